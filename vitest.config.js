@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+
+// These suites need more than a clone: the corpus, Python's Jinja2, Chromium or the real clients.
+const separateSuites = ['corpus', 'jinja', 'browser', 'clients'];
+const timeouts = { testTimeout: 180_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'default',
+          include: ['test/**/*.test.{js,ts}'],
+          exclude: ['**/node_modules/**', ...separateSuites.map((suite) => `test/${suite}/**`)],
+          ...timeouts,
+        },
+      },
+      ...separateSuites.map((name) => ({
+        test: { name, include: [`test/${name}/*.test.{js,ts}`], ...timeouts },
+      })),
+    ],
+  },
+});
