@@ -1,0 +1,41 @@
+import type { CountTokens } from './estimate-tokens.js';
+import type { CompiledPrompt, FlagValue } from './format.js';
+
+export type AnyValues = { readonly [name: string]: string | undefined };
+export type AnyFlags = { readonly [name: string]: FlagValue | undefined };
+
+declare const names: unique symbol;
+
+/** Carries an agent's placeholder and flag names to the type checker. The member does not exist at run time. */
+export interface Named<Values, Flags> {
+  readonly [names]?: { readonly values: Values; readonly flags: Flags };
+}
+
+/** The export of prompt.js: the content of prompt.json, typed with the values and flags that it takes. */
+export interface Agent<Values = AnyValues, Flags = AnyFlags> extends CompiledPrompt, Named<Values, Flags> {}
+
+/** The type of an imported JSON file gives each object the keys of its siblings, so it is no `CompiledPrompt`. */
+export interface PromptJson {
+  readonly version: number;
+  readonly name: string;
+  readonly sections: readonly unknown[];
+}
+
+/**
+ * Refuses a stray name in an object literal even when `T` is empty (the optional member does that), yet accepts a
+ * whole environment that shares no name with `T` (`object` does that).
+ */
+type Checked<T> = T & object & { readonly [names]?: never };
+
+export type RenderOptions<Values = AnyValues, Flags = AnyFlags> = {
+  readonly flags?: Checked<Flags>;
+  /** Measures values against their `maxTokens`. The default is a cautious estimate. */
+  readonly countTokens?: CountTokens;
+} & (Record<never, never> extends Values
+  ? { readonly values?: Checked<Values> }
+  : { readonly values: Checked<Values> });
+
+export type RenderArguments<Values, Flags> =
+  Record<never, never> extends Values
+    ? [options?: RenderOptions<Values, Flags>]
+    : [options: RenderOptions<Values, Flags>];

@@ -1,0 +1,62 @@
+import type { RenderedPrompt, RenderedTool } from './render.js';
+
+type ObjectSchema = { type: 'object'; [keyword: string]: unknown };
+
+interface AnthropicSystemBlock {
+  type: 'text';
+  text: string;
+  cache_control?: { type: 'ephemeral' };
+}
+
+interface AnthropicTool {
+  name: string;
+  description: string;
+  input_schema: ObjectSchema;
+}
+
+interface OpenaiFunction {
+  name: string;
+  description: string;
+  parameters: ObjectSchema;
+}
+
+/** The `system` of an Anthropic request, with a cache breakpoint after the fixed prefix. */
+export function anthropicSystem({ text, fixedPrefix }: RenderedPrompt): AnthropicSystemBlock[] {
+  // The API refuses a blank block, so blank text joins its neighbour.
+  if (isBlank(text)) return [];
+  if (isBlank(fixedPrefix)) return [{ type: 'text', text }];
+  const cached = (prefix: string): AnthropicSystemBlock => ({
+    type: 'text',
+    text: prefix,
+    cache_control: { type: 'ephemeral' },
+  });
+  const rest = text.slice(fixedPrefix.length);
+  return isBlank(rest) ? [cached(text)] : [cached(fixedPrefix), { type: 'text', text: rest }];
+}
+
+export function anthropicTools(tools: readonly RenderedTool[]): AnthropicTool[] {
+  return tools.map(({ name, description, schema }) => ({ name, description, input_schema: objectSchema(schema) }));
+}
+
+export function openaiChatTools(tools: readonly RenderedTool[]): { type: 'function'; function: OpenaiFunction }[] {
+  return tools.map((tool) => ({ type: 'function', function: openaiFunction(tool) }));
+}
+
+export function openaiResponsesTools(
+  tools: readonly RenderedTool[],
+): (OpenaiFunction & { type: 'function'; strict: boolean })[] {
+  // Strict mode refuses ordinary schemas, such as any with an optional property.
+  return tools.map((tool) => ({ type: 'function', ...openaiFunction(tool), strict: false }));
+}
+
+function openaiFunction({ name, description, schema }: RenderedTool): OpenaiFunction {
+  return { name, description, parameters: objectSchema(schema) };
+}
+
+function objectSchema(schema: RenderedTool['schema']): ObjectSchema {
+  return { ...schema, type: 'object' };
+}
+
+function isBlank(text: string): boolean {
+  return text.trim() === '';
+}
