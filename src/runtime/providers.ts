@@ -1,24 +1,25 @@
 import type { RenderedPrompt, RenderedTool } from './render.js';
 
+// Aliases, not interfaces: a caller's declaration file can then spell out these types without importing them.
 type ObjectSchema = { type: 'object'; [keyword: string]: unknown };
 
-interface AnthropicSystemBlock {
+type AnthropicSystemBlock = {
   type: 'text';
   text: string;
   cache_control?: { type: 'ephemeral' };
-}
+};
 
-interface AnthropicTool {
+type AnthropicTool = {
   name: string;
   description: string;
   input_schema: ObjectSchema;
-}
+};
 
-interface OpenaiFunction {
+type OpenaiFunction = {
   name: string;
   description: string;
   parameters: ObjectSchema;
-}
+};
 
 /** The `system` of an Anthropic request, with a cache breakpoint after the fixed prefix. */
 export function anthropicSystem({ text, fixedPrefix }: RenderedPrompt): AnthropicSystemBlock[] {
