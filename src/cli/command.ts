@@ -1,0 +1,36 @@
+import { Refusal } from '../source/diagnostic.js';
+import type { Terminal } from './terminal.js';
+
+export interface Flag {
+  readonly help: string;
+  /** What its value is called in the help. Without one, it is a switch. */
+  readonly value?: string;
+  readonly short?: string;
+  /** Its value may be left out, and is taken only if it is a number. */
+  readonly takesOptionalNumber?: boolean;
+}
+
+export interface Arguments {
+  readonly positionals: readonly string[];
+  has(flag: string): boolean;
+  /** The last value given. */
+  text(flag: string): string | undefined;
+  /** Every value given, for a flag that may be repeated. */
+  texts(flag: string): readonly string[];
+}
+
+/** Returns the exit code. */
+export type Run = (args: Arguments, terminal: Terminal) => Promise<number>;
+
+export interface Command {
+  /** The positional arguments, as the help shows them. */
+  readonly operands: string;
+  readonly summary: string;
+  readonly flags: Readonly<Record<string, Flag>>;
+  /** Each command is loaded on demand, so that none pays for another's imports. */
+  load(): Promise<{ readonly run: Run }>;
+}
+
+export function usageError(message: string, help: string): Refusal {
+  return new Refusal({ code: 'usage-invalid', message, help });
+}

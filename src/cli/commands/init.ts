@@ -1,0 +1,18 @@
+import { init } from '../../node/init.js';
+import { printable } from '../../report/style.js';
+import { resultOf } from '../../snapshot/result.js';
+import type { Run } from '../command.js';
+import { STDOUT } from '../streams.js';
+
+export const run: Run = (args, terminal) => {
+  const [directory = '.'] = args.positionals;
+  terminal.folder = directory;
+  const written = init(directory);
+  const { pathOf } = terminal.style(STDOUT);
+  const lines = [
+    ...written.map((path) => `Created ${pathOf(path)}`),
+    '',
+    `Next: run \`promptc build\`${pathOf('.') && ` in ${pathOf('.')}`}.`,
+  ];
+  return terminal.show({ ...resultOf([], true), written }, { summary: lines.map(printable).join('\n') });
+};

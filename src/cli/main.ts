@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../node/package-files.js';
+import { failureOf } from '../node/verdict.js';
+import { suggest } from '../source/suggest.js';
+import { messageOf } from '../source/wording.js';
+import { parseArguments, peekAt } from './arguments.js';
+import { usageError } from './command.js';
+import { COMMANDS, COMMON_FLAGS } from './commands.js';
+import { commandHelp, generalHelp } from './help.js';
+import { STDERR, STDOUT, write } from './streams.js';
+import { FORMATS, Terminal } from './terminal.js';
+
+function print(text: string): number {
+  write(STDOUT, text);
+  return 0;
+}
+
+async function dispatch(argv: readonly string[], terminal: Terminal): Promise<number> {
+  const { commandIndex = -1, format } = peekAt(argv, COMMON_FLAGS);
+  const knownFormat = FORMATS.find((known) => known === format);
+  if (format && !knownFormat)
+    throw usageError(
+      `there is no format \`${format}\``,
+      suggest(format, FORMATS, `the formats are ${FORMATS.join(', ')}`),
+    );
+  terminal.format = knownFormat ?? terminal.format;
+
+  const rest = argv.filter((_argument, index) => index !== commandIndex);
+  const name = argv[commandIndex];
+  if (name === 'help')
+    return rest.length && COMMANDS.has(rest[0] ?? '') ? dispatch([...rest, '--help'], terminal) : print(generalHelp());
+  if (name === undefined) {
+    if (rest.includes('--version') || rest.includes('-v'))
+      return print(`${JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version}\n`);
+    if (rest.includes('--help') || rest.includes('-h')) return print(generalHelp());
+    if (terminal.format !== 'json') write(STDERR, `${generalHelp()}\n`);
+    throw usageError('no command was given', 'try `promptc build`, or `promptc init` in a new project');
+  }
+  const command = COMMANDS.get(name);
+  if (!command)
+    throw usageError(`there is no command \`${name}\``, suggest(name, COMMANDS.keys(), 'see `promptc --help`'));
+
+  const args = parseArguments(rest, { ...COMMON_FLAGS, ...command.flags }, name);
+  if (args.has('help')) return print(commandHelp(name, command));
+  const extra = command.operands.includes('…') ? undefined : args.positionals[1];
+  if (extra !== undefined)
+    throw usageError(
+      `unexpected argument \`${extra}\``,
+      `the usage is \`promptc ${name} ${command.operands}\`; quote an argument that has spaces`,
+    );
+  terminal.isQuiet = args.has('quiet');
+  return (await command.load()).run(args, terminal);
+}
+
+async function main(): Promise<number> {
+  const terminal = new Terminal(process.env.GITHUB_ACTIONS === 'true' ? 'github' : 'pretty');
+  try {
+    return await dispatch(process.argv.slice(2), terminal);
+  } catch (error) {
+    return terminal.show(failureOf(error));
+  }
+}
+
+main().then(
+  (exitCode) => {
+    process.exitCode = exitCode;
+  },
+  (error: unknown) => {
+    write(
+      STDERR,
+      `promptc has a bug. Please report this:\n${(error instanceof Error && error.stack) || messageOf(error)}\n`,
+    );
+    process.exit(2);
+  },
+);

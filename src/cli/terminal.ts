@@ -1,0 +1,110 @@
+import { resolve } from 'node:path';
+import { relativePath } from '../compiler/files/paths.js';
+import { workTreeOf } from '../node/disk-host.js';
+import { findManifest } from '../node/find-manifest.js';
+import type { WorkspaceOptions } from '../node/workspace.js';
+import { formatChanges } from '../report/changes.js';
+import { printable, type Style, styleWith } from '../report/style.js';
+import type { Result } from '../snapshot/result.js';
+import { isFatal } from '../source/codes.js';
+import type { Arguments } from './command.js';
+import { Progress } from './progress.js';
+import { type Descriptor, hasColor, STDERR, STDOUT, write } from './streams.js';
+
+export const FORMATS = ['pretty', 'json', 'github', 'markdown'] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+export interface Presentation {
+  /** The last line when all went well. */
+  readonly summary?: string;
+  /** What the command exists to print. It has stdout to itself, and `--quiet` keeps it. */
+  readonly payload?: ((style: Style) => string | Uint8Array) | undefined;
+  /** More fields for the JSON object. */
+  readonly fields?: object;
+  readonly annotatesEdits?: boolean;
+}
+
+export function exitCodeOf({ ok, diagnostics }: Pick<Result, 'ok' | 'diagnostics'>): number {
+  if (ok) return 0;
+  return diagnostics.some(({ code }) => isFatal(code)) ? 2 : 1;
+}
+
+/** Prints results in the chosen format: results to stdout, pretty diagnostics to stderr. */
+export class Terminal {
+  format: Format;
+  isQuiet = false;
+  readonly progress = new Progress();
+  /** What the paths in results are relative to. */
+  folder = '.';
+
+  constructor(format: Format) {
+    this.format = format;
+  }
+
+  /** The common flags as the library's options. It also finds the manifest, and refuses if there is none. */
+  projectOptions(args: Arguments, agents: readonly string[]): WorkspaceOptions {
+    const { folder, name } = findManifest(args.text('config'));
+    this.folder = folder;
+    return {
+      config: resolve(folder, name),
+      agents,
+      strict: args.has('strict'),
+      cache: !args.has('no-cache'),
+      onProgress: this.progress.update,
+    };
+  }
+
+  #pathFrom(base: string): Style['pathOf'] {
+    return (path) => relativePath(base, resolve(this.folder, path));
+  }
+
+  style(descriptor: Descriptor): Style {
+    return styleWith(hasColor(descriptor), this.#pathFrom(process.cwd()));
+  }
+
+  /** A line about the run itself, which is no part of its result. */
+  note(message: string): void {
+    write(STDERR, `${printable(message)}\n`);
+  }
+
+  /** Returns the exit code. */
+  async show(result: Result, presentation: Presentation = {}): Promise<number> {
+    this.progress.clear();
+    const fromRepository = (): Style['pathOf'] => this.#pathFrom(workTreeOf(resolve(this.folder)) ?? process.cwd());
+    const hasPayload = 'payload' in presentation;
+    if (this.format === 'json') {
+      write(STDOUT, `${JSON.stringify({ ...result, ...presentation.fields })}\n`);
+    } else if (this.format === 'markdown' && !hasPayload) {
+      write(STDOUT, (await import('../report/markdown.js')).formatMarkdown(result, fromRepository()));
+    } else {
+      if (this.format === 'github') {
+        const annotated = { diagnostics: result.diagnostics, edits: presentation.annotatesEdits ? result.edits : [] };
+        write(
+          hasPayload ? STDERR : STDOUT,
+          (await import('../report/github.js')).formatAnnotations(annotated, fromRepository()),
+        );
+      }
+      await this.#showPretty(result, presentation);
+    }
+    return exitCodeOf(result);
+  }
+
+  async #showPretty(result: Result, { summary, payload }: Presentation): Promise<void> {
+    const { ok, diagnostics, removed, backups } = result;
+    const style = this.style(STDOUT);
+    if (payload) write(STDOUT, payload(style));
+    else if (!this.isQuiet) write(STDOUT, formatChanges(result, style));
+    const shown = (path: string): string => printable(style.pathOf(path));
+    if (!this.isQuiet) write(STDOUT, removed.map((path) => `Removed ${shown(path)}\n`).join(''));
+    write(STDOUT, backups.map(({ path, copy }) => `Saved a copy of ${shown(path)} as ${shown(copy)}\n`).join(''));
+
+    if (diagnostics.length) {
+      const { formatDiagnostics, countDiagnostics } = await import('../report/diagnostics.js');
+      const errorStyle = this.style(STDERR);
+      const verdict = ok ? '' : `${errorStyle.colors.red('Failed')} with ${countDiagnostics(diagnostics)}.\n`;
+      write(STDERR, formatDiagnostics(diagnostics, errorStyle) + (exitCodeOf(result) === 2 ? '' : verdict));
+    }
+    if (ok && summary && !this.isQuiet) write(STDOUT, `${summary}\n`);
+  }
+}

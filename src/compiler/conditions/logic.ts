@@ -1,0 +1,60 @@
+import type { Condition, FlagValue } from '../../runtime/format.js';
+
+/** A condition with all that the build knows filled in: a constant, or a test on what is still open. */
+export type When = boolean | Condition;
+
+/** Values of flags, by name. */
+export type Case = ReadonlyMap<string, FlagValue>;
+
+/** The target is tested like a flag. For system_prompt.md its value is `NO_TARGET`. */
+export const TARGET = 'target';
+export const NO_TARGET = '';
+
+export function conjunctsOf(condition: Condition): readonly Condition[] {
+  return 'all' in condition ? condition.all : [condition];
+}
+
+export function all(parts: readonly When[]): When {
+  if (parts.includes(false)) return false;
+  const open = parts.flatMap((part) => (typeof part === 'boolean' ? [] : conjunctsOf(part)));
+  return open.length > 1 ? { all: open } : (open[0] ?? true);
+}
+
+export function any(parts: readonly When[]): When {
+  if (parts.includes(true)) return true;
+  const open = parts.flatMap((part) => (typeof part === 'boolean' ? [] : 'any' in part ? part.any : [part]));
+  return open.length > 1 ? { any: open } : (open[0] ?? false);
+}
+
+/** Pushes the negation down to the flags, so that `all` and `any` stay visible to the search. */
+export function not(when: When): When {
+  if (typeof when === 'boolean') return !when;
+  if ('all' in when) return any(when.all.map(not));
+  if ('any' in when) return all(when.any.map(not));
+  return 'not' in when ? when.not : { not: when };
+}
+
+export function assume(when: When, values: Case): When {
+  if (typeof when === 'boolean') return when;
+  if ('all' in when) return all(when.all.map((part) => assume(part, values)));
+  if ('any' in when) return any(when.any.map((part) => assume(part, values)));
+  if ('not' in when) return not(assume(when.not, values));
+  const value = values.get(when.flag);
+  return value === undefined ? when : when.in.includes(value);
+}
+
+/** Each flag as often as it is tested. */
+export function flagsIn(when: When): string[] {
+  if (typeof when === 'boolean') return [];
+  if ('flag' in when) return [when.flag];
+  return 'not' in when ? flagsIn(when.not) : ('all' in when ? when.all : when.any).flatMap(flagsIn);
+}
+
+/** As in "… when has_git is false and the target is cursor", or nothing for the empty case. */
+export function describeCase(values: Case): string {
+  const settings = [...values].map(([flag, value]) => {
+    if (flag !== TARGET) return `${flag}=${value}`;
+    return value === NO_TARGET ? 'building system_prompt.md' : `target=${value}`;
+  });
+  return settings.length ? ` when ${settings.join(', ')}` : '';
+}

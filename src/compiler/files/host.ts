@@ -1,0 +1,13 @@
+export type EntryKind = 'file' | 'folder' | 'link';
+
+/** All that the compiler may ask of the world. Paths are absolute, and only their last part can be a link. */
+export interface Host {
+  /** The manifest's folder. */
+  readonly folder: string;
+  /** The project: the git work tree, else the manifest's folder. */
+  readonly root: string;
+  list(folder: string): ReadonlyMap<string, EntryKind> | undefined;
+  /** Reads no more than `limit` + 1 bytes. */
+  read(file: string, limit: number): Uint8Array | undefined;
+  readLink(path: string): string | undefined;
+}

@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import { decodeSource } from '../../source/decode.js';
+import type { Problem, Report } from '../../source/diagnostic.js';
+import { MAX_SOURCE_FILES } from '../../source/limits.js';
+import type { Located, SourceFile, Span } from '../../source/source-file.js';
+import { nearest } from '../../source/suggest.js';
+import { type Fragment, parseFragment } from '../fragment/parse.js';
+import type { Memo } from '../memo.js';
+import type { FileSystem } from './file-system.js';
+import { isGlob } from './glob.js';
+import { normalizeName, type SourceRef, type SourceTree, tooManyFiles } from './source-tree.js';
+
+export interface ReadFragment {
+  readonly ref: SourceRef;
+  readonly fragment: Fragment;
+}
+
+interface Recorded<Value> {
+  readonly value: Value;
+  readonly problems: readonly Problem[];
+}
+
+/** Computes a value once, and raises its problems for every agent that asks. */
+function once<Value>(
+  known: Map<string, Recorded<Value>>,
+  key: string,
+  report: Report,
+  compute: (report: Report) => Value,
+): Value {
+  let recorded = known.get(key);
+  if (!recorded) {
+    const problems: Problem[] = [];
+    recorded = { value: compute((problem) => problems.push(problem)), problems };
+    known.set(key, recorded);
+  }
+  for (const problem of recorded.problems) report(problem);
+  return recorded.value;
+}
+
+/** Finds, reads and parses source files, each once in a run. */
+export class Sources {
+  readonly tree: SourceTree;
+  /** Every fragment read so far, by its path. */
+  readonly fragments = new Map<string, ReadFragment>();
+  readonly #files: FileSystem;
+  readonly #memo: Memo;
+  readonly #outputs: ReadonlySet<string>;
+  readonly #texts = new Map<string, Recorded<SourceFile | undefined>>();
+  readonly #globs = new Map<string, Recorded<SourceRef[]>>();
+  readonly #found = new Map<string, SourceRef>();
+  #allNames: string[] | undefined;
+
+  constructor(tree: SourceTree, files: FileSystem, outputs: ReadonlySet<string>, memo: Memo) {
+    this.tree = tree;
+    this.#files = files;
+    this.#outputs = outputs;
+    this.#memo = memo;
+  }
+
+  #find(path: Located<string>, report: Report): SourceRef | undefined | null {
+    const ref = this.#found.get(path.value) ?? this.tree.find(path, report);
+    if (ref && this.#outputs.has(ref.realPath)) {
+      const help = 'keep the text in a fragment of its own';
+      report({
+        code: 'output-conflict',
+        at: path.at,
+        message: `${ref.path} is an output, so it cannot be an input`,
+        help,
+      });
+      return null;
+    }
+    if (ref) this.#found.set(path.value, ref);
+    return ref;
+  }
+
+  #reportMissing({ value, at }: Located<string>, otherwise: string, report: Report, from = '.'): void {
+    if (!this.tree.isComplete) return;
+    const name = normalizeName(value);
+    this.#allNames ??= this.tree.allFragments(at).map((ref) => ref.name);
+    const { base } = posix.parse(name);
+    const meant =
+      nearest(name, this.#allNames) ??
+      this.#allNames.find((other) => posix.basename(other) === base || other === `${name}.md`);
+    const folders = this.tree.layers.map(({ path }) => `${path || '.'}/`).join(' or ');
+    let help = meant && !isGlob(name) ? `did you mean \`${posix.relative(`/${from}`, `/${meant}`)}\`?` : otherwise;
+    if (this.tree.isFolder(name)) help = `that is a folder; for the files in it, write \`${posix.join(name, '*.md')}\``;
+    const message = isGlob(name)
+      ? `\`${value}\` matches no fragment in ${folders}`
+      : `there is no file \`${name}\` in ${folders}`;
+    report({ code: 'fragment-missing', at, message, help });
+  }
+
+  /** One file. `from` is the folder that a suggestion should be relative to. */
+  file(path: Located<string>, report: Report, from?: string): SourceRef | undefined {
+    const ref = this.#find(path, report);
+    if (ref === undefined) this.#reportMissing(path, 'create it, or correct the path', report, from);
+    return ref ?? undefined;
+  }
+
+  /** A file, or else what the path matches as a glob. */
+  matches(path: Located<string>, isOptional: boolean, report: Report): SourceRef[] {
+    const ref = this.#find(path, report);
+    if (ref !== undefined) return ref ? [ref] : [];
+    const key = `${path.at.start} ${path.value}`;
+    const refs = isGlob(path.value) ? once(this.#globs, key, report, (record) => this.tree.glob(path, record)) : [];
+    if (!refs.length && !isOptional && !this.#globs.get(key)?.problems.length) {
+      this.#reportMissing(path, 'create it, correct the path, or allow it to be absent with `optional: true`', report);
+    }
+    return refs;
+  }
+
+  text(ref: SourceRef, at: Span, report: Report): SourceFile | undefined {
+    return once(this.#texts, ref.path, report, (record) => {
+      if (this.#texts.size >= MAX_SOURCE_FILES) throw tooManyFiles(at);
+      const bytes = this.#files.read(ref.realPath);
+      if (!bytes) record({ code: 'fragment-missing', at, message: `${ref.path} went away while it was being read` });
+      return bytes && decodeSource(ref.path, bytes, record);
+    });
+  }
+
+  fragment(ref: SourceRef, at: Span, report: Report): Fragment | undefined {
+    const source = this.text(ref, at, report);
+    if (!source) return undefined;
+    const known = this.fragments.get(ref.path);
+    if (known) return known.fragment;
+    const fragment = this.#memo.held('fragment', `${ref.path}\0${source.text}`, () =>
+      parseFragment(source, this.#memo),
+    );
+    this.fragments.set(ref.path, { ref, fragment });
+    return fragment;
+  }
+}

@@ -1,0 +1,96 @@
+import type { Report } from '../../source/diagnostic.js';
+import type { SourceFile } from '../../source/source-file.js';
+import { withinEdits } from '../../source/suggest.js';
+import type { Requirement } from '../manifest/model.js';
+import { conditionKeys, readRequirements } from '../manifest/requirements.js';
+import type { Memo } from '../memo.js';
+import { Field, parseBoolean } from '../yaml/field.js';
+import { choice, filledText, keyed, oneOrMany, optional } from '../yaml/shapes.js';
+import { type Flaw, type ParsedYaml, reportFlaws, type YamlNode } from '../yaml/tree.js';
+import { validate } from '../yaml/validate.js';
+import { findFrontmatter, OWN_KEYS, parseLooseYaml } from './frontmatter-block.js';
+
+export interface Frontmatter {
+  readonly bodyStart: number;
+  /** All of it, other tools' keys too. */
+  readonly data: Field | undefined;
+  readonly section: string | undefined;
+  readonly category: string | undefined;
+  readonly requirements: readonly Requirement[];
+  /** Names that are never placeholders here, or true for no placeholders and no includes. */
+  readonly literal: ReadonlySet<string> | true;
+  readonly isJinja: boolean;
+}
+
+export const NO_FRONTMATTER: Frontmatter = {
+  bodyStart: 0,
+  data: undefined,
+  section: undefined,
+  category: undefined,
+  requirements: [],
+  literal: new Set(),
+  isJinja: false,
+};
+
+const settingsSchema = keyed({
+  section: optional(filledText),
+  category: optional(filledText),
+  ...conditionKeys,
+  literal: optional(oneOrMany(filledText)),
+  template: optional(choice(['jinja'])),
+});
+
+function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNode | undefined } {
+  const { root, flaws } = parseLooseYaml(yaml);
+  if (!root || (root.kind === 'scalar' && root.value === null)) return { flaws };
+  if (root.kind !== 'map') {
+    const help = 'write `key: value`, with a space after the colon';
+    return { flaws: [{ start: root.start, end: root.end, message: 'this frontmatter is not a map', help }] };
+  }
+  const own = root.pairs
+    .map(({ key, value }) => ({ key: { ...key, text: key.text.toLowerCase() }, value }))
+    .filter(({ key }) => OWN_KEYS.includes(key.text));
+  const misspelt = root.pairs.flatMap(({ key: { text, start, end } }): Flaw[] => {
+    const meant = OWN_KEYS.find(
+      (name) => withinEdits(text, name, 1) && name !== text.toLowerCase() && `${name}s` !== text,
+    );
+    const message = `promptc does not read the key \`${text}\``;
+    return meant ? [{ start, end, code: 'frontmatter-misspelt', message, help: `did you mean \`${meant}\`?` }] : [];
+  });
+  const checked = validate({ ...root, pairs: own }, settingsSchema);
+  return { root, settings: checked.root, flaws: [...checked.flaws, ...misspelt] };
+}
+
+export function readFrontmatter(source: SourceFile, memo: Memo, report: Report): Frontmatter {
+  const block = findFrontmatter(source.text);
+  if (!block) return NO_FRONTMATTER;
+  const { bodyStart, yaml } = block;
+  if (bodyStart === undefined) {
+    const at = { source, ...block.opener };
+    report({
+      code: 'frontmatter-invalid',
+      at,
+      message: 'this frontmatter is never closed',
+      help: 'end it with a `---` line',
+    });
+    return NO_FRONTMATTER;
+  }
+
+  // Blank lines stand in for the opening marker, so that offsets count in the file.
+  const padded = '\n'.repeat(yaml.start) + source.text.slice(yaml.start, yaml.end);
+  const parsed = memo.stored('frontmatter', padded, parseSettings);
+  reportFlaws(parsed.flaws, source, 'frontmatter-invalid', report);
+  if (!parsed.root || !parsed.settings) return { ...NO_FRONTMATTER, bodyStart };
+
+  const settings = new Field(parsed.settings, source);
+  const isAllLiteral = parseBoolean(settings.get('literal')?.text ?? '');
+  return {
+    bodyStart,
+    data: new Field(parsed.root, source),
+    section: settings.get('section')?.text,
+    category: settings.get('category')?.text,
+    requirements: readRequirements(settings),
+    literal: isAllLiteral || new Set(isAllLiteral === false ? [] : settings.itemsOf('literal').map(({ text }) => text)),
+    isJinja: settings.get('template') !== undefined,
+  };
+}

@@ -1,0 +1,35 @@
+import { matching, oneOrMany, yesOrNo } from '../yaml/shapes.js';
+import { extraOptions, type Options, pathOptions, settingsOf, textOption } from './options.js';
+import { descriptionOf } from './rules.js';
+import { settingsText, withFrontmatter } from './settings-text.js';
+import type { Target } from './target.js';
+
+const options: Options = {
+  ...pathOptions,
+  description: { schema: textOption.schema },
+  globs: { schema: oneOrMany(matching(/^[^\r\n]*$/, 'a glob on one line')) },
+  alwaysApply: { schema: yesOrNo },
+  ...extraOptions,
+};
+
+export const cursor: Target = {
+  options,
+  defaultPath: (agent) => `.cursor/rules/${agent}.mdc`,
+  write(context) {
+    const description = descriptionOf(context)?.value.replace(/\s+/g, ' ');
+    // Cursor does not read this line as YAML: quotes and brackets would become part of the globs.
+    const globs = context.options
+      .itemsOf('globs')
+      .map(({ text }) => text)
+      .join(',');
+    const frontmatter = [
+      description ? settingsText({ description }) : 'description:\n',
+      `globs:${globs && ` ${globs}`}\n`,
+      settingsText({
+        alwaysApply: context.options.get('alwaysApply')?.boolean ?? false,
+        ...settingsOf(context.options, options),
+      }),
+    ];
+    return [withFrontmatter(frontmatter.join(''), context.prompt.text)];
+  },
+};

@@ -1,0 +1,122 @@
+import { dirname, posix, resolve } from 'node:path';
+import type { Report } from '../../source/diagnostic.js';
+import type { Located, Span } from '../../source/source-file.js';
+import type { FileSystem } from '../files/file-system.js';
+import { relativePath } from '../files/paths.js';
+import type { AgentSpec, Manifest } from '../manifest/model.js';
+import type { Field } from '../yaml/field.js';
+import { keyed } from '../yaml/shapes.js';
+import { reportFlaws } from '../yaml/tree.js';
+import { validate } from '../yaml/validate.js';
+import { schemasOf } from './options.js';
+import { TARGETS } from './registry.js';
+import type { Target } from './target.js';
+
+export interface Destination {
+  /** From the manifest's folder. */
+  readonly path: string;
+  readonly realPath: string;
+  /** What in the manifest asks for it. */
+  readonly at: Span;
+}
+
+export interface PlacedTarget {
+  readonly name: string;
+  readonly target: Target;
+  readonly options: Field;
+  /** For each `path`: the main file, then its companions. */
+  readonly fileSets: readonly (readonly Destination[])[];
+}
+
+/** Where an agent's files go. This is settled before any source is read, so that no output is read as one. */
+export interface Layout {
+  readonly prompt: Destination | undefined;
+  readonly targets: readonly PlacedTarget[];
+}
+
+export function outDirOf(manifest: Manifest): string {
+  return manifest.outDir?.value ?? 'dist';
+}
+
+export class Destinations {
+  readonly #manifest: Manifest;
+  readonly #files: FileSystem;
+  /** By real path in lower case, since macOS and Windows ignore case. */
+  readonly #taken = new Map<string, Destination>();
+  readonly #folders = new Map<string, Destination>();
+  readonly realPaths = new Set<string>();
+
+  constructor(manifest: Manifest, files: FileSystem) {
+    this.#manifest = manifest;
+    this.#files = files;
+  }
+
+  layOut(agent: AgentSpec, report: Report): Layout {
+    const { outDir, root } = this.#manifest;
+    const inOutDir = { value: outDirOf(this.#manifest), at: outDir?.at ?? agent.at };
+    const prompt = this.#claim(inOutDir, { value: `${agent.name}/system_prompt.md`, at: agent.at }, report);
+    const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
+      const target = TARGETS.get(name);
+      if (!target) return [];
+      const { root: checked, flaws } = validate(written.node, keyed(schemasOf(target.options)));
+      reportFlaws(flaws, this.#manifest.source, 'target-invalid', report);
+      if (!checked) return [];
+      const options = written.withNode(checked);
+      const given = options.itemsOf('path').map(({ path }) => path);
+      const base = target.isRenderedLater && !given.length ? inOutDir : (root ?? { value: '.', at: options.keyAt });
+      const mainFiles = given.length ? given : [{ value: target.defaultPath(agent.name), at: options.keyAt }];
+      const fileSets = mainFiles.flatMap(({ value, at }) => {
+        const { dir, name: stem } = posix.parse(value);
+        const paths = [value, ...(target.companions ?? []).map((extension) => posix.join(dir, stem + extension))];
+        const files = paths.flatMap((path) => this.#claim(base, { value: path, at }, report) ?? []);
+        return files.length === paths.length ? [files] : [];
+      });
+      return [{ name, target, options, fileSets }];
+    });
+    return { prompt, targets };
+  }
+
+  #claim(base: Located<string>, { value, at }: Located<string>, report: Report): Destination | undefined {
+    const { folder } = this.#files.host;
+    const path = relativePath(folder, resolve(folder, base.value, value));
+    const realPath = this.#files.writablePath(path);
+    if (!realPath) {
+      const isBaseAtFault = !this.#files.writablePath(base.value);
+      report({
+        code: 'path-outside',
+        at: isBaseAtFault ? base.at : at,
+        message: `${isBaseAtFault ? base.value : path} leads out of the project, or into .git`,
+        help: "outputs stay inside the git work tree, or without git inside the manifest's folder",
+      });
+      return undefined;
+    }
+    const destination = { path, realPath, at };
+    const key = realPath.normalize('NFC').toLowerCase();
+    const folders: string[] = [];
+    for (
+      let parent = dirname(key);
+      parent.length >= this.#files.host.root.length && parent !== folders.at(-1);
+      parent = dirname(parent)
+    )
+      folders.push(parent);
+    const rival =
+      this.#taken.get(key) ?? this.#folders.get(key) ?? folders.map((parent) => this.#taken.get(parent)).find(Boolean);
+    if (rival) {
+      report({
+        code: 'output-conflict',
+        at,
+        message:
+          rival.path === path
+            ? `two outputs go to ${path}`
+            : `${path} and ${rival.path} are the same place, once links are followed and case is ignored`,
+        related: rival.at.start === at.start ? [] : [{ at: rival.at, message: 'the other comes from here' }],
+        help: 'give one of them another `path` or name',
+      });
+      return undefined;
+    }
+    this.#taken.set(key, destination);
+    for (const parent of folders) this.#folders.set(parent, destination);
+    this.realPaths.add(realPath);
+    return destination;
+  }
+}

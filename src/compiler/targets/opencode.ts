@@ -1,0 +1,49 @@
+import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../yaml/shapes.js';
+import {
+  booleanOption,
+  dataOption,
+  extraOptions,
+  type Options,
+  pathOptions,
+  settingsOf,
+  textOption,
+} from './options.js';
+import { descriptionOf } from './rules.js';
+import { settingsText, withFrontmatter } from './settings-text.js';
+import type { Target } from './target.js';
+
+const action = choice(['allow', 'ask', 'deny']);
+const rule = either('allow, ask, deny or a map of patterns', { scalar: action, map: named(action) });
+const COLOR = /^(?:#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info)$/;
+
+// One wrong value here makes OpenCode reject the user's whole configuration.
+const options: Options = {
+  ...pathOptions,
+  description: { schema: textOption.schema },
+  mode: dataOption(choice(['primary', 'subagent', 'all'])),
+  model: textOption,
+  variant: textOption,
+  temperature: dataOption(numberBetween(0, 2)),
+  top_p: dataOption(numberBetween(0, 1)),
+  steps: dataOption(wholeNumber(1)),
+  permission: dataOption(either('allow, ask, deny or a map of tools', { scalar: action, map: named(rule) })),
+  hidden: booleanOption,
+  disable: booleanOption,
+  color: dataOption(matching(COLOR, '"#rrggbb" or one of primary, secondary, accent, success, warning, error, info')),
+  options: dataOption(named(anything)),
+  tools: {
+    schema: either('a map of tools to true or false', { map: named(yesOrNo) }),
+    read: (tools) => Object.fromEntries(tools.entries.map((tool) => [tool.key, tool.boolean])),
+  },
+  ...extraOptions,
+};
+
+export const opencode: Target = {
+  options,
+  defaultPath: (agent) => `.opencode/agents/${agent}.md`,
+  write(context) {
+    const description = descriptionOf(context)?.value;
+    const settings = { ...(description ? { description } : {}), ...settingsOf(context.options, options) };
+    return [withFrontmatter(Object.keys(settings).length ? settingsText(settings) : '', context.prompt.text)];
+  },
+};

@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import type { Range } from '../../source/source-file.js';
+import { codeSpansIn } from '../markdown/code.js';
+import { outlineOf } from '../markdown/outline.js';
+import { matching } from '../yaml/shapes.js';
+import { dataOption, listOption, type Options, pathOptions, settingsOf, textMapOption, textOption } from './options.js';
+import { descriptionOf, rangesOf, reportHazards, requireDescription } from './rules.js';
+import { settingsText, withFrontmatter } from './settings-text.js';
+import type { Target, TargetContext } from './target.js';
+
+const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
+const MOST_DESCRIPTION_CHARACTERS = 1024;
+
+const options: Options = {
+  ...pathOptions,
+  description: { schema: textOption.schema },
+  license: textOption,
+  compatibility: dataOption(matching(/^[\s\S]{1,500}$/, '1 to 500 characters')),
+  metadata: textMapOption,
+  'allowed-tools': { ...listOption(), read: (tools) => tools.items.map(({ text }) => text).join(' ') },
+};
+
+/** A skill is named after its folder. */
+function checkedName({ agent, options: given, path, report }: TargetContext): string {
+  const { base, dir } = posix.parse(path);
+  const name = posix.basename(dir);
+  const at = given.get('path')?.at ?? agent.at;
+  if (base !== 'SKILL.md' || !SKILL_NAME.test(name)) {
+    const help = 'the file is NAME/SKILL.md, where NAME is 1 to 64 of a-z, 0-9 and single inner hyphens';
+    report({ code: 'target-invalid', at, message: `${path} is not a valid place for a skill`, help });
+  }
+  return name;
+}
+
+function commandsIn(text: string): Range[] {
+  if (!/!`|`!/.test(text)) return [];
+  const { paragraphs, headings } = outlineOf(text);
+  const spans = [...paragraphs, ...headings].flatMap((block) => codeSpansIn(text, block));
+  // Claude Code looks for these in the plain text, so a code fence is no protection.
+  const anywhere = rangesOf(text, /(?<!\S)!`[^`\n]+`|```!(?=\s)/g);
+  return [
+    ...spans.filter(({ start }) => text[start - 1] === '!').map(({ start, end }) => ({ start: start - 1, end })),
+    ...anywhere,
+  ];
+}
+
+export const skill: Target = {
+  options,
+  defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
+  write(context) {
+    const { text } = context.prompt;
+    const description = requireDescription(context);
+    const { length } = [...description];
+    if (length > MOST_DESCRIPTION_CHARACTERS) {
+      const message = `a skill's description has at most 1,024 characters, and this has ${length}`;
+      context.report({ code: 'target-invalid', at: descriptionOf(context)?.at, message, help: 'shorten it' });
+    }
+    reportHazards(context, rangesOf(text, /\$(?:ARGUMENTS\b|\d+)/g), {
+      severity: 'warning',
+      effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
+      help: 'reword it, unless that is what you want',
+    });
+    reportHazards(context, commandsIn(text), {
+      severity: 'error',
+      effect: () => 'Claude Code runs code that follows `!` in a skill as a shell command',
+      help: 'put a space after the `!`, or remove it',
+    });
+    return [
+      withFrontmatter(
+        settingsText({ name: checkedName(context), description, ...settingsOf(context.options, options) }),
+        text,
+      ),
+    ];
+  },
+};

@@ -1,0 +1,45 @@
+import { countMerged } from './merge.js';
+import type { RankTable } from './rank-table.js';
+
+export const TOKENIZER_NAMES = ['o200k_base', 'cl100k_base'] as const;
+
+export type TokenizerName = (typeof TOKENIZER_NAMES)[number];
+
+export type CountTokens = (text: string) => number;
+
+const CONTRACTION = "'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE])";
+
+/** The tokenizers' word patterns cut down to ASCII, where they are much quicker to compile and to run. */
+const ASCII_WORDS: Record<TokenizerName, RegExp> = {
+  o200k_base: new RegExp(
+    String.raw`[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:${CONTRACTION})?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+`,
+    'g',
+  ),
+  cl100k_base: new RegExp(
+    String.raw`${CONTRACTION}|[^\r\nA-Za-z\d]?[A-Za-z]+|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n]*|\s+$|\s*[\r\n]|\s+(?!\S)|\s`,
+    'g',
+  ),
+};
+
+const MOST_REMEMBERED_WORDS = 50_000;
+
+/** Counts as gpt-tokenizer does, with special tokens read as text. */
+export function createTokenizer(name: TokenizerName, table: RankTable, loadWordPattern: () => RegExp): CountTokens {
+  const encoder = new TextEncoder();
+  const scratch = new Uint8Array(1024);
+  const known = new Map<string, number>();
+  const countWord = (word: string): number => {
+    const bytes = word.length * 3 <= scratch.length ? scratch : new Uint8Array(word.length * 3);
+    const count = countMerged(bytes, encoder.encodeInto(word, bytes).written, table);
+    if (known.size >= MOST_REMEMBERED_WORDS) known.clear();
+    // V8 keeps a longer substring as a view, which would keep its whole file alive while watching.
+    if (word.length <= 12) known.set(word, count);
+    return count;
+  };
+  return (text) => {
+    let count = 0;
+    const words = text.match(/[\x80-\uffff]/.test(text) ? loadWordPattern() : ASCII_WORDS[name]) ?? [];
+    for (const word of words) count += known.get(word) ?? countWord(word);
+    return count;
+  };
+}

@@ -1,0 +1,39 @@
+import picocolors from 'picocolors';
+
+/** How a report is shown. */
+export interface Style {
+  readonly colors: ReturnType<typeof picocolors.createColors>;
+  /** Turns a path from the manifest's folder into one that the reader can open. */
+  readonly pathOf: (path: string) => string;
+}
+
+export function styleWith(hasColor: boolean, pathOf: Style['pathOf'] = (path) => path): Style {
+  return { colors: picocolors.createColors(hasColor), pathOf };
+}
+
+const UNPRINTABLE = /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+
+/**
+ * Users' text, safe for one line of a terminal or a CI log. Callers put it after a gutter, never at the start of a
+ * line, where `::` would be a command to GitHub. `##[` is one anywhere.
+ */
+export function printable(text: string): string {
+  return text
+    .replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+    .replaceAll('##[', '##\\[');
+}
+
+/** Pads cells so that columns line up. A column named in `rightAligned` holds numbers. */
+export function alignColumns(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string[][] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+    });
+  }
+  return rows.map((row) =>
+    row.map((cell, column) =>
+      rightAligned.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0),
+    ),
+  );
+}

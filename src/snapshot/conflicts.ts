@@ -1,0 +1,17 @@
+export function hasConflictMarkers(text: string): boolean {
+  return /^<{7}(?: |\r?$)/m.test(text) && /^={7}\r?$/m.test(text) && /^>{7}(?: |\r?$)/m.test(text);
+}
+
+/** The text as each side of a git merge conflict has it: ours, then theirs. */
+export function conflictSides(text: string): [string, string] {
+  const ours: string[] = [];
+  const theirs: string[] = [];
+  const sidesAfter: Record<string, string[][]> = { '<': [ours], '|': [], '=': [theirs], '>': [ours, theirs] };
+  let sides = [ours, theirs];
+  for (const line of text.split('\n')) {
+    const marker = /^([<|=>])\1{6}(?: |\r?$)/.exec(line)?.[1];
+    if (marker) sides = sidesAfter[marker] ?? sides;
+    else for (const side of sides) side.push(line);
+  }
+  return [ours.join('\n'), theirs.join('\n')];
+}

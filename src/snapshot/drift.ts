@@ -1,0 +1,58 @@
+import type { Problem } from '../source/diagnostic.js';
+import type { ProblemList } from '../source/problem-list.js';
+import { isSameAgent } from './lock.js';
+import type { Plan, Step } from './plan.js';
+import type { StoredLock } from './read-lock.js';
+
+const REBUILD = 'run `promptc build`, and commit the result';
+
+const LOCK_STATES: Record<StoredLock['state'], string> = {
+  absent: 'does not exist',
+  valid: 'is out of date',
+  conflicted: 'has merge conflict markers',
+  damaged: 'is damaged',
+  newer: 'is from a newer promptc',
+};
+
+/** Reports the lock if it would change, and returns the agents for which it would. */
+export function reportLockDrift(
+  plan: Plan,
+  stored: StoredLock,
+  lockName: string,
+  problems: ProblemList,
+): ReadonlySet<string> {
+  if (plan.isLockCurrent) return new Set();
+  const names = new Set([...plan.lock.agents.keys(), ...stored.lock.agents.keys()]);
+  const stale = [...names].filter((name) => !isSameAgent(plan.lock.agents.get(name), stored.lock.agents.get(name)));
+  const problem: Problem = {
+    code: 'snapshot-drift',
+    at: lockName,
+    message: `${lockName} ${LOCK_STATES[stored.state]}`,
+    help: REBUILD,
+  };
+  if (!stale.length) problems.report(problem);
+  for (const agent of stale) problems.reportFor(agent)(problem);
+  return new Set(stale);
+}
+
+function describeStep({ path, state, objection }: Step): Omit<Problem, 'code'> {
+  const states = {
+    missing: 'is missing',
+    outdated: 'is out of date',
+    foreign: 'differs',
+    'left-over': 'is left over from a removed agent or target',
+  };
+  return objection ?? { at: path, message: `${path} ${states[state]}`, help: REBUILD };
+}
+
+/** An agent whose lock entry is stale has stale outputs too, which goes without saying. */
+export function reportOutputDrift(
+  steps: readonly Step[],
+  staleAgents: ReadonlySet<string>,
+  problems: ProblemList,
+): void {
+  for (const step of steps) {
+    if (step.state !== 'outdated' || !staleAgents.has(step.agent))
+      problems.reportFor(step.agent)({ code: 'snapshot-drift', ...describeStep(step) });
+  }
+}

@@ -1,0 +1,59 @@
+import type { Passage } from '../compiler/fold/parts.js';
+import { SegmentIndex } from '../compiler/fold/segments.js';
+import { outlineOf } from '../compiler/markdown/outline.js';
+import type { CountTokens } from '../compiler/tokens/tokenizer.js';
+import { compareNaturally } from '../source/order.js';
+import { indexAtOffset, positionAt } from '../source/source-file.js';
+import { type Hunk, hunksOf } from './hunks.js';
+import type { Edit } from './result.js';
+
+export interface TextChange {
+  readonly agent: string;
+  readonly file: string;
+  readonly before: string;
+  /** Absent if it was removed. */
+  readonly after: Passage | undefined;
+  readonly tokenDelta: number;
+}
+
+/** Gathers changed lines under their source, so that an edit shared by many agents is one edit. */
+export class EditList {
+  readonly #count: CountTokens;
+  readonly #edits = new Map<string, Edit & { readonly agents: string[] }>();
+  readonly #hunks = new Map<string, readonly Hunk[]>();
+
+  constructor(count: CountTokens) {
+    this.#count = count;
+  }
+
+  add({ agent, file, before, after, tokenDelta }: TextChange): void {
+    const text = after?.text ?? '';
+    const hunks = this.#hunks.get(`${before}\0${text}`) ?? hunksOf(before, text);
+    this.#hunks.set(`${before}\0${text}`, hunks);
+    const index = new SegmentIndex(after?.segments ?? []);
+    const { headings } = outlineOf(text);
+    for (const hunk of hunks) {
+      const start = Math.max(0, Math.min(hunk.offset, text.length - 1));
+      const origin = index.originOf({ start, end: start + 1 });
+      const place = origin
+        ? { file: origin.source.path, line: positionAt(origin.source, origin.start).line }
+        : { file, line: 1 };
+      // The words around a change may hold vars, which differ from agent to agent.
+      const key = JSON.stringify([place, hunk.words.filter(({ kind }) => kind !== 'same')]);
+      const heading = headings[indexAtOffset(headings, start, (each) => each.start)]?.content;
+      const edit = this.#edits.get(key) ?? {
+        ...place,
+        ...(heading && { heading: text.slice(heading.start, heading.end) }),
+        tokenDelta: hunks.length === 1 ? tokenDelta : this.#count(hunk.after) - this.#count(hunk.before),
+        agents: [],
+        words: hunk.words,
+      };
+      this.#edits.set(key, edit);
+      if (edit.agents.at(-1) !== agent) edit.agents.push(agent);
+    }
+  }
+
+  get edits(): Edit[] {
+    return [...this.#edits.values()].sort((a, b) => compareNaturally(a.file, b.file) || a.line - b.line);
+  }
+}

@@ -1,0 +1,79 @@
+import { diffLines, diffWordsWithSpace } from 'diff';
+import type { WordRun } from './result.js';
+
+/** Neighbouring lines that differ. */
+export interface Hunk {
+  readonly before: string;
+  readonly after: string;
+  /** Where the first difference is in the new text. */
+  readonly offset: number;
+  readonly words: readonly WordRun[];
+}
+
+// Diffing is quadratic in the number of differences. Past these, a stretch is shown as replaced whole.
+const MOST_LINE_EDITS = 1000;
+const MOST_WORD_EDITS = 300;
+
+export function commonPrefixLength(a: string, b: string): number {
+  let length = 0;
+  for (let step = 4096; step >= 1; step >>= 2) {
+    while (length + step <= a.length && a.slice(length, length + step) === b.slice(length, length + step))
+      length += step;
+  }
+  return length;
+}
+
+/** A lone space between two changed words joins them, so that a rewritten phrase reads as one change. */
+function wordRuns(before: string, after: string): WordRun[] {
+  const whole = [
+    { value: before, removed: true, added: false },
+    { value: after, removed: false, added: true },
+  ];
+  const changes = (before && after && diffWordsWithSpace(before, after, { maxEditLength: MOST_WORD_EDITS })) || whole;
+  const runs: WordRun[] = [];
+  let removed = '';
+  let added = '';
+  const flush = (): void => {
+    if (removed) runs.push({ kind: 'removed', text: removed });
+    if (added) runs.push({ kind: 'added', text: added });
+    removed = '';
+    added = '';
+  };
+  changes.forEach((change, index) => {
+    const joins = change.value === ' ' && removed && added && index < changes.length - 1;
+    if (change.removed || (joins && !change.added)) removed += change.value;
+    if (change.added || (joins && !change.removed)) added += change.value;
+    if (change.added || change.removed || joins) return;
+    flush();
+    runs.push({ kind: 'same', text: change.value });
+  });
+  flush();
+  return runs;
+}
+
+function hunkOf(before: string, after: string, start: number): Hunk {
+  const withoutEnd = (lines: string): string => (lines === '\n' ? lines : lines.replace(/\n$/, ''));
+  const shared = before ? commonPrefixLength(before, after) : Math.max(0, after.search(/[^\n]/));
+  return { before, after, offset: start + shared, words: wordRuns(withoutEnd(before), withoutEnd(after)) };
+}
+
+export function hunksOf(oldText: string, newText: string): Hunk[] {
+  const [oldLines = '', newLines = ''] = [oldText, newText].map((text) => text && `${text}\n`);
+  const changes = oldLines && newLines ? diffLines(oldLines, newLines, { maxEditLength: MOST_LINE_EDITS }) : undefined;
+  if (!changes) return [hunkOf(oldLines, newLines, 0)];
+  const hunks: Hunk[] = [];
+  let offset = 0;
+  let before = '';
+  let after = '';
+  for (const { value, added, removed } of [...changes, { value: '', added: false, removed: false }]) {
+    if (removed) before += value;
+    else if (added) after += value;
+    else {
+      if (before || after) hunks.push(hunkOf(before, after, offset));
+      offset += after.length + value.length;
+      before = '';
+      after = '';
+    }
+  }
+  return hunks;
+}

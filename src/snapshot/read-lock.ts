@@ -1,0 +1,54 @@
+import * as v from 'valibot';
+import { conflictSides, hasConflictMarkers } from './conflicts.js';
+import { EMPTY_LOCK, LOCK_VERSION, type Lock, type LockedAgent } from './lock.js';
+
+export interface StoredLock {
+  readonly state: 'absent' | 'valid' | 'conflicted' | 'damaged' | 'newer';
+  /** In a merge conflict, our side. */
+  readonly lock: Lock;
+  /** Every side that could be read. */
+  readonly sides: readonly Lock[];
+}
+
+// Keys come out in the order in which they stand here, which is the order in which they are written.
+const count = v.pipe(v.number(), v.safeInteger());
+export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(v.literal(true)) };
+const files = v.array(v.object(lockedFileEntries));
+const text = { file: v.string(), section: v.string(), hash: v.string(), tokens: count };
+const attachments = v.array(v.object({ ...text, schemaHash: v.optional(v.string()) }));
+const agentSchema = v.object({
+  tokens: count,
+  separator: v.string(),
+  outputs: files,
+  fragments: v.array(v.object({ ...text, position: v.nullable(count), length: count })),
+  tools: attachments,
+  reminders: attachments,
+});
+const lockSchema = v.object({
+  version: v.literal(LOCK_VERSION),
+  agents: v.custom<object>((agents) => typeof agents === 'object' && agents !== null && !Array.isArray(agents)),
+  imported: v.optional(files, []),
+});
+
+function parseLock(json: string): Lock | 'damaged' | 'newer' {
+  try {
+    const data: { readonly version?: unknown } = JSON.parse(json);
+    if (typeof data.version === 'number' && data.version > LOCK_VERSION) return 'newer';
+    const { agents, imported } = v.parse(lockSchema, data, { abortEarly: true });
+    const parseAgent = (agent: unknown): LockedAgent => v.parse(agentSchema, agent, { abortEarly: true });
+    return { agents: new Map(Object.entries(agents).map(([name, agent]) => [name, parseAgent(agent)])), imported };
+  } catch {
+    return 'damaged';
+  }
+}
+
+export function readLock(content: string | undefined): StoredLock {
+  if (content === undefined) return { state: 'absent', lock: EMPTY_LOCK, sides: [] };
+  const json = content.replace(/^\ufeff/, '');
+  const isConflicted = json.includes('<<<<<<<') && hasConflictMarkers(json);
+  const parsed = (isConflicted ? conflictSides(json) : [json]).map(parseLock);
+  const sides = parsed.filter((side) => typeof side === 'object');
+  if (parsed.includes('newer')) return { state: 'newer', lock: EMPTY_LOCK, sides: [] };
+  if (!sides[0]) return { state: 'damaged', lock: EMPTY_LOCK, sides };
+  return { state: isConflicted ? 'conflicted' : 'valid', lock: sides[0], sides };
+}

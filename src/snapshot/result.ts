@@ -1,0 +1,61 @@
+import type { Diagnostic } from '../source/diagnostic.js';
+
+export type Status = 'added' | 'changed' | 'unchanged' | 'removed';
+
+export interface Change {
+  readonly kind: 'added' | 'removed' | 'moved' | 'changed';
+  /** For a tool `tool:NAME`, and for a reminder `reminder:NAME`. */
+  readonly section: string;
+  readonly file: string;
+  readonly tokenDelta: number;
+}
+
+export interface AgentReport {
+  readonly name: string;
+  readonly status: Status;
+  /** Of system_prompt.md; 0 for a removed agent. */
+  readonly tokens: number;
+  /** 0 for an added agent. */
+  readonly previousTokens: number;
+  /** How many leading tokens are as before, which is what a provider's prompt cache keeps. */
+  readonly unchangedTokens: number;
+  readonly changes: readonly Change[];
+  readonly outputs: readonly { readonly path: string; readonly status: Status }[];
+}
+
+export interface WordRun {
+  readonly kind: 'same' | 'added' | 'removed';
+  readonly text: string;
+}
+
+/** Neighbouring lines that changed. It is listed once, however many agents it reaches. */
+export interface Edit {
+  readonly file: string;
+  readonly line: number;
+  /** The nearest heading above it. */
+  readonly heading?: string;
+  readonly tokenDelta: number;
+  readonly agents: readonly string[];
+  /** The old lines are the runs that are not `added`, and the new lines those that are not `removed`. */
+  readonly words: readonly WordRun[];
+}
+
+export interface Comparison {
+  /** Empty if the sources have errors. */
+  readonly agents: readonly AgentReport[];
+  readonly edits: readonly Edit[];
+}
+
+/** What `build`, `check` and `diff` return, and `--format json` prints. Paths are from the manifest's folder. */
+export interface Result extends Comparison {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly written: readonly string[];
+  readonly removed: readonly string[];
+  /** Files that were replaced after a copy was saved. */
+  readonly backups: readonly { readonly path: string; readonly copy: string }[];
+}
+
+export function resultOf(diagnostics: readonly Diagnostic[], ok: boolean): Result {
+  return { ok, diagnostics, agents: [], edits: [], written: [], removed: [], backups: [] };
+}

@@ -1,0 +1,98 @@
+import { type DiagnosticCode, defaultSeverity, type Severity } from './codes.js';
+import { lineEndAt, positionAt, type Span } from './source-file.js';
+
+/** The source line of a location, shortened if it is long. `start` and `end` index `text`. */
+export interface Excerpt {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Lines and columns start at 1. The end is exclusive. */
+export interface SourceLocation {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+  readonly excerpt: Excerpt;
+}
+
+export interface Diagnostic extends Partial<SourceLocation> {
+  readonly code: DiagnosticCode;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly help?: string;
+  /** The agents that the mistake reaches; empty if it concerns the whole project. */
+  readonly agents: readonly string[];
+  /** The other places involved. */
+  readonly related: readonly (SourceLocation & { readonly message: string })[];
+}
+
+/** A diagnostic as the compiler raises it, still in offsets. */
+export interface Problem {
+  readonly code: DiagnosticCode;
+  readonly message: string;
+  /** A span, or the path of a file that is at fault as a whole. */
+  readonly at?: Span | string | undefined;
+  readonly help?: string | undefined;
+  readonly related?: readonly { readonly at: Span; readonly message: string }[] | undefined;
+  readonly severity?: Severity;
+}
+
+export type Report = (problem: Problem) => void;
+
+export const ignoreProblems: Report = () => {};
+
+/** Thrown where work cannot go on. The library's entry points turn it into a diagnostic. */
+export class Refusal extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem) {
+    super(problem.message);
+    this.problem = problem;
+  }
+}
+
+const EXCERPT_LENGTH = 160;
+const EXCERPT_LEAD = 60;
+
+export function locate({ source, start, end }: Span): SourceLocation {
+  const from = positionAt(source, start);
+  const to = positionAt(source, end);
+  const lineStart = start - from.column + 1;
+  const lineEnd = lineEndAt(source.text, start);
+  const first = lineEnd - lineStart > EXCERPT_LENGTH ? Math.max(lineStart, start - EXCERPT_LEAD) : lineStart;
+  const last = Math.min(lineEnd, first + EXCERPT_LENGTH);
+  const lead = first > lineStart ? '…' : '';
+  const shift = lead.length - first;
+  return {
+    file: source.path,
+    line: from.line,
+    column: from.column,
+    endLine: to.line,
+    endColumn: to.column,
+    excerpt: {
+      text: lead + source.text.slice(first, last) + (last < lineEnd ? '…' : ''),
+      start: start + shift,
+      end: Math.min(end, last) + shift,
+    },
+  };
+}
+
+export function toDiagnostic(problem: Problem, agents: readonly string[] = []): Diagnostic {
+  const { code, message, help, at } = problem;
+  return {
+    code,
+    severity: problem.severity ?? defaultSeverity(code),
+    message,
+    ...(help === undefined ? {} : { help }),
+    ...(typeof at === 'string' ? { file: at, line: 1, column: 1, endLine: 1, endColumn: 1 } : at && locate(at)),
+    agents,
+    related: (problem.related ?? []).map((other) => ({ message: other.message, ...locate(other.at) })),
+  };
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some(({ severity }) => severity === 'error');
+}

@@ -1,0 +1,12 @@
+const MEBIBYTE = 1024 * 1024;
+
+export const MAX_SOURCE_BYTES = 4 * MEBIBYTE;
+export const MAX_OUTPUT_BYTES = 16 * MEBIBYTE;
+/** Of includes, and of `extends`. */
+export const MAX_CHAIN_DEPTH = 32;
+/** Of Markdown lists and quotes, and of YAML. */
+export const MAX_NESTING = 100;
+export const MAX_SOURCE_FILES = 50_000;
+export const MAX_FLAG_CASES = 4096;
+/** Tiny files that include each other can make millions of pieces long before they make 16 MiB. */
+export const MAX_SEGMENTS = 200_000;

@@ -1,0 +1,79 @@
+/** Text as read: decoded, without a BOM, with LF line ends. */
+export interface SourceFile {
+  /** Relative to the manifest, with `/`. */
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Span extends Range {
+  readonly source: SourceFile;
+}
+
+export interface Located<Value> {
+  readonly value: Value;
+  readonly at: Span;
+}
+
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+// Offsets become lines only when something is reported, so most files never need this table.
+const lineStartTables = new WeakMap<SourceFile, readonly number[]>();
+
+function lineStarts(source: SourceFile): readonly number[] {
+  const known = lineStartTables.get(source);
+  if (known) return known;
+  const starts = [0];
+  for (let at = source.text.indexOf('\n'); at !== -1; at = source.text.indexOf('\n', at + 1)) starts.push(at + 1);
+  lineStartTables.set(source, starts);
+  return starts;
+}
+
+/** The index of the last item that starts at or before `offset`, or -1. The items are in order. */
+export function indexAtOffset<Item>(items: readonly Item[], offset: number, startOf: (item: Item) => number): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (startOf(items[middle] as Item) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** Whether one of `ranges`, which are in order and do not overlap, holds `offset`. */
+export function covers(ranges: readonly Range[], offset: number): boolean {
+  const range = ranges[indexAtOffset(ranges, offset, ({ start }) => start)];
+  return range !== undefined && offset < range.end;
+}
+
+export function positionAt(source: SourceFile, offset: number): Position {
+  const starts = lineStarts(source);
+  const index = indexAtOffset(starts, offset, (start) => start);
+  return { line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
+}
+
+export function lineStartAt(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+}
+
+export function lineEndAt(text: string, offset: number): number {
+  const end = text.indexOf('\n', offset);
+  return end === -1 ? text.length : end;
+}
+
+/** The whole line that holds `offset`. */
+export function lineAt(source: SourceFile, offset: number): Span {
+  return { source, start: lineStartAt(source.text, offset), end: lineEndAt(source.text, offset) };
+}
+
+export function textOf({ source, start, end }: Span): string {
+  return source.text.slice(start, end);
+}
