@@ -22,7 +22,7 @@ function buildSurveyed(survey: Survey, options: BuildOptions): Result {
   return result.ok ? { ...result, ...applyPlan(survey, plan) } : result;
 }
 
-/** One build, with the mutex held from reading to writing. */
+/** One build, with the mutex held from reading to writing. @internal */
 export async function buildOnce(
   workspace: Workspace,
   options: BuildOptions,

@@ -20,12 +20,13 @@ export interface Watcher {
   close(): Promise<void>;
 }
 
-/** The survey is absent if the build could not even read the project. */
+/** The survey is absent if the build could not even read the project. @internal */
 export type OnBuild = (result: Result, survey: Survey | undefined) => void;
 
 /** Saving the cache is put off until the author pauses. */
 const CACHE_DELAY_MS = 1000;
 
+/** @internal */
 export class WatchSession implements Watcher {
   readonly #workspace: Workspace;
   readonly #onBuild: OnBuild;

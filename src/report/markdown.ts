@@ -50,10 +50,11 @@ function diffSide({ words }: Edit, side: 'added' | 'removed'): string[] {
 /** A diff fence marks whole lines, and a prompt's lines are long, so the changed words are named above it. */
 function changedWords({ words }: Edit): string {
   const changed = words.filter(({ kind, text }) => kind !== 'same' && text.trim());
-  if (changed.length > MOST_MARKED_WORDS || !words.some(({ kind }) => kind === 'same') || !changed.length) return '';
+  const isReworded = words.some(({ kind }) => kind === 'same') && changed.every(({ text }) => !text.includes('\n'));
+  if (!isReworded || !changed.length || changed.length > MOST_MARKED_WORDS) return '';
   const marked = changed.map(({ kind, text }) => {
     const tag = kind === 'added' ? 'ins' : 'del';
-    return `<${tag}>${code(text.trim().replace(/\s+/g, ' '))}</${tag}>`;
+    return `<${tag}>${code(text.trim())}</${tag}>`;
   });
   return `<p>${marked.join(' ')}</p>\n\n`;
 }

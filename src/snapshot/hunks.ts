@@ -33,9 +33,13 @@ function wordRuns(before: string, after: string): WordRun[] {
   const runs: WordRun[] = [];
   let removed = '';
   let added = '';
-  const flush = (): void => {
-    if (removed) runs.push({ kind: 'removed', text: removed });
-    if (added) runs.push({ kind: 'added', text: added });
+  const endChange = (following: string): void => {
+    const spaces = Number(removed.endsWith(' ') && added.endsWith(' '));
+    runs.push(
+      { kind: 'removed', text: removed.slice(0, removed.length - spaces) },
+      { kind: 'added', text: added.slice(0, added.length - spaces) },
+      { kind: 'same', text: ' '.repeat(spaces) + following },
+    );
     removed = '';
     added = '';
   };
@@ -43,12 +47,10 @@ function wordRuns(before: string, after: string): WordRun[] {
     const joins = change.value === ' ' && removed && added && index < changes.length - 1;
     if (change.removed || (joins && !change.added)) removed += change.value;
     if (change.added || (joins && !change.removed)) added += change.value;
-    if (change.added || change.removed || joins) return;
-    flush();
-    runs.push({ kind: 'same', text: change.value });
+    if (!change.added && !change.removed && !joins) endChange(change.value);
   });
-  flush();
-  return runs;
+  endChange('');
+  return runs.filter(({ text }) => text);
 }
 
 function hunkOf(before: string, after: string, start: number): Hunk {

@@ -45,6 +45,7 @@ export const WARNING_CODES = [
   'lock-invalid',
   'output-kept',
   'base-incomplete',
+  'diff-unavailable',
 ] as const;
 
 /** Later releases may add codes. */

@@ -6,6 +6,8 @@ export const MAX_OUTPUT_BYTES = 16 * MEBIBYTE;
 export const MAX_CHAIN_DEPTH = 32;
 /** Of Markdown lists and quotes, and of YAML. */
 export const MAX_NESTING = 100;
+/** Headings, paragraphs and code blocks in one text. */
+export const MAX_BLOCKS = 300_000;
 export const MAX_SOURCE_FILES = 50_000;
 export const MAX_FLAG_CASES = 4096;
 /** Tiny files that include each other can make millions of pieces long before they make 16 MiB. */

@@ -4,7 +4,7 @@ import { compareNaturally } from './order.js';
 
 export type RuleLevel = Severity | 'off';
 
-const MOST_PER_CODE_AND_FILE = 500;
+export const MOST_PER_CODE_AND_FILE = 500;
 
 interface Entry {
   readonly problem: Problem;

@@ -38,10 +38,16 @@ export function innerOccurrences(part: Part, partIndex: number): Occurrence[] {
     })),
     ...tags.map((tag) => ({ start: tag.index, end: tag.index + tag[0].length, name: tag[1] ?? '', rank: TAG_RANK })),
   ];
-  return found.map(({ name, rank, ...range }) => {
+  const timesSeen = new Map<string, number>();
+  return found.flatMap(({ name, rank, start, end }) => {
     // `<rules>` above an underlined heading is part of that heading to Markdown, but not of its name.
     const key = sectionKey(name.replace(/^(?:<[^<>\n]*>[ \t]*\n)+/, ''));
-    return { key, part, partIndex, offset: range.start, rank, at: index.originOf(range) ?? part.slot.entry.path.at };
+    const times = (timesSeen.get(rank + key) ?? 0) + 1;
+    timesSeen.set(rank + key, times);
+    // A second one shows the duplicate, and more would only make the search slow.
+    return times > 2
+      ? []
+      : [{ key, part, partIndex, offset: start, rank, at: index.originOf({ start, end }) ?? part.slot.entry.path.at }];
   });
 }
 

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { type Problem, Refusal, type Report } from '../../source/diagnostic.js';
 import { MAX_CHAIN_DEPTH, MAX_OUTPUT_BYTES, MAX_SEGMENTS } from '../../source/limits.js';
+import { MOST_PER_CODE_AND_FILE } from '../../source/problem-list.js';
 import { type Span, textOf } from '../../source/source-file.js';
 import { formatNumber } from '../../source/wording.js';
 import { type Conditions, whenOf } from '../conditions/resolve.js';
@@ -81,6 +82,7 @@ export class Expander {
     const includes = new Map<string, Span>();
     let openFence = outline.openFence && { source, ...outline.openFence };
     let height = 0;
+    let errors = 0;
     let length = 0;
     let copied = fragment.bodyStart;
     const put = (at: Span, replacement: readonly Segment[]): void => {
@@ -107,10 +109,12 @@ export class Expander {
     for (const mark of fragment.marks) {
       const at = { source, start: mark.start, end: mark.end };
       if (mark.kind === 'candidate') {
-        const reading = this.#manifest.literal.has(mark.name) ? undefined : recognize(mark, at, this.#vocabulary);
-        if (reading && reading.kind !== 'text' && mark.isEscaped) dropBackslashBefore(at);
-        else if (reading?.kind === 'placeholder') put(at, this.#fill(mark, at));
-        else if (reading?.problem) report(reading.problem);
+        if (this.#manifest.literal.has(mark.name) || errors > MOST_PER_CODE_AND_FILE) continue;
+        const reading = recognize(mark, at, this.#vocabulary);
+        errors += Number(reading.kind === 'error' && !mark.isEscaped);
+        if (reading.kind !== 'text' && mark.isEscaped) dropBackslashBefore(at);
+        else if (reading.kind === 'placeholder') put(at, this.#fill(mark, at));
+        else if (reading.problem) report(reading.problem);
       } else if (mark.kind !== 'include') {
         put(at, mark.kind === 'jinja' ? [{ kind: 'jinja', text: textOf(at), origin: at }] : []);
       } else if (mark.isEscaped) {

@@ -67,7 +67,8 @@ const MOST_LOOSE_LENGTH = 64 * 1024;
 /** Strict YAML first. On a second try the loose values are masked, not quoted, so that every offset stays true. */
 export function parseLooseYaml(yaml: string): ParsedYaml {
   const strict = parseYaml(yaml);
-  if (strict.root || yaml.length > MOST_LOOSE_LENGTH) return strict;
+  if (strict.root || strict.flaws.some(({ code }) => code === 'limit-exceeded') || yaml.length > MOST_LOOSE_LENGTH)
+    return strict;
   const texts = new Map<number, string>();
   let masked = '';
   for (const { start, end } of looseValues(yaml)) {

@@ -1,6 +1,7 @@
 import { ignoreProblems, type Problem, type Report } from '../../source/diagnostic.js';
-import { MAX_NESTING } from '../../source/limits.js';
+import { MAX_BLOCKS, MAX_NESTING } from '../../source/limits.js';
 import { lineAt, type SourceFile } from '../../source/source-file.js';
+import { formatNumber } from '../../source/wording.js';
 import { codeTest } from '../markdown/code.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
 import type { Memo } from '../memo.js';
@@ -15,6 +16,17 @@ export interface Fragment extends Frontmatter {
   readonly marks: readonly Mark[];
   readonly problems: readonly Problem[];
 }
+
+const LIMITS = {
+  nesting: {
+    message: `lists and quotes are nested over ${MAX_NESTING} deep`,
+    help: 'flatten them, or put them in a code fence',
+  },
+  blocks: {
+    message: `this file has over ${formatNumber(MAX_BLOCKS)} headings, paragraphs and code blocks`,
+    help: 'split it',
+  },
+};
 
 /** A fence or a backtick inside a note must not turn the text after the note into code. */
 function withoutTicksInNotes(text: string, marks: readonly Mark[]): string {
@@ -34,15 +46,8 @@ function parseBody(source: SourceFile, frontmatter: Frontmatter, problems: Probl
   const hasNotes = source.text.includes('promptc:');
   const markdown = hasNotes ? withoutTicksInNotes(source.text, scan(source.text, ignoreProblems).marks) : source.text;
   const { outline, marks } = scan(markdown, report);
-  if (outline.tooDeepAt !== undefined) {
-    const message = `lists and quotes are nested over ${MAX_NESTING} deep`;
-    report({
-      code: 'limit-exceeded',
-      at: lineAt(source, outline.tooDeepAt),
-      message,
-      help: 'flatten them, or put them in a code fence',
-    });
-  }
+  if (outline.stopped)
+    report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
   checkHiddenCharacters(source, frontmatter.bodyStart, report);
   return { ...frontmatter, source, outline, marks, problems };
 }

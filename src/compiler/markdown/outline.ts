@@ -1,4 +1,4 @@
-import { MAX_NESTING } from '../../source/limits.js';
+import { MAX_BLOCKS, MAX_NESTING } from '../../source/limits.js';
 import { lineEndAt, type Range } from '../../source/source-file.js';
 
 export interface Heading extends Range {
@@ -14,8 +14,8 @@ export interface Outline {
   readonly codeBlocks: Range[];
   /** The marker of a fence that is still open where the text ends. */
   openFence?: Range | undefined;
-  /** Where scanning stopped because lists and quotes are nested too deep. */
-  tooDeepAt?: number;
+  /** Where scanning stopped at a limit. */
+  stopped?: { readonly offset: number; readonly limit: 'nesting' | 'blocks' };
 }
 
 interface Growing {
@@ -62,12 +62,15 @@ class BlockScanner {
 
   constructor(text: string, start: number) {
     this.#text = text;
-    for (let line = start; line < text.length && this.outline.tooDeepAt === undefined; line = this.#lineEnd + 1) {
+    const { headings, paragraphs, codeBlocks } = this.outline;
+    for (let line = start; line < text.length && !this.outline.stopped; line = this.#lineEnd + 1) {
       this.#lineEnd = lineEndAt(text, line);
       this.#next = line;
       this.#nextColumn = 0;
       this.#take(0);
       this.#scanLine();
+      if (headings.length + paragraphs.length + codeBlocks.length > MAX_BLOCKS)
+        this.outline.stopped = { offset: line, limit: 'blocks' };
     }
     if (this.#leaf?.kind === 'fence') {
       const { start: fenceStart } = this.#leaf.range;
@@ -131,21 +134,22 @@ class BlockScanner {
     }
 
     const interrupts = leaf !== undefined && leafGoesOn;
-    for (
-      let container = this.#openContainer(interrupts);
-      container !== undefined;
-      container = this.#openContainer(interrupts)
-    ) {
+    for (;;) {
+      const container = this.#openContainer(interrupts);
+      if (container === undefined) break;
       this.#containers.length = depth;
       depth = this.#containers.push(container);
       this.#leaf = undefined;
       this.#lastItemIsEmpty = container !== QUOTE && this.#isBlank;
       if (depth > MAX_NESTING) {
-        this.outline.tooDeepAt = this.#next;
+        this.outline.stopped = { offset: this.#next, limit: 'nesting' };
         return;
       }
     }
-    if (!this.#scanLeaf(leafGoesOn)) this.#containers.length = depth;
+    if (this.#scanLeaf(leafGoesOn)) return;
+    // remark-parse ends indented code after one line if that line also closes a container.
+    if (depth < this.#containers.length && this.#leaf?.kind === 'indented') this.#leaf = undefined;
+    this.#containers.length = depth;
   }
 
   #isThematicBreak(): boolean {
