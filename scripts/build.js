@@ -33,7 +33,12 @@ const common = {
 function buildLibrary() {
   const standalone = { runtime: 'src/runtime/index.ts', conversation: 'src/conversation/index.ts' };
   return Promise.all([
-    build({ ...common, entryPoints: { index: 'src/index.ts' }, packages: 'external', outdir: 'lib/esm' }),
+    build({
+      ...common,
+      entryPoints: { index: 'src/index.ts', environment: 'src/environment.ts' },
+      packages: 'external',
+      outdir: 'lib/esm',
+    }),
     build({ ...common, entryPoints: standalone, platform: 'neutral', target: 'es2022', outdir: 'lib/esm' }),
   ]);
 }
