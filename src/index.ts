@@ -1,3 +1,5 @@
+export { assemble } from './node/assemble.js';
+export type { AssembleOptions, AssembleResult } from './node/assemble-options.js';
 export { build } from './node/build.js';
 export { check } from './node/check.js';
 export type {

@@ -65,4 +65,33 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
       load: () => import('./commands/explain.js'),
     },
   ],
+  [
+    'render',
+    {
+      operands: 'AGENT',
+      summary: "print an agent's prompt with its run-time values filled",
+      flags: {
+        set: { value: 'NAME=VALUE', help: 'give a placeholder its value; may be repeated' },
+        flag: { value: 'NAME[=VALUE]', help: 'set a flag; may be repeated' },
+      },
+      load: () => import('./commands/render.js'),
+    },
+  ],
+  [
+    'assemble',
+    {
+      operands: '[prompt]',
+      summary: 'print a one-off prompt: template, project context, git diff and your words',
+      flags: {
+        template: { short: 't', value: 'NAME', help: 'start with this template' },
+        diff: { help: 'add `git diff HEAD`' },
+        'work-dir': { short: 'w', value: 'DIR', help: 'the project folder; by default this one' },
+        model: { short: 'm', value: 'MODEL', help: 'the value of KIMI_MODEL' },
+        set: { value: 'NAME=VALUE', help: "give one of the template's placeholders its value; may be repeated" },
+        'keep-placeholders': { help: "leave the template's placeholders as they are" },
+        list: { help: 'list the templates' },
+      },
+      load: () => import('./commands/assemble.js'),
+    },
+  ],
 ]);

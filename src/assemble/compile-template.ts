@@ -1,0 +1,60 @@
+import { resolve } from 'node:path';
+import { compileProject } from '../compiler/compile.js';
+import type { BuiltAgent } from '../compiler/compile-agent.js';
+import { FileSystem } from '../compiler/files/file-system.js';
+import type { Host } from '../compiler/files/host.js';
+import { Memo } from '../compiler/memo.js';
+import { BUILT_IN_PLACEHOLDERS } from '../compiler/placeholders/built-ins.js';
+import type { Diagnostic } from '../source/diagnostic.js';
+
+const MANIFEST_NAME = '(assemble)';
+
+export interface Template {
+  readonly name: string;
+  readonly isBuiltIn: boolean;
+  readonly host: Host;
+  /** The folder that holds it, from the host's. */
+  readonly folder: string;
+}
+
+export interface CompiledTemplate {
+  readonly built: BuiltAgent | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function manifestFor({ name, folder }: Template, valueNames: readonly string[]): string {
+  const declared = valueNames.filter((valueName) => !BUILT_IN_PLACEHOLDERS.has(valueName));
+  return JSON.stringify({
+    sources: folder,
+    // Nothing is written, but the compiler would still object to a dist/ that is a link.
+    outDir: `${MANIFEST_NAME}.out`,
+    placeholders: Object.fromEntries(declared.map((valueName) => [valueName, {}])),
+    rules: { 'fragment-unused': 'off' },
+    agents: { template: { fragments: [`${name}.md`] } },
+  });
+}
+
+/** The compiler's advice is for someone who has a manifest. */
+function withoutManifest(diagnostic: Diagnostic): Diagnostic {
+  const message = diagnostic.message.replace('the manifest declares', '`--set` gives');
+  const help = diagnostic.help
+    ?.replace('declare it under `vars` or `placeholders`', 'give it a value with `--set`')
+    .replace('under `literal`', 'under `literal` in the frontmatter');
+  return { ...diagnostic, message, ...(help && { help }), agents: [] };
+}
+
+/** Compiles a template as the only fragment of a made-up manifest, so that every rule for fragments holds for it. */
+export function compileTemplate(template: Template, valueNames: readonly string[]): CompiledTemplate {
+  const { host } = template;
+  const manifestPath = resolve(host.folder, MANIFEST_NAME);
+  const read: Host['read'] = (file, limit) =>
+    file === manifestPath ? Buffer.from(manifestFor(template, valueNames)) : host.read(file, limit);
+  const { agents, problems } = compileProject({
+    files: new FileSystem({ ...host, read }),
+    manifestName: MANIFEST_NAME,
+    memo: new Memo(),
+    // A template has no budget, so no tokenizer need be loaded.
+    tokenizer: () => () => 0,
+  });
+  return { built: agents[0], diagnostics: problems.diagnostics().map(withoutManifest) };
+}

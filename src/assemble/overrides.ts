@@ -1,0 +1,75 @@
+import type { Case } from '../compiler/conditions/logic.js';
+import { flagValueOf } from '../compiler/manifest/flags.js';
+import type { AgentSpec, Manifest } from '../compiler/manifest/model.js';
+import type { FlagValue } from '../runtime/format.js';
+import type { Problem, Report } from '../source/diagnostic.js';
+import { suggest } from '../source/suggest.js';
+import { listOf } from '../source/wording.js';
+
+function misuse(message: string, help: string): Problem {
+  return { code: 'usage-invalid', message, help };
+}
+
+/** The environment's values with each `--set` laid over them, by the placeholders' own names. */
+export function overrideValues(
+  found: Readonly<Record<string, string>>,
+  settings: readonly (readonly [name: string, value: string])[],
+  { vars }: AgentSpec,
+  { placeholders }: Manifest,
+  report: Report,
+): Map<string, string> {
+  const values = new Map(Object.entries(found));
+  for (const [name, value] of settings) {
+    const placeholder = placeholders.get(name);
+    const names = placeholder ? [placeholder.name, ...placeholder.aliases] : [name];
+    if (names.some((each) => vars.has(each))) {
+      const help = 'change it in the manifest, or move it from `vars` to `placeholders`';
+      report(misuse(`\`${name}\` is a var, which is filled at build time`, help));
+    } else if (placeholder) {
+      values.set(placeholder.name, value);
+    } else {
+      const ownNames = new Set([...placeholders.values()].map((each) => each.name));
+      const help = suggest(name, placeholders.keys(), `the placeholders are ${listOf(ownNames, 30)}`);
+      report(misuse(`there is no placeholder \`${name}\``, help));
+    }
+  }
+  return values;
+}
+
+function readFlag(name: string, text: string | undefined, { flags }: AgentSpec): FlagValue | Problem {
+  const flag = flags.get(name);
+  if (!flag) {
+    const open = [...flags].filter(([, { isRuntime }]) => isRuntime).map(([each]) => each);
+    const otherwise = open.length ? `the run-time flags are ${listOf(open)}` : 'the manifest has no run-time flags';
+    return misuse(`there is no flag \`${name}\``, suggest(name, flags.keys(), otherwise));
+  }
+  if (!flag.isRuntime)
+    return misuse(
+      `the flag \`${name}\` is decided at build time`,
+      'change it in the manifest, or give it `runtime: true`',
+    );
+  const help = `its values are ${listOf((flag.values ?? []).map(String))}`;
+  if (text === undefined)
+    return typeof flag.default === 'boolean' ? true : misuse(`the flag \`${name}\` needs a value`, help);
+  return flagValueOf(text, flag) ?? misuse(`\`${text}\` is not a value of the flag \`${name}\``, help);
+}
+
+/** Those of the environment's flags that the agent leaves open, with each `--flag` laid over them. */
+export function overrideFlags(
+  found: Readonly<Record<string, boolean>>,
+  settings: readonly (readonly [name: string, text: string | undefined])[],
+  agent: AgentSpec,
+  report: Report,
+): Case {
+  const flags = new Map<string, FlagValue>();
+  for (const [name, value] of Object.entries(found)) {
+    const flag = agent.flags.get(name);
+    if (flag?.isRuntime && flag.values?.includes(value)) flags.set(name, value);
+  }
+  for (const [name, text] of settings) {
+    const value = readFlag(name, text, agent);
+    if (typeof value === 'object') report(value);
+    else flags.set(name, value);
+  }
+  return flags;
+}

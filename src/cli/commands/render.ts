@@ -1,0 +1,43 @@
+import { fillPrompt } from '../../assemble/fill-prompt.js';
+import { overrideFlags, overrideValues } from '../../assemble/overrides.js';
+import { readEnvironment } from '../../node/environment.js';
+import { Survey } from '../../node/survey.js';
+import { loadTokenizer } from '../../node/tokenizers.js';
+import { verdictOf } from '../../node/verdict.js';
+import { Workspace } from '../../node/workspace.js';
+import type { Truncation } from '../../runtime/resolve-values.js';
+import { formatNumber, plural } from '../../source/wording.js';
+import { type Run, usageError } from '../command.js';
+import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
+import { splitSetting, valuesSetBy } from '../settings.js';
+
+function describeCut({ placeholder, tokens, maxTokens }: Truncation): string {
+  return `${placeholder} was cut: it has ${plural(tokens, 'token')}, and its maxTokens is ${formatNumber(maxTokens)}.`;
+}
+
+export const run: Run = printingOnlyPrompts(async (args, terminal) => {
+  const [name] = args.positionals;
+  if (!name) throw usageError('`render` needs an agent', 'write `promptc render coder`');
+  const settings = valuesSetBy(args);
+  const workspace = new Workspace(terminal.projectOptions(args, [name]));
+  const { compilation, hasErrors } = await Survey.of(workspace);
+  const built = compilation.agents.find((agent) => agent.name === name);
+  const manifest = compilation.project?.manifest;
+  if (hasErrors || !built || !manifest) return showPrompt(terminal, verdictOf(compilation, workspace.options), '');
+
+  const report = compilation.problems.reportFor(name);
+  const environment = await readEnvironment();
+  const filling = {
+    reader: '`promptc render`',
+    values: overrideValues(environment.values, settings, built.agent, manifest, report),
+    flags: overrideFlags(environment.flags, args.texts('flag').map(splitSetting), built.agent, report),
+    // Not the project's own counter, which would keep a count of every passing value in the cache.
+    countTokens: (text: string): number => loadTokenizer(manifest.tokenizer)(text),
+  };
+  const { text = '', truncated = [] } = fillPrompt(built, filling, report) ?? {};
+  workspace.saveCache();
+  const result = verdictOf(compilation, workspace.options);
+  const exitCode = await showPrompt(terminal, result, text, result.ok ? { truncated } : {});
+  if (result.ok && terminal.format !== 'json') for (const cut of truncated) terminal.note(describeCut(cut));
+  return exitCode;
+});
