@@ -35,12 +35,26 @@ function manifestFor({ name, folder }: Template, valueNames: readonly string[]):
 }
 
 /** The compiler's advice is for someone who has a manifest. */
+const REWORDINGS: readonly (readonly [advice: string | RegExp, forTemplates: string])[] = [
+  ['the manifest declares', '`--set` gives'],
+  ['declare it under `vars` or `placeholders`', 'give it a value with `--set`'],
+  ['under `literal`', 'under `literal` in the frontmatter'],
+  [/^declare it at the top of the manifest.*/, 'a template has no flags, so remove the condition'],
+];
+
+function reworded(text: string): string {
+  return REWORDINGS.reduce((result, [advice, forTemplates]) => result.replace(advice, forTemplates), text);
+}
+
 function withoutManifest(diagnostic: Diagnostic): Diagnostic {
-  const message = diagnostic.message.replace('the manifest declares', '`--set` gives');
-  const help = diagnostic.help
-    ?.replace('declare it under `vars` or `placeholders`', 'give it a value with `--set`')
-    .replace('under `literal`', 'under `literal` in the frontmatter');
-  return { ...diagnostic, message, ...(help && { help }), agents: [] };
+  const { code, severity, message, help, file, related } = diagnostic;
+  return {
+    ...(file === MANIFEST_NAME ? { code, severity } : diagnostic),
+    message: reworded(message),
+    ...(help && { help: reworded(help) }),
+    agents: [],
+    related: related.filter((place) => place.file !== MANIFEST_NAME),
+  };
 }
 
 /** Compiles a template as the only fragment of a made-up manifest, so that every rule for fragments holds for it. */
