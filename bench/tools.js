@@ -1,0 +1,119 @@
+import { deepStrictEqual, ok } from 'node:assert';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { countTokens } from 'gpt-tokenizer';
+import { writeFiles } from './workloads.js';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+export const CLI = here('../lib/cli/promptc.cjs');
+/** Extra certificates add tens of milliseconds to every start of Node. */
+export const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GITHUB_ACTIONS: undefined };
+
+function manifestOf({ agents }) {
+  const agentText = ([name, parts]) =>
+    `  ${name}:\n    fragments:\n${parts.map((part) => `      - ${part}.md\n`).join('')}    sections: [${parts.join(', ')}]\n    budget: 1000000\n`;
+  return `agents:\n${[...agents].map(agentText).join('')}`;
+}
+
+const plain = {
+  setUp: ({ agents }) => [['agents.json', JSON.stringify([...agents])]],
+  outputOf: (agent) => `dist/${agent}/system_prompt.md`,
+};
+
+export const TOOLS = {
+  floor: { ...plain, script: [here('peers/floor.cjs')] },
+  dotprompt: { ...plain, script: [here('peers/dotprompt.js')] },
+  'agents-md': {
+    script: [here('node_modules/agents-md/dist/cli/index.js'), 'compose'],
+    setUp: ({ agents }) =>
+      [...agents].map(([name, parts]) => [
+        `agents/${name}/main.agents.md`,
+        `<!-- agents-md: target=. ${parts.map((part) => `import=@../../sources/${part}.md`).join(' ')} -->\n`,
+      ]),
+    outputOf: (agent) => `agents/${agent}/AGENTS.md`,
+    addsComments: true,
+  },
+  promptc: {
+    ...plain,
+    script: [CLI],
+    setUp: (workload) => [['prompts.config.yaml', manifestOf(workload)]],
+    hasLock: true,
+  },
+};
+
+/** One tool's own copy of a workload. */
+export class Copy {
+  constructor(scratch, tool, workload) {
+    this.tool = TOOLS[tool];
+    this.folder = mkdtempSync(join(scratch, `${tool}-`));
+    this.agents = workload.agents;
+    this.fragments = new Map(workload.fragments);
+    writeFiles(this.folder, [
+      ...this.tool.setUp(workload),
+      ...[...this.fragments].map(([name, text]) => [`sources/${name}.md`, text]),
+    ]);
+  }
+
+  /** Back to no cache and no outputs. */
+  clean() {
+    const generated = ['dist', '.promptc', 'prompts.lock.json', ...[...this.agents.keys()].map(this.tool.outputOf)];
+    for (const path of generated) rmSync(join(this.folder, path), { recursive: true, force: true });
+    return this;
+  }
+
+  /** Changes one sentence of a fragment to something that it has never been. */
+  edit(name, serial) {
+    this.fragments.set(
+      name,
+      `${this.fragments
+        .get(name)
+        .replace(/ Edit \d+\.\n$/, '')
+        .trimEnd()} Edit ${serial}.\n`,
+    );
+    writeFiles(this.folder, [[`sources/${name}.md`, this.fragments.get(name)]]);
+    return this;
+  }
+
+  /** Times one whole process, then verifies what it wrote. */
+  run(args = [], nodeFlags = []) {
+    const startedAt = performance.now();
+    const { status, stderr } = spawnSync(process.execPath, [...nodeFlags, ...this.tool.script, ...args], {
+      cwd: this.folder,
+      env: ENV,
+      encoding: 'utf8',
+      maxBuffer: 2 ** 28,
+    });
+    const milliseconds = performance.now() - startedAt;
+    ok(status === 0, stderr);
+    this.verify();
+    return { milliseconds, stderr };
+  }
+
+  verify() {
+    const read = (path) => readFileSync(join(this.folder, path), 'utf8');
+    const lock = this.tool.hasLock && JSON.parse(read('prompts.lock.json'));
+    for (const [agent, parts] of this.agents) {
+      const output = read(this.tool.outputOf(agent));
+      const expected = parts.map((part) => this.fragments.get(part)).join('\n');
+      const comparable = (text) =>
+        this.tool.addsComments
+          ? text
+              .replace(/<!--.*?-->/gs, '')
+              .replace(/\s+/g, ' ')
+              .trim()
+          : text;
+      ok(comparable(output) === comparable(expected), `${this.folder}: the prompt of ${agent} is wrong`);
+      if (lock) deepStrictEqual(lock.agents[agent].tokens, exactCount(expected));
+    }
+  }
+}
+
+const counts = new Map();
+
+function exactCount(text) {
+  if (!counts.has(text)) counts.set(text, countTokens(text, { disallowedSpecial: new Set() }));
+  return counts.get(text);
+}
