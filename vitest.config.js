@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-// These suites need more than a clone: the corpus, Python's Jinja2, Chromium or the real clients.
-const separateSuites = ['corpus', 'jinja', 'browser', 'clients'];
+// These suites need more than a clone: the corpus, Python's Jinja2, Chromium, the real clients or a registry.
+const separateSuites = ['corpus', 'jinja', 'browser', 'clients', 'package'];
 const timeouts = { testTimeout: 180_000, hookTimeout: 600_000 };
 
 export default defineConfig({
