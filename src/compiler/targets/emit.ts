@@ -1,3 +1,4 @@
+import { normalizeLineEnds } from '../../source/decode.js';
 import type { Report } from '../../source/diagnostic.js';
 import { assume, TARGET, type When } from '../conditions/logic.js';
 import type { FlagSpace } from '../conditions/search.js';
@@ -56,7 +57,8 @@ function inRuntimeSpelling(segment: Segment, { name, target, options }: PlacedTa
   const { placeholder, origin } = segment;
   const variable = target.variable?.(placeholder, options);
   if (variable) return { ...segment, text: variable };
-  if (placeholder.default !== undefined) return { kind: 'generated', text: placeholder.default, origin };
+  if (placeholder.default !== undefined)
+    return { kind: 'generated', text: normalizeLineEnds(placeholder.default), origin };
   report({
     code: 'placeholder-unsupported',
     at: origin,
