@@ -14,7 +14,8 @@ export interface MarkerFault {
   readonly offset: number;
 }
 
-const MARKER_LINE = new RegExp(`(?<=^|^\xef\xbb\xbf)[ \\t]*(${BLOCK_START}|${BLOCK_END})[ \\t]*(?:\\r?\\n|$)`, 'gm');
+const BOM = '\xef\xbb\xbf';
+const MARKER_LINE = new RegExp(`(?<=^|^${BOM})[ \\t]*(${BLOCK_START}|${BLOCK_END})[ \\t]*(?:\\r?\\n|$)`, 'gm');
 
 export function findBlock(file: string): Block | MarkerFault | undefined {
   const [first, second, third] = file.matchAll(MARKER_LINE);
@@ -30,12 +31,16 @@ export function findBlock(file: string): Block | MarkerFault | undefined {
   };
 }
 
+function gapAfter(file: string): string {
+  if (!file || file === BOM) return '';
+  return file.endsWith('\n') ? '\n' : '\n\n';
+}
+
 /** Puts `content` in the block, in the file's own line ends. A new block goes at the end. */
 export function withBlock(file: string, block: Block | undefined, content: string): string {
   const inOwnLineEnds = (text: string): string => (/^[^\n]*\r\n/.test(file) ? text.replaceAll('\n', '\r\n') : text);
   if (block) return file.slice(0, block.inner.start) + inOwnLineEnds(content) + file.slice(block.inner.end);
-  const gap = file && (file.endsWith('\n') ? '\n' : '\n\n');
-  return file + inOwnLineEnds(`${gap}${BLOCK_START}\n${content}${BLOCK_END}\n`);
+  return file + inOwnLineEnds(`${gapAfter(file)}${BLOCK_START}\n${content}${BLOCK_END}\n`);
 }
 
 /** A block at the end takes with it the blank line that `withBlock` put before it. */

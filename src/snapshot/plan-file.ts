@@ -54,7 +54,7 @@ function markerProblem(path: string, file: Buffer, { fault, offset }: MarkerFaul
 function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, claims: Claims): Outcome {
   const known = [...claims.locked, ...claims.recorded];
   const replaces = claimOn(own, output.managed !== undefined, known);
-  if (!own || replaces) return { state: 'outdated', bytes, replaces };
+  if (!own.trim() || replaces) return { state: 'outdated', bytes, replaces };
   if (hasConflictMarkers(own) || claimOn(file.toString(), false, claims.imported))
     return { state: 'outdated', bytes, backup: file };
   return {
@@ -77,6 +77,14 @@ function planWholeFile(output: Output, file: Buffer | undefined, claims: Claims)
   return replacement(output, file, file.toString(), bytes, claims);
 }
 
+/** A file that already holds the prompt, with no markers, gives way to the block: appending would double the prompt. */
+function takeOver(output: Output, file: Buffer, claims: Claims): Pick<Rewrite, 'replaces' | 'backup'> | undefined {
+  const text = file.toString();
+  const replaces = claimOn(text, false, claims.locked, claims.recorded);
+  if (replaces || contentHash(text) === contentHash(output.content)) return { replaces };
+  return claimOn(text, false, claims.imported) && !findBlock(file.toString('latin1')) ? { backup: file } : undefined;
+}
+
 function planBlock(output: Output, maxBytes: number | undefined, file: Buffer | undefined, claims: Claims): Outcome {
   if (file?.includes(0)) {
     const message = `${output.path} is not UTF-8 text, so it cannot hold a managed block`;
@@ -85,8 +93,8 @@ function planBlock(output: Output, maxBytes: number | undefined, file: Buffer | 
       problem: { code: 'encoding-invalid', at: output.path, message, help: 'save it as UTF-8' },
     };
   }
-  const wholeClaim = file && claimOn(file.toString(), false, claims.locked, claims.recorded);
-  const around = wholeClaim ? '' : (file?.toString('latin1') ?? '');
+  const takenOver = file && takeOver(output, file, claims);
+  const around = takenOver ? '' : (file?.toString('latin1') ?? '');
   const block = findBlock(around);
   if (file && block && 'fault' in block) return { state: 'blocked', problem: markerProblem(output.path, file, block) };
   const found = block && 'inner' in block ? block : undefined;
@@ -95,7 +103,7 @@ function planBlock(output: Output, maxBytes: number | undefined, file: Buffer | 
   const size = bytes.toString('latin1').replaceAll('\r\n', '\n').length;
   if (maxBytes !== undefined && size > maxBytes)
     return { state: 'blocked', problem: tooManyBytes(output.path, size, maxBytes, output.at) };
-  if (!file || !found) return { state: file ? 'outdated' : 'missing', bytes, replaces: wholeClaim };
+  if (!file || !found) return { state: file ? 'outdated' : 'missing', bytes, ...takenOver };
   const own = blockText(file, found);
   return contentHash(own) === contentHash(output.content)
     ? { state: 'current' }

@@ -16,6 +16,11 @@ export const cursor: Target = {
   options,
   defaultPath: (agent) => `.cursor/rules/${agent}.mdc`,
   write(context) {
+    for (const { key, keyAt: at } of context.options.entriesOf('extra')) {
+      if (key !== 'description' && key !== 'globs') continue;
+      const message = `\`${key}\` would be in the frontmatter twice`;
+      context.report({ code: 'target-invalid', at, message, help: 'move it out of `extra`' });
+    }
     const description = descriptionOf(context)?.value.replace(/\s+/g, ' ');
     // Cursor does not read this line as YAML: quotes and brackets would become part of the globs.
     const globs = context.options

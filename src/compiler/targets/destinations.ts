@@ -1,5 +1,5 @@
 import { dirname, posix, resolve } from 'node:path';
-import type { Report } from '../../source/diagnostic.js';
+import type { Problem, Report } from '../../source/diagnostic.js';
 import type { Located, Span } from '../../source/source-file.js';
 import type { FileSystem } from '../files/file-system.js';
 import { relativePath } from '../files/paths.js';
@@ -34,6 +34,11 @@ export interface Layout {
   readonly targets: readonly PlacedTarget[];
 }
 
+interface Claim extends Destination {
+  /** Reports for the agent that made it. */
+  readonly report: Report;
+}
+
 export function outDirOf(manifest: Manifest): string {
   return manifest.outDir?.value ?? 'dist';
 }
@@ -42,8 +47,8 @@ export class Destinations {
   readonly #manifest: Manifest;
   readonly #files: FileSystem;
   /** By real path in lower case, since macOS and Windows ignore case. */
-  readonly #taken = new Map<string, Destination>();
-  readonly #folders = new Map<string, Destination>();
+  readonly #taken = new Map<string, Claim>();
+  readonly #folders = new Map<string, Claim>();
   readonly realPaths = new Set<string>();
 
   constructor(manifest: Manifest, files: FileSystem) {
@@ -102,7 +107,7 @@ export class Destinations {
     const rival =
       this.#taken.get(key) ?? this.#folders.get(key) ?? folders.map((parent) => this.#taken.get(parent)).find(Boolean);
     if (rival) {
-      report({
+      const conflict: Problem = {
         code: 'output-conflict',
         at,
         message:
@@ -111,11 +116,14 @@ export class Destinations {
             : `${path} and ${rival.path} are the same place, once links are followed and case is ignored`,
         related: rival.at.start === at.start ? [] : [{ at: rival.at, message: 'the other comes from here' }],
         help: 'give one of them another `path` or name',
-      });
+      };
+      // Building either agent alone would overwrite the other's file.
+      for (const reportTo of new Set([rival.report, report])) reportTo(conflict);
       return undefined;
     }
-    this.#taken.set(key, destination);
-    for (const parent of folders) this.#folders.set(parent, destination);
+    const claim = { ...destination, report };
+    this.#taken.set(key, claim);
+    for (const parent of folders) this.#folders.set(parent, claim);
     this.realPaths.add(realPath);
     return destination;
   }

@@ -3,7 +3,6 @@ import type { Field } from '../yaml/field.js';
 import { filledText, keyed, matching, named } from '../yaml/shapes.js';
 import { checkTags, tagsIn, toJinja } from './jinja.js';
 import {
-  dataOption,
   extraOptions,
   listOption,
   type Options,
@@ -39,7 +38,10 @@ const options: Options = {
   when_to_use: textOption,
   model: textOption,
   system_prompt_args: textMapOption,
-  subagents: dataOption(named(keyed({ path: filledText, description: filledText }))),
+  subagents: {
+    schema: named(keyed({ path: filledText, description: filledText })),
+    read: (agents) => Object.fromEntries(agents.entries.map((agent) => [agent.key, textMapOption.read?.(agent)])),
+  },
   ...extraOptions,
 };
 

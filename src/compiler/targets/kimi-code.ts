@@ -49,7 +49,7 @@ export const kimiCode: Target = {
   options,
   defaultPath: (agent) => `.kimi-code/agents/${agent}.md`,
   variable({ name }) {
-    const own = [...KIMI_CODE_VARIABLES].find(([variable, builtIn]) => name === (builtIn ?? variable));
+    const own = [...KIMI_CODE_VARIABLES].find(([variable, builtIn]) => name === builtIn || name === variable);
     return own && `\${${own[0]}}`;
   },
   write(context) {

@@ -10,10 +10,11 @@ import {
 } from './options.js';
 import { descriptionOf } from './rules.js';
 import { settingsText, withFrontmatter } from './settings-text.js';
-import type { Target } from './target.js';
+import type { Target, TargetContext } from './target.js';
 
 const action = choice(['allow', 'ask', 'deny']);
 const rule = either('allow, ask, deny or a map of patterns', { scalar: action, map: named(action) });
+const PERMISSIONS_WITHOUT_PATTERNS = ['todowrite', 'question', 'webfetch', 'websearch', 'doom_loop'];
 const COLOR = /^(?:#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info)$/;
 
 // One wrong value here makes OpenCode reject the user's whole configuration.
@@ -38,10 +39,19 @@ const options: Options = {
   ...extraOptions,
 };
 
+function checkPermissions({ options: given, report }: TargetContext): void {
+  for (const { key, isMap, at } of given.entriesOf('permission')) {
+    if (!isMap || !PERMISSIONS_WITHOUT_PATTERNS.includes(key)) continue;
+    const message = `OpenCode takes no patterns for the permission \`${key}\``;
+    report({ code: 'target-invalid', at, message, help: 'write allow, ask or deny' });
+  }
+}
+
 export const opencode: Target = {
   options,
   defaultPath: (agent) => `.opencode/agents/${agent}.md`,
   write(context) {
+    checkPermissions(context);
     const description = descriptionOf(context)?.value;
     const settings = { ...(description ? { description } : {}), ...settingsOf(context.options, options) };
     return [withFrontmatter(Object.keys(settings).length ? settingsText(settings) : '', context.prompt.text)];
