@@ -1,0 +1,27 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { project } from '../support/project.js';
+
+const IN_NAMESPACE = fileURLToPath(new URL('in-namespace.js', import.meta.url));
+const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
+
+/**
+ * Runs a client in `folder` with an empty HOME, no environment but `env`, and no network but a mock model on loopback.
+ * Returns `{ status, stdout, stderr, requests }`.
+ */
+export function runOffline(command, { folder }, env = {}) {
+  const home = project();
+  const job = {
+    command,
+    cwd: folder,
+    env: { PATH: SYSTEM_PATH, HOME: home.inside('home').folder, TMPDIR: home.inside('tmp').folder, ...env },
+  };
+  const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
+  const outcome = execFileSync('unshare', ['-n', ...asRoot, process.execPath, IN_NAMESPACE], {
+    input: JSON.stringify(job),
+    env: { PATH: SYSTEM_PATH },
+    encoding: 'utf8',
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  return JSON.parse(outcome);
+}
