@@ -7,6 +7,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build } from 'esbuild';
+import { buildPreview } from './build-preview.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -120,6 +121,7 @@ function writeDeclarations() {
 rmSync('lib', { recursive: true, force: true });
 const source = await importFromSource();
 await buildLibrary();
+await buildPreview();
 writeLicences([await buildCli(), await buildTokenizers(source)]);
 cpSync('src/templates', 'lib/templates', { recursive: true });
 writeSchema(source);

@@ -54,7 +54,15 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   ],
   [
     'watch',
-    { operands: '[agent…]', summary: 'rebuild on every save', flags: {}, load: () => import('./commands/watch.js') },
+    {
+      operands: '[agent…]',
+      summary: 'rebuild on every save',
+      flags: {
+        serve: { value: 'PORT', takesOptionalNumber: true, help: 'show a live preview page on this machine' },
+        port: { value: 'PORT', help: "the preview page's port" },
+      },
+      load: () => import('./commands/watch.js'),
+    },
   ],
   [
     'explain',

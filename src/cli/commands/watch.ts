@@ -1,7 +1,12 @@
+import { basename } from 'node:path';
 import { WatchSession } from '../../node/watch.js';
 import { Workspace } from '../../node/workspace.js';
+import type { PreviewServer } from '../../preview/server.js';
 import { buildSummary } from '../../report/changes.js';
-import type { Run } from '../command.js';
+import { type Arguments, type Run, usageError } from '../command.js';
+
+const DEFAULT_PORT = 4680;
+const HIGHEST_PORT = 65535;
 
 function interruption(): Promise<void> {
   return new Promise((resolve) => {
@@ -9,19 +14,45 @@ function interruption(): Promise<void> {
   });
 }
 
+function portOf(args: Arguments): number {
+  const [port = String(DEFAULT_PORT), other] = new Set(
+    [args.text('serve'), args.text('port')].flatMap((text) => text ?? []),
+  );
+  if (other !== undefined) throw usageError(`two ports were given, ${port} and ${other}`, 'give one');
+  if (!/^\d+$/.test(port) || Number(port) > HIGHEST_PORT)
+    throw usageError(`\`${port}\` is not a port`, `give a number up to ${HIGHEST_PORT}; 0 picks a free port`);
+  return Number(port);
+}
+
+async function startPreview(args: Arguments, { place }: Workspace): Promise<PreviewServer | undefined> {
+  if (!args.has('serve') && !args.has('port')) return undefined;
+  const { PreviewServer } = await import('../../preview/server.js');
+  return PreviewServer.start(basename(place.folder), portOf(args));
+}
+
 export const run: Run = async (args, terminal) => {
   const workspace = new Workspace(terminal.projectOptions(args, args.positionals));
   const interrupted = interruption();
+  // Before the first build, so that a bad port changes no file.
+  const preview = await startPreview(args, workspace);
   let printed: Promise<unknown> = Promise.resolve();
-  const session = await WatchSession.start(workspace, (result) => {
+  const session = await WatchSession.start(workspace, (result, survey) => {
+    preview?.show(result, survey);
     printed = printed.then(async () => {
       await terminal.show(result, { summary: buildSummary(result) });
       if (terminal.format === 'pretty' && !terminal.isQuiet)
         terminal.note(`${result.ok ? '' : 'The last good outputs are kept. '}Watching for changes; Ctrl-C stops.`);
     });
+  }).catch(async (error: unknown) => {
+    await preview?.close();
+    throw error;
   });
+  // After the first report, which may be long enough to scroll the address away.
+  await printed;
+  if (preview) terminal.note(`Preview: ${preview.url}`);
   await interrupted;
   await session.close();
+  await preview?.close();
   await printed;
   return 0;
 };

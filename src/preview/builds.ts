@@ -1,0 +1,41 @@
+import type { Survey } from '../node/survey.js';
+import { type Baseline, compiledBaseline } from '../snapshot/baseline.js';
+import type { Comparison, Result } from '../snapshot/result.js';
+
+/** The builds that the page draws on. Recording one costs nothing: the work waits until a page asks. */
+export class Builds {
+  readonly project: string;
+  #latest: Result | undefined;
+  #firstGood: Survey | undefined;
+  #lastGood: Survey | undefined;
+  #baseline: Baseline | undefined;
+  #sinceStart: Comparison | undefined;
+
+  constructor(project: string) {
+    this.project = project;
+  }
+
+  record(result: Result, survey: Survey | undefined): void {
+    this.#latest = result;
+    if (!result.ok || !survey) return;
+    this.#firstGood ??= survey;
+    this.#lastGood = survey;
+    this.#sinceStart = undefined;
+  }
+
+  get latest(): Result | undefined {
+    return this.#latest;
+  }
+
+  get lastGood(): Survey | undefined {
+    return this.#lastGood;
+  }
+
+  /** The last good build against the first. */
+  get sinceStart(): Comparison {
+    if (!this.#firstGood || !this.#lastGood) return { agents: [], edits: [] };
+    this.#baseline ??= compiledBaseline(this.#firstGood.snapshots);
+    this.#sinceStart ??= this.#lastGood.compareWith(this.#baseline);
+    return this.#sinceStart;
+  }
+}

@@ -1,0 +1,61 @@
+import type { Diagnostic, SourceLocation } from '../../../source/diagnostic.js';
+import { listOf, plural } from '../../../source/wording.js';
+import { type Child, h } from '../dom.js';
+import type { Loaded } from '../load.js';
+import { hrefTo } from '../place.js';
+import { chip, pager, path, visible } from './widgets.js';
+
+const MOST_NAMED = 6;
+
+/** Messages put names in backticks. */
+function prose(text: string): Child {
+  return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h('code', {}, visible(piece)) : visible(piece)));
+}
+
+function source({ file, line, column, excerpt }: Partial<SourceLocation>): Child {
+  const marked = excerpt && [
+    visible(excerpt.text.slice(0, excerpt.start)),
+    h('mark', {}, visible(excerpt.text.slice(excerpt.start, excerpt.end))),
+    visible(excerpt.text.slice(excerpt.end)),
+  ];
+  return file && h('div.source', {}, path(`${file}:${line}:${column}`), marked && h('pre', {}, marked));
+}
+
+function problem(diagnostic: Diagnostic): HTMLElement {
+  const { severity, code, message, help, related, agents } = diagnostic;
+  return h(
+    'article.problem',
+    { 'data-kind': severity },
+    h('h3', {}, chip(severity, severity), h('span', {}, prose(message)), h('span.note', {}, code)),
+    source(diagnostic),
+    related.map((other) => [h('p.note', {}, prose(other.message)), source(other)]),
+    help && h('p.help', {}, prose(help)),
+    agents.length > 0 && h('p.note', {}, `Reaches ${listOf(agents, MOST_NAMED)}`),
+  );
+}
+
+/** Docked below the view, so that it moves nothing when it appears. A failed build holds it open. */
+export function problems({ overview, problems: list }: Loaded): Child {
+  const { errors, warnings, state, agents } = overview;
+  const counts = [
+    errors > 0 && chip('error', plural(errors, 'error')),
+    warnings > 0 && chip('warning', plural(warnings, 'warning')),
+  ];
+  const action =
+    state === 'failed'
+      ? agents.length > 0 && h('span.note', {}, 'The page shows the last good build.')
+      : h(
+          'a',
+          { href: hrefTo({ warnings: list ? '' : 'open' }), 'aria-expanded': String(Boolean(list)) },
+          list ? 'Hide' : 'Show',
+        );
+  return (
+    errors + warnings > 0 &&
+    h(
+      'section.problems',
+      { 'aria-label': 'Problems', 'data-state': state },
+      h('header', {}, h('h2', {}, 'Problems'), counts, action, list && pager('problems', 'problem', list)),
+      list && h('div.problem-list', { tabindex: 0 }, list.items.map(problem)),
+    )
+  );
+}

@@ -1,0 +1,32 @@
+import { type AgentView, FLAG_PREFIX, type Switch } from '../../api.js';
+import { h } from '../dom.js';
+import { hrefToDefaultFlags } from '../place.js';
+
+function choice(label: string, name: string, values: readonly string[], chosen: string): HTMLElement {
+  const options = values.map((value) =>
+    h('option', { value, selected: value === chosen }, value || 'system_prompt.md'),
+  );
+  return h(
+    'label.switch',
+    { 'data-key': name },
+    h('span', {}, label),
+    h('select', { name, 'aria-label': label }, options),
+  );
+}
+
+function flagSwitch({ name, value, values }: Switch): HTMLElement {
+  if (typeof value !== 'boolean') return choice(name, FLAG_PREFIX + name, values.map(String), value);
+  const input = h('input', { type: 'checkbox', role: 'switch', name: FLAG_PREFIX + name, checked: value });
+  return h('label.switch', { 'data-key': name }, input, h('span', {}, name));
+}
+
+export function switches({ target, targets, switches: flags }: AgentView): HTMLElement {
+  return h(
+    'div.switches',
+    { role: 'group', 'aria-label': 'Target and run-time flags' },
+    targets.length > 0 && choice('target', 'target', ['', ...targets], target),
+    flags.map(flagSwitch),
+    flags.some((flag) => flag.value !== flag.default) &&
+      h('span.note', {}, 'Files on disk keep the default flags. ', h('a', { href: hrefToDefaultFlags() }, 'Reset')),
+  );
+}

@@ -1,0 +1,40 @@
+import type { ExplainedAttachment } from '../../../explain/explain.js';
+import type { AgentView } from '../../api.js';
+import { type Child, h } from '../dom.js';
+import { budgets, shares } from './charts.js';
+import { categoryColors } from './colors.js';
+import { card, chip, number, path, percent } from './widgets.js';
+
+export function leftOut(agent: AgentView): Child {
+  const items = agent.leftOut.map(({ file, reason }) => h('li', {}, path(file), h('div.note', {}, reason)));
+  return items.length > 0 && card('Left out', h('ul.left-out', {}, items));
+}
+
+export function tokens(agent: AgentView): HTMLElement {
+  const { blocks, tools, reminders } = agent;
+  const colorOf = categoryColors(agent);
+  const largest = [...blocks, ...tools, ...reminders].reduce((most, item) => Math.max(most, item.tokens), 0);
+  const row = (label: Child, category: string, count: number): HTMLElement => {
+    const bar = h('div.bar', { style: `${colorOf(category)} width: ${percent(count, largest)};` });
+    return h('tr', {}, h('th', { scope: 'row' }, label), h('td.bar-cell', {}, bar), number(count));
+  };
+  const table = (title: string, rows: readonly HTMLElement[]): Child =>
+    rows.length > 0 && card(title, h('table.sizes', {}, h('tbody', {}, rows)));
+  const attached = (items: readonly ExplainedAttachment[], category: string): HTMLElement[] =>
+    items.map((item) => row([path(item.file), ' ', !item.isActive && chip('off', 'off')], category, item.tokens));
+  return h(
+    'div.beside.sizes-view',
+    {},
+    h(
+      'div.stack',
+      {},
+      table(
+        'Fragments',
+        blocks.map((block) => row(path(block.file), block.category, block.tokens)),
+      ),
+      table('Tools', attached(tools, 'tools')),
+      table('Reminders', attached(reminders, '')),
+    ),
+    h('aside.rail', {}, shares(agent), budgets(agent), leftOut(agent)),
+  );
+}

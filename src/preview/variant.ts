@@ -1,0 +1,55 @@
+import { costsOf, measureBudgets } from '../compiler/checks/budgets.js';
+import type { BuiltAgent, Project } from '../compiler/compile-agent.js';
+import { NO_TARGET, TARGET } from '../compiler/conditions/logic.js';
+import { FlagSpace } from '../compiler/conditions/search.js';
+import { fold, weigh } from '../compiler/fold/fold.js';
+import { Destinations, type PlacedTarget } from '../compiler/targets/destinations.js';
+import { type Emitted, emit } from '../compiler/targets/emit.js';
+import type { Survey } from '../node/survey.js';
+import type { FlagValue } from '../runtime/format.js';
+import { ignoreProblems } from '../source/diagnostic.js';
+import { FLAG_PREFIX } from './api.js';
+
+export interface Variant {
+  readonly project: Project;
+  /** With the default flags, for system_prompt.md. */
+  readonly built: BuiltAgent;
+  /** As the compiler builds it for the target, were the chosen flags the only ones possible. */
+  readonly chosen: BuiltAgent;
+  readonly target: string;
+}
+
+/** A space of one case. A value that the manifest no longer has gives way to the default. */
+function chosenSpace({ agent }: BuiltAgent, target: string, query: URLSearchParams): FlagSpace {
+  const domains = new Map<string, FlagValue[]>([[TARGET, [target]]]);
+  for (const [name, flag] of agent.flags) {
+    const wanted = query.get(FLAG_PREFIX + name);
+    if (flag.isRuntime) domains.set(name, [flag.values?.find((value) => String(value) === wanted) ?? flag.default]);
+  }
+  return new FlagSpace(domains, agent.at);
+}
+
+function textFor(built: BuiltAgent, placed: PlacedTarget | undefined): Emitted {
+  if (placed) return emit(built, placed, ignoreProblems);
+  const { parts, agent, space, outputs } = built;
+  const prompt = fold(parts, agent, space);
+  return { parts, prompt, outputs: outputs.slice(0, 1).map((output) => ({ ...output, content: prompt.text, prompt })) };
+}
+
+/** The agent that a query names, with the query's target and run-time flags. */
+export function variantOf(survey: Survey | undefined, query: URLSearchParams): Variant | undefined {
+  const project = survey?.compilation.project;
+  const built = survey?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
+  if (!survey || !project || !built) return undefined;
+
+  const { agent, tools } = built;
+  const { targets } = new Destinations(project.manifest, survey.files).layOut(agent, ignoreProblems);
+  const placed = targets.find(({ name }) => name === query.get('target'));
+  const target = placed?.name ?? NO_TARGET;
+  const space = chosenSpace(built, target, query);
+  const text = textFor({ ...built, space }, placed);
+  const weights = weigh(text.parts, text.prompt, agent, project.count);
+  const tokens = text.prompt.pieces.reduce((sum, { part }) => sum + (weights.get(part) ?? 0), 0);
+  const budgets = measureBudgets(agent, new Map([[target, costsOf(weights, tools, target)]]), space);
+  return { project, built, target, chosen: { ...built, ...text, space, weights, tokens, budgets } };
+}

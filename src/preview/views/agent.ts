@@ -1,0 +1,59 @@
+import { flagsIn } from '../../compiler/conditions/logic.js';
+import { type Segment, SegmentIndex } from '../../compiler/fold/segments.js';
+import { explain } from '../../explain/explain.js';
+import { positionAt } from '../../source/source-file.js';
+import type { Api, Run, Switch } from '../api.js';
+import type { Builds } from '../builds.js';
+import { type Variant, variantOf } from '../variant.js';
+
+function runOf(segment: Segment): Run {
+  const { kind, text, origin } = segment;
+  return {
+    kind,
+    text,
+    ...('name' in segment && { name: segment.name }),
+    ...(origin && { file: origin.source.path, line: positionAt(origin.source, origin.start).line }),
+  };
+}
+
+/** Only the flags that something in the agent depends on. */
+function switchesOf({ built, chosen }: Variant): Switch[] {
+  const tested = new Set([...built.parts, ...built.tools, ...built.reminders].flatMap(({ when }) => flagsIn(when)));
+  return [...built.agent.flags]
+    .filter(([name]) => tested.has(name))
+    .map(([name, flag]) => ({
+      name,
+      value: chosen.space.defaults.get(name) ?? flag.default,
+      default: flag.default,
+      values: flag.values ?? [],
+    }));
+}
+
+export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams): Api['agent'] {
+  const variant = variantOf(lastGood, query);
+  if (!variant) return null;
+  const { project, built, chosen, target } = variant;
+  const { sections, budgets, ...explanation } = explain({ ...chosen, budgets: built.budgets }, project.count);
+  const changes = sinceStart.agents.find(({ name }) => name === built.name)?.changes ?? [];
+  const changeByFile = new Map(changes.toReversed().map((change) => [change.file, change]));
+  const segments = new SegmentIndex(chosen.prompt.segments);
+  return {
+    ...explanation,
+    description: built.agent.description?.value,
+    tokenizer: project.manifest.tokenizer,
+    target,
+    targets: built.agent.targets.map(({ name }) => name),
+    switches: switchesOf(variant),
+    blocks: chosen.prompt.pieces.flatMap(({ part, start, text }, index) => {
+      const section = sections[index];
+      if (!section) return [];
+      const runs = segments.slice(start, start + text.length).map(runOf);
+      return { ...section, runs, includes: [...part.includes.keys()], change: changeByFile.get(section.file) };
+    }),
+    budgets: budgets.map((budget, index) => ({
+      ...budget,
+      usedNow: chosen.budgets[index]?.used ?? 0,
+      reservedNow: chosen.budgets[index]?.reserved ?? 0,
+    })),
+  };
+}

@@ -1,0 +1,63 @@
+import type { BuiltAgent } from '../../compiler/compile-agent.js';
+import { any, not, type When } from '../../compiler/conditions/logic.js';
+import type { Survey } from '../../node/survey.js';
+import { compareNaturally } from '../../source/order.js';
+import type { Usage, Use } from '../api.js';
+import type { Builds } from '../builds.js';
+import { sliceOf } from './slice.js';
+
+const ROWS_AT_ONCE = 50;
+const AGENTS_AT_ONCE = 30;
+
+/** Each file that an agent can reach, includes too, and when it does. */
+function filesOf({ parts, tools, reminders }: BuiltAgent): Map<string, When> {
+  const files = new Map<string, When>();
+  const add = (file: string, when: When): void => void files.set(file, any([files.get(file) ?? false, when]));
+  for (const { slot, includes, when } of parts) for (const file of [slot.ref.path, ...includes.keys()]) add(file, when);
+  for (const { declared, segments, when } of [...tools, ...reminders]) {
+    const origins = segments.flatMap(({ origin }) => origin?.source.path ?? []);
+    for (const file of new Set([declared.ref.path, ...origins])) add(file, when);
+  }
+  return files;
+}
+
+function fragmentsOnDisk({ compilation: { project } }: Survey): string[] {
+  const at = project && { source: project.manifest.source, start: 0, end: 0 };
+  return at ? project.sources.tree.allFragments(at).map(({ path }) => path) : [];
+}
+
+function usersByFile(survey: Survey): Map<string, Map<BuiltAgent, When>> {
+  const users = new Map(fragmentsOnDisk(survey).map((file) => [file, new Map<BuiltAgent, When>()]));
+  for (const { built } of survey.snapshots) {
+    for (const [file, when] of filesOf(built)) users.set(file, (users.get(file) ?? new Map()).set(built, when));
+  }
+  return users;
+}
+
+function useOf({ space }: BuiltAgent, when: When | undefined): Use | null {
+  if (when === undefined) return null;
+  return space.satisfy(not(when)) ? 'conditional' : 'always';
+}
+
+/** The most shared files come first. The columns are the agents that use one of the rows. */
+export function usage({ lastGood }: Builds, query: URLSearchParams): Usage {
+  const filter = query.get('file')?.toLowerCase() ?? '';
+  const matching = [...(lastGood ? usersByFile(lastGood) : [])]
+    .filter(([file]) => file.toLowerCase().includes(filter))
+    .sort(([fileA, usersA], [fileB, usersB]) => usersB.size - usersA.size || compareNaturally(fileA, fileB));
+  const rows = sliceOf(matching, query.get('row'), ROWS_AT_ONCE);
+  const involved = [...new Set(rows.items.flatMap(([, users]) => [...users.keys()]))];
+  involved.sort((a, b) => compareNaturally(a.name, b.name));
+  const agents = sliceOf(involved, query.get('column'), AGENTS_AT_ONCE);
+  return {
+    agents: { ...agents, items: agents.items.map(({ name }) => name) },
+    rows: {
+      ...rows,
+      items: rows.items.map(([file, users]) => ({
+        file,
+        users: users.size,
+        uses: agents.items.map((built) => useOf(built, users.get(built))),
+      })),
+    },
+  };
+}
