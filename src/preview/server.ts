@@ -75,7 +75,8 @@ export class PreviewServer {
   }
 
   get url(): string {
-    return `http://${LOOPBACK}:${(this.#http.address() as AddressInfo).port}/`;
+    const { address, port } = this.#http.address() as AddressInfo;
+    return `http://${address}:${port}/`;
   }
 
   show(result: Result, survey: Survey | undefined): void {

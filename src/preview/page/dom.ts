@@ -1,3 +1,5 @@
+import { longestRisingRun } from '../../source/order.js';
+
 /** Strings become text nodes. Nothing on the page is ever parsed as HTML. */
 export type Child = Node | string | false | null | undefined | readonly Child[];
 
@@ -59,7 +61,12 @@ function update(node: Node, wanted: Node): void {
 /** Gives `parent` the children of `wanted`. Nodes that stay are kept, and with them focus, selection and scrolling. */
 export function patch(parent: HTMLElement, wanted: HTMLElement): void {
   const [present, next] = [keyedChildren(parent), keyedChildren(wanted)];
-  for (const [key, node] of present) if (!next.has(key)) node.remove();
+  const ranks = new Map([...next.keys()].map((key, rank) => [key, rank]));
+  const keptKeys = [...present.keys()].filter((key) => next.has(key));
+  // A node that is moved loses its focus and its hold on the scroll position, so move the fewest.
+  const inOrder = longestRisingRun(keptKeys.map((key) => ranks.get(key) ?? 0));
+  const unmoved = new Set(keptKeys.filter((_key, index) => inOrder.has(index)));
+  for (const [key, node] of present) if (!unmoved.has(key)) node.remove();
   let position = parent.firstChild;
   for (const [key, node] of next) {
     const kept = present.get(key);

@@ -50,9 +50,10 @@ export function agentPage(loaded: Loaded, agent: AgentView, copyOutcome: string 
         ),
         h('button.button.copy', { type: 'button', 'aria-live': 'polite' }, copyOutcome ?? 'Copy prompt'),
       ),
-      // The diff covers every fragment that the agent can reach, so no switch bears on it.
-      h('div.controls', {}, h('nav.tabs', { 'aria-label': 'Views' }, tabs), !loaded.changes && switches(agent)),
+      h('nav.tabs', { 'aria-label': 'Views' }, tabs),
     ),
+    // The diff covers every fragment that the agent can reach, so no switch bears on it.
+    !loaded.changes && switches(agent),
     h('div.content', { tabindex: 0 }, content(loaded, agent)),
   ];
 }

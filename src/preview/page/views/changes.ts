@@ -20,7 +20,7 @@ function edit({ file, line, heading, tokenDelta, agents, words: runs }: Edit): H
       {},
       path(`${file}:${line}`),
       heading && h('span.note', {}, visible(heading)),
-      chip('changed', `${formatDelta(tokenDelta)} tokens`),
+      chip('changed', `${formatDelta(tokenDelta)} ${Math.abs(tokenDelta) === 1 ? 'token' : 'tokens'}`),
     ),
     h('pre', {}, runs.map(words)),
     h('footer.note', {}, `Reaches ${plural(agents.length, 'agent')}: ${listOf(agents, MOST_NAMED)}`),

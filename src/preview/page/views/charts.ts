@@ -78,6 +78,7 @@ export function budgets(agent: AgentView): Child {
       'Budgets',
       agent.budgets.map((budget) => budgetBar(budget, colorOf(budget.category))),
       h('p.key', {}, key),
+      agent.tools.length > 0 && h('p.note', {}, 'The total includes tool definitions.'),
     )
   );
 }

@@ -22,13 +22,17 @@ function marked({ kind, text, name }: Run): Child {
   return kind === 'jinja' ? h('span.jinja', {}, visible(text)) : visible(text);
 }
 
-function line(runs: readonly Run[], lineNumber: number): HTMLElement {
-  const text = runs.map((run) => run.text).join('');
+function textOf(runs: readonly Run[] = []): string {
+  return runs.map(({ text }) => text).join('');
+}
+
+function line(runs: readonly Run[], above: readonly Run[] | undefined, lineNumber: number): HTMLElement {
+  const text = textOf(runs);
   const origin = runs.find(({ file }) => file);
   return h(
     'div.line',
     // Keyed by its text, a line stays the same node when others are added above it, and the browser holds it in place.
-    { 'data-key': text, 'data-heading': /^#{1,6} /.test(text) },
+    { 'data-key': text || `below ${textOf(above)}`, 'data-heading': /^#{1,6} /.test(text) },
     h('span.line-number', { 'data-line': lineNumber, title: origin && `${origin.file}:${origin.line}` }),
     h('span.text', {}, text ? runs.map(marked) : h('br')),
   );
@@ -40,7 +44,7 @@ function margin({ file, tokens, reason, includes, change }: Block): HTMLElement 
     {},
     path(file),
     h('div.note', {}, plural(tokens, 'token'), ' ', change && changeChip(change.kind, change.tokenDelta)),
-    reason && h('div.reason', {}, reason),
+    reason && h('div.reason', { title: reason }, reason),
     includes.map((included) => h('div.note', {}, 'includes ', visible(included))),
   );
 }
@@ -62,7 +66,10 @@ export function prompt(agent: AgentView): HTMLElement {
       h(
         'div.lines',
         {},
-        lines[index]?.map((runs, offset) => [runs === firstOpen && prefixEnd, line(runs, block.line + offset)]),
+        lines[index]?.map((runs, offset, all) => [
+          runs === firstOpen && prefixEnd,
+          line(runs, all[offset - 1], block.line + offset),
+        ]),
       ),
     ),
   );

@@ -22,10 +22,10 @@ export function sidebar({ overview, place, view }: Loaded): HTMLElement {
   const chosen = agents.find(({ name }) => name === place.get('agent'));
   const changed = overview.agents.filter(({ status }) => status !== 'unchanged').length;
   const projectLink = (to: View, label: string, badge?: Child): HTMLElement =>
-    h('a', { href: hrefToView(to), 'aria-current': view === to && 'page' }, h('span.label', {}, label), badge);
+    h('a.link', { href: hrefToView(to), 'aria-current': view === to && 'page' }, h('span.label', {}, label), badge);
   const agentLink = (agent: AgentSummary): HTMLElement =>
     h(
-      'a',
+      'a.link',
       {
         'data-key': agent.name,
         href: hrefToView(isAgentView(view) ? view : 'prompt', { agent: agent.name }),

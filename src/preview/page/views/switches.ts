@@ -1,5 +1,5 @@
 import { type AgentView, FLAG_PREFIX, type Switch } from '../../api.js';
-import { h } from '../dom.js';
+import { type Child, h } from '../dom.js';
 import { hrefToDefaultFlags } from '../place.js';
 
 function choice(label: string, name: string, values: readonly string[], chosen: string): HTMLElement {
@@ -20,13 +20,14 @@ function flagSwitch({ name, value, values }: Switch): HTMLElement {
   return h('label.switch', { 'data-key': name }, input, h('span', {}, name));
 }
 
-export function switches({ target, targets, switches: flags }: AgentView): HTMLElement {
+export function switches({ target, targets, switches: flags }: AgentView): Child {
+  if (!targets.length && !flags.length) return undefined;
   return h(
     'div.switches',
     { role: 'group', 'aria-label': 'Target and run-time flags' },
     targets.length > 0 && choice('target', 'target', ['', ...targets], target),
     flags.map(flagSwitch),
     flags.some((flag) => flag.value !== flag.default) &&
-      h('span.note', {}, 'Files on disk keep the default flags. ', h('a', { href: hrefToDefaultFlags() }, 'Reset')),
+      h('a', { href: hrefToDefaultFlags(), title: 'Files on disk always have the default flags' }, 'Reset flags'),
   );
 }

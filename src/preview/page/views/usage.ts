@@ -3,6 +3,9 @@ import { type Child, h } from '../dom.js';
 import { hrefToView, type Place } from '../place.js';
 import { chip, empty, number, pager, path, search } from './widgets.js';
 
+/** With more agents than this, their names stand upright. */
+const MOST_LEVEL_HEADINGS = 6;
+
 const MEANINGS: Readonly<Record<Use, string>> = { always: 'always', conditional: 'by flag or target' };
 
 function dot(use: Use): HTMLElement {
@@ -48,7 +51,12 @@ export function usage({ agents, rows }: Usage, place: Place): Child {
       ? h(
           'div.panel',
           { tabindex: 0 },
-          h('table.matrix', {}, h('thead', {}, head), h('tbody', {}, rows.items.map(row))),
+          h(
+            'table.matrix',
+            { 'data-crowded': columns.length > MOST_LEVEL_HEADINGS },
+            h('thead', {}, head),
+            h('tbody', {}, rows.items.map(row)),
+          ),
         )
       : empty('No file matches', 'The filter looks for its text anywhere in a path.'),
   );
