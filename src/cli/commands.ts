@@ -20,6 +20,15 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'import',
+    {
+      operands: 'PATH…',
+      summary: 'turn existing prompts into a project in this folder',
+      flags: {},
+      load: () => import('./commands/import.js'),
+    },
+  ],
+  [
     'build',
     {
       operands: '[agent…]',

@@ -23,6 +23,8 @@ const ERROR_CODES = [
   'limit-exceeded',
   'snapshot-drift',
   'lock-unsupported',
+  'import-invalid',
+  'import-mismatch',
 ] as const;
 
 /** The run could not be carried out at all: exit code 2. */
@@ -45,6 +47,7 @@ export const WARNING_CODES = [
   'lock-invalid',
   'output-kept',
   'base-incomplete',
+  'import-incomplete',
 ] as const;
 
 /** Later releases may add codes. */

@@ -1,0 +1,33 @@
+import { type ImportResult, importPlace, importPrompts } from '../../node/import.js';
+import { printable, type Style } from '../../report/style.js';
+import { listOf, plural } from '../../source/wording.js';
+import { type Run, usageError } from '../command.js';
+import { STDOUT } from '../streams.js';
+
+function summaryOf({ imported, skipped, shared, placeholders, replaces }: ImportResult, { pathOf }: Style): string[] {
+  const lines = [
+    ...imported.map(({ name, from, target, fragments }) => {
+      const details = [plural(fragments.length, 'fragment'), ...(target ? [`target ${target}`] : [])];
+      return `Imported ${pathOf(from) || '.'} as ${name} (${details.join(', ')})`;
+    }),
+    ...skipped.map(({ path, reason }) => `Skipped ${pathOf(path) || '.'}: ${reason}`),
+    '',
+  ];
+  if (!imported.length) return [...lines, 'Nothing new to import.'];
+  if (shared.length)
+    lines.push(`${plural(shared.length, 'fragment')} shared between agents: ${listOf(shared.map(pathOf), 3)}`);
+  if (placeholders.length) lines.push(`Declared as placeholders: ${listOf(placeholders)}`);
+  lines.push(`Added ${plural(imported.length, 'agent')}, each checked against its original.`);
+  const backups = replaces.length ? ` It backs up and replaces ${listOf(replaces.map(pathOf), 3)}.` : '';
+  return [...lines, `Next: run \`promptc build\`.${backups}`];
+}
+
+export const run: Run = async (args, terminal) => {
+  if (!args.positionals.length || args.positionals.includes(''))
+    throw usageError('no path was given', 'name a prompt or a folder, as in `promptc import .claude/agents`');
+  const place = importPlace(args.text('config'));
+  terminal.folder = place.folder;
+  const options = { strict: args.has('strict'), onProgress: terminal.progress.update };
+  const result = await importPrompts(args.positionals, place, options);
+  return terminal.show(result, { summary: summaryOf(result, terminal.style(STDOUT)).map(printable).join('\n') });
+};

@@ -1,0 +1,100 @@
+import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js';
+import { KIMI_CODE_VARIABLES } from '../compiler/targets/kimi-code.js';
+import type { DraftAgent } from './draft-agents.js';
+import type { Existing } from './existing.js';
+import type { Settings } from './original.js';
+import type { FragmentPlacement } from './place-fragments.js';
+import { DEFAULT_SEPARATOR } from './split.js';
+import { type Surroundings, targetOptions } from './target-options.js';
+
+function isMap(value: unknown): value is Settings {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+function unlessEmpty(key: string, entries: readonly (readonly [string, unknown])[]): Settings {
+  return entries.length ? { [key]: Object.fromEntries(entries) } : {};
+}
+
+function varsOf({ fragments, original }: DraftAgent, existing: Existing): Map<string, string | null> {
+  const vars = new Map<string, string | null>();
+  for (const token of fragments.flatMap(({ tokens }) => tokens)) {
+    if (token.kind === 'var') vars.set(token.name, token.value);
+    else if (token.kind === 'jinja') {
+      const words = token.text.split(/\W+/);
+      for (const [name, value] of original.kimi?.args ?? []) if (words.includes(name)) vars.set(name, value);
+    } else if (token.kind === 'placeholder') {
+      // A project's var of the same name would fill it, so this agent does without that var.
+      const { name, aliases } = existing.placeholders.get(KIMI_CODE_VARIABLES.get(token.name) ?? token.name) ?? {};
+      for (const other of [token.name, name ?? '', ...(aliases ?? [])])
+        if (existing.vars.has(other)) vars.set(other, null);
+    }
+  }
+  return vars;
+}
+
+/** A reused file may bring a name that the agent has already, and such a name can be in no order. */
+function sectionsOf(names: readonly string[], existing: Existing): string[] {
+  const sections = names.map(
+    (name) => existing.fragments.find(({ ref }) => ref.name === name)?.fragment.section ?? sectionOfFile(name),
+  );
+  const counts = new Map<string, number>();
+  for (const key of sections.map(sectionKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return sections.filter((section) => counts.get(sectionKey(section)) === 1);
+}
+
+function entryOf(agent: DraftAgent, names: readonly string[], surroundings: Surroundings): Settings {
+  const { description, body, runtime, kimi } = agent.original;
+  const vars = varsOf(agent, surroundings.existing);
+  const unusedArgs = [...(kimi?.args ?? [])].filter(([name, value]) => value && !vars.has(name));
+  const options = runtime && {
+    ...targetOptions(agent, runtime, surroundings),
+    ...unlessEmpty('system_prompt_args', unusedArgs),
+  };
+  const hasKimiCodeVariable =
+    runtime?.target === 'kimi-code' &&
+    agent.fragments.some(({ tokens }) => tokens.some(({ kind }) => kind === 'placeholder'));
+  return {
+    ...(description ? { description } : {}),
+    fragments: names,
+    sections: sectionsOf(names, surroundings.existing),
+    ...(body.separator === DEFAULT_SEPARATOR ? {} : { separator: body.separator }),
+    ...(body.trims ? {} : { trim: false }),
+    ...(hasKimiCodeVariable ? { spelling: '${NAME}' } : {}),
+    ...unlessEmpty('vars', [...vars]),
+    ...(runtime ? { targets: { [runtime.target]: options } } : {}),
+  };
+}
+
+/** What an heir must say to end up as `own`: maps merge, and null removes. */
+function overrides(inherited: Settings, own: Settings): Settings {
+  const removed = Object.keys(inherited).filter((key) => !Object.hasOwn(own, key));
+  const changed = Object.entries(own)
+    .filter(([key, value]) => !isSame(inherited[key], value))
+    .map(([key, value]) => {
+      const before = inherited[key];
+      return [key, isMap(before) && isMap(value) ? overrides(before, value) : value];
+    });
+  return Object.fromEntries([...changed, ...removed.map((key) => [key, null])]);
+}
+
+/** The manifest's new agents. A Kimi agent extends its parent, if that has the same fragments. */
+export function agentEntries(
+  agents: readonly DraftAgent[],
+  { names }: FragmentPlacement,
+  surroundings: Surroundings,
+): Map<string, Settings> {
+  const entries = new Map(agents.map((agent) => [agent, entryOf(agent, names.get(agent) ?? [], surroundings)]));
+  const byFile = new Map(agents.map((agent) => [agent.original.file, agent]));
+  return new Map(
+    [...entries].map(([{ name, original }, entry]) => {
+      const parent = byFile.get(original.kimi?.parent ?? '');
+      const inherited = parent && entries.get(parent);
+      const isHeir = inherited && isSame(inherited.fragments, entry.fragments);
+      return [name, isHeir ? { extends: parent.name, ...overrides(inherited, entry) } : entry];
+    }),
+  );
+}

@@ -1,0 +1,129 @@
+import { basename, dirname } from 'node:path';
+import { textOf } from '../source/source-file.js';
+import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, YAML_FILE } from './detect.js';
+import type { Original, Skipped } from './original.js';
+import { looksLikeKimiAgent, readKimiAgent } from './read-kimi.js';
+import { type MarkdownFile, originalOf, readMarkdown, reportUnusedSettings } from './read-markdown.js';
+import { composeSections } from './read-sections.js';
+import type { Reader } from './reader.js';
+import { filesUnder } from './walk.js';
+
+export interface Discovered {
+  readonly originals: readonly Original[];
+  readonly skipped: readonly Skipped[];
+}
+
+const PAPERWORK = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
+const TEXT_FILE = /\.(?:md|mdc|txt|xml)$/i;
+const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
+
+class Discovery implements Discovered {
+  readonly originals: Original[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #reader: Reader;
+  readonly #ignored: ReadonlySet<string>;
+  /** Real paths, so that a file reached twice is imported once. */
+  readonly #claimed = new Set<string>();
+
+  constructor(paths: readonly string[], ignored: ReadonlySet<string>, reader: Reader) {
+    this.#reader = reader;
+    this.#ignored = ignored;
+    const named = paths.filter((path) => !reader.isFolder(path));
+    const folders = paths
+      .filter((path) => reader.isFolder(path))
+      .map((folder) => ({ folder, files: this.#list(folder) }));
+
+    // Agent files go first, since they claim their prompts.
+    for (const file of named.filter((path) => YAML_FILE.test(path))) this.#addKimi(file);
+    const kimiFiles = new Set(
+      folders.flatMap(({ files }) => files).filter((file) => YAML_FILE.test(file) && looksLikeKimiAgent(file, reader)),
+    );
+    for (const file of kimiFiles) this.#addKimi(file);
+
+    const plain = new Set(this.#addAgents(paths.length > 1 ? this.#withoutPaperwork(named) : named));
+    const templates = [...plain];
+    for (const { folder, files } of folders) {
+      const count = this.originals.length;
+      const rest = this.#addAgents(this.#withoutPaperwork(files).filter((file) => !YAML_FILE.test(file)));
+      const holdsAgents = this.originals.length > count || files.some((file) => kimiFiles.has(file));
+      if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, "not a runtime's file");
+      else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
+    }
+    for (const markdown of plain) this.#addPlain(markdown);
+  }
+
+  #skip(file: string, reason: string): void {
+    this.skipped.push({ path: this.#reader.pathOf(file), reason });
+  }
+
+  #claim(file: string): boolean {
+    const real = this.#reader.realPath(file);
+    return !this.#claimed.has(real) && Boolean(this.#claimed.add(real));
+  }
+
+  #isProject(folder: string): boolean {
+    const names = [basename(folder), ...(this.#reader.files.list(this.#reader.realPath(folder))?.keys() ?? [])];
+    return names.some((name) => RUNTIME_FOLDERS.includes(name) || INSTRUCTIONS_FILE.test(name));
+  }
+
+  /** A project is full of Markdown that is no prompt, so below its top only the runtimes' own places count. */
+  #list(folder: string): string[] {
+    const isProject = this.#isProject(folder);
+    const isWanted = (file: string): boolean => {
+      if (isProject && dirname(file) !== folder && !homeOf(file))
+        return (
+          TEXT_FILE.test(file) && RUNTIME_FOLDERS.some((name) => file.slice(dirname(folder).length).includes(name))
+        );
+      return [TEXT_FILE, TEMPLATE_FILE, YAML_FILE, PAPERWORK].some((pattern) => pattern.test(basename(file)));
+    };
+    return filesUnder(folder, isWanted, this.#ignored, this.#reader);
+  }
+
+  #withoutPaperwork(files: readonly string[]): string[] {
+    for (const file of files) if (PAPERWORK.test(basename(file))) this.#skip(file, 'not a prompt');
+    return files.filter((file) => !PAPERWORK.test(basename(file)));
+  }
+
+  #addKimi(file: string): void {
+    const original = this.#claim(file) ? readKimiAgent(file, this.#reader) : undefined;
+    if (!original?.kimi) return;
+    this.originals.push(original);
+    this.#claim(original.kimi.promptFile);
+    for (const subagent of original.kimi.subagents) {
+      if (this.#reader.bytes(subagent.file)) this.#addKimi(subagent.file);
+      else {
+        const message = `the subagent \`${subagent.name}\` has no file at ${this.#reader.pathOf(subagent.file)}`;
+        this.#reader.report({ code: 'import-incomplete', at: original.path, message, help: 'correct its `path`' });
+      }
+    }
+  }
+
+  /** Adds the runtimes' own files, and returns the others. */
+  #addAgents(files: readonly string[]): MarkdownFile[] {
+    const read = files.flatMap((file) => (this.#claim(file) ? (readMarkdown(file, this.#reader) ?? []) : []));
+    for (const markdown of read) if (markdown.target) this.originals.push(originalOf(markdown, this.#reader.report));
+    return read.filter(({ target }) => !target);
+  }
+
+  #addSections(
+    folder: string,
+    members: readonly MarkdownFile[],
+    outside: readonly MarkdownFile[],
+  ): ReadonlySet<MarkdownFile> {
+    const { originals, used } = composeSections(folder, members, outside, this.#reader);
+    for (const original of originals) if (original.body.sections.length) this.originals.push(original);
+    for (const markdown of used) reportUnusedSettings(markdown, [], this.#reader.report);
+    for (const member of members) if (!used.has(member)) this.#skip(member.file, 'no template names it');
+    return used;
+  }
+
+  #addPlain(markdown: MarkdownFile): void {
+    if (textOf(markdown.body).trim()) this.originals.push(originalOf(markdown, this.#reader.report));
+    else this.#skip(markdown.file, 'empty');
+  }
+}
+
+/** Finds and reads the prompts at absolute paths that exist. `ignored` holds real paths of folders to stay out of. */
+export function discover(paths: readonly string[], ignored: ReadonlySet<string>, reader: Reader): Discovered {
+  return new Discovery(paths, ignored, reader);
+}

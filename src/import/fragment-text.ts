@@ -1,0 +1,134 @@
+import { NO_FRONTMATTER } from '../compiler/fragment/frontmatter.js';
+import { findFrontmatter } from '../compiler/fragment/frontmatter-block.js';
+import { findMarks, type Mark } from '../compiler/fragment/marks.js';
+import { codeTest } from '../compiler/markdown/code.js';
+import { outlineOf } from '../compiler/markdown/outline.js';
+import type { Vocabulary } from '../compiler/placeholders/recognize.js';
+import { spell } from '../compiler/placeholders/spellings.js';
+import { ignoreProblems } from '../source/diagnostic.js';
+import { covers, type Range } from '../source/source-file.js';
+import { type Found, type Token, withTextBetween } from './token.js';
+import { isQuietText } from './tokenize.js';
+
+/** Where `literal` cannot help, a var stands in for the character that opens the syntax: values are never scanned. */
+export const STAND_INS: ReadonlyMap<string, string> = new Map([
+  ['<', 'LITERAL_LESS_THAN'],
+  ['{', 'LITERAL_BRACE'],
+  ['$', 'LITERAL_DOLLAR'],
+  ['\\', 'LITERAL_BACKSLASH'],
+]);
+
+/** A stand-in can itself come to follow a `\` or a `$`, which then needs one too. */
+const MOST_ROUNDS = 8;
+
+export interface FragmentText {
+  readonly frontmatter: string;
+  readonly body: string;
+  readonly tokens: readonly Token[];
+}
+
+/** Tokens as one text, seen as the compiler will see it. */
+class Draft {
+  readonly tokens: readonly Token[];
+  readonly text: string;
+  readonly live: Found[] = [];
+  readonly isJinja: boolean;
+  readonly isCode: (offset: number) => boolean;
+  #marks: Mark[] | undefined;
+
+  constructor(tokens: readonly Token[]) {
+    let text = '';
+    for (const token of tokens) {
+      if (token.kind !== 'text') this.live.push({ start: text.length, end: text.length + token.text.length, token });
+      text += token.text;
+    }
+    this.tokens = tokens;
+    this.text = text;
+    this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
+    this.isCode = codeTest(text, outlineOf(text));
+  }
+
+  get marks(): Mark[] {
+    const frontmatter = { ...NO_FRONTMATTER, isJinja: this.isJinja };
+    this.#marks ??= findMarks({ path: '', text: this.text }, frontmatter, this.isCode, ignoreProblems);
+    return this.#marks;
+  }
+
+  get liveNames(): Set<string> {
+    return new Set(this.tokens.flatMap((token) => ('name' in token ? token.name : [])));
+  }
+
+  isLive({ start }: Pick<Range, 'start'>): boolean {
+    return covers(this.live, start);
+  }
+
+  offsetsOf(pattern: RegExp): number[] {
+    return Array.from(this.text.matchAll(pattern), ({ index }) => index).filter((start) => !this.isLive({ start }));
+  }
+
+  with(found: readonly Found[]): Draft {
+    const all = [...found, ...this.live].sort((a, b) => a.start - b.start);
+    return found.length ? new Draft(withTextBetween(this.text, all)) : this;
+  }
+}
+
+/** In code, `${NAME}` would be left to the shell. */
+function respelledInCode({ live, isCode }: Draft): Found[] {
+  return live.flatMap(({ token, ...range }) =>
+    'name' in token && token.text.startsWith('${') && !token.name.startsWith('KIMI_') && isCode(range.start)
+      ? [{ ...range, token: { ...token, text: spell(token.name, '{{NAME}}') } }]
+      : [],
+  );
+}
+
+/** The characters that would make the compiler misread the draft, whatever its `literal` says. */
+function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
+  // These hide the text after them from the scan for marks, so they go first.
+  const openers = [
+    ...draft.offsetsOf(/<!--\s*promptc:/g).filter((offset) => !draft.isCode(offset)),
+    ...(draft.isJinja ? draft.offsetsOf(/(?<!\$)\{[%#]/g) : []),
+    ...draft.offsetsOf(/\$(?=\{)/g).filter((offset) => draft.isLive({ start: offset + 1 })),
+  ];
+  if (openers.length) return openers;
+  const { liveNames } = draft;
+  return draft.marks.flatMap((mark) => {
+    if (mark.kind === 'include') return liveNames.size ? [mark.start] : [];
+    if (mark.kind !== 'candidate') return [];
+    if (draft.isLive(mark)) return mark.isEscaped ? [mark.start - 1] : [];
+    return liveNames.has(mark.name) && !isQuietText(mark, vocabulary) ? [mark.start] : [];
+  });
+}
+
+function standInAt(text: string, start: number): Found {
+  const value = text.charAt(start);
+  const name = STAND_INS.get(value) ?? '';
+  return { start, end: start + 1, token: { kind: 'var', text: spell(name, '{{NAME}}'), name, value } };
+}
+
+function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
+  if (draft.marks.some(({ kind }) => kind === 'include')) return ['literal: true'];
+  const names = draft.marks.flatMap((mark) =>
+    mark.kind === 'candidate' && !draft.isLive(mark) && !isQuietText(mark, vocabulary) ? mark.name : [],
+  );
+  const items = [...new Set(names)].map((name) => (/^null$/i.test(name) ? `"${name}"` : name));
+  return items.length ? [`literal: [${items.join(', ')}]`] : [];
+}
+
+/** Writes a section so that the compiler finds its placeholders, vars and tags in it, and nothing else. */
+export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): FragmentText {
+  let draft = new Draft(tokens);
+  draft = draft.with(respelledInCode(draft));
+  for (let round = 0, previous: Draft | undefined; draft !== previous && round < MOST_ROUNDS; round++) {
+    const { text } = draft;
+    previous = draft;
+    draft = draft.with(misreadOffsets(draft, vocabulary).map((offset) => standInAt(text, offset)));
+  }
+  const settings = [...(draft.isJinja ? ['template: jinja'] : []), ...literalSetting(draft, vocabulary)];
+  // An empty block keeps the text from being taken for frontmatter or a byte order mark.
+  const needsBlock = settings.length || findFrontmatter(draft.text) || draft.text.startsWith('\ufeff');
+  return {
+    frontmatter: needsBlock ? ['---', ...settings, '---\n'].join('\n') : '',
+    body: draft.text,
+    tokens: draft.tokens,
+  };
+}

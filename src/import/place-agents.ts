@@ -1,0 +1,140 @@
+import { basename, dirname, posix, resolve } from 'node:path';
+import type { BuiltAgent } from '../compiler/compile-agent.js';
+import { isInside, relativePath } from '../compiler/files/paths.js';
+import { TARGETS } from '../compiler/targets/registry.js';
+import type { Existing } from './existing.js';
+import { agentName, kebabName, numbered } from './names.js';
+import type { Original, Skipped } from './original.js';
+import type { Reader } from './reader.js';
+import { trimmed } from './split.js';
+import { filledText } from './token.js';
+import { runtimeTokens } from './tokenize.js';
+
+export interface PlacedAgent {
+  readonly original: Original;
+  readonly name: string;
+  /** Its target's main file, from `root`. */
+  readonly path: string | undefined;
+}
+
+export interface Placement {
+  readonly agents: readonly PlacedAgent[];
+  readonly skipped: readonly Skipped[];
+  /** Where each original's counterpart is built, by the original's real path. */
+  readonly builtAt: ReadonlyMap<string, string>;
+}
+
+/** What the agent's system_prompt.md has to be. */
+export function expectedText(original: Original): string {
+  return trimmed(filledText(runtimeTokens(original.body.text, original)));
+}
+
+class AgentPlacer implements Placement {
+  readonly agents: PlacedAgent[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly builtAt = new Map<string, string>();
+  readonly #existing: Existing;
+  readonly #reader: Reader;
+  readonly #owners: ReadonlyMap<string, BuiltAgent>;
+  /** In lower case, since macOS and Windows ignore case. */
+  readonly #names: Set<string>;
+  readonly #paths: Set<string>;
+
+  constructor(originals: readonly Original[], existing: Existing, reader: Reader) {
+    this.#existing = existing;
+    this.#reader = reader;
+    this.#owners = new Map(existing.agents.flatMap((agent) => agent.outputs.map(({ realPath }) => [realPath, agent])));
+    this.#names = new Set(existing.agentNames.map((name) => name.toLowerCase()));
+    this.#paths = new Set([...this.#owners.keys()].map((path) => path.toLowerCase()));
+    // A file that is in its place has the first right to that place and to its name.
+    const rank = (original: Original): number => Number(!this.#staysInPlace(original));
+    for (const original of originals.toSorted((a, b) => rank(a) - rank(b)))
+      if (!this.#isOutput(original) && !this.#isImported(original)) this.#add(original);
+  }
+
+  #staysInPlace({ file, runtime }: Original): boolean {
+    return Boolean(runtime?.isAtHome && isInside(this.#existing.root, file) && this.#reader.files.writablePath(file));
+  }
+
+  #wantedName(original: Original): string {
+    const { file, name, runtime } = original;
+    const isNested =
+      runtime?.target === 'agents-md' && this.#staysInPlace(original) && dirname(file) !== this.#existing.root;
+    return agentName(isNested ? `${basename(dirname(file))}-${name}` : name);
+  }
+
+  #isOutput(original: Original): boolean {
+    const { file, path } = original;
+    const realPath = this.#reader.realPath(file);
+    const owner = this.#owners.get(realPath);
+    if (!owner) return false;
+    this.builtAt.set(realPath, file);
+    this.skipped.push({ path, reason: `the agent ${owner.name} builds it` });
+    const output = owner.outputs.find((other) => other.realPath === realPath);
+    if (output && !output.managed && trimmed(output.prompt.text) !== expectedText(original)) {
+      this.#reader.report({
+        code: 'import-incomplete',
+        at: path,
+        message: `${path} differs from the agent \`${owner.name}\`, which builds it, and is not imported again`,
+        help: 'make the change in the fragments, or remove the agent from the manifest and import again',
+      });
+    }
+    return true;
+  }
+
+  #isImported(original: Original): boolean {
+    const wanted = this.#wantedName(original);
+    const target = original.runtime?.target;
+    const isNamedAfter = (name: string): boolean =>
+      [wanted, `${wanted}-${target}`].some((stem) => name === stem || name.replace(/-\d+$/, '') === stem);
+    const twin = this.#existing.agents.find(
+      ({ name, agent, prompt }) =>
+        isNamedAfter(name) &&
+        (!target || agent.targets.some((use) => use.name === target)) &&
+        agent.description?.value === original.description &&
+        trimmed(prompt.text) === expectedText(original),
+    );
+    if (!twin) return false;
+    const agentFile = twin.outputs.find(({ path }) => /\.ya?ml$/.test(path));
+    if (agentFile) this.builtAt.set(this.#reader.realPath(original.file), agentFile.realPath);
+    this.skipped.push({ path: original.path, reason: `imported already, as ${twin.name}` });
+    return true;
+  }
+
+  #pathKey(path: string): string {
+    return this.#reader.realPath(resolve(this.#existing.root, path)).toLowerCase();
+  }
+
+  #pathFor(original: Original, name: string): string | undefined {
+    const { file, runtime } = original;
+    if (!runtime) return undefined;
+    if (this.#staysInPlace(original)) return relativePath(this.#existing.root, file);
+    const isFree = (path: string): boolean => !this.#paths.has(this.#pathKey(path));
+    if (isFree(runtime.usualPath)) return runtime.usualPath;
+    const named = (stem: string): string =>
+      runtime.target === 'agents-md'
+        ? posix.join(stem, runtime.usualPath)
+        : (TARGETS.get(runtime.target)?.defaultPath(stem) ?? stem);
+    return named(numbered(kebabName(name), (stem) => isFree(named(stem))));
+  }
+
+  #add(original: Original): void {
+    const wanted = this.#wantedName(original);
+    const target = original.runtime?.target;
+    const isFree = (name: string): boolean => !this.#names.has(name.toLowerCase());
+    const namesake = isFree(wanted) ? undefined : this.agents.find(({ name }) => name === wanted);
+    const isOtherRuntime = target && namesake && namesake.original.runtime?.target !== target;
+    const name = numbered(isOtherRuntime ? `${wanted}-${target}` : wanted, isFree);
+    const path = this.#pathFor(original, name);
+    this.#names.add(name.toLowerCase());
+    this.agents.push({ original, name, path });
+    if (path === undefined) return;
+    this.#paths.add(this.#pathKey(path));
+    this.builtAt.set(this.#reader.realPath(original.file), resolve(this.#existing.root, path));
+  }
+}
+
+/** Gives each original a free name and a place for its target's file, unless the project has it already. */
+export function placeAgents(originals: readonly Original[], existing: Existing, reader: Reader): Placement {
+  return new AgentPlacer(originals, existing, reader);
+}

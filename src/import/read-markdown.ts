@@ -1,0 +1,93 @@
+import { basename, dirname, parse } from 'node:path';
+import { findFrontmatter, parseLooseYaml } from '../compiler/fragment/frontmatter-block.js';
+import { TARGETS } from '../compiler/targets/registry.js';
+import { Field } from '../compiler/yaml/field.js';
+import { reportFlaws } from '../compiler/yaml/tree.js';
+import type { Report } from '../source/diagnostic.js';
+import type { SourceFile, Span } from '../source/source-file.js';
+import { listOf } from '../source/wording.js';
+import { homeOf, INSTRUCTIONS_FILE, targetOf } from './detect.js';
+import { kebabName } from './names.js';
+import { type Original, type Runtime, spanFrom } from './original.js';
+import type { Reader } from './reader.js';
+import { optionsFrom } from './settings.js';
+import { split } from './split.js';
+
+export interface MarkdownFile {
+  readonly file: string;
+  readonly settings: Field | undefined;
+  readonly body: Span;
+  readonly target: string | undefined;
+}
+
+const NAMED_BY_SETTING = ['claude-code', 'kimi-code', 'skill'];
+
+function readSettings(source: SourceFile, report: Report): Pick<MarkdownFile, 'settings' | 'body'> {
+  const block = findFrontmatter(source.text);
+  if (block?.bodyStart === undefined) {
+    if (block) {
+      const at = { source, ...block.opener };
+      const help = 'end it with a `---` line';
+      report({ code: 'frontmatter-invalid', at, message: 'this frontmatter is never closed', help });
+    }
+    return { settings: undefined, body: spanFrom(source, 0) };
+  }
+  const { start, end } = block.yaml;
+  // Blank lines stand in for the opening marker, so that offsets count in the file.
+  const { root, flaws } = parseLooseYaml('\n'.repeat(start) + source.text.slice(start, end));
+  reportFlaws(flaws, source, 'frontmatter-invalid', report);
+  return { settings: root && new Field(root, source), body: spanFrom(source, block.bodyStart) };
+}
+
+export function readMarkdown(file: string, reader: Reader): MarkdownFile | undefined {
+  const source = reader.source(file);
+  if (!source) return undefined;
+  // These have no settings: their runtimes pass the whole file to the model.
+  const parts = INSTRUCTIONS_FILE.test(basename(file))
+    ? { settings: undefined, body: spanFrom(source, 0) }
+    : readSettings(source, reader.report);
+  return { file, ...parts, target: targetOf(file, parts.settings) };
+}
+
+export function reportUnusedSettings({ settings }: MarkdownFile, used: readonly string[], report: Report): void {
+  const unused = settings?.entries.filter(({ key }) => !used.includes(key)) ?? [];
+  if (!unused[0]) return;
+  report({
+    code: 'import-incomplete',
+    at: unused[0].keyAt,
+    message: `this frontmatter is not a known runtime's, so it is left out: ${listOf(unused.map(({ key }) => key))}`,
+    help: 'add what you need of it to the manifest or the fragments',
+  });
+}
+
+function runtimeOf({ file, settings }: MarkdownFile, target: string, name: string, report: Report): Runtime {
+  const home = homeOf(file);
+  const isNamed = NAMED_BY_SETTING.includes(target);
+  const others = (settings?.entries ?? []).filter(
+    ({ key, node }) => node.kind !== 'scalar' || (key !== 'description' && !(isNamed && key === 'name')),
+  );
+  const stem = target === 'skill' ? kebabName(name) : parse(file).name;
+  return {
+    target,
+    name: isNamed ? name : undefined,
+    options: optionsFrom(others, target, report),
+    isAtHome: home !== undefined,
+    usualPath: home?.path ?? TARGETS.get(target)?.defaultPath(stem) ?? '',
+  };
+}
+
+/** One file as an agent: a runtime's own file, or else a plain prompt. */
+export function originalOf(markdown: MarkdownFile, report: Report): Original {
+  const { file, settings, body, target } = markdown;
+  const stem = target === 'skill' ? basename(dirname(file)) : parse(file).name;
+  const name = target === 'agents-md' ? `${stem.toLowerCase()}-md` : settings?.get('name')?.text.trim() || stem;
+  if (!target) reportUnusedSettings(markdown, ['name', 'description'], report);
+  return {
+    file,
+    path: body.source.path,
+    name,
+    description: settings?.get('description')?.text.trim() || undefined,
+    body: split(body),
+    runtime: target ? runtimeOf(markdown, target, name, report) : undefined,
+  };
+}

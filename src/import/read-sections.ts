@@ -1,0 +1,129 @@
+import { basename, extname, parse } from 'node:path';
+import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js';
+import { outlineOf } from '../compiler/markdown/outline.js';
+import { type Span, textOf } from '../source/source-file.js';
+import { fragmentName } from './names.js';
+import type { Body, Original, Section } from './original.js';
+import type { MarkdownFile } from './read-markdown.js';
+import type { Reader } from './reader.js';
+import { DEFAULT_SEPARATOR, trimmed } from './split.js';
+
+interface Slot {
+  readonly at: Span;
+  readonly member: MarkdownFile;
+}
+
+export interface Composition {
+  readonly originals: readonly Original[];
+  /** The templates, and the section files that went into an agent. */
+  readonly used: ReadonlySet<MarkdownFile>;
+}
+
+const SLOT = /\{\{[ \t]*([A-Z][A-Z0-9_]*)[ \t]*\}\}/g;
+const BARE_TEMPLATE = /^_?template$/i;
+
+function nameOf({ file }: MarkdownFile): string {
+  return sectionOfFile(basename(file));
+}
+
+function sectionOf(member: MarkdownFile): Section {
+  const own = nameOf(member);
+  const name = /^[A-Za-z][\w-]*$/.test(own) ? own : fragmentName(own);
+  return { name, extension: extname(member.file).toLowerCase(), text: textOf(member.body), at: member.body };
+}
+
+/** The places where a file names others. One mention in passing, or of itself, does not make it a template. */
+function slotsIn(template: MarkdownFile, byKey: ReadonlyMap<string, MarkdownFile>): Slot[] {
+  const { source, start: bodyStart } = template.body;
+  const slots = [...textOf(template.body).matchAll(SLOT)].flatMap(({ 0: typed, 1: name = '', index }): Slot[] => {
+    const member = byKey.get(sectionKey(name));
+    const start = bodyStart + index;
+    return member && member !== template ? [{ at: { source, start, end: start + typed.length }, member }] : [];
+  });
+  const named = new Set(slots.map(({ member }) => member));
+  const others = [...byKey.values()].filter((member) => member !== template);
+  return named.size > 1 || named.size === others.length ? slots : [];
+}
+
+/** A fragment may not end inside a code fence, so one that would takes in the next. */
+function withFencesWhole(sections: readonly Section[], separator: string, trims: boolean): Section[] {
+  const whole: Section[] = [];
+  for (const section of sections) {
+    const last = whole.at(-1);
+    if (!last || !outlineOf(last.text).openFence) whole.push(section);
+    else {
+      const text = trims
+        ? `${trimmed(last.text)}${separator}${trimmed(section.text)}\n`
+        : last.text + separator + section.text;
+      whole[whole.length - 1] = { ...last, text };
+    }
+  }
+  return whole;
+}
+
+function joinedBody(members: readonly MarkdownFile[]): Body {
+  const sections = members.map(sectionOf).filter(({ text }) => trimmed(text));
+  const text = sections.map((section) => trimmed(section.text)).join(DEFAULT_SEPARATOR);
+  return {
+    text,
+    sections: withFencesWhole(sections, DEFAULT_SEPARATOR, true),
+    separator: DEFAULT_SEPARATOR,
+    trims: true,
+  };
+}
+
+/** The template with each file put in untrimmed, as a plain text replacement does. */
+function filledBody({ body }: MarkdownFile, slots: readonly Slot[]): Body {
+  const ends = [body.start, ...slots.map(({ at }) => at.end)];
+  const between = ends.map((start, index) => ({ ...body, start, end: slots[index]?.at.start ?? body.end }));
+  const members = slots.map(({ member }) => sectionOf(member));
+  const text = between.map((at, index) => textOf(at) + (members[index]?.text ?? '')).join('');
+  const [opening = '', ...gaps] = between.map(textOf);
+  const closing = gaps.pop() ?? '';
+  const [separator = DEFAULT_SEPARATOR] = gaps;
+  if (!trimmed(opening + closing) && gaps.every((gap) => gap === separator) && !/\p{L}/u.test(separator))
+    return { text, sections: withFencesWhole(members, separator, false), separator, trims: false };
+
+  const sections: Section[] = [];
+  between.forEach((at, index) => {
+    const own = textOf(at);
+    const member = members[index];
+    const last = sections.at(-1);
+    if (last && !/\p{L}/u.test(own)) sections[sections.length - 1] = { ...last, text: last.text + own };
+    else if (own) {
+      const place = member ? `before-${member.name}` : 'closing';
+      sections.push({ name: index ? place : 'intro', extension: '.md', text: own, at });
+    }
+    if (member) sections.push(member);
+  });
+  return { text, sections: withFencesWhole(sections, '', false), separator: '', trims: false };
+}
+
+/** A folder of section files: an agent for each template, or one of all the files. `outside` may hold templates too. */
+export function composeSections(
+  folder: string,
+  members: readonly MarkdownFile[],
+  outside: readonly MarkdownFile[],
+  reader: Reader,
+): Composition {
+  const folderName = basename(folder);
+  const byKey = new Map(members.toReversed().map((member) => [sectionKey(nameOf(member)), member]));
+  const templates = [...outside, ...members]
+    .map((template) => ({ template, slots: slotsIn(template, byKey) }))
+    .filter(({ slots }) => slots.length);
+  if (!templates.length) {
+    const original = { file: folder, path: reader.pathOf(folder), name: folderName, body: joinedBody(members) };
+    return { originals: [original], used: new Set(members) };
+  }
+  const originals = templates.map(({ template, slots }): Original => {
+    const { name } = parse(template.file);
+    return {
+      file: template.file,
+      path: template.body.source.path,
+      name: BARE_TEMPLATE.test(name) ? folderName : name.replace(/(?<=.)[._-]template$/i, ''),
+      body: filledBody(template, slots),
+    };
+  });
+  const used = templates.flatMap(({ template, slots }) => [template, ...slots.map(({ member }) => member)]);
+  return { originals, used: new Set(used) };
+}
