@@ -4,7 +4,7 @@ import type { DraftAgent } from './draft-agents.js';
 import type { Existing } from './existing.js';
 import type { Settings } from './original.js';
 import type { FragmentPlacement } from './place-fragments.js';
-import { DEFAULT_SEPARATOR } from './split.js';
+import { DEFAULT_SEPARATOR, trimmed } from './split.js';
 import { type Surroundings, targetOptions } from './target-options.js';
 
 function isMap(value: unknown): value is Settings {
@@ -60,7 +60,7 @@ function entryOf(agent: DraftAgent, names: readonly string[], surroundings: Surr
   return {
     ...(description ? { description } : {}),
     fragments: names,
-    sections: sectionsOf(names, surroundings.existing),
+    ...(trimmed(body.text) ? { sections: sectionsOf(names, surroundings.existing) } : {}),
     ...(body.separator === DEFAULT_SEPARATOR ? {} : { separator: body.separator }),
     ...(body.trims ? {} : { trim: false }),
     ...(hasKimiCodeVariable ? { spelling: '${NAME}' } : {}),

@@ -1,6 +1,6 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, sep } from 'node:path';
 import { textOf } from '../source/source-file.js';
-import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, YAML_FILE } from './detect.js';
+import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, SKILL_FILE, YAML_FILE } from './detect.js';
 import type { Original, Skipped } from './original.js';
 import { looksLikeKimiAgent, readKimiAgent } from './read-kimi.js';
 import { type MarkdownFile, originalOf, readMarkdown, reportUnusedSettings } from './read-markdown.js';
@@ -16,6 +16,8 @@ export interface Discovered {
 const PAPERWORK = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
 const TEXT_FILE = /\.(?:md|mdc|txt|xml)$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
+const CANDIDATE_FILES = [TEXT_FILE, TEMPLATE_FILE, YAML_FILE, PAPERWORK];
+const NO_AGENT = 'not an agent, a rule or a skill';
 
 class Discovery implements Discovered {
   readonly originals: Original[] = [];
@@ -24,6 +26,8 @@ class Discovery implements Discovered {
   readonly #ignored: ReadonlySet<string>;
   /** Real paths, so that a file reached twice is imported once. */
   readonly #claimed = new Set<string>();
+  /** Text in a runtime's folder that is no agent, such as a command. */
+  readonly #strays: string[] = [];
 
   constructor(paths: readonly string[], ignored: ReadonlySet<string>, reader: Reader) {
     this.#reader = reader;
@@ -46,10 +50,11 @@ class Discovery implements Discovered {
       const count = this.originals.length;
       const rest = this.#addAgents(this.#withoutPaperwork(files).filter((file) => !YAML_FILE.test(file)));
       const holdsAgents = this.originals.length > count || files.some((file) => kimiFiles.has(file));
-      if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, "not a runtime's file");
+      if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, NO_AGENT);
       else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
     }
     for (const markdown of plain) this.#addPlain(markdown);
+    for (const file of this.#strays) if (this.#claim(file)) this.#skip(file, NO_AGENT);
   }
 
   #skip(file: string, reason: string): void {
@@ -70,11 +75,15 @@ class Discovery implements Discovered {
   #list(folder: string): string[] {
     const isProject = this.#isProject(folder);
     const isWanted = (file: string): boolean => {
-      if (isProject && dirname(file) !== folder && !homeOf(file))
-        return (
-          TEXT_FILE.test(file) && RUNTIME_FOLDERS.some((name) => file.slice(dirname(folder).length).includes(name))
-        );
-      return [TEXT_FILE, TEMPLATE_FILE, YAML_FILE, PAPERWORK].some((pattern) => pattern.test(basename(file)));
+      const isAstray = isProject && dirname(file) !== folder && !homeOf(file);
+      if (!isAstray) return CANDIDATE_FILES.some((pattern) => pattern.test(basename(file)));
+      const isRuntimes = file
+        .slice(dirname(folder).length)
+        .split(sep)
+        .some((name) => RUNTIME_FOLDERS.includes(name));
+      const mayBeAgent = basename(file) === SKILL_FILE || basename(dirname(file)) === 'agents';
+      if (isRuntimes && !mayBeAgent && TEXT_FILE.test(file)) this.#strays.push(file);
+      return mayBeAgent && (isRuntimes || basename(file) === SKILL_FILE) && TEXT_FILE.test(file);
     };
     return filesUnder(folder, isWanted, this.#ignored, this.#reader);
   }

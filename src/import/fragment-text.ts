@@ -48,9 +48,13 @@ class Draft {
     this.isCode = codeTest(text, outlineOf(text));
   }
 
+  marksWith(literal: ReadonlySet<string>): Mark[] {
+    const frontmatter = { ...NO_FRONTMATTER, isJinja: this.isJinja, literal };
+    return findMarks({ path: '', text: this.text }, frontmatter, this.isCode, ignoreProblems);
+  }
+
   get marks(): Mark[] {
-    const frontmatter = { ...NO_FRONTMATTER, isJinja: this.isJinja };
-    this.#marks ??= findMarks({ path: '', text: this.text }, frontmatter, this.isCode, ignoreProblems);
+    this.#marks ??= this.marksWith(new Set());
     return this.#marks;
   }
 
@@ -81,6 +85,14 @@ function respelledInCode({ live, isCode }: Draft): Found[] {
   );
 }
 
+/** The names that are text here, but that the compiler would fill or complain of. */
+function unwantedNames(draft: Draft, vocabulary: Vocabulary): string[] {
+  const names = draft.marks.flatMap((mark) =>
+    mark.kind === 'candidate' && !draft.isLive(mark) && !isQuietText(mark, vocabulary) ? mark.name : [],
+  );
+  return [...new Set(names)];
+}
+
 /** The characters that would make the compiler misread the draft, whatever its `literal` says. */
 function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
   // These hide the text after them from the scan for marks, so they go first.
@@ -91,8 +103,10 @@ function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
   ];
   if (openers.length) return openers;
   const { liveNames } = draft;
-  return draft.marks.flatMap((mark) => {
-    if (mark.kind === 'include') return liveNames.size ? [mark.start] : [];
+  if (!liveNames.size) return [];
+  const literal = new Set(unwantedNames(draft, vocabulary).filter((name) => !liveNames.has(name)));
+  return draft.marksWith(literal).flatMap((mark) => {
+    if (mark.kind === 'include') return [mark.start];
     if (mark.kind !== 'candidate') return [];
     if (draft.isLive(mark)) return mark.isEscaped ? [mark.start - 1] : [];
     return liveNames.has(mark.name) && !isQuietText(mark, vocabulary) ? [mark.start] : [];
@@ -107,10 +121,7 @@ function standInAt(text: string, start: number): Found {
 
 function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
   if (draft.marks.some(({ kind }) => kind === 'include')) return ['literal: true'];
-  const names = draft.marks.flatMap((mark) =>
-    mark.kind === 'candidate' && !draft.isLive(mark) && !isQuietText(mark, vocabulary) ? mark.name : [],
-  );
-  const items = [...new Set(names)].map((name) => (/^null$/i.test(name) ? `"${name}"` : name));
+  const items = unwantedNames(draft, vocabulary).map((name) => (/^null$/i.test(name) ? `"${name}"` : name));
   return items.length ? [`literal: [${items.join(', ')}]`] : [];
 }
 

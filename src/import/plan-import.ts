@@ -26,7 +26,7 @@ import { contentOf, placeFragments } from './place-fragments.js';
 import { proveAgent, proveUnchanged } from './prove.js';
 import { Reader } from './reader.js';
 import { relocate } from './relocate.js';
-import { replacedFiles } from './replaced-files.js';
+import { checkKimiNeighbours, replacedFiles } from './replaced-files.js';
 
 export interface ImportInput {
   readonly host: Host;
@@ -178,6 +178,7 @@ class Importer {
     for (const before of existing.agents) proveUnchanged(before, built.get(before.name), report);
     const added = after.agents.filter(({ name }) => entries.has(name));
     const replaced = replacedFiles(added, originals, filesInLock(this.#stored), reader);
+    checkKimiNeighbours(replaced, originals, reader);
     const writes = new Map([...fragmentWrites, ...this.#lockWrites(replaced), manifestWrite]);
     const diagnostics = [...this.#problems.diagnostics(), ...compiled];
     if (!this.#passes(diagnostics)) return fail();

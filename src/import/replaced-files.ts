@@ -1,7 +1,11 @@
+import { basename, dirname, join } from 'node:path';
 import type { BuiltAgent } from '../compiler/compile-agent.js';
 import { contentHash, type LockedFile } from '../snapshot/lock.js';
+import { YAML_FILE } from './detect.js';
 import type { Original } from './original.js';
 import type { Reader } from './reader.js';
+
+const NAMED_FILE = /\b(?:extend|system_prompt_path):[ \t]*["']?([^\s"']+)/g;
 
 /** As a build hashes it: with its byte order mark. */
 function hashOfFile(file: string, reader: Reader): string | undefined {
@@ -30,4 +34,30 @@ export function replacedFiles(
       }
       return [];
     });
+}
+
+/** A built Kimi agent has its arguments filled in, which changes any agent left behind that builds on its files. */
+export function checkKimiNeighbours(
+  replaced: readonly LockedFile[],
+  originals: readonly Original[],
+  reader: Reader,
+): void {
+  const imported = new Set(originals.map(({ file }) => file));
+  const replacedPaths = new Set(replaced.map(({ path }) => path));
+  for (const { file, kimi } of originals) {
+    const names = (kimi ? [file, kimi.promptFile] : [])
+      .filter((own) => replacedPaths.has(reader.pathOf(own)))
+      .map((own) => basename(own));
+    for (const name of (names.length && reader.files.list(reader.realPath(dirname(file)))?.keys()) || []) {
+      const neighbour = join(dirname(file), name);
+      const isOtherYaml = YAML_FILE.test(name) && !imported.has(neighbour);
+      const yaml = isOtherYaml ? new TextDecoder().decode(reader.bytes(neighbour)) : '';
+      const named = Array.from(yaml.matchAll(NAMED_FILE), (match) => basename(match[1] ?? ''));
+      const shared = names.find((own) => named.includes(own));
+      if (!shared) continue;
+      const at = reader.pathOf(neighbour);
+      const message = `${at} builds on ${shared}, which the next build replaces`;
+      reader.report({ code: 'import-incomplete', at, message, help: 'import it too, before you build' });
+    }
+  }
 }

@@ -37,13 +37,17 @@ function headingCuts(text: string, headings: readonly Heading[]): Cut[] {
   return [{ start: 0, name: INTRO }, ...cuts.slice(Number(hasTitle))];
 }
 
+/** For a section that has no heading: the tag or title among its first lines, else how it starts. */
+function openingWords(text: string, start: number): string {
+  const lines = text.slice(start, start + 1000).split('\n', 6);
+  const title = lines.find((line) => /^(?:<[\w-]+>|#+[^#]+#*)\s*$/.test(line));
+  return title ?? lines.join(' ').split(/\s+/, 5).join(' ');
+}
+
 /** A prompt that was joined from sections with `====` lines comes apart best at those. */
 function dividerCuts(text: string, dividers: readonly RegExpExecArray[]): Cut[] {
   const starts = dividers.map((divider) => divider.index + divider[0].length);
-  return [
-    { start: 0, name: INTRO },
-    ...starts.map((start) => ({ start, name: text.slice(start, lineEndAt(text, start)) })),
-  ];
+  return [{ start: 0, name: INTRO }, ...starts.map((start) => ({ start, name: openingWords(text, start) }))];
 }
 
 /** Cuts a prompt into sections. With `mayHaveBlankEdge` true of one, none is trimmed. */

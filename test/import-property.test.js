@@ -1,0 +1,27 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { project } from './support/project.js';
+
+const PIECES = [
+  ...['\n', '\n\n', '\n\n\n', ' ', '\n  \n', 'word', '\\', '$', '{', '}', '<', '`', '    ', '- ', '> '],
+  ...['\n# A\n', '\n## B\n', '\n\n# C\n\n', '\n```\n', '\n---\n', '\n\n====\n\n', 'name: x'],
+  ...['{{CWD}}', '<<OS>>', '$<KIMI_NOW>', '${KIMI_OS}', '${HOME}', '{{CDW}}', '{{TICKET}}', '{{input}}', '<<CWD>'],
+  ...['${cwd}', '{{cwd}}', '{file:x.md}', '<!-- promptc: n', '-->', '{% if x %}', '{% endif %}', '{#', '#}'],
+];
+const bodies = fc
+  .sample(fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: 'max' }), { seed: 4, numRuns: 400 })
+  .map((pieces) => `Start ${pieces.join('')} end\n`);
+
+test.each([
+  ['plain prompts', (index) => [`p${index}.md`, '']],
+  ['Claude Code agents', (index) => [`.claude/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n`]],
+  ['Kimi Code agents', (index) => [`.kimi-code/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n`]],
+])('generated %s come back byte for byte', (_kind, placeOf) => {
+  const files = Object.fromEntries(bodies.map((body, index) => [placeOf(index)[0], placeOf(index)[1] + body]));
+  const made = project(files);
+  const { diagnostics } = made.json('import', ...Object.keys(files));
+  expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
+  made.build();
+  expect(bodies.map((_body, index) => made.prompt(`p${index}`))).toEqual(bodies);
+  expect(made.contents()).toMatchObject(files);
+});
