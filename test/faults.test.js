@@ -6,11 +6,12 @@ import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { build } from 'promptc';
 import { expect, test } from 'vitest';
-import { CLI, ENV, MANIFEST, project, REPOSITORY } from './support/project.js';
+import { CLI, ENV, LOCK, MANIFEST, project, REPOSITORY } from './support/project.js';
 import { settings } from './support/property.js';
 import { builtProject, range } from './support/samples.js';
 
 const INJECTOR = fileURLToPath(new URL('support/inject-fault.cjs', import.meta.url));
+const RECORD = '.promptc/prompts.written.json';
 
 /** Each version changes every prompt, drops an agent and adds one. */
 function sourcesOf(version, agentCount = 3) {
@@ -35,11 +36,11 @@ async function withVersions(agentCount) {
     const left = app.contents();
     for (const name of Object.keys({ ...before, ...intended }))
       expect([before[name], intended[name]]).toContain(left[name]);
+    // If the fault hit the write record, only the lock vouches for the dropped agent's file, so a copy is kept.
+    const isUnrecorded = left[LOCK] === intended[LOCK] && !app.read(RECORD).includes(`"agent${agentCount}"`);
+    const backups = isUnrecorded ? [{ path: 'dist/agent1/system_prompt.md' }] : [];
     // The sources move on, so the interrupted build's files match neither the lock nor the new output.
-    expect(await build({ config: app.write(sourcesOf(2, agentCount)).folder })).toMatchObject({
-      ok: true,
-      backups: [],
-    });
+    expect(await build({ config: app.write(sourcesOf(2, agentCount)).folder })).toMatchObject({ ok: true, backups });
     expect(app.contents()).toEqual(next);
     return outcome;
   };
