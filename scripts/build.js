@@ -44,25 +44,40 @@ function buildLibrary() {
   ]);
 }
 
-/** One CommonJS file with its dependencies inside: that is what Node starts soonest. */
+/** One script with its dependencies inside, and a CommonJS file that starts it: that is what Node starts soonest. */
 async function buildCli() {
-  const outfile = 'lib/cli/promptc.cjs';
-  const result = await build({
-    ...common,
+  const launcher = 'lib/cli/promptc.cjs';
+  const options = { ...common, format: 'cjs', mainFields: ['module', 'main'] };
+  await build({
+    ...options,
+    entryPoints: ['src/cli/launch.ts'],
+    outfile: launcher,
+    banner: { js: '#!/usr/bin/env node' },
+  });
+  chmodSync(launcher, 0o755);
+  return build({
+    ...options,
     entryPoints: ['src/cli/main.ts'],
-    outfile,
-    format: 'cjs',
-    mainFields: ['module', 'main'],
+    outfile: 'lib/cli/program.js',
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'none',
+    // yaml's Node build reads `process.env` for every token, which is slow.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    supported: { 'dynamic-import': false },
     define: { ...common.define, 'import.meta.url': 'bundleUrl' },
     banner: {
-      js: '#!/usr/bin/env node\n"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename);',
+      js: '(function (require, __filename) {"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename);',
     },
+    footer: { js: '})' },
   });
-  chmodSync(outfile, 0o755);
-  return result;
+}
+
+function makeCodeCache() {
+  execFileSync(process.execPath, ['scripts/make-code-cache.cjs'], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+  });
 }
 
 /** The build's own use of the source, which Node cannot import as TypeScript. */
@@ -129,5 +144,6 @@ await buildLibrary();
 await buildPreview();
 writeLicences([await buildCli(), await buildTokenizers(source)]);
 cpSync('src/templates', 'lib/templates', { recursive: true });
+makeCodeCache();
 writeSchema(source);
 writeDeclarations();

@@ -61,8 +61,8 @@ function withoutManifest(diagnostic: Diagnostic): Diagnostic {
 export function compileTemplate(template: Template, valueNames: readonly string[]): CompiledTemplate {
   const { host } = template;
   const manifestPath = resolve(host.folder, MANIFEST_NAME);
-  const read: Host['read'] = (file, limit) =>
-    file === manifestPath ? Buffer.from(manifestFor(template, valueNames)) : host.read(file, limit);
+  const read: Host['read'] = (file) =>
+    file === manifestPath ? Buffer.from(manifestFor(template, valueNames)) : host.read(file);
   const { agents, problems } = compileProject({
     files: new FileSystem({ ...host, read }),
     manifestName: MANIFEST_NAME,

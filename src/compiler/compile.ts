@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { decodeSource } from '../source/decode.js';
-import { Refusal, type Report } from '../source/diagnostic.js';
+import { type Problem, Refusal, type Report } from '../source/diagnostic.js';
 import { ProblemList } from '../source/problem-list.js';
-import { checkCategories, TOOLS } from './checks/budgets.js';
+import { checkCategories, TOOLS, TOTAL } from './checks/budgets.js';
 import { checkUnused } from './checks/unused.js';
-import { type BuiltAgent, compileAgent, type Project } from './compile-agent.js';
+import type { BuiltAgent, Project } from './compile-agent.js';
 import type { FileSystem } from './files/file-system.js';
 import { isInside } from './files/paths.js';
 import { SourceTree } from './files/source-tree.js';
@@ -13,6 +13,7 @@ import { categoryOfFile } from './fragment/section-name.js';
 import type { Manifest } from './manifest/model.js';
 import { readManifest } from './manifest/read-manifest.js';
 import type { Memo } from './memo.js';
+import { compileOrReuse } from './reuse-agent.js';
 import { Destinations, outDirOf } from './targets/destinations.js';
 import type { CountTokens, TokenizerName } from './tokens/tokenizer.js';
 import { readDeclarations } from './tools/declared.js';
@@ -65,7 +66,13 @@ function loadManifest({ files, manifestName, memo }: CompileInput, report: Repor
       help: 'run `promptc init` to start a project',
     });
   const source = bytes && decodeSource(manifestName, bytes, report);
-  return source && readManifest(source, memo, report);
+  if (!source) return undefined;
+  const { manifest, problems } = memo.held('read-manifest', `${source.path}\0${source.text}`, () => {
+    const found: Problem[] = [];
+    return { manifest: readManifest(source, memo, (problem) => found.push(problem)), problems: found };
+  });
+  problems.forEach(report);
+  return manifest;
 }
 
 function openSources(manifest: Manifest, outputs: ReadonlySet<string>, input: CompileInput, report: Report): Sources {
@@ -85,6 +92,7 @@ function checkProject(
   // While an entry is broken, what it was meant to name would only seem unused or unknown.
   if (!manifest.isComplete || !sources.tree.isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
   checkUnused(manifest, sources, files, declarations, problems.report);
+  if (agents.every(({ agent }) => agent.budgets.size === Number(agent.budgets.has(TOTAL)))) return;
   const categories = new Set(
     [...sources.fragments.values()].map(({ ref, fragment }) => fragment.category ?? categoryOfFile(ref.name)),
   );
@@ -119,7 +127,7 @@ export function compileProject(input: CompileInput): Compilation {
     activity = `compiling ${agent.name} (${index + 1} of ${planned.length})`;
     input.onProgress?.(activity);
     const report = problems.reportFor(agent.name);
-    return unlessRefused(report, () => compileAgent(agent, layout, project, report)) ?? [];
+    return unlessRefused(report, () => compileOrReuse(agent, layout, project, memo, report)) ?? [];
   });
   if (agents.length === planned.length)
     unlessRefused(problems.report, () => checkProject(project, agents, files, problems));

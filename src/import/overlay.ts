@@ -15,6 +15,6 @@ export function overlay(base: Host, texts: ReadonlyMap<string, string>): Host {
       const [old, fresh] = [base.list(folder), added.list(folder)];
       return old && fresh ? new Map([...fresh, ...old]) : (old ?? fresh);
     },
-    read: (file, limit) => added.read(file, limit) ?? base.read(file, limit),
+    read: (file) => added.read(file) ?? base.read(file),
   };
 }

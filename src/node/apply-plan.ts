@@ -1,7 +1,6 @@
 import { rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isInside } from '../compiler/files/paths.js';
-import { lockText } from '../snapshot/lock.js';
 import type { Plan } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
 import { type Staged, stage, sweepStaged } from './atomic-write.js';
@@ -28,7 +27,8 @@ export function sweep({ workspace, history, compilation, files }: Survey): void 
 
 /** Everything is staged before anything is renamed, so a full disk or a denied write changes nothing. */
 export function applyPlan({ workspace, history, files }: Survey, plan: Plan): Applied {
-  const { state, host, lockName } = workspace;
+  const { state, host, lockName, observations } = workspace;
+  const recordName = workspace.stateName('written.json');
   const attempt = <Value>(verb: string, path: string, work: () => Value): Value => {
     try {
       return work();
@@ -43,17 +43,19 @@ export function applyPlan({ workspace, history, files }: Survey, plan: Plan): Ap
     backup?.length ? [{ path, copy: state.backUp(path, backup) }] : [],
   );
   const recordText = JSON.stringify(plan.record);
-  if (recordText !== history.recordText) state.tryWrite(workspace.recordName, recordText);
+  if (recordText !== history.recordText) state.tryWrite(recordName, recordText);
+  observations.note('state', recordName, recordText);
 
   const writes = plan.steps.flatMap(({ path, realPath, bytes }) => (bytes ? [{ path, realPath, bytes }] : []));
   const removals = plan.steps.filter(({ bytes }) => !bytes);
   const lockWrites = plan.isLockCurrent
     ? []
-    : [{ path: lockName, realPath: lockPath, bytes: Buffer.from(lockText(plan.lock)) }];
+    : [{ path: lockName, realPath: lockPath, bytes: Buffer.from(workspace.lockTextOf(plan.lock)) }];
   const staged = new Map<string, Staged>();
-  const commit = ({ realPath }: { readonly realPath: string }): void => {
+  const commit = ({ realPath, bytes }: { readonly realPath: string; readonly bytes: Buffer }): void => {
     attempt('write', realPath, () => staged.get(realPath)?.commit());
     staged.delete(realPath);
+    observations.note('own', realPath, bytes);
   };
   try {
     for (const { realPath, bytes } of [...writes, ...lockWrites])

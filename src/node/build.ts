@@ -2,8 +2,9 @@ import type { FileSystem } from '../compiler/files/file-system.js';
 import { reportLockDrift } from '../snapshot/drift.js';
 import type { Result } from '../snapshot/result.js';
 import { applyPlan, sweep } from './apply-plan.js';
-import { acquireMutex } from './mutex.js';
+import { acquireMutex, type Mutex } from './mutex.js';
 import type { BuildOptions } from './options.js';
+import { recallSettled, saveSettled } from './settled.js';
 import { Survey } from './survey.js';
 import { guarded, verdictOf } from './verdict.js';
 import { Workspace } from './workspace.js';
@@ -22,28 +23,44 @@ function buildSurveyed(survey: Survey, options: BuildOptions): Result {
   return result.ok ? { ...result, ...applyPlan(survey, plan) } : result;
 }
 
-/** One build, with the mutex held from reading to writing. @internal */
-export async function buildOnce(
-  workspace: Workspace,
-  options: BuildOptions,
-  files: FileSystem = workspace.open(),
-): Promise<{ readonly result: Result; readonly survey: Survey }> {
+/** Holds the mutex from reading to writing. */
+async function exclusively<Value>(workspace: Workspace, work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
   const mutex = await acquireMutex(workspace.state, () => workspace.options.onProgress?.('waiting for another build'));
   try {
-    const survey = await Survey.of(workspace, files);
-    if (mutex.wasAbandoned) sweep(survey);
-    return { result: buildSurveyed(survey, options), survey };
+    return await work(mutex);
   } finally {
     mutex.release();
   }
 }
 
+interface Built {
+  readonly result: Result;
+  readonly survey: Survey;
+}
+
+async function buildAnew(workspace: Workspace, files: FileSystem, { wasAbandoned }: Mutex): Promise<Built> {
+  const survey = await Survey.of(workspace, files);
+  if (wasAbandoned) sweep(survey);
+  return { result: buildSurveyed(survey, workspace.options), survey };
+}
+
+/** One of a watcher's builds. @internal */
+export function buildOnce(workspace: Workspace, files: FileSystem): Promise<Built> {
+  return exclusively(workspace, (mutex) => buildAnew(workspace, files, mutex));
+}
+
 /** Compiles, writes the outputs and the lock, and reports what changed. With errors it writes neither. */
 export function build(options: BuildOptions = {}): Promise<Result> {
-  return guarded(async () => {
+  return guarded(() => {
     const workspace = new Workspace(options);
-    const { result } = await buildOnce(workspace, options);
-    workspace.saveCache();
-    return result;
+    return exclusively(workspace, async (mutex) => {
+      const files = workspace.open();
+      const settled = mutex.wasAbandoned ? undefined : recallSettled(workspace);
+      if (settled) return settled;
+      const { result, survey } = await buildAnew(workspace, files, mutex);
+      workspace.saveCache();
+      saveSettled(survey, result);
+      return result;
+    });
   });
 }

@@ -1,23 +1,21 @@
-import { Memo } from '../compiler/memo.js';
 import { hashOf } from '../source/hash.js';
 import type { StateFolder } from './state-folder.js';
 
 /** A hash of promptc's own source, set by the package's build. */
 declare const PROMPTC_BUILD_ID: string;
 
-/** The first line vouches for the rest, so a damaged file or another version's is simply not used. */
-function sealOf(json: string): string {
-  return hashOf(PROMPTC_BUILD_ID + json);
+/** The first line vouches for the rest. A damaged file, another version's, or one that came by git is not used. */
+function sealOf(state: StateFolder, json: string): string | undefined {
+  const identity = state.identity();
+  return identity && hashOf(PROMPTC_BUILD_ID + identity + json);
 }
 
-export function loadMemo(state: StateFolder, name: string): Memo {
-  const content = state.read(name) ?? '';
-  const json = content.slice(content.indexOf('\n') + 1);
-  return new Memo(content.startsWith(`${sealOf(json)}\n`) ? JSON.parse(json) : {});
+export function readSealed<Value>(state: StateFolder, name: string): Value | undefined {
+  const [seal, json] = state.read(name)?.split('\n', 2) ?? [];
+  return json && seal === sealOf(state, json) ? JSON.parse(json) : undefined;
 }
 
-export function saveMemo(state: StateFolder, name: string, memo: Memo): void {
-  const news = memo.takeNews();
-  const json = news && JSON.stringify(news);
-  if (json) state.tryWrite(name, `${sealOf(json)}\n${json}`);
+export function writeSealed(state: StateFolder, name: string, value: unknown): void {
+  const json = JSON.stringify(value);
+  if (state.open()) state.tryWrite(name, `${sealOf(state, json)}\n${json}`);
 }

@@ -1,14 +1,13 @@
 import { reportLockDrift, reportOutputDrift } from '../snapshot/drift.js';
+import type { Plan } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
 import type { Options } from './options.js';
+import { recallSettled, saveSettled } from './settled.js';
 import { Survey } from './survey.js';
 import { guarded, verdictOf } from './verdict.js';
 import { Workspace } from './workspace.js';
 
-async function reportDrift(survey: Survey): Promise<void> {
-  const { workspace, history, compilation } = survey;
-  const plan = survey.plan();
-  if (plan.isLockCurrent && !plan.steps.length) return;
+async function reportDrift({ workspace, history, compilation }: Survey, plan: Plan): Promise<void> {
   const { ignoredByGit } = await import('./git.js');
   const ignored = ignoredByGit(workspace.place.folder, [
     workspace.lockPath,
@@ -28,11 +27,18 @@ async function reportDrift(survey: Survey): Promise<void> {
 export function check(options: Options = {}): Promise<Result> {
   return guarded(async () => {
     const workspace = new Workspace(options);
-    const survey = await Survey.of(workspace);
+    const files = workspace.open();
+    const settled = recallSettled(workspace);
+    if (settled) return settled;
+    const survey = await Survey.of(workspace, files);
     survey.checkLock();
     const comparison = survey.hasErrors ? undefined : survey.compareWithLastBuild();
-    if (comparison) await reportDrift(survey);
+    const plan = comparison && survey.plan();
+    const isUpToDate = plan?.isLockCurrent && !plan.steps.length;
+    if (plan && !isUpToDate) await reportDrift(survey, plan);
+    const result = { ...verdictOf(survey.compilation, options), ...comparison };
     workspace.saveCache();
-    return { ...verdictOf(survey.compilation, options), ...comparison };
+    if (isUpToDate) saveSettled(survey, result);
+    return result;
   });
 }

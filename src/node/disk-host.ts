@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { EntryKind, Host } from '../compiler/files/host.js';
+import { MAX_SOURCE_BYTES } from '../source/limits.js';
 import { ioRefusal, isAbsent } from './io-errors.js';
 
 /** The git work tree that holds `folder`, if one does. */
@@ -59,9 +60,9 @@ export function diskHost(folder: string, onRead?: () => void): Host {
         }
         return entries;
       }),
-    read(path, limit) {
+    read(path) {
       onRead?.();
-      const bytes = unlessAbsent(path, folder, () => readUpTo(path, limit));
+      const bytes = unlessAbsent(path, folder, () => readUpTo(path, MAX_SOURCE_BYTES));
       return bytes === 'folder' ? undefined : bytes;
     },
     readLink: (path) =>

@@ -87,9 +87,9 @@ export function gitHost(disk: Host, ref: string, likelyFiles: ReadonlySet<string
     readToday,
     list: (path) => hostOf(path).list(path),
     readLink: (path) => hostOf(path).readLink(path),
-    read(path, limit) {
+    read(path) {
       if (hostOf(path) === disk) readToday.push(path);
-      return hostOf(path).read(path, limit);
+      return hostOf(path).read(path);
     },
   };
 }

@@ -42,6 +42,12 @@ export class StateFolder {
     return opened ?? false;
   }
 
+  /** Differs between any two `.promptc` folders, even if one is a copy of the other. */
+  identity(): string | undefined {
+    const stats = this.#attempt(() => lstatSync(join(this.path, '.gitignore')));
+    return stats && `${stats.ino} ${stats.ctimeMs}`;
+  }
+
   read(name: string): string | undefined {
     const file = join(this.path, name);
     return this.#attempt(() =>

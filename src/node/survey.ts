@@ -6,7 +6,7 @@ import { type Plan, planWrites } from '../snapshot/plan.js';
 import type { Comparison } from '../snapshot/result.js';
 import { hasErrors, type Report } from '../source/diagnostic.js';
 import { applyOptions } from './verdict.js';
-import type { History, Workspace } from './workspace.js';
+import { type History, type Workspace, writtenPaths } from './workspace.js';
 
 /** A fresh compilation of a workspace, beside what the last build left. */
 export class Survey {
@@ -31,6 +31,11 @@ export class Survey {
 
   get hasErrors(): boolean {
     return hasErrors(this.compilation.problems.diagnostics(this.workspace.options.agents));
+  }
+
+  /** Whether an earlier build wrote a file that no agent asks for now. */
+  get hasFormerOutputs(): boolean {
+    return writtenPaths(this.history, this.files).some((path) => !this.compilation.project?.outputPaths.has(path));
   }
 
   get snapshots(): Snapshot[] {

@@ -102,7 +102,7 @@ export class WatchSession implements Watcher {
     this.#isStale = false;
     this.#wasSaved = false;
     const files = workspace.open();
-    const { result, survey } = await buildOnce(workspace, workspace.options, files).catch((error) => ({
+    const { result, survey } = await buildOnce(workspace, files).catch((error) => ({
       result: failureOf(error),
       survey: undefined,
     }));

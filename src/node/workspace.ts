@@ -4,20 +4,17 @@ import { FileSystem } from '../compiler/files/file-system.js';
 import type { Host } from '../compiler/files/host.js';
 import { Memo } from '../compiler/memo.js';
 import type { Snapshot } from '../snapshot/baseline.js';
-import { contentHash, lockAgent } from '../snapshot/lock.js';
+import { contentHash, type Lock, lockAgent, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/plan.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
 import { readWriteRecord, type WriteRecord } from '../snapshot/write-record.js';
-import { MAX_OUTPUT_BYTES } from '../source/limits.js';
-import { loadMemo, saveMemo } from './cache.js';
-import { diskHost, readUpTo, unlessAbsent } from './disk-host.js';
+import { readSealed, writeSealed } from './cache.js';
+import { diskHost } from './disk-host.js';
 import { findManifest, lockNameOf, type ManifestPlace, stemOf } from './find-manifest.js';
+import { Observations } from './observations.js';
 import type { Options } from './options.js';
 import { StateFolder } from './state-folder.js';
 import { loadTokenizer } from './tokenizers.js';
-
-/** Large enough for any output and any lock. */
-const MOST_READ_BYTES = 16 * MAX_OUTPUT_BYTES;
 
 export interface WorkspaceOptions extends Options {
   readonly onProgress?: ((activity: string) => void) | undefined;
@@ -30,16 +27,22 @@ export interface History {
   readonly recordText: string | undefined;
 }
 
+/** The real paths of what earlier builds wrote. */
+export function writtenPaths({ stored, record }: Omit<History, 'recordText'>, files: FileSystem): string[] {
+  const paths = new Set([...filesInLock(stored), ...record.files].map(({ path }) => path));
+  return [...paths].flatMap((path) => files.writablePath(path) ?? []);
+}
+
 /** A project on disk: its manifest, its lock and its local state. It lives as long as a command does. */
 export class Workspace {
   readonly place: ManifestPlace;
   readonly host: Host;
   readonly state: StateFolder;
   readonly lockName: string;
-  readonly recordName: string;
   readonly options: WorkspaceOptions;
-  readonly #cacheName: string;
-  readonly #memo: Memo;
+  /** Of the run under way. */
+  observations: Observations;
+  #loadedMemo: Memo | undefined;
 
   constructor(options: WorkspaceOptions) {
     this.options = options;
@@ -48,19 +51,28 @@ export class Workspace {
     this.host = diskHost(folder, () => options.onProgress?.('reading sources'));
     this.state = new StateFolder(folder);
     this.lockName = lockNameOf(name);
-    this.recordName = `${stemOf(name)}.written.json`;
-    this.#cacheName = `${stemOf(name)}.cache`;
-    this.#memo = options.cache === false ? new Memo() : loadMemo(this.state, this.#cacheName);
+    this.observations = new Observations(this.host, this.state);
+  }
+
+  /** Manifests in one folder share `.promptc/`. */
+  stateName(kind: 'cache' | 'settled' | 'written.json'): string {
+    return `${stemOf(this.place.name)}.${kind}`;
+  }
+
+  get #memo(): Memo {
+    this.#loadedMemo ??= new Memo(this.options.cache === false ? {} : readSealed(this.state, this.stateName('cache')));
+    return this.#loadedMemo;
   }
 
   /** Starts a run, with a fresh view of the disk. */
   open(): FileSystem {
-    this.#memo.advance();
-    return new FileSystem(this.host);
+    this.#loadedMemo?.advance();
+    this.observations = new Observations(this.host, this.state);
+    return new FileSystem(this.observations.host);
   }
 
   read(realPath: string): Buffer | 'folder' | undefined {
-    return unlessAbsent(realPath, this.place.folder, () => readUpTo(realPath, MOST_READ_BYTES));
+    return this.observations.ask('own', realPath);
   }
 
   /** A file that a build may have written, by its path from the manifest's folder. */
@@ -71,20 +83,21 @@ export class Workspace {
   }
 
   history(files: FileSystem): History {
-    const recordText = this.state.read(this.recordName);
-    const lockText = this.readOwn(files, this.lockName);
-    const stored = lockText === undefined ? readLock(lockText) : this.#memo.held('lock', lockText, readLock);
+    const recordText = this.observations.ask('state', this.stateName('written.json'));
+    const text = this.readOwn(files, this.lockName);
+    const stored = text === undefined ? readLock(text) : this.#memo.held('lock', text, readLock);
     return { stored, record: readWriteRecord(recordText), recordText };
   }
 
-  compile(
-    files: FileSystem,
-    { stored, record }: Omit<History, 'recordText'>,
-    manifestName = this.place.name,
-  ): Compilation {
-    const formerOutputs = new Set(
-      [...filesInLock(stored), ...record.files].flatMap(({ path }) => files.writablePath(path) ?? []),
-    );
+  /** Saves the next run from parsing the lock that this one writes. */
+  lockTextOf(lock: Lock): string {
+    const text = lockText(lock);
+    this.#memo.held('lock', text, (): StoredLock => ({ state: 'valid', lock, sides: [lock] }));
+    return text;
+  }
+
+  compile(files: FileSystem, history: Omit<History, 'recordText'>, manifestName = this.place.name): Compilation {
+    const formerOutputs = new Set(writtenPaths(history, files));
     const { onProgress } = this.options;
     return compileProject({
       files,
@@ -101,7 +114,14 @@ export class Workspace {
     const hash = (text: string): string => this.#memo.held('hash', text, contentHash);
     return agents
       .filter(({ name }) => !wanted.length || wanted.includes(name))
-      .map((built) => ({ built, locked: lockAgent(built, hash) }));
+      .map((built) =>
+        this.#memo.held(
+          'snapshot',
+          built.name,
+          () => ({ built, locked: lockAgent(built, hash) }),
+          (earlier) => earlier.built === built,
+        ),
+      );
   }
 
   get lockPath(): string {
@@ -109,6 +129,7 @@ export class Workspace {
   }
 
   saveCache(): void {
-    if (this.options.cache !== false) saveMemo(this.state, this.#cacheName, this.#memo);
+    const news = this.options.cache !== false && this.#loadedMemo?.takeNews();
+    if (news) writeSealed(this.state, this.stateName('cache'), news);
   }
 }

@@ -1,14 +1,22 @@
-import picocolors from 'picocolors';
+import { styleText } from 'node:util';
+
+const COLORS = ['blue', 'bold', 'cyan', 'dim', 'green', 'red', 'yellow'] as const;
+
+type Colors = Readonly<Record<(typeof COLORS)[number], (text: string) => string>>;
 
 /** How a report is shown. */
 export interface Style {
-  readonly colors: ReturnType<typeof picocolors.createColors>;
+  readonly colors: Colors;
   /** Turns a path from the manifest's folder into one that the reader can open. */
   readonly pathOf: (path: string) => string;
 }
 
 export function styleWith(hasColor: boolean, pathOf: Style['pathOf'] = (path) => path): Style {
-  return { colors: picocolors.createColors(hasColor), pathOf };
+  const tints = COLORS.map((name) => [
+    name,
+    (text: string): string => (hasColor ? styleText(name, text, { validateStream: false }) : text),
+  ]);
+  return { colors: Object.fromEntries(tints), pathOf };
 }
 
 const UNPRINTABLE = /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;

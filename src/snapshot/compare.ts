@@ -166,6 +166,7 @@ export function compare(
     ...sorted.map((snapshot) => compareAgent(snapshot, baseline, edits, count)),
     ...[...baseline.agents]
       .filter(([name]) => isWholeProject && !names.has(name))
+      .sort(([a], [b]) => compareNaturally(a, b))
       .map(([name, old]) => removedAgent(name, old)),
   ];
   return { agents, edits: edits.edits };

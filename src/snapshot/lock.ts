@@ -86,7 +86,7 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
 }
 
 export function isSameAgent(a: LockedAgent | undefined, b: LockedAgent | undefined): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return a === b || (a?.tokens === b?.tokens && JSON.stringify(a) === JSON.stringify(b));
 }
 
 function block(open: string, lines: readonly string[], close: string, indent: string): string {

@@ -36,12 +36,13 @@ export function reservedFor({ segments }: Passage): number {
 
 /** What the parts and the tools cost in one target. */
 export function costsOf(weights: ReadonlyMap<Part, number>, tools: readonly Attachment[], target: string): Cost[] {
+  const inTarget = new Map([[TARGET, target]]);
   const cost = (label: string, category: string, item: Passage & { readonly when: When }, tokens: number): Cost => {
     const reserved = reservedFor(item);
     return {
       label,
       category,
-      when: assume(item.when, new Map([[TARGET, target]])),
+      when: assume(item.when, inTarget),
       weight: tokens + reserved,
       reserved,
     };

@@ -1,5 +1,5 @@
 import type { Report } from '../../source/diagnostic.js';
-import { covers, type Span, textOf } from '../../source/source-file.js';
+import { covers, type Span } from '../../source/source-file.js';
 import { all } from '../conditions/logic.js';
 import type { FlagSpace } from '../conditions/search.js';
 import type { ReadFragment } from '../files/sources.js';
@@ -18,14 +18,16 @@ interface Paragraph {
 const paragraphsByFragment = new WeakMap<Fragment, readonly Paragraph[]>();
 
 function longParagraphs(fragment: Fragment): readonly Paragraph[] {
+  const known = paragraphsByFragment.get(fragment);
+  if (known) return known;
   const { source, outline, marks } = fragment;
   const notes = marks.filter(({ kind }) => kind === 'note');
-  const paragraphs =
-    paragraphsByFragment.get(fragment) ??
-    outline.paragraphs
-      .filter(({ start, end }) => end - start >= LONG_PARAGRAPH && !covers(notes, start))
-      .map(({ start, end }) => ({ source, start, end }))
-      .map((at) => ({ at, words: textOf(at).replaceAll('\n', ' ') }));
+  const paragraphs = outline.paragraphs
+    .filter(({ start, end }) => end - start >= LONG_PARAGRAPH && !covers(notes, start))
+    .map(({ start, end }) => ({
+      at: { source, start, end },
+      words: source.text.slice(start, end).replaceAll('\n', ' '),
+    }));
   paragraphsByFragment.set(fragment, paragraphs);
   return paragraphs;
 }
@@ -40,7 +42,11 @@ export function checkDuplicateText(
   const seen = new Map<string, { readonly part: Part; readonly at: Span }[]>();
   const visit = (part: Part, fragment: Fragment | undefined, includedAt?: Span): void => {
     for (const { words, at } of fragment ? longParagraphs(fragment) : []) {
-      const earlier = seen.get(words) ?? [];
+      const earlier = seen.get(words);
+      if (!earlier) {
+        seen.set(words, [{ part, at }]);
+        continue;
+      }
       const first = earlier.find((other) => space.satisfy(all([other.part.when, part.when])));
       if (first) {
         report({
@@ -53,7 +59,7 @@ export function checkDuplicateText(
           related: [{ at: first.at, message: 'it is here too' }],
           help: 'keep one copy',
         });
-      } else if (earlier.length < MOST_COMPARED) seen.set(words, [...earlier, { part, at }]);
+      } else if (earlier.length < MOST_COMPARED) earlier.push({ part, at });
     }
   };
   for (const part of parts) {

@@ -16,6 +16,7 @@ export function conjunctsOf(condition: Condition): readonly Condition[] {
 
 export function all(parts: readonly When[]): When {
   if (parts.includes(false)) return false;
+  if (!parts.length) return true;
   const open = parts.flatMap((part) => (typeof part === 'boolean' ? [] : conjunctsOf(part)));
   return open.length > 1 ? { all: open } : (open[0] ?? true);
 }

@@ -59,7 +59,7 @@ export class FlagSpace {
 
   /** Whether `when` holds with these values, and the defaults for the rest. */
   holds(when: When, values: Case = this.defaults): boolean {
-    return assume(assume(when, values), this.defaults) === true;
+    return when === true || assume(assume(when, values), this.defaults) === true;
   }
 
   /** The combination that makes the items whose conditions hold weigh most. Ties go to the defaults. */

@@ -1,5 +1,4 @@
 import { basename, dirname, resolve } from 'node:path';
-import { MAX_SOURCE_BYTES } from '../../source/limits.js';
 import type { EntryKind, Host } from './host.js';
 import { childPath, isInGitFolder, isInside } from './paths.js';
 
@@ -41,7 +40,7 @@ export class FileSystem {
 
   read(file: string): Uint8Array | undefined {
     this.inputs.add(file);
-    return this.host.read(file, MAX_SOURCE_BYTES);
+    return this.host.read(file);
   }
 
   /** The path with every link followed, whether or not it exists. Nothing if the links loop. */

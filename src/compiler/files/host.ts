@@ -7,7 +7,7 @@ export interface Host {
   /** The project: the git work tree, else the manifest's folder. */
   readonly root: string;
   list(folder: string): ReadonlyMap<string, EntryKind> | undefined;
-  /** Reads no more than `limit` + 1 bytes. */
-  read(file: string, limit: number): Uint8Array | undefined;
+  /** It may stop once it has more than `MAX_SOURCE_BYTES`. */
+  read(file: string): Uint8Array | undefined;
   readLink(path: string): string | undefined;
 }

@@ -26,10 +26,11 @@ export interface SourceRef {
 }
 
 const FRAGMENT_EXTENSION = /\.(?:md|mdc|txt|xml)$/i;
+const MAY_BE_UNTIDY = /[^ -~]|^\.|\/[./]|^$/;
 const OUTSIDE = 'outside';
 
 export function normalizeName(path: string): string {
-  return posix.normalize(path.normalize('NFC'));
+  return MAY_BE_UNTIDY.test(path) ? posix.normalize(path.normalize('NFC')) : path;
 }
 
 function refIn(layer: Layer, name: string, realPath: string): SourceRef {

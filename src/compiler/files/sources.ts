@@ -8,6 +8,7 @@ import { type Fragment, parseFragment } from '../fragment/parse.js';
 import type { Memo } from '../memo.js';
 import type { FileSystem } from './file-system.js';
 import { isGlob } from './glob.js';
+import type { Lookup } from './lookups.js';
 import { normalizeName, type SourceRef, type SourceTree, tooManyFiles } from './source-tree.js';
 
 export interface ReadFragment {
@@ -49,12 +50,23 @@ export class Sources {
   readonly #globs = new Map<string, Recorded<SourceRef[]>>();
   readonly #found = new Map<string, SourceRef>();
   #allNames: string[] | undefined;
+  #lookups: Lookup[] | undefined;
 
   constructor(tree: SourceTree, files: FileSystem, outputs: ReadonlySet<string>, memo: Memo) {
     this.tree = tree;
     this.#files = files;
     this.#outputs = outputs;
     this.#memo = memo;
+  }
+
+  /** Adds to `lookups` all that `work` asks. */
+  recording<Value>(lookups: Lookup[], work: () => Value): Value {
+    this.#lookups = lookups;
+    try {
+      return work();
+    } finally {
+      this.#lookups = undefined;
+    }
   }
 
   #find(path: Located<string>, report: Report): SourceRef | undefined | null {
@@ -94,11 +106,18 @@ export class Sources {
   file(path: Located<string>, report: Report, from?: string): SourceRef | undefined {
     const ref = this.#find(path, report);
     if (ref === undefined) this.#reportMissing(path, 'create it, or correct the path', report, from);
+    this.#lookups?.push({ kind: 'file', path, refs: ref ? [ref] : [] });
     return ref ?? undefined;
   }
 
   /** A file, or else what the path matches as a glob. */
   matches(path: Located<string>, isOptional: boolean, report: Report): SourceRef[] {
+    const refs = this.#matches(path, isOptional, report);
+    this.#lookups?.push({ kind: 'matches', path, refs });
+    return refs;
+  }
+
+  #matches(path: Located<string>, isOptional: boolean, report: Report): SourceRef[] {
     const ref = this.#find(path, report);
     if (ref !== undefined) return ref ? [ref] : [];
     const key = `${path.at.start} ${path.value}`;
@@ -109,7 +128,7 @@ export class Sources {
     return refs;
   }
 
-  text(ref: SourceRef, at: Span, report: Report): SourceFile | undefined {
+  #read(ref: SourceRef, at: Span, report: Report): SourceFile | undefined {
     return once(this.#texts, ref.path, report, (record) => {
       if (this.#texts.size >= MAX_SOURCE_FILES) throw tooManyFiles(at);
       const bytes = this.#files.read(ref.realPath);
@@ -118,15 +137,27 @@ export class Sources {
     });
   }
 
-  fragment(ref: SourceRef, at: Span, report: Report): Fragment | undefined {
-    const source = this.text(ref, at, report);
+  text(ref: SourceRef, at: Span, report: Report): SourceFile | undefined {
+    const source = this.#read(ref, at, report);
+    this.#lookups?.push({ kind: 'text', ref, at, text: source?.text });
+    return source;
+  }
+
+  #parse(ref: SourceRef, source: SourceFile | undefined): Fragment | undefined {
     if (!source) return undefined;
-    const known = this.fragments.get(ref.path);
-    if (known) return known.fragment;
-    const fragment = this.#memo.held('fragment', `${ref.path}\0${source.text}`, () =>
-      parseFragment(source, this.#memo),
+    const fragment = this.#memo.held(
+      'fragment',
+      ref.path,
+      () => parseFragment(source, this.#memo),
+      (earlier) => earlier.source.text === source.text,
     );
     this.fragments.set(ref.path, { ref, fragment });
+    return fragment;
+  }
+
+  fragment(ref: SourceRef, at: Span, report: Report): Fragment | undefined {
+    const fragment = this.fragments.get(ref.path)?.fragment ?? this.#parse(ref, this.#read(ref, at, report));
+    this.#lookups?.push({ kind: 'fragment', ref, at, fragment });
     return fragment;
   }
 }

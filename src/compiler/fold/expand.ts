@@ -12,7 +12,7 @@ import type { Fragment } from '../fragment/parse.js';
 import type { AgentSpec, Manifest } from '../manifest/model.js';
 import { recognize, type Vocabulary } from '../placeholders/recognize.js';
 import { spell } from '../placeholders/spellings.js';
-import { type Segment, trimBlankLines } from './segments.js';
+import { joinSegments, type Segment, trimBlankLines } from './segments.js';
 
 /** A fragment's body for one agent: notes out, includes in, vars filled. */
 export interface Expansion {
@@ -23,6 +23,22 @@ export interface Expansion {
   readonly includes: ReadonlyMap<string, Span>;
   readonly height: number;
 }
+
+/** An expansion as it goes into a prompt: trimmed, if the agent trims. */
+export interface Body extends Expansion {
+  readonly text: string;
+}
+
+interface SharedBody {
+  readonly agent: AgentSpec;
+  readonly body: Body;
+  readonly problems: readonly Problem[];
+  readonly work: number;
+}
+
+const MOST_WORK = 4 * MAX_SEGMENTS;
+/** A fragment with no includes comes out the same for all agents that share their vars, as most do. */
+const sharedBodies = new WeakMap<Fragment, SharedBody>();
 
 interface Visit {
   readonly ref: Pick<SourceRef, 'name' | 'realPath'>;
@@ -74,6 +90,31 @@ export class Expander {
     };
   }
 
+  bodyOf(fragment: Fragment, visit: Visit): Body {
+    const agent = this.#agent;
+    const shared = sharedBodies.get(fragment);
+    const isAlike =
+      shared?.agent.vars === agent.vars &&
+      shared.agent.spelling === agent.spelling &&
+      shared.agent.trims === agent.trims;
+    if (isAlike && this.#work + shared.work <= MOST_WORK) {
+      this.#work += shared.work;
+      shared.problems.forEach(this.#report);
+      return shared.body;
+    }
+    const workBefore = this.#work;
+    const problems: Problem[] = [];
+    const whole = this.expand(fragment, [visit], (problem) => {
+      problems.push(problem);
+      this.#report(problem);
+    });
+    const segments = agent.trims ? trimBlankLines(whole.segments) : whole.segments;
+    const body = { ...whole, segments, text: joinSegments(segments) };
+    if (!fragment.marks.some(({ kind }) => kind === 'include'))
+      sharedBodies.set(fragment, { agent, body, problems, work: this.#work - workBefore });
+    return body;
+  }
+
   /** `report` takes the problems of this fragment's own text. */
   expand(fragment: Fragment, chain: readonly Visit[], report: Report = this.#report): Expansion {
     const { source, outline } = fragment;
@@ -95,11 +136,7 @@ export class Expander {
       }
       length += replacement.reduce((sum, { text }) => sum + text.length, at.start - copied);
       this.#work += replacement.length;
-      if (
-        length > MAX_OUTPUT_BYTES ||
-        segments.length + replacement.length > MAX_SEGMENTS ||
-        this.#work > 4 * MAX_SEGMENTS
-      )
+      if (length > MAX_OUTPUT_BYTES || segments.length + replacement.length > MAX_SEGMENTS || this.#work > MOST_WORK)
         throw tooLarge(at);
       for (const segment of replacement) segments.push(segment);
       copied = at.end;

@@ -6,7 +6,7 @@ import { whenOf } from '../conditions/resolve.js';
 import type { Slot } from '../link/link.js';
 import type { AgentSpec, Entry } from '../manifest/model.js';
 import { type Expander, tooLarge } from './expand.js';
-import { joinSegments, type Segment, trimBlankLines } from './segments.js';
+import { joinSegments, type Segment } from './segments.js';
 import { shiftHeadings } from './shift-headings.js';
 import { expandSnippet } from './snippet.js';
 
@@ -44,12 +44,12 @@ export function partsOf(slots: readonly Slot[], agent: AgentSpec, expander: Expa
     const when = whenOf(slot.clauses);
     if (when === false) return [];
     const { entry } = slot;
-    const { segments, openFence, includes } = expander.expand(slot.fragment, [slot]);
-    const body = passageOf(shiftHeadings(agent.trims ? trimBlankLines(segments) : segments, entry.headingOffset));
+    const { segments, text, openFence, includes } = expander.bodyOf(slot.fragment, slot);
+    const body = entry.headingOffset ? passageOf(shiftHeadings(segments, entry.headingOffset)) : { segments, text };
     length += body.text.length + agent.separator.length;
     if (length - agent.separator.length > MAX_OUTPUT_BYTES) throw tooLarge(entry.path.at);
     if (agent.trims && !body.text) return [];
-    const part = { ...body, slot, when, openFence, includes };
+    const part = { segments: body.segments, text: body.text, slot, when, openFence, includes };
     if (!entry.title) return [part];
 
     // A glob's title goes above whichever of its files comes first, and that may depend on flags.

@@ -5,7 +5,6 @@ const DEEPEST_HEADING = 6;
 
 /** Makes headings `offset` levels deeper. An underlined heading gets `#` marks, since underlines stop at level 2. */
 export function shiftHeadings(segments: readonly Segment[], offset: number): readonly Segment[] {
-  if (offset === 0) return segments;
   const text = joinSegments(segments);
   const index = new SegmentIndex(segments);
   const shifted: Segment[][] = [];

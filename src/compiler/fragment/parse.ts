@@ -49,7 +49,7 @@ function parseBody(source: SourceFile, frontmatter: Frontmatter, problems: Probl
   if (outline.stopped)
     report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
   checkHiddenCharacters(source, frontmatter.bodyStart, report);
-  return { ...frontmatter, source, outline, marks, problems };
+  return { source, outline, marks, problems, ...frontmatter };
 }
 
 export function parseFragment(source: SourceFile, memo: Memo): Fragment {

@@ -1,25 +1,31 @@
-import { posix } from 'node:path';
+const PLAIN_WORDS = /^[a-z\d]+(?:[-_ ][a-z\d]+)*$/;
 
 /** What two names must share to be the same section. */
 export function sectionKey(name: string): string {
-  const words = name
+  if (name.length < 100 && PLAIN_WORDS.test(name)) return name.replaceAll('-', ' ').replaceAll('_', ' ');
+  return name
     .normalize('NFC')
     .toLowerCase()
     .replace(/[*`]/g, '')
-    .split(/[\s_-]+/);
-  return words
-    .join(' ')
+    .replace(/[\s_-]+/g, ' ')
     .trim()
     .replace(/ ?[:?]$/, '');
 }
 
+function stemOf(path: string): string {
+  const start = path.lastIndexOf('/') + 1;
+  const dot = path.lastIndexOf('.');
+  return path.slice(start, dot > start ? dot : undefined);
+}
+
 /** The file's name without its extension and leading number. */
 export function sectionOfFile(path: string): string {
-  return posix.parse(path).name.replace(/^\d+[-_. ]+(?=.)/, '');
+  return stemOf(path).replace(/^\d+[-_. ]+(?=.)/, '');
 }
 
 /** The top folder, else the file's name up to the first `_`. */
 export function categoryOfFile(path: string): string {
-  const [top = '', ...rest] = path.split('/').filter((segment) => segment !== '..');
-  return rest.length ? top : posix.parse(top).name.replace(/(?<=.)_.*/, '');
+  if (path.startsWith('../')) return categoryOfFile(path.slice(3));
+  const slash = path.indexOf('/');
+  return slash === -1 ? stemOf(path).replace(/(?<=.)_.*/, '') : path.slice(0, slash);
 }

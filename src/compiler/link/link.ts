@@ -70,9 +70,13 @@ class Linker implements Linked {
     const refs = this.#sources.matches(entry.path, entry.isOptional, this.#report);
     if (!refs.length && entry.isOptional) this.absent.push(entry);
     else if (!refs.length) this.isComplete = false;
-    const isSkipped = ({ name }: SourceRef): boolean =>
-      isGlob(entry.path.value) && name !== normalizeName(entry.path.value) && this.#namedOutright.has(name);
-    const added = refs.flatMap((ref) => (isSkipped(ref) ? [] : (this.#slotFor(ref, entry, clauses) ?? [])));
+    const added: Slot[] = [];
+    for (const ref of refs) {
+      const isNamedElsewhere =
+        isGlob(entry.path.value) && ref.name !== normalizeName(entry.path.value) && this.#namedOutright.has(ref.name);
+      const slot = isNamedElsewhere ? undefined : this.#slotFor(ref, entry, clauses);
+      if (slot) added.push(slot);
+    }
     if (entry.placement) this.#place(added, entry.placement);
     for (const slot of added) this.#enterOnce(slot);
   }
@@ -137,5 +141,7 @@ class Linker implements Linked {
 
 /** Resolves an agent's entries to files, in output order. */
 export function link(agent: AgentSpec, sources: Sources, conditions: Conditions, report: Report): Linked {
-  return new Linker(agent, sources, conditions, report);
+  // Not the linker itself, which would keep this run's sources alive.
+  const { slots, absent, isComplete } = new Linker(agent, sources, conditions, report);
+  return { slots, absent, isComplete };
 }

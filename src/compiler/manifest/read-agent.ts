@@ -23,6 +23,16 @@ export function readVariable(field: Field): Variable {
 }
 
 function readEntry(item: Field, report: Report): Entry {
+  if (!item.isMap) {
+    return {
+      path: item.path,
+      requirements: [],
+      isOptional: false,
+      title: undefined,
+      headingOffset: 0,
+      placement: undefined,
+    };
+  }
   const [placement, second] = PLACEMENTS.flatMap((kind) => {
     const anchor = item.get(kind)?.path;
     return anchor ? [{ kind, anchor }] : [];

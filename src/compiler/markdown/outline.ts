@@ -30,6 +30,7 @@ type Leaf =
 /** In the stack of open containers, any other number is a list item's indentation. */
 const QUOTE = 0;
 const CODE_INDENT = 4;
+const LOWER_CASE_BIT = 0x20;
 const BLOCK_STARTERS = '>#`~=-*_+0123456789';
 const ATX_MARKER = /#{1,6}(?![^ \t\n])/y;
 const FENCE_OPENER = /`{3,}(?=[^`\n]*(?![^\n]))|~{3,}/y;
@@ -65,10 +66,7 @@ class BlockScanner {
     const { headings, paragraphs, codeBlocks } = this.outline;
     for (let line = start; line < text.length && !this.outline.stopped; line = this.#lineEnd + 1) {
       this.#lineEnd = lineEndAt(text, line);
-      this.#next = line;
-      this.#nextColumn = 0;
-      this.#take(0);
-      this.#scanLine();
+      if (!this.#scanPlainLine(line)) this.#scanLine(line);
       if (headings.length + paragraphs.length + codeBlocks.length > MAX_BLOCKS)
         this.outline.stopped = { offset: line, limit: 'blocks' };
     }
@@ -122,7 +120,24 @@ class BlockScanner {
     return continued;
   }
 
-  #scanLine(): void {
+  /** The short way for most lines: outside any container, and empty or starting with a letter. */
+  #scanPlainLine(start: number): boolean {
+    const end = this.#lineEnd;
+    const letter = this.#text.charCodeAt(start) | LOWER_CASE_BIT;
+    if (this.#containers.length || (start < end && (letter < 0x61 || letter > 0x7a))) return false;
+    const leaf = this.#leaf;
+    if (leaf?.kind === 'fence' || (leaf?.kind === 'paragraph' && start < end)) leaf.range.end = end;
+    else if (start < end) {
+      this.#leaf = { kind: 'paragraph', range: { start, end } };
+      this.outline.paragraphs.push(this.#leaf.range);
+    } else if (leaf?.kind === 'paragraph') this.#leaf = undefined;
+    return true;
+  }
+
+  #scanLine(start: number): void {
+    this.#next = start;
+    this.#nextColumn = 0;
+    this.#take(0);
     let depth = this.#continueContainers();
     const leaf = this.#leaf;
     const leafGoesOn = depth === this.#containers.length;
@@ -208,7 +223,13 @@ class BlockScanner {
     const hashes = this.#match(ATX_MARKER);
     if (hashes) {
       this.#take(hashes.length);
-      this.outline.headings.push({ ...line, depth: hashes.length, content: this.#atxContent(), isUnderlined: false });
+      this.outline.headings.push({
+        start: line.start,
+        end: line.end,
+        depth: hashes.length,
+        content: this.#atxContent(),
+        isUnderlined: false,
+      });
     } else if (this.#leaf?.kind === 'paragraph' && leafGoesOn && this.#match(UNDERLINE)) {
       const content = this.#leaf.range;
       const depth = this.#text[line.start] === '=' ? 1 : 2;

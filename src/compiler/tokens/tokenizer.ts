@@ -1,5 +1,5 @@
 import { countMerged } from './merge.js';
-import type { RankTable } from './rank-table.js';
+import { NO_RANK, type RankTable } from './rank-table.js';
 
 export const TOKENIZER_NAMES = ['o200k_base', 'cl100k_base'] as const;
 
@@ -13,11 +13,11 @@ const CONTRACTION = "'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE])";
 const ASCII_WORDS: Record<TokenizerName, RegExp> = {
   o200k_base: new RegExp(
     String.raw`[^\r\nA-Za-z\d]?(?:[A-Z]*[a-z]+|[A-Z]+)(?:${CONTRACTION})?|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+`,
-    'g',
+    'y',
   ),
   cl100k_base: new RegExp(
     String.raw`${CONTRACTION}|[^\r\nA-Za-z\d]?[A-Za-z]+|\d{1,3}| ?[^\sA-Za-z\d]+[\r\n]*|\s+$|\s*[\r\n]|\s+(?!\S)|\s`,
-    'g',
+    'y',
   ),
 };
 
@@ -29,6 +29,8 @@ export function createTokenizer(name: TokenizerName, table: RankTable, loadWordP
   const scratch = new Uint8Array(1024);
   const known = new Map<string, number>();
   const countWord = (word: string): number => {
+    const remembered = known.get(word);
+    if (remembered) return remembered;
     const bytes = word.length * 3 <= scratch.length ? scratch : new Uint8Array(word.length * 3);
     const count = countMerged(bytes, encoder.encodeInto(word, bytes).written, table);
     if (known.size >= MOST_REMEMBERED_WORDS) known.clear();
@@ -36,10 +38,20 @@ export function createTokenizer(name: TokenizerName, table: RankTable, loadWordP
     if (word.length <= 12) known.set(word, count);
     return count;
   };
-  return (text) => {
+  // In ASCII an offset in the text is one in its bytes, so a word that is one token needs no string of its own.
+  const countAscii = (text: string, bytes: Uint8Array): number => {
+    const pattern = ASCII_WORDS[name];
     let count = 0;
-    const words = text.match(/[\x80-\uffff]/.test(text) ? loadWordPattern() : ASCII_WORDS[name]) ?? [];
-    for (const word of words) count += known.get(word) ?? countWord(word);
+    pattern.lastIndex = 0;
+    for (let start = 0; pattern.test(text); start = pattern.lastIndex) {
+      const end = pattern.lastIndex;
+      count += table.rankOf(bytes, start, end) === NO_RANK ? countWord(text.slice(start, end)) : 1;
+    }
     return count;
+  };
+  return (text) => {
+    const bytes = encoder.encode(text);
+    if (bytes.length === text.length) return countAscii(text, bytes);
+    return text.match(loadWordPattern())?.reduce((count, word) => count + countWord(word), 0) ?? 0;
   };
 }

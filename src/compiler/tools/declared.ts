@@ -1,6 +1,7 @@
 import type { ToolDefinition, Trigger } from '../../runtime/format.js';
 import type { Report } from '../../source/diagnostic.js';
 import type { Located, Span } from '../../source/source-file.js';
+import type { Lookup } from '../files/lookups.js';
 import type { SourceRef } from '../files/source-tree.js';
 import type { Sources } from '../files/sources.js';
 import type { Snippet } from '../fold/snippet.js';
@@ -24,6 +25,7 @@ export interface Declared {
 export interface Declarations {
   readonly tools: ReadonlyMap<string, Declared>;
   readonly reminders: ReadonlyMap<string, Declared>;
+  readonly lookups: readonly Lookup[];
 }
 
 const NO_INPUT = { type: 'object', properties: {} };
@@ -55,14 +57,17 @@ function readSchema(
 export function readDeclarations(manifest: Manifest, sources: Sources, memo: Memo, report: Report): Declarations {
   const tools = new Map<string, Declared>();
   const reminders = new Map<string, Declared>();
-  for (const [name, spec] of manifest.tools) {
-    const description = readText(spec.description, true, sources, report);
-    const schema = readSchema(spec, sources, memo, report);
-    if (description) tools.set(name, { ...description, ...schema });
-  }
-  for (const [name, { path, trigger }] of manifest.reminders) {
-    const reminder = readText(path, false, sources, report);
-    if (reminder) reminders.set(name, { ...reminder, trigger });
-  }
-  return { tools, reminders };
+  const lookups: Lookup[] = [];
+  sources.recording(lookups, () => {
+    for (const [name, spec] of manifest.tools) {
+      const description = readText(spec.description, true, sources, report);
+      const schema = readSchema(spec, sources, memo, report);
+      if (description) tools.set(name, { ...description, ...schema });
+    }
+    for (const [name, { path, trigger }] of manifest.reminders) {
+      const reminder = readText(path, false, sources, report);
+      if (reminder) reminders.set(name, { ...reminder, trigger });
+    }
+  });
+  return { tools, reminders, lookups };
 }
