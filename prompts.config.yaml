@@ -71,7 +71,6 @@ agents:
       kimi-cli: {}
       kimi-code: { override: true }
       opencode: { mode: primary }
-      agents-md: {}
 
   explore:
     extends: base
@@ -113,3 +112,9 @@ agents:
     sections: [identity, role, tone]
     tools: null
     reminders: null
+
+  # Runtimes add AGENTS.md to whichever agent is running, so it holds only the rules for this code base.
+  project:
+    fragments: [project/conventions.md]
+    budget: 800
+    targets: [agents-md]

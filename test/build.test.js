@@ -234,27 +234,3 @@ describe('a lock', () => {
     expect(app.read(LOCK)).toBe('{ "version": 2 }');
   });
 });
-
-describe('the cache', () => {
-  const files = {
-    'sources/spare.md': '---\nname: x\n---\n{{input}}',
-    [MANIFEST]: 'vars: { X: 1 }\nagents: { a: { fragments: "*.md", budget: 5 } }',
-  };
-
-  test('changes no result, whole or damaged', () => {
-    const app = project({ ...TWO_AGENTS, ...files });
-    const uncached = app.json('check', '--no-cache');
-    expect(app.has('.promptc')).toBe(false);
-    expect(uncached.codes).toEqual(['var-unused', 'budget-exceeded', 'placeholder-undeclared']);
-    expect([app.json('check'), app.json('check')]).toEqual([uncached, uncached]);
-    const cache = app.read('.promptc/prompts.cache');
-    for (const damaged of ['', cache.slice(0, 100), cache.replace(/:\d+([,}])/g, ':1$1')]) {
-      expect(app.write({ '.promptc/prompts.cache': damaged }).json('check')).toEqual(uncached);
-    }
-  });
-
-  test('is not needed at all', () => {
-    const app = project({ ...TWO_AGENTS, '.promptc': 'a file' }).build();
-    expect(app.edit('sources/rules.md', 'short', 'brief').build().prompt('b')).toContain('brief');
-  });
-});

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, test } from 'vitest';
 import { render } from '../lib/esm/runtime.js';
-import { SAMPLE, startPreview } from './browser/preview.js';
+import { SAMPLE, startPreview } from './support/preview.js';
 import { MANIFEST, project } from './support/project.js';
 import { eventually } from './support/watching.js';
 

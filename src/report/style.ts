@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { UNPRINTABLE } from '../source/unprintable.js';
 
 const COLORS = ['blue', 'bold', 'cyan', 'dim', 'green', 'red', 'yellow'] as const;
 
@@ -19,7 +20,7 @@ export function styleWith(hasColor: boolean, pathOf: Style['pathOf'] = (path) =>
   return { colors: Object.fromEntries(tints), pathOf };
 }
 
-const UNPRINTABLE = /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+const UNFIT_FOR_A_LINE = new RegExp(`\\n|${UNPRINTABLE.source}`, 'gu');
 
 /**
  * Users' text, safe for one line of a terminal or a CI log. Callers put it after a gutter, never at the start of a
@@ -27,7 +28,7 @@ const UNPRINTABLE = /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000
  */
 export function printable(text: string): string {
   return text
-    .replace(UNPRINTABLE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+    .replace(UNFIT_FOR_A_LINE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
     .replaceAll('##[', '##\\[');
 }
 

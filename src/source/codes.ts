@@ -56,8 +56,6 @@ export type DiagnosticCode = (typeof ERROR_CODES | typeof FATAL_CODES | typeof W
 
 export type Severity = 'error' | 'warning';
 
-export const ALL_CODES: readonly DiagnosticCode[] = [...new Set([...ERROR_CODES, ...FATAL_CODES, ...WARNING_CODES])];
-
 export function isFatal(code: DiagnosticCode): boolean {
   return FATAL_CODES.some((fatal) => fatal === code);
 }

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { SAMPLE, startPreview } from '../support/preview.js';
 import { MANIFEST, project } from '../support/project.js';
 import { eventually } from '../support/watching.js';
 import { launchChromium } from './chromium.js';
-import { SAMPLE, startPreview } from './preview.js';
 
 const RULES = 'sources/core/rules.md';
 

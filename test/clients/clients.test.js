@@ -196,7 +196,7 @@ describe('Codex', () => {
 
   it("loads the example's AGENTS.md", () => {
     const { root, fixedTextOf } = exampleOutputs();
-    expect(instructionsIn(root)).toBe(`${fixedTextOf('coder')}\n`);
+    expect(instructionsIn(root)).toBe(fixedTextOf('project'));
   });
 
   it("lists the example's skill", () => {

@@ -23,7 +23,7 @@ export const LOCK = 'prompts.lock.json';
 export const ENV = {
   ...process.env,
   GITHUB_ACTIONS: '',
-  FORCE_COLOR: '',
+  FORCE_COLOR: undefined,
   NODE_EXTRA_CA_CERTS: undefined,
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_AUTHOR_NAME: 'test',

@@ -1,13 +1,14 @@
+import { UNPRINTABLE } from '../../../source/unprintable.js';
 import { formatDelta, formatNumber } from '../../../source/wording.js';
 import type { Slice } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { hrefTo } from '../place.js';
 
-const INVISIBLE = /((?![\t\n])[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}])/u;
+const AROUND_UNPRINTABLE = new RegExp(`(${UNPRINTABLE.source})`, 'u');
 
 /** Users' text, with the characters that would hide in it or reorder it spelt out. */
 export function visible(text: string): Child {
-  return text.split(INVISIBLE).map((piece, index) => {
+  return text.split(AROUND_UNPRINTABLE).map((piece, index) => {
     if (index % 2 === 0) return piece;
     return h('span.invisible', {}, `U+${piece.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`);
   });

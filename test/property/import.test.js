@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { project } from './support/project.js';
+import { project } from '../support/project.js';
 
 const PIECES = [
   ...['\n', '\n\n', '\n\n\n', ' ', '\n  \n', 'word', '\\', '$', '{', '}', '<', '`', '    ', '- ', '> '],

@@ -1,5 +1,5 @@
-import { MANIFEST } from '../support/project.js';
-import { eventually, startWatching } from '../support/watching.js';
+import { MANIFEST } from './project.js';
+import { eventually, startWatching } from './watching.js';
 
 export const SAMPLE = {
   [MANIFEST]: `flags:
