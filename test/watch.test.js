@@ -92,6 +92,14 @@ test('sees a new layer, and the file behind a link', async () => {
   await eventually(() => app.prompt('b')).toBe('edited\n');
 });
 
+test('sees a link that is pointed at another file', async () => {
+  const app = project({ ...TWO_AGENTS, 'elsewhere/old.md': 'old', 'elsewhere/new.md': 'new' });
+  symlinkSync('../elsewhere/old.md', app.remove('sources/rules.md').path('sources/rules.md'));
+  await startWatching(app);
+  symlinkSync('../elsewhere/new.md', app.remove('sources/rules.md').path('sources/rules.md'));
+  await eventually(() => app.prompt('b')).toBe('new\n');
+});
+
 test('builds again once a file in the way is gone', async () => {
   const app = project({ ...TWO_AGENTS, 'dist/b/system_prompt.md': 'mine' });
   const session = await startWatching(app);

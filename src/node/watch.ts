@@ -71,7 +71,7 @@ export class WatchSession implements Watcher {
   }
 
   #notice({ path, isStructural }: FolderEvent): void {
-    const isInput = this.#files?.inputs.has(path) ?? false;
+    const isInput = this.#files !== undefined && (this.#files.inputs.has(path) || this.#files.links.has(path));
     this.#wasSaved ||= isInput;
     // While a build runs its inputs are not all known, and after a failure the cure may be any file.
     const mayMatter = !this.#ownFiles.has(path) && (isStructural || this.#running !== undefined);
