@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { STATE_FOLDER } from './state-folder.js';
 
@@ -7,6 +7,10 @@ export interface FolderEvent {
   readonly path: string;
   /** Something appeared or went, as opposed to being saved. */
   readonly isStructural: boolean;
+}
+
+function isIgnored(path: string): boolean {
+  return basename(path).startsWith(STATE_FOLDER) || basename(path) === '.git';
 }
 
 /** The folder itself or, if it is missing, the one in which it would appear. The key changes if it is replaced. */
@@ -49,10 +53,15 @@ export class FolderWatcher {
       ignoreInitial: true,
       followSymlinks: false,
       ignorePermissionErrors: true,
-      ignored: (path) => path !== folder && (basename(path).startsWith(STATE_FOLDER) || basename(path) === '.git'),
+      ignored: (path) => path !== folder && isIgnored(path),
     });
     this.#watchers.set(key, watcher);
     watcher.on('all', (event, path) => this.#onEvent({ path, isStructural: event !== 'change' }));
+    // A folder or link can be replaced so fast that chokidar finds the same names as before. The system still tells.
+    watcher.on('raw', (event, name) => {
+      if (event === 'rename' && name && !isIgnored(name))
+        this.#onEvent({ path: resolve(folder, name), isStructural: true });
+    });
     return new Promise((ready) => {
       watcher.once('ready', ready).on('error', (error) => {
         this.#onError(error);

@@ -67,6 +67,15 @@ export class Observations {
     return Array.from(this.#seen.values(), ({ question, path, answer }) => [question, path, digestOf(answer)]);
   }
 
+  /** Whether an earlier run read every source that this one did, and found the same bytes. */
+  hasSameSources(earlier: Observations): boolean {
+    return [...this.#seen].every(([key, { question, answer }]) => {
+      const before = earlier.#seen.get(key)?.answer;
+      if (question !== 'source' || answer === before) return true;
+      return answer instanceof Uint8Array && before instanceof Uint8Array && Buffer.compare(answer, before) === 0;
+    });
+  }
+
   /** Asks in the same order and stops at the first difference, so it reads nothing that a compile would not. */
   matches(fingerprints: readonly Fingerprint[]): boolean {
     return fingerprints.every(([question, path, digest]) => digestOf(this.ask(question, path)) === digest);

@@ -37,7 +37,6 @@ export class WatchSession implements Watcher {
   #running: Promise<void> | undefined;
   #cacheTimer: NodeJS.Timeout | undefined;
   #isStale = false;
-  #wasSaved = false;
   #isClosed = false;
 
   private constructor(workspace: Workspace, onBuild: OnBuild) {
@@ -71,8 +70,7 @@ export class WatchSession implements Watcher {
   }
 
   #notice({ path, isStructural }: FolderEvent): void {
-    const isInput = this.#files !== undefined && (this.#files.inputs.has(path) || this.#files.links.has(path));
-    this.#wasSaved ||= isInput;
+    const isInput = this.#files?.inputs.has(path) ?? false;
     // While a build runs its inputs are not all known, and after a failure the cure may be any file.
     const mayMatter = !this.#ownFiles.has(path) && (isStructural || this.#running !== undefined);
     if (isInput || mayMatter || !this.#last?.ok) void this.#rebuild();
@@ -98,9 +96,8 @@ export class WatchSession implements Watcher {
 
   async #build(): Promise<void> {
     const workspace = this.#workspace;
-    const wasSaved = this.#wasSaved;
+    const before = workspace.observations;
     this.#isStale = false;
-    this.#wasSaved = false;
     const files = workspace.open();
     const { result, survey } = await buildOnce(workspace, files).catch((error) => ({
       result: failureOf(error),
@@ -120,8 +117,9 @@ export class WatchSession implements Watcher {
     if (await this.#folders.watchOnly(new Set([folder, ...files.folders, ...paths.map((path) => dirname(path))])))
       this.#isStale = true;
 
+    // One save often makes several events, and should still be reported once.
     const isNews =
-      wasSaved ||
+      !workspace.observations.hasSameSources(before) ||
       result.written.length + result.removed.length > 0 ||
       JSON.stringify(result.diagnostics) !== JSON.stringify(this.#last?.diagnostics);
     this.#last = result;

@@ -36,6 +36,10 @@ an unquoted glob:
   { agent: "fragments: [*.md]", diagnostics: manifest-invalid manifest:3:17, says: 'needs quotes: "*.md"' }
 a negated flag:
   { agent: "fragments: [{ path: a.md, when: !x }]", diagnostics: manifest-invalid manifest:3:37, says: "unless: x" }
+a no-break space:
+  { manifest: "version:\u00a01\nagents: {}", diagnostics: manifest-invalid manifest:1:1, says: no-break space }
+a manifest pasted with its fence:
+  { manifest: "```yaml\nagents: {}", diagnostics: manifest-invalid manifest:1:1, says: a Markdown fence is not YAML }
 tabs:
   {
     manifest: "agents:\n\ta:\n\t\tfragments: a.md\n",

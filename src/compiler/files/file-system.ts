@@ -14,8 +14,6 @@ export class FileSystem {
   readonly host: Host;
   /** The real paths of the files that were read. */
   readonly inputs = new Set<string>();
-  /** The symbolic links that were followed. */
-  readonly links = new Set<string>();
   readonly #listings = new Map<string, ReadonlyMap<string, FolderEntry> | undefined>();
   readonly #realPaths = new Map<string, string | undefined>();
 
@@ -52,7 +50,6 @@ export class FileSystem {
     const parent = hops > MOST_LINK_HOPS ? undefined : this.realPath(dirname(path), hops);
     const here = parent && childPath(parent, basename(path));
     const target = here && this.host.readLink(here);
-    if (target) this.links.add(here);
     const real = parent && target ? this.realPath(resolve(parent, target), hops + 1) : here;
     this.#realPaths.set(path, real);
     return real;

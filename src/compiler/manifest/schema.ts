@@ -125,7 +125,12 @@ function projectSchema(agent: Schema): Schema {
   });
   const ruleLevel = optional(choice(['off', 'warning', 'error']));
   return keyed({
-    version: optional(v.literal(1, 'this promptc reads only `version: 1`\nupgrade promptc')),
+    version: optional(
+      v.literal(
+        1,
+        'this promptc reads only `version: 1`\nwrite it without quotes, or for a later version upgrade promptc',
+      ),
+    ),
     sources: optional(texts, "The fragments' folder, or layers of them: a later layer's file replaces the same path."),
     outDir: optional(filledText, 'Where system_prompt.md files go. The default is dist.'),
     root: optional(filledText, "Where targets' files go. The default is the manifest's folder."),

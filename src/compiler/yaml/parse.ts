@@ -142,6 +142,10 @@ function describeSyntaxError(error: YAMLError, text: string): Flaw {
     return { ...range, message: 'a second YAML document starts here', help: 'remove the `---` line' };
   }
   const line = text.slice(lineStartAt(text, start), lineEndAt(text, start)).slice(0, 500);
+  if (line.startsWith('```')) return { ...range, message: 'a Markdown fence is not YAML', help: 'remove this line' };
+  if (/(?:^ *|:|^ *-)\u00a0/.test(line)) {
+    return { ...range, message: 'YAML does not take a no-break space (U+00A0) for a space', help: 'type it again' };
+  }
   const help = NEEDS_QUOTES.test(line) ? 'put the value in quotes' : undefined;
   return { ...range, message: `invalid YAML: ${error.message}`, help };
 }
