@@ -89,6 +89,12 @@ describe('a build', () => {
     expect(app.edit(MANIFEST, '"**/*.md"', OUTPUT).json('build').codes).toEqual(['output-conflict']);
   });
 
+  test('refuses a manifest that would share the lock of another', () => {
+    const app = builtProject({ 'prompts.yaml': ONLY_AGENT_A[MANIFEST] });
+    expect(app.json('build', '--config', 'prompts.yaml')).toMatchObject({ status: 2, codes: ['usage-invalid'] });
+    expect(app.has('dist/b')).toBe(true);
+  });
+
   test('keeps two manifests in one folder apart', () => {
     const app = builtProject({ 'x.config.yaml': 'outDir: out\nagents: { x: { fragments: "*.md" } }' }).build(
       '--config',
@@ -173,6 +179,18 @@ describe('a file in the way', () => {
     expect(app.contents()).toEqual(before);
   });
 
+  test('that was edited is told apart from an edit of the sources', () => {
+    const app = builtProject().edit(OUTPUT, 'Run the', 'Run all').edit('sources/identity.md', 'You', 'Hello.\n\nYou');
+    expect(app.json('build').diagnostics).toMatchObject([
+      { code: 'output-modified', line: 8, related: [{ file: 'sources/rules.md', line: 4 }] },
+    ]);
+  });
+
+  test('of the lock stops the build before any output is written', () => {
+    const app = project({ ...TWO_AGENTS, [`${LOCK}/x`]: '' });
+    expect([app.json('build').codes, app.has('dist')]).toEqual([['output-conflict'], false]);
+  });
+
   test('is replaced by --force, after a copy is saved', () => {
     const app = project({ ...TWO_AGENTS, [OUTPUT]: 'mine' });
     expect(app.json('build').codes).toEqual(['output-modified']);
@@ -202,6 +220,14 @@ describe('with git', () => {
       expect.stringContaining('<<<<<<<'),
     ]);
     expect(app.json('check').status).toBe(0);
+  });
+
+  test('a plain build follows a merge that joins an output with no conflict', () => {
+    const app = withTwoBranches().edit('sources/identity.md', 'careful', 'bold').build().commit();
+    expect(() => app.git('merge', 'other')).toThrow();
+    expect(app.prompt('a')).toMatch(/^[^<]*bold[^<]*brief/);
+    const { status, backups } = app.edit('sources/rules.md', 'Run', 'Pass').json('build');
+    expect([status, app.read(backups[0].copy)]).toEqual([0, expect.stringContaining('Run the')]);
   });
 
   test("an output that matches the other side of a conflicted lock is promptc's own", () => {

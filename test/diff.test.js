@@ -58,6 +58,11 @@ describe('against the last build', () => {
     expect(edits.map(changed)).toEqual([['removed text b'], ['added text e']]);
   });
 
+  test('a deleted paragraph is reported under the heading that it had', () => {
+    const app = builtProject({ 'sources/rules.md': '# Top\n\nfirst\n\n## Sub\n\nsecond\n' });
+    expect(app.edit('sources/rules.md', 'first\n\n', '').json('diff').edits).toMatchObject([{ heading: 'Top' }]);
+  });
+
   test('an edit in an include is reported at the include, once', () => {
     const app = builtProject({
       'sources/identity.md': 'x\n{file:part.md}',

@@ -107,3 +107,7 @@ test('builds again once a file in the way is gone', async () => {
   app.remove('dist/b/system_prompt.md');
   await eventually(() => session.last.ok).toBe(true);
 });
+
+test('ends at once if it is asked for an agent that does not exist', () => {
+  expect(project(TWO_AGENTS).json('watch', 'nope')).toMatchObject({ status: 2, codes: ['usage-invalid'] });
+});

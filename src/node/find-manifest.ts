@@ -25,10 +25,23 @@ function manifestAbove(folder: string): ManifestPlace | undefined {
   return manifestIn(folder) ?? (dirname(folder) === folder ? undefined : manifestAbove(dirname(folder)));
 }
 
+/** Two manifests with one lock would remove each other's outputs as left-overs. */
+function refuseNamesake({ folder, name }: ManifestPlace): void {
+  const names = ['config.yaml', 'config.yml', 'yaml', 'yml'].map((ending) => `${stemOf(name)}.${ending}`);
+  const first = names.find((other) => other === name || kindOf(join(folder, other)) === 'file');
+  if (!first || first.toLowerCase() === name.toLowerCase()) return;
+  const message = `${name} and ${first} would share ${lockNameOf(name)}`;
+  throw new Refusal({ code: 'usage-invalid', message, help: 'rename one of them' });
+}
+
 /** `config` is the manifest or its folder. Without it, the search goes upward from the working folder. */
 export function findManifest(config: string | undefined): ManifestPlace {
   const path = resolve(config ?? '.');
-  if (kindOf(path) === 'file') return { folder: realpathSync.native(dirname(path)), name: basename(path) };
+  if (kindOf(path) === 'file') {
+    const named = { folder: realpathSync.native(dirname(path)), name: basename(path) };
+    refuseNamesake(named);
+    return named;
+  }
   const place = config === undefined ? manifestAbove(path) : manifestIn(path);
   if (place) return place;
   throw new Refusal({

@@ -52,11 +52,18 @@ export class Survey {
     const { lockName, lockPath } = this.workspace;
     const report: Report = (problem) => this.compilation.problems.report({ ...problem, at: lockName });
     const { state } = this.history.stored;
-    if (!this.files.writablePath(lockPath)) {
+    const realPath = this.files.writablePath(lockPath);
+    if (!realPath) {
       report({
         code: 'path-outside',
         message: `${lockName} is a link that leads out of the project`,
         help: 'delete the link',
+      });
+    } else if (this.workspace.read(realPath) === 'folder') {
+      report({
+        code: 'output-conflict',
+        message: `${lockName} is a folder, so it cannot be the lock`,
+        help: 'move it',
       });
     } else if (state === 'newer') {
       report({

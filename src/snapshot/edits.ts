@@ -40,7 +40,9 @@ export class EditList {
         : { file, line: 1 };
       // The words around a change may hold vars, which differ from agent to agent.
       const key = JSON.stringify([place, hunk.words.filter(({ kind }) => kind !== 'same')]);
-      const heading = headings[indexAtOffset(headings, start, (each) => each.start)]?.content;
+      // Deleted lines stood above the line that is now in their place.
+      const within = hunk.after ? start : hunk.offset - 1;
+      const heading = headings[indexAtOffset(headings, within, (each) => each.start)]?.content;
       const edit = this.#edits.get(key) ?? {
         ...place,
         ...(heading && { heading: text.slice(heading.start, heading.end) }),

@@ -28,6 +28,8 @@ export interface Claims {
   readonly locked: readonly LockedFile[];
   readonly recorded: readonly LockedFile[];
   readonly imported: readonly LockedFile[];
+  /** Whether the last build emitted this very text for a fragment. */
+  readonly wasBuilt: (text: string) => boolean;
 }
 
 function claimOn(text: string, isBlock: boolean, ...claims: (readonly LockedFile[])[]): LockedFile | undefined {
@@ -55,13 +57,15 @@ function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, c
   const known = [...claims.locked, ...claims.recorded];
   const replaces = claimOn(own, output.managed !== undefined, known);
   if (!own.trim() || replaces) return { state: 'outdated', bytes, replaces };
-  if (hasConflictMarkers(own) || claimOn(file.toString(), false, claims.imported))
+  // Both sides of a merge built this file, and git may have joined their lines without a conflict.
+  const isMerged = new Set(claims.locked.map(({ hash }) => hash)).size > 1;
+  if (isMerged || hasConflictMarkers(own) || claimOn(file.toString(), false, claims.imported))
     return { state: 'outdated', bytes, backup: file };
   return {
     state: 'foreign',
     bytes,
     backup: file,
-    objection: describeForeignText(output, file.toString(), own, known.length > 0),
+    objection: describeForeignText(output, file.toString(), own, known.length ? claims.wasBuilt : undefined),
   };
 }
 

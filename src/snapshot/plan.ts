@@ -2,7 +2,7 @@ import { isInside } from '../compiler/files/paths.js';
 import type { Output } from '../compiler/targets/emit.js';
 import type { ProblemList } from '../source/problem-list.js';
 import type { Snapshot } from './baseline.js';
-import { isSameAgent, type Lock, type LockedFile } from './lock.js';
+import { contentHash, isSameAgent, type Lock, type LockedFile } from './lock.js';
 import { type Claims, planLeftOver, planOutput, type Rewrite } from './plan-file.js';
 import type { StoredLock } from './read-lock.js';
 import type { OwnedFile, WriteRecord } from './write-record.js';
@@ -87,10 +87,14 @@ class Planner {
   }
 
   #claims(realPath: string): Claims {
-    const [locked = [], recorded = [], imported = []] = [this.#locked, this.#recorded, this.#imported].map((files) =>
-      files.get(realPath),
-    );
-    return { locked, recorded, imported };
+    const [locked = [], recorded = []] = [this.#locked, this.#recorded].map((files) => files.get(realPath));
+    const imported = this.#imported.get(realPath) ?? [];
+    const wasBuilt = (text: string): boolean => {
+      const fragments = locked.flatMap(({ agent }) => this.#input.stored.lock.agents.get(agent)?.fragments ?? []);
+      const hash = contentHash(text);
+      return fragments.some((fragment) => fragment.hash === hash);
+    };
+    return { locked, recorded, imported, wasBuilt };
   }
 
   #stepFor(output: Output, agent: string): Step[] {

@@ -3,7 +3,7 @@ import type { Output } from '../compiler/targets/emit.js';
 import { normalizeLineEnds } from '../source/decode.js';
 import type { Problem } from '../source/diagnostic.js';
 import { lineAt, type Span, textOf } from '../source/source-file.js';
-import { commonPrefixLength } from './hunks.js';
+import { hunksOf } from './hunks.js';
 
 /** The source of the output's line at `offset`, or of the nearest line above it that has one. */
 function sourceNear({ content, prompt }: Output, offset: number): Span | undefined {
@@ -16,24 +16,46 @@ function sourceNear({ content, prompt }: Output, offset: number): Span | undefin
   return origin && lineAt(origin.source, Math.max(origin.start, origin.end - 1));
 }
 
-/** Says where a file differs from what promptc would write, and in which fragment that edit belongs. */
+const MOST_HUNKS = 50;
+
+/** The first difference that no edit of a source explains, or else the first of all. */
+function findEdit(
+  output: Output,
+  text: string,
+  wasBuilt: (text: string) => boolean,
+): { readonly offset: number; readonly belongs: Span | undefined } {
+  const changedParts = output.prompt.pieces.filter(({ part }) => !wasBuilt(part.text));
+  const changed = new Set(changedParts.flatMap(({ part }) => part.segments.map(({ origin }) => origin?.source.path)));
+  let growth = 0;
+  const edits = hunksOf(text, output.content)
+    .slice(0, MOST_HUNKS)
+    .map(({ before, after, offset }) => {
+      const edit = { offset: Math.min(offset - growth, text.length), belongs: sourceNear(output, offset) };
+      growth += after.length - before.length;
+      return edit;
+    });
+  return (
+    edits.find(({ belongs }) => !changed.has(belongs?.source.path)) ?? edits[0] ?? { offset: 0, belongs: undefined }
+  );
+}
+
+/** Says where a file was edited, and in which fragment that belongs. No `wasBuilt` means that it never was promptc's. */
 export function describeForeignText(
   output: Output,
   file: string,
   own: string,
-  wasOurs: boolean,
+  wasBuilt: ((text: string) => boolean) | undefined,
 ): Omit<Problem, 'code'> {
   const source = { path: output.path, text: normalizeLineEnds(file) };
   const text = normalizeLineEnds(own);
   const force = 'run `promptc build --force`, which saves a copy under .promptc/backups';
-  if (!wasOurs) {
+  if (!wasBuilt) {
     const help = `bring it in with \`promptc import\`, or move it, or ${force}`;
     return { at: lineAt(source, 0), message: `${output.path} was not written by promptc`, help };
   }
-  const shared = commonPrefixLength(text, output.content);
-  const belongs = sourceNear(output, shared);
+  const { offset, belongs } = findEdit(output, text, wasBuilt);
   return {
-    at: lineAt(source, Math.max(0, source.text.indexOf(text)) + shared),
+    at: lineAt(source, Math.max(0, source.text.indexOf(text)) + offset),
     message: `${output.path} was edited after it was built`,
     related: belongs && [{ at: belongs, message: 'the edit belongs here' }],
     help: `make the edit in ${belongs?.source.path ?? 'the sources or the manifest'}, then ${force}`,

@@ -123,3 +123,18 @@ flags' values are checked:
       flag-value-unknown,
       manifest-invalid manifest:5:33,
     ]
+the last replacement of an entry wins:
+  manifest: |
+    agents:
+      a: { fragments: [a.md, z.md, { path: b.md, replace: a.md }] }
+      b: { extends: a, fragments: [{ path: c.md, replace: a.md }, { path: d.md, after: a.md }], separator: ' ' }
+  files: { a.md: a, b.md: b, c.md: c, d.md: d, z.md: z }
+  outputs: { a: "b\n\nz\n", b: "c d z\n" }
+an agent's own entry that omit swallows is reported:
+  manifest: |
+    agents:
+      base: { abstract: true, fragments: [a.md, core/tone.md] }
+      a: { extends: base, omit: tone, fragments: team/tone.md }
+  files: { a.md: a, core/tone.md: core, team/tone.md: team }
+  output: "a\n"
+  diagnostics: fragment-omitted manifest:3:46

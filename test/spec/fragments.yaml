@@ -159,3 +159,21 @@ a missing layer is one error:
   text: a
   diagnostics: fragment-missing manifest:4:11
   says: did you mean `sources`?
+a block that starts with a sentence is prose, whatever keys follow:
+  { text: "---\nReply in this form:\ntitle: a summary\n---\nBe brief.\n", output: same }
+a block that starts with a heading is prose:
+  { text: "---\n\n## Commits\n\nfeat: a feature\nname: yours\n\n---\n\nBe brief.\n", output: same }
+a block with a fenced example is prose: { text: "---\n# Example\n```\nname: x\n```\n---\nBe brief.\n", output: same }
+frontmatter may start with a comment: { text: "---\n# for the index\nname: x\n---\nbody", output: "body\n" }
+a note or an include that is indented as code is reported:
+  text: "<rules>\n\n    <!-- promptc: private -->\n</rules>\n\n    {file:b.md}\n"
+  output: same
+  diagnostics: [indented-code a.md:3:5, indented-code a.md:6:5]
+an include in the middle of a line can leave a fence open:
+  agent: "fragments: [a.md, b.md]"
+  files: { a.md: "Example: {file:f.md}", b.md: b, f.md: "```sh\nls\n```" }
+  diagnostics: fence-unclosed f.md:3:1
+a glob that leaves files out points to omit:
+  { agent: 'fragments: [a.md, "!b*.md"]', text: a, diagnostics: fragment-missing, says: under `omit` }
+a glob for another extension names those that it takes:
+  { agent: 'fragments: ["*.markdown"]', files: { e.markdown: e }, diagnostics: fragment-missing, says: only .md }

@@ -84,3 +84,10 @@ unknown tools, reminders and aliases:
   text: a
   diagnostics: [manifest-invalid manifest:4:13, manifest-invalid manifest:5:16, manifest-invalid manifest:7:28]
   says: ["did you mean `bash`?", "did you mean `CWD`?"]
+a quoted number: { agent: 'budget: "100"', text: a, diagnostics: manifest-invalid, says: remove the quotes }
+an entry with settings and no path key:
+  { agent: "fragments:\n  - a.md\n    when: f", diagnostics: manifest-invalid, says: "- path: a.md" }
+a separator outside double quotes:
+  { agent: 'separator: \n\n', text: a, diagnostics: manifest-invalid manifest:4:16, says: 'write "\n\n"' }
+a rule for an error:
+  { project: "rules: { section-order: off }", text: a, diagnostics: manifest-invalid, says: cannot be turned off }

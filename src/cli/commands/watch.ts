@@ -36,11 +36,14 @@ export const run: Run = async (args, terminal) => {
   // Before the first build, so that a bad port changes no file.
   const preview = await startPreview(args, workspace);
   let printed: Promise<unknown> = Promise.resolve();
+  let isMisused: boolean | undefined;
   const session = await WatchSession.start(workspace, (result, survey) => {
+    // An agent that goes missing later may come back with the next save.
+    isMisused ??= result.diagnostics.some(({ code }) => code === 'usage-invalid');
     preview?.show(result, survey);
     printed = printed.then(async () => {
       await terminal.show(result, { summary: buildSummary(result) });
-      if (terminal.format === 'pretty' && !terminal.isQuiet)
+      if (terminal.format === 'pretty' && !terminal.isQuiet && !isMisused)
         terminal.note(`${result.ok ? '' : 'The last good outputs are kept. '}Watching for changes; Ctrl-C stops.`);
     });
   }).catch(async (error: unknown) => {
@@ -49,10 +52,12 @@ export const run: Run = async (args, terminal) => {
   });
   // After the first report, which may be long enough to scroll the address away.
   await printed;
-  if (preview) terminal.note(`Preview: ${preview.url}`);
-  await interrupted;
+  if (!isMisused) {
+    if (preview) terminal.note(`Preview: ${preview.url}`);
+    await interrupted;
+  }
   await session.close();
   await preview?.close();
   await printed;
-  return 0;
+  return isMisused ? 2 : 0;
 };

@@ -97,6 +97,6 @@ export function checkCategories(agent: AgentSpec, categories: ReadonlySet<string
   for (const [category, { at }] of agent.budgets) {
     if (category === TOTAL || categories.has(category)) continue;
     const help = suggest(category, [TOTAL, ...categories], `the categories are ${listOf([...categories].sort())}`);
-    report({ code: 'manifest-invalid', at, message: `nothing in the project has the category \`${category}\``, help });
+    report({ code: 'manifest-invalid', at, message: `no fragment in use has the category \`${category}\``, help });
   }
 }

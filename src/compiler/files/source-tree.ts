@@ -25,7 +25,7 @@ export interface SourceRef {
   readonly layer: Layer;
 }
 
-const FRAGMENT_EXTENSION = /\.(?:md|mdc|txt|xml)$/i;
+export const FRAGMENT_EXTENSION: RegExp = /\.(?:md|mdc|txt|xml)$/i;
 const MAY_BE_UNTIDY = /[^ -~]|^\.|\/[./]|^$/;
 const OUTSIDE = 'outside';
 

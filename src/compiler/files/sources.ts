@@ -9,7 +9,7 @@ import type { Memo } from '../memo.js';
 import type { FileSystem } from './file-system.js';
 import { isGlob } from './glob.js';
 import type { Lookup } from './lookups.js';
-import { normalizeName, type SourceRef, type SourceTree, tooManyFiles } from './source-tree.js';
+import { FRAGMENT_EXTENSION, normalizeName, type SourceRef, type SourceTree, tooManyFiles } from './source-tree.js';
 
 export interface ReadFragment {
   readonly ref: SourceRef;
@@ -85,7 +85,7 @@ export class Sources {
     return ref;
   }
 
-  #reportMissing({ value, at }: Located<string>, otherwise: string, report: Report, from = '.'): void {
+  #reportMissing({ value, at }: Located<string>, otherwise: string, report: Report, from?: string): void {
     if (!this.tree.isComplete) return;
     const name = normalizeName(value);
     this.#allNames ??= this.tree.allFragments(at).map((ref) => ref.name);
@@ -94,8 +94,13 @@ export class Sources {
       nearest(name, this.#allNames) ??
       this.#allNames.find((other) => posix.basename(other) === base || other === `${name}.md`);
     const folders = this.tree.layers.map(({ path }) => `${path || '.'}/`).join(' or ');
-    let help = meant && !isGlob(name) ? `did you mean \`${posix.relative(`/${from}`, `/${meant}`)}\`?` : otherwise;
-    if (this.tree.isFolder(name)) help = `that is a folder; for the files in it, write \`${posix.join(name, '*.md')}\``;
+    let help =
+      meant && !isGlob(name) ? `did you mean \`${posix.relative(`/${from ?? ''}`, `/${meant}`)}\`?` : otherwise;
+    if (name.startsWith('!')) help = 'to leave files out, list them under `omit`';
+    else if (isGlob(name) && /\.\w+$/.test(name) && !FRAGMENT_EXTENSION.test(name))
+      help = 'a glob takes only .md, .mdc, .txt and .xml files; name any other outright';
+    else if (this.tree.isFolder(name))
+      help = `that is a folder; ${from === undefined ? `for the files in it, write \`${posix.join(name, '*.md')}\`` : 'name one file'}`;
     const message = isGlob(name)
       ? `\`${value}\` matches no fragment in ${folders}`
       : `there is no file \`${name}\` in ${folders}`;
@@ -103,7 +108,7 @@ export class Sources {
   }
 
   /** One file. `from` is the folder that a suggestion should be relative to. */
-  file(path: Located<string>, report: Report, from?: string): SourceRef | undefined {
+  file(path: Located<string>, report: Report, from = '.'): SourceRef | undefined {
     const ref = this.#find(path, report);
     if (ref === undefined) this.#reportMissing(path, 'create it, or correct the path', report, from);
     this.#lookups?.push({ kind: 'file', path, refs: ref ? [ref] : [] });

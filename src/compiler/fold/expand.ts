@@ -10,9 +10,10 @@ import type { Sources } from '../files/sources.js';
 import type { Candidate, Include } from '../fragment/marks.js';
 import type { Fragment } from '../fragment/parse.js';
 import type { AgentSpec, Manifest } from '../manifest/model.js';
+import { outlineOf } from '../markdown/outline.js';
 import { recognize, type Vocabulary } from '../placeholders/recognize.js';
 import { spell } from '../placeholders/spellings.js';
-import { joinSegments, type Segment, trimBlankLines } from './segments.js';
+import { joinSegments, type Segment, SegmentIndex, trimBlankLines } from './segments.js';
 
 /** A fragment's body for one agent: notes out, includes in, vars filled. */
 export interface Expansion {
@@ -77,6 +78,7 @@ export class Expander {
   readonly #included = new Map<Fragment, Expansion>();
   readonly #report: Report;
   #work = 0;
+  #hasOpenInclude = false;
 
   constructor(agent: AgentSpec, manifest: Manifest, sources: Sources, conditions: Conditions, report: Report) {
     this.#agent = agent;
@@ -109,7 +111,12 @@ export class Expander {
       this.#report(problem);
     });
     const segments = agent.trims ? trimBlankLines(whole.segments) : whole.segments;
-    const body = { ...whole, segments, text: joinSegments(segments) };
+    const text = joinSegments(segments);
+    // An include in the middle of a line can turn a closing fence into an opening one.
+    const opened =
+      whole.includes.size && !whole.openFence && !this.#hasOpenInclude ? outlineOf(text).openFence : undefined;
+    const openFence = opened ? new SegmentIndex(segments).originOf(opened) : whole.openFence;
+    const body = { ...whole, segments, text, openFence };
     if (!fragment.marks.some(({ kind }) => kind === 'include'))
       sharedBodies.set(fragment, { agent, body, problems, work: this.#work - workBefore });
     return body;
@@ -162,6 +169,7 @@ export class Expander {
         for (const [path, includedAt] of included?.includes ?? [])
           if (!includes.has(path)) includes.set(path, includedAt);
         height = Math.max(height, (included?.height ?? 0) + 1);
+        this.#hasOpenInclude ||= included?.openFence !== undefined;
         if (included?.openFence && source.text.slice(mark.end).trim()) report(unclosedFence(included.openFence, at));
         else openFence ??= included?.openFence;
       }

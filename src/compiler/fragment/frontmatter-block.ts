@@ -12,9 +12,27 @@ export interface FrontmatterBlock {
 
 export const OWN_KEYS = ['section', 'category', 'when', 'unless', 'literal', 'template'];
 
+const OWN_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')}):`);
 const FAMILIAR_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')}|name|description|title|globs|alwaysApply)[ \\t]*:`, 'i');
 const KEY = /^(?:[\w.$-]+|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]|$)/;
 const CONTINUATION = /^(?:[ \t#\]}]|-(?: |$))/;
+
+function firstEntryOf(lines: readonly string[]): string {
+  return lines.find((line) => !line.startsWith('#'))?.trimStart() ?? '';
+}
+
+/** Prose can be valid YAML too, and what is taken for frontmatter never reaches the prompt. So a doubt means prose. */
+function holdsSettings(lines: readonly string[], isAtTop: boolean): boolean {
+  const first = firstEntryOf(lines);
+  if (!first) return isAtTop && !lines.length;
+  if (!KEY.test(first) && !FAMILIAR_KEY.test(first)) return false;
+  const isLowerCase = (line: string): boolean => !/^[A-Z]/.test(line);
+  if (lines[0]?.startsWith('##')) return lines.some((line) => OWN_KEY.test(line));
+  if ([first, ...lines].some((line) => FAMILIAR_KEY.test(line) && isLowerCase(line))) return true;
+  const isAllYaml = lines.every((line) => KEY.test(line) || CONTINUATION.test(line));
+  const isSetting = (line: string): boolean => KEY.test(line) && (isLowerCase(line) || FAMILIAR_KEY.test(line));
+  return isAtTop && !lines[0]?.startsWith('#') && isAllYaml && lines.some(isSetting);
+}
 
 /** Tells frontmatter from prose that happens to stand between two rules. */
 export function findFrontmatter(text: string): FrontmatterBlock | undefined {
@@ -30,17 +48,9 @@ export function findFrontmatter(text: string): FrontmatterBlock | undefined {
     .slice(yaml.start, yaml.end)
     .split('\n')
     .filter((line) => line.trim());
-  const isFamiliar = FAMILIAR_KEY.test(lines.find((line) => !line.startsWith('#'))?.trimStart() ?? '');
-  if (!closing) return isFamiliar ? { yaml, opener, bodyStart: undefined } : undefined;
-
-  // "Remember: be brief" is valid YAML too, so one key at least must look like a setting.
-  const isSetting = (line: string): boolean => KEY.test(line) && (!/^[A-Z]/.test(line) || FAMILIAR_KEY.test(line));
-  const isAllYaml = lines.every((line) => KEY.test(line) || CONTINUATION.test(line));
-  const hasOwnKey = lines.some((line) => FAMILIAR_KEY.test(line) && !/^[A-Z]/.test(line));
-  const isLowerCaseFamiliar = isFamiliar && !/^[A-Z]/.test(lines[0] ?? '');
-  const isFrontmatter =
-    isLowerCaseFamiliar || hasOwnKey || (openerStart === 0 && isAllYaml && (!lines.length || lines.some(isSetting)));
-  return isFrontmatter ? { yaml, opener, bodyStart: closer.lastIndex } : undefined;
+  if (!closing) return FAMILIAR_KEY.test(firstEntryOf(lines)) ? { yaml, opener, bodyStart: undefined } : undefined;
+  const isAtTop = openerStart === 0 && (!lines.length || text[yaml.start] !== '\n');
+  return holdsSettings(lines, isAtTop) ? { yaml, opener, bodyStart: closer.lastIndex } : undefined;
 }
 
 /** The values that other tools accept and YAML does not, such as `globs: *.ts` or a colon in a description. */

@@ -7,6 +7,7 @@ import { type Outline, outlineOf } from '../markdown/outline.js';
 import type { Memo } from '../memo.js';
 import { type Frontmatter, NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
 import { checkHiddenCharacters } from './hidden-characters.js';
+import { checkIndentedCode } from './indented-code.js';
 import { findMarks, type Mark } from './marks.js';
 
 /** What can be known of a file without knowing the agent. */
@@ -49,6 +50,7 @@ function parseBody(source: SourceFile, frontmatter: Frontmatter, problems: Probl
   if (outline.stopped)
     report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
   checkHiddenCharacters(source, frontmatter.bodyStart, report);
+  if (frontmatter.literal !== true) checkIndentedCode(source, outline, report);
   return { source, outline, marks, problems, ...frontmatter };
 }
 

@@ -1,4 +1,4 @@
-import type { Report } from '../../source/diagnostic.js';
+import type { Problem, Report } from '../../source/diagnostic.js';
 import type { Located } from '../../source/source-file.js';
 import { suggest } from '../../source/suggest.js';
 import { any, not } from '../conditions/logic.js';
@@ -32,6 +32,16 @@ function hasOwnShape({ placement, title, headingOffset }: Entry): boolean {
   return placement !== undefined || title !== undefined || headingOffset !== 0;
 }
 
+function listedInVain({ path }: Entry, omission: Located<string>): Problem {
+  return {
+    code: 'fragment-omitted',
+    at: path.at,
+    message: `${path.value} is listed, but \`omit\` leaves it out`,
+    related: [{ at: omission.at, message: 'it is omitted here' }],
+    help: 'swap fragments with `replace`; `omit: null` drops the omissions that an agent inherits',
+  };
+}
+
 class Linker implements Linked {
   slots: Slot[] = [];
   readonly absent: Entry[] = [];
@@ -44,6 +54,7 @@ class Linker implements Linked {
     readonly path: Located<string>;
     readonly covers: (name: string, section: string) => boolean;
   }[];
+  readonly #replacements = new Map<Slot, readonly Slot[]>();
   readonly #slotsByFile = new Map<string, Slot[]>();
 
   constructor(agent: AgentSpec, sources: Sources, conditions: Conditions, report: Report) {
@@ -88,8 +99,9 @@ class Linker implements Linked {
     for (const problem of fragment.problems) if (problem.code === 'frontmatter-invalid') this.#report(problem);
     const section = fragment.section ?? sectionOfFile(ref.name);
     const clauses = [...entryClauses, ...this.#conditions.clauses(fragment.requirements)];
-    if (this.#omissions.some(({ covers }) => covers(ref.name, section)))
-      clauses.push({ when: false, reason: 'omitted' });
+    const omission = this.#omissions.find(({ covers }) => covers(ref.name, section));
+    if (omission) clauses.push({ when: false, reason: 'omitted' });
+    if (omission && !entry.isInherited && !isGlob(entry.path.value)) this.#report(listedInVain(entry, omission.path));
     return { ref, fragment, entry, section, category: fragment.category ?? categoryOfFile(ref.name), clauses };
   }
 
@@ -120,7 +132,10 @@ class Linker implements Linked {
       const help = suggest(value, names, 'name the path or the section of an entry above this one');
       this.#report({ code: 'manifest-invalid', at, message: `no earlier entry is \`${value}\``, help });
     }
-    return anchors;
+    // What replaced an entry answers to its name from then on.
+    const standIns = new Set(anchors);
+    for (const slot of standIns) for (const other of this.#replacements.get(slot) ?? []) standIns.add(other);
+    return standIns.size === anchors.length ? anchors : this.slots.filter((slot) => standIns.has(slot));
   }
 
   #place(added: readonly Slot[], { kind, anchor }: NonNullable<Entry['placement']>): void {
@@ -133,7 +148,10 @@ class Linker implements Linked {
     while (kind === 'after' && followsAnchor(this.slots[index])) index++;
     if (kind === 'replace') {
       const when = not(any(added.map(({ clauses }) => whenOf(clauses))));
-      for (const { clauses } of anchors) clauses.push({ when, reason: `replaced by ${added[0]?.entry.path.value}` });
+      for (const slot of anchors) {
+        slot.clauses.push({ when, reason: `replaced by ${added[0]?.entry.path.value}` });
+        this.#replacements.set(slot, [...(this.#replacements.get(slot) ?? []), ...added]);
+      }
     }
     this.slots = this.slots.slice(0, index).concat(added, this.slots.slice(index));
   }

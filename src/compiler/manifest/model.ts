@@ -38,6 +38,7 @@ export interface Entry {
   readonly path: Located<string>;
   readonly requirements: readonly Requirement[];
   readonly isOptional: boolean;
+  readonly isInherited: boolean;
   readonly title: Located<string> | undefined;
   readonly headingOffset: number;
   readonly placement: { readonly kind: 'before' | 'after' | 'replace'; readonly anchor: Located<string> } | undefined;

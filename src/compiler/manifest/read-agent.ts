@@ -1,6 +1,6 @@
 import { normalizeLineEnds } from '../../source/decode.js';
 import type { Report } from '../../source/diagnostic.js';
-import type { Located } from '../../source/source-file.js';
+import { type Located, textOf } from '../../source/source-file.js';
 import { suggest } from '../../source/suggest.js';
 import { sectionKey } from '../fragment/section-name.js';
 import type { Spelling } from '../placeholders/spellings.js';
@@ -22,12 +22,14 @@ export function readVariable(field: Field): Variable {
   return { value: normalizeLineEnds(field.text), at: field.at, nameAt: field.keyAt };
 }
 
-function readEntry(item: Field, report: Report): Entry {
+function readEntry(item: Field, agent: Field, report: Report): Entry {
+  const isInherited = item.node.start < agent.node.start || item.node.end > agent.node.end;
   if (!item.isMap) {
     return {
       path: item.path,
       requirements: [],
       isOptional: false,
+      isInherited,
       title: undefined,
       headingOffset: 0,
       placement: undefined,
@@ -45,6 +47,7 @@ function readEntry(item: Field, report: Report): Entry {
     path: (item.get('path') ?? item).path,
     requirements: readRequirements(item),
     isOptional: item.get('optional')?.boolean ?? false,
+    isInherited,
     title: item.get('title')?.located,
     headingOffset: item.get('headingOffset')?.number ?? 0,
     placement,
@@ -96,6 +99,14 @@ function readVars(settings: readonly Field[], defaults: ReadonlyMap<string, Vari
   return vars;
 }
 
+function readSeparator(field: Field | undefined, report: Report): string {
+  if (field?.text.includes('\\n') && !textOf(field.at).startsWith('"')) {
+    const message = 'outside double quotes, YAML reads `\\n` as a backslash and an n';
+    report({ code: 'manifest-invalid', at: field.at, message, help: `write "${field.text}"` });
+  }
+  return normalizeLineEnds(field?.text ?? '\n\n');
+}
+
 export function readAgent(agent: Field, project: ProjectDefaults, report: Report): AgentSpec {
   const present = (key: string): Field[] => agent.entriesOf(key).filter(({ isNull }) => !isNull);
   const budgetOf = (field: Field): [string, Located<number>] => [
@@ -107,7 +118,7 @@ export function readAgent(agent: Field, project: ProjectDefaults, report: Report
     at: agent.keyAt,
     isAbstract: agent.get('abstract')?.boolean ?? false,
     description: agent.get('description')?.located,
-    entries: agent.itemsOf('fragments').map((item) => readEntry(item, report)),
+    entries: agent.itemsOf('fragments').map((item) => readEntry(item, agent, report)),
     omit: agent.itemsOf('omit').map(({ path }) => path),
     vars: readVars(agent.entriesOf('vars'), project.vars),
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),
@@ -116,7 +127,7 @@ export function readAgent(agent: Field, project: ProjectDefaults, report: Report
     sections: readSections(agent.itemsOf('sections'), report),
     hasStrictSections: agent.get('strictSections')?.boolean ?? false,
     budgets: new Map(present('budget').map(budgetOf)),
-    separator: normalizeLineEnds(agent.get('separator')?.text ?? '\n\n'),
+    separator: readSeparator(agent.get('separator'), report),
     trims: agent.get('trim')?.boolean ?? true,
     spelling: agent.get('spelling')?.text as Spelling | undefined,
     targets: present('targets').map((options) => ({ name: options.key, options })),

@@ -138,7 +138,13 @@ function projectSchema(agent: Schema): Schema {
     placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
     literal: optional(texts, 'Names that are never placeholders.'),
     flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
-    rules: optional(keyed(Object.fromEntries(WARNING_CODES.map((code) => [code, ruleLevel]))), 'Levels for warnings.'),
+    rules: optional(
+      keyed(
+        Object.fromEntries(WARNING_CODES.map((code) => [code, ruleLevel])),
+        'errors cannot be turned off; the warnings are',
+      ),
+      'Levels for warnings.',
+    ),
     tokenizer: optional(choice(TOKENIZER_NAMES)),
     tools: optional(named(tool, toolNames), 'Tool definitions, kept apart from the system prompt.'),
     reminders: optional(named(reminder, agentNames), 'Text to add during a conversation.'),

@@ -12,6 +12,8 @@ export interface Outline {
   readonly headings: Heading[];
   readonly paragraphs: Range[];
   readonly codeBlocks: Range[];
+  /** Those of the code blocks that have no fence. */
+  readonly indentedBlocks: Range[];
   /** The marker of a fence that is still open where the text ends. */
   openFence?: Range | undefined;
   /** Where scanning stopped at a limit. */
@@ -50,7 +52,7 @@ function isSpace(character: string | undefined): boolean {
  * in one pass. A property test holds the two equal.
  */
 class BlockScanner {
-  readonly outline: Outline = { headings: [], paragraphs: [], codeBlocks: [] };
+  readonly outline: Outline = { headings: [], paragraphs: [], codeBlocks: [], indentedBlocks: [] };
   readonly #text: string;
   readonly #containers: number[] = [];
   #leaf: Leaf | undefined;
@@ -210,6 +212,7 @@ class BlockScanner {
     }
     this.#leaf = { kind: isIndented ? 'indented' : 'paragraph', range: line };
     (isIndented ? this.outline.codeBlocks : this.outline.paragraphs).push(line);
+    if (isIndented) this.outline.indentedBlocks.push(line);
     return false;
   }
 

@@ -18,6 +18,7 @@ const MAX_ALIASED_SIZE = 200_000;
 const MAX_PUNCTUATION = 200_000;
 const BARE_PLACEHOLDER = /^\{\{[^{}\n]*\}\}$/;
 const NEEDS_QUOTES = /^\s*(?:- +)?(?:[\w.-]+: +)?(?:\{\{|[*@`%])|^\s*(?:- +)?[\w.-]+: +[^"'[{].*: /;
+const ENTRY_WITHOUT_PATH_KEY = /^ *- +([^\s:]+\.\w+) *\n +\w+:/;
 
 function rangeOf(node: ParsedNode): Range {
   return { start: node.range[0], end: node.range[1] };
@@ -146,6 +147,9 @@ function describeSyntaxError(error: YAMLError, text: string): Flaw {
   if (/(?:^ *|:|^ *-)\u00a0/.test(line)) {
     return { ...range, message: 'YAML does not take a no-break space (U+00A0) for a space', help: 'type it again' };
   }
+  const path = ENTRY_WITHOUT_PATH_KEY.exec(text.slice(lineStartAt(text, start), start + 500))?.[1];
+  if (path)
+    return { ...range, message: 'an entry with settings needs the key `path`', help: `write \`- path: ${path}\`` };
   const help = NEEDS_QUOTES.test(line) ? 'put the value in quotes' : undefined;
   return { ...range, message: `invalid YAML: ${error.message}`, help };
 }

@@ -22,7 +22,8 @@ function expected(what: string): (issue: { readonly input: unknown }) => string 
   return ({ input }) => {
     const shape = shapeOf(input);
     const found = shape === 'scalar' ? `\`${String(input).slice(0, 60)}\`` : `a ${shape}`;
-    return `expected ${what}, found ${input === null ? 'nothing' : found}`;
+    const isQuotedNumber = what.includes('number') && typeof input === 'string' && /^\d+(?:\.\d+)?$/.test(input);
+    return `expected ${what}, found ${input === null ? 'nothing' : found}${isQuotedNumber ? '\nremove the quotes' : ''}`;
   };
 }
 
@@ -53,13 +54,13 @@ export function optional(schema: Schema, description?: string): Schema {
   return v.optional(description ? v.pipe(nullable, v.description(description)) : nullable);
 }
 
-/** A map with fixed keys. Each unknown key raises a `values` issue that carries the known ones. */
-export function keyed(entries: Record<string, Schema>): Schema {
+/** A map with fixed keys. Each unknown key raises a `values` issue that carries the known ones, and `hint`. */
+export function keyed(entries: Record<string, Schema>, hint = ''): Schema {
   const unknownKey = (key: string): Schema =>
     v.pipe(
       v.unknown(),
       v.transform(() => key),
-      v.values(Object.keys(entries)),
+      v.values(Object.keys(entries), hint),
     );
   return mapWith(
     () => v.strictObject(entries),

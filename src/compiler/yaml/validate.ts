@@ -31,7 +31,7 @@ function describe(issue: v.GenericIssue, root: YamlNode): Finding {
   }
   const known = issue.requirement as string[];
   const meant = nearest(String(issue.input), known);
-  const help = meant ? `did you mean \`${meant}\`?` : `the keys here are ${listOf(known, 20)}`;
+  const help = meant ? `did you mean \`${meant}\`?` : `${issue.message || 'the keys here are'} ${listOf(known, 25)}`;
   return {
     node,
     flaw: { start, end, message: `unknown key \`${issue.input}\``, help },
