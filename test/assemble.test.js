@@ -36,6 +36,12 @@ describe('the whole', () => {
     expect(await assemble(options)).toEqual({ ok: true, diagnostics: [], text });
   });
 
+  it('has one blank line between its parts, however many they bring', () => {
+    const folder = project({ '.kimi/context.md': '\n \n  context\n\n\n' });
+    expect(folder.run('assemble', '--', '- item\n\n').stdout).toBe('  context\n\n- item\n');
+    expect(folder.run('assemble', '- item').stderr).toContain('put `--` before it');
+  });
+
   it('takes the prompt from stdin only if no argument gives it', async () => {
     const folder = project();
     expect(folder.run('assemble', { input: 'piped\n' }).stdout).toBe('piped\n');

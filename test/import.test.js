@@ -63,6 +63,22 @@ describe('one big prompt', () => {
     expect(manifestOf(made).agents.p.sections).toEqual(['a', 'c']);
   });
 
+  test('is cut between XML elements, and never inside one', () => {
+    const text =
+      'Hi.\n\n<rules>\n# One\n\n# Two\n</rules>\n\n<examples>\n<example>\n# Summary\n</example>\n</examples>\n';
+    const made = project({ 'p.md': text });
+    imported(made, 'p.md');
+    expect([manifestOf(made).agents.p.sections, made.prompt('p')]).toEqual([['intro', 'rules', 'examples'], text]);
+  });
+
+  test('names a section that has no heading by its label or its first telling words', () => {
+    const made = project({
+      'p.md': ['Hi.', '1. **Tone:** be calm.', 'Your task is to find bugs early.'].join('\n\n====\n\n'),
+    });
+    imported(made, 'p.md');
+    expect(manifestOf(made).agents.p.sections).toEqual(['intro', 'tone', 'find-bugs-early']);
+  });
+
   test('has its unknown placeholders declared, and the rest marked literal', () => {
     const made = project({ 'p.md': 'Fix {{TICKET}} in ${HOME}, as `<<EOF>>`.\r\n' });
     expect(imported(made, 'p.md')).toMatchObject({ placeholders: ['TICKET'], codes: [] });
@@ -86,6 +102,15 @@ describe('a folder of sections', () => {
     expect(imported(made, 'bot').skipped).toContainEqual({ path: 'bot/spare.md', reason: 'no template names it' });
     expect(manifestOf(made).agents.bot).toMatchObject({ sections: ['end', 'agent_role'], separator: '\n====\n' });
     expect(made.prompt('bot')).toBe('End.\n\n====\n<role>\n');
+  });
+
+  test('points out a misspelt name in the template', () => {
+    const made = project({ ...sections, 'bot/tools.md': 'T', 'bot/template.md': '{{END}}{{AGENT_ROLE}}{{TOOL}}' });
+    expect(imported(made, 'bot').diagnostics).toMatchObject([{ column: 22, help: 'did you mean `{{TOOLS}}`?' }]);
+  });
+
+  test('warns if it joins several folders', () => {
+    expect(imported(project({ ...sections, 'bot/more/x.md': 'X' }), 'bot').codes).toEqual(['import-incomplete']);
   });
 
   test('keeps the prose of a template that is given beside it', () => {
@@ -149,6 +174,53 @@ describe("runtimes' files", () => {
     const made = project({ 'AGENTS.md': 'One.' });
     made.run('import', 'AGENTS.md');
     expect(made.write({ 'AGENTS.md': 'Two.' }).json('build').codes).toEqual(['output-modified']);
+  });
+
+  test('the first build needs no --force, even if a fragment is edited before it', () => {
+    const made = project({ 'AGENTS.md': 'One.\n' });
+    expect(made.json('import', 'AGENTS.md').replaces).toEqual([]);
+    expect(made.edit('sources/agents-md/intro.md', 'One', 'Two').build().read('AGENTS.md')).toBe('Two.\n');
+  });
+
+  test('private files and files that are no agents are skipped, and the rest is imported', () => {
+    const made = project({
+      'AGENTS.md': 'One.\n',
+      '.gitignore': 'CLAUDE.local.md\n',
+      'CLAUDE.local.md': 'Private.\n',
+      '.claude/agents/notes.md': 'To do.\n',
+      '.cursorrules': 'Old.\n',
+      'notes.txt': Buffer.from('café', 'latin1'),
+    }).commit();
+    const { imported: agents, skipped } = imported(made, '.');
+    expect(agents.map(({ from }) => from)).toEqual(['AGENTS.md']);
+    expect(skipped.map(({ path }) => path).sort()).toEqual([
+      '.claude/agents/notes.md',
+      '.cursorrules',
+      'CLAUDE.local.md',
+      'notes.txt',
+    ]);
+    expect(imported(made, 'CLAUDE.local.md').imported).toHaveLength(1);
+  });
+
+  test("a skill keeps Claude Code's own settings, arguments and commands", () => {
+    const text = claudeAgent('pr', 'Review $ARGUMENTS: !`git diff`\n', 'disable-model-invocation: true\n');
+    const made = project({ '.claude/skills/pr/SKILL.md': text });
+    expect(imported(made, '.').codes).toEqual([]);
+    expect(made.read('.claude/skills/pr/SKILL.md')).toBe(text);
+  });
+
+  test('a description keeps what follows a #', () => {
+    const made = project({ 'a.mdc': '---\ndescription: Rules for #hash tags\n---\nRule.\n' });
+    imported(made, 'a.mdc');
+    expect(manifestOf(made).agents.a.description).toBe('Rules for #hash tags');
+  });
+
+  test("a new manifest in a subfolder rebuilds the repository's own files", () => {
+    const outer = project({ '.claude/agents/a.md': claudeAgent('a', 'One.\n') }).commit();
+    const made = outer.inside('prompts');
+    expect(imported(made, '../.claude').codes).toEqual([]);
+    made.edit('sources/a/intro.md', 'One', 'Two').build();
+    expect([outer.read('.claude/agents/a.md'), made.has('.claude')]).toEqual([claudeAgent('a', 'Two.\n'), false]);
   });
 
   test('originals outside the working folder stay as they are', () => {
@@ -215,8 +287,20 @@ describe('Kimi agents', () => {
     expect(diagnostics).toMatchObject([{ code: 'import-incomplete', file: '.kimi/other.yaml' }]);
   });
 
-  test('an expression that no fragment can hold is reported', () => {
-    const made = project({ ...files, '.kimi/system.md': 'Hi.\n${LANG | upper}\n' });
+  test('a template that loads a file keeps all its arguments', () => {
+    const made = project({ ...files, '.kimi/system.md': '${LANG} {% include "more.md" %}\n' });
+    imported(made, '.kimi/main.yaml');
+    expect(parse(made.read('.kimi/main.yaml')).agent.system_prompt_args).toMatchObject({ LANG: 'Go', TONE: 'calm' });
+  });
+
+  test.each([
+    '${LANG | upper}',
+    '${"\\n"}',
+    '${NOPE | default("d")}',
+    '{% set LANG = "C" %}${LANG}',
+    '{% for LANG in "ab" %}${LANG}{% endfor %}',
+  ])('%s, which no fragment can hold, is reported', (text) => {
+    const made = project({ ...files, '.kimi/system.md': `Hi.\n${text}\n` });
     expect(refused(made, '.kimi').diagnostics).toMatchObject([
       { code: 'import-invalid', file: '.kimi/system.md', line: 2 },
     ]);
@@ -276,6 +360,25 @@ describe('an existing project', () => {
     expect(manifestOf(made).agents['agents-md'].fragments).toEqual(['agents-md/intro.md', 'care.md']);
   });
 
+  test('keeps as text a name that one of its agents has as text', () => {
+    const made = project({ [MANIFEST]: 'agents: { a: { fragments: a.md } }', 'sources/a.md': 'Use {{name}} in Vue.' });
+    expect(imported(made.write({ 'p.md': 'Hi {{name}}' }), 'p.md').placeholders).toEqual([]);
+    expect(made.run('render', 'a').stdout).toBe('Use {{name}} in Vue.\n');
+  });
+
+  test('lends a fragment that differs only in its outer blank lines', () => {
+    const made = project({ [MANIFEST]: 'agents: { a: { fragments: a.md } }', 'sources/a.md': '# Care\n\nc\n\n\n' });
+    imported(made.write({ 'p.md': '# Care\n\nc\n\n# More\n' }), 'p.md');
+    expect(manifestOf(made).agents.p.fragments).toEqual(['a.md', 'p/more.md']);
+  });
+
+  test('warns when an original that it has already comes with other settings', () => {
+    const made = project({ 'old/a.md': claudeAgent('a', 'A\n', 'tools: Read, Bash\nnovel: 1\n') });
+    imported(made, 'old');
+    expect(made.json('import', 'old').codes).toEqual([]);
+    expect(made.edit('old/a.md', ', Bash', '').json('import', 'old').codes).toEqual(['import-incomplete']);
+  });
+
   test('is left as it is by a second import, before or after a build', () => {
     const made = project({ 'p.md': 'P\n', '.claude/agents/a.md': claudeAgent('a', '\nA\n') });
     made.run('import', 'p.md', '.claude');
@@ -296,11 +399,11 @@ describe('bad input', () => {
     ['other YAML', { 'a.yaml': 'on: push\n' }, 'a.yaml', 1, { code: 'import-invalid', file: 'a.yaml' }],
     ['a broken manifest', { 'a.md': 'A', [MANIFEST]: 'agents: [' }, 'a.md', 1, { code: 'manifest-invalid' }],
     [
-      'text that the target refuses',
-      { 's/SKILL.md': claudeAgent('s', 'A\n\n# B\n\nRun !`ls`\n') },
+      'text that the compiler refuses',
+      { [MANIFEST]: 'rules: { hidden-character: error }', 's/SKILL.md': claudeAgent('s', 'A\n\n# B\n\nRun \u202e\n') },
       's',
       1,
-      { code: 'target-invalid', file: 's/SKILL.md', line: 9 },
+      { code: 'hidden-character', file: 's/SKILL.md', line: 9 },
     ],
     [
       'another file in the way',

@@ -256,7 +256,7 @@ describe('options', () => {
     ['cursor', 'globs: "a\\nb"'],
     ['cursor', 'extra: { globs: a }'],
     ['skill', 'model: haiku'],
-    ['skill', 'extra: { model: haiku }'],
+    ['skill', 'model: haiku'],
     ['skill', 'path: skills/My--Skill/SKILL.md'],
     ['skill', 'path: skills/helper/skill.md'],
     ['agents-md', 'maxBytes: 0'],
@@ -269,11 +269,14 @@ describe('options', () => {
     expect(diagnostics).toMatchObject([{ code: 'target-invalid', severity: 'error', file: MANIFEST, line: 7 }]);
   });
 
-  it.each(['kimi-code', 'claude-code', 'opencode', 'cursor'])('under `extra` reach %s unchecked', async (target) => {
-    const extra = { novel: { list: [1, 'no'] } };
-    const { outputs } = await compileHelper({ [target]: { extra } });
-    expect(splitFrontmatter(outputs[FILES[target]]).settings).toMatchObject(extra);
-  });
+  it.each(['kimi-code', 'claude-code', 'opencode', 'cursor', 'skill'])(
+    'under `extra` reach %s unchecked',
+    async (target) => {
+      const extra = { novel: { list: [1, 'no'] } };
+      const { outputs } = await compileHelper({ [target]: { extra } });
+      expect(splitFrontmatter(outputs[FILES[target]]).settings).toMatchObject(extra);
+    },
+  );
 
   it('merge through `extends`, where null removes an option or a target', async () => {
     const { outputs } = await compileFiles({

@@ -1,21 +1,17 @@
 const LINE_FEED = 0x0a;
 const ASCII_SPACE = new Set(Buffer.from(' \t\r\n'));
 
-function isBlank(piece: Buffer): boolean {
-  return piece.every((byte) => ASCII_SPACE.has(byte));
+/** Its lines from the first that is not blank to the last, or nothing. */
+function filledLines(piece: Buffer): Buffer[] {
+  const isFilled = (byte: number): boolean => !ASCII_SPACE.has(byte);
+  const first = piece.findIndex(isFilled);
+  if (first === -1) return [];
+  const lineEnd = piece.indexOf(LINE_FEED, piece.findLastIndex(isFilled));
+  return [piece.subarray(piece.lastIndexOf(LINE_FEED, first) + 1, lineEnd === -1 ? undefined : lineEnd)];
 }
 
-/** The line feeds that `piece` lacks to end its last line, and to leave a blank one if something follows. */
-function paddingAfter(piece: Buffer, isLast: boolean): string {
-  const lineEnd = piece.at(-1) === LINE_FEED ? '' : '\n';
-  const endsInBlankLine = /\n\r?\n$/.test(piece.subarray(-3).toString('latin1'));
-  return isLast || endsInBlankLine ? lineEnd : `${lineEnd}\n`;
-}
-
-/** Puts the pieces a blank line apart and changes none. They are bytes because a diff need not be UTF-8. */
+/** Puts the pieces exactly one blank line apart. They are bytes because a diff need not be UTF-8. */
 export function joinPieces(pieces: readonly Buffer[]): Buffer {
-  const kept = pieces.filter((piece) => !isBlank(piece));
-  return Buffer.concat(
-    kept.flatMap((piece, index) => [piece, Buffer.from(paddingAfter(piece, index === kept.length - 1))]),
-  );
+  const kept = pieces.flatMap(filledLines);
+  return Buffer.concat(kept.flatMap((piece, index) => [piece, Buffer.from(index < kept.length - 1 ? '\n\n' : '\n')]));
 }

@@ -34,7 +34,9 @@ export async function maskToolResults<M extends Message>(
   const { targets } = planMask(messages, options);
   let freedTokens = 0;
   for (const { result, tokens } of targets) {
-    const text = marker(await options.store?.(asToolResult(result)));
+    const reference = await options.store?.(asToolResult(result));
+    if (typeof reference === 'object' && reference) throw new TypeError('`store` must return a string, not an object.');
+    const text = marker(reference);
     masked[result.messageIndex] = withResultContent(masked[result.messageIndex] as M, result, text);
     freedTokens += tokens - tokensOfText(text, options);
   }

@@ -2,6 +2,7 @@ import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js'
 import { KIMI_CODE_VARIABLES } from '../compiler/targets/kimi-code.js';
 import type { DraftAgent } from './draft-agents.js';
 import type { Existing } from './existing.js';
+import { loadsFile } from './kimi-template.js';
 import type { Settings } from './original.js';
 import type { FragmentPlacement } from './place-fragments.js';
 import { DEFAULT_SEPARATOR, trimmed } from './split.js';
@@ -49,10 +50,14 @@ function sectionsOf(names: readonly string[], existing: Existing): string[] {
 function entryOf(agent: DraftAgent, names: readonly string[], surroundings: Surroundings): Settings {
   const { description, body, runtime, kimi } = agent.original;
   const vars = varsOf(agent, surroundings.existing);
-  const unusedArgs = [...(kimi?.args ?? [])].filter(([name, value]) => value && !vars.has(name));
+  // A file that the template loads may use any of them.
+  const loadsFiles = agent.fragments.some(({ tokens }) =>
+    tokens.some((token) => token.kind === 'jinja' && loadsFile(token)),
+  );
+  const keptArgs = [...(kimi?.args ?? [])].filter(([name, value]) => loadsFiles || (value && !vars.has(name)));
   const options = runtime && {
     ...targetOptions(agent, runtime, surroundings),
-    ...unlessEmpty('system_prompt_args', unusedArgs),
+    ...unlessEmpty('system_prompt_args', keptArgs),
   };
   const hasKimiCodeVariable =
     runtime?.target === 'kimi-code' &&

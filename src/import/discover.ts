@@ -1,4 +1,4 @@
-import { basename, dirname, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { textOf } from '../source/source-file.js';
 import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, SKILL_FILE, YAML_FILE } from './detect.js';
 import type { Original, Skipped } from './original.js';
@@ -13,25 +13,31 @@ export interface Discovered {
   readonly skipped: readonly Skipped[];
 }
 
+export type IgnoredByGit = (folder: string, paths: readonly string[]) => ReadonlySet<string>;
+
 const PAPERWORK = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
 const TEXT_FILE = /\.(?:md|mdc|txt|xml)$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
 const CANDIDATE_FILES = [TEXT_FILE, TEMPLATE_FILE, YAML_FILE, PAPERWORK];
 const NO_AGENT = 'not an agent, a rule or a skill';
+const NAME_IT = 'to import it, give its path';
+const OLD_CURSOR_RULES = '.cursorrules';
 
 class Discovery implements Discovered {
   readonly originals: Original[] = [];
   readonly skipped: Skipped[] = [];
   readonly #reader: Reader;
   readonly #ignored: ReadonlySet<string>;
+  readonly #ignoredByGit: IgnoredByGit;
   /** Real paths, so that a file reached twice is imported once. */
   readonly #claimed = new Set<string>();
   /** Text in a runtime's folder that is no agent, such as a command. */
   readonly #strays: string[] = [];
 
-  constructor(paths: readonly string[], ignored: ReadonlySet<string>, reader: Reader) {
+  constructor(paths: readonly string[], ignored: ReadonlySet<string>, ignoredByGit: IgnoredByGit, reader: Reader) {
     this.#reader = reader;
     this.#ignored = ignored;
+    this.#ignoredByGit = ignoredByGit;
     const named = paths.filter((path) => !reader.isFolder(path));
     const folders = paths
       .filter((path) => reader.isFolder(path))
@@ -85,7 +91,29 @@ class Discovery implements Discovered {
       if (isRuntimes && !mayBeAgent && TEXT_FILE.test(file)) this.#strays.push(file);
       return mayBeAgent && (isRuntimes || basename(file) === SKILL_FILE) && TEXT_FILE.test(file);
     };
-    return filesUnder(folder, isWanted, this.#ignored, this.#reader);
+    if (this.#reader.bytes(join(folder, OLD_CURSOR_RULES))) this.#skip(join(folder, OLD_CURSOR_RULES), NAME_IT);
+    const files = this.#withoutPrivate(folder, filesUnder(folder, isWanted, this.#ignored, this.#reader));
+    const loose = new Set(isProject ? files.filter((file) => this.#isLooseText(file)) : []);
+    for (const file of loose) this.#strays.push(file);
+    return files.filter((file) => !loose.has(file));
+  }
+
+  /** With no frontmatter it is no agent, and so it need not even be UTF-8. */
+  #isLooseText(file: string): boolean {
+    if (homeOf(file) || !/\.(?:md|txt|xml)$/i.test(file) || PAPERWORK.test(basename(file))) return false;
+    return !/^.{0,3}\s*---/s.test(
+      Buffer.from(this.#reader.bytes(file) ?? [])
+        .toString('latin1', 0, 200)
+        .replaceAll('\0', ''),
+    );
+  }
+
+  /** Fragments get committed, so what git ignores is imported only if it is asked for by name. */
+  #withoutPrivate(folder: string, files: readonly string[]): string[] {
+    const ignored = this.#ignoredByGit(folder, [folder, ...files]);
+    if (ignored.has(folder)) return [...files];
+    for (const file of files) if (ignored.has(file)) this.#skip(file, `git ignores it; ${NAME_IT}`);
+    return files.filter((file) => !ignored.has(file));
   }
 
   #withoutPaperwork(files: readonly string[]): string[] {
@@ -133,6 +161,11 @@ class Discovery implements Discovered {
 }
 
 /** Finds and reads the prompts at absolute paths that exist. `ignored` holds real paths of folders to stay out of. */
-export function discover(paths: readonly string[], ignored: ReadonlySet<string>, reader: Reader): Discovered {
-  return new Discovery(paths, ignored, reader);
+export function discover(
+  paths: readonly string[],
+  ignored: ReadonlySet<string>,
+  ignoredByGit: IgnoredByGit,
+  reader: Reader,
+): Discovered {
+  return new Discovery(paths, ignored, ignoredByGit, reader);
 }

@@ -37,7 +37,7 @@ export function jinjaPieces(text: string): JinjaPiece[] {
   return pieces;
 }
 
-export function keywordOf({ text }: JinjaPiece): string {
+export function keywordOf({ text }: Pick<JinjaPiece, 'text'>): string {
   return /^\{%[-+]?\s*(\w+)/.exec(text)?.[1] ?? '';
 }
 

@@ -9,9 +9,16 @@ type Args = ReadonlyMap<string, string>;
 const LOADING_TAGS = ['include', 'import', 'from', 'extends'];
 const BINDING_TAGS = ['for', 'set', 'macro', 'with', 'call'];
 
+const ASSIGNED_NAMES = /^\{%[-+]?\s*(?:(?:set|with)\s+([\w\s,]+)|for\s+([\w\s,()]+?)\sin\s|macro\s+\w+\s*\(([^)]*))/;
+const ALLOWS_NO_VALUE = /\|\s*(?:default|d)\b|\bis\s+(?:not\s+)?(?:un)?defined\b/;
+
+export function loadsFile(tag: Pick<JinjaPiece, 'text'>): boolean {
+  return LOADING_TAGS.includes(keywordOf(tag));
+}
+
 function tokenOf({ kind, text }: JinjaPiece, args: Args): Token | undefined {
   if (kind === 'tag') return { kind: 'jinja', text };
-  const [, name = '', string] = /^\$\{[ \t]*(?:([A-Za-z_]\w*)|("[^"]*"|'[^']*'))[ \t]*\}$/.exec(text) ?? [];
+  const [, name = '', string] = /^\$\{[ \t]*(?:([A-Za-z_]\w*)|("[^"\\]*"|'[^'\\]*'))[ \t]*\}$/.exec(text) ?? [];
   if (string) return { kind: 'text', text: string.slice(1, -1) };
   const value = args.get(name);
   if (value !== undefined) return { kind: 'var', text, name, value };
@@ -47,20 +54,28 @@ export function checkKimiTemplate(source: SourceFile, args: Args, report: Report
     .filter((piece) => BINDING_TAGS.includes(keywordOf(piece)))
     .flatMap(({ text }) => text.split(/\W+/));
   const defined = new Set([...KIMI_CLI_VARIABLES, ...args.keys(), ...bound, ...(bound.length ? ['loop'] : [])]);
+  const filled = new Set(
+    pieces.map((piece) => tokenOf(piece, args)).flatMap((token) => (token?.kind === 'var' ? token.name : [])),
+  );
   for (const piece of pieces) {
     const at = { source, start: piece.start, end: piece.end };
     const shown = piece.text.slice(0, 60);
     const warn = (message: string, help: string): void => report({ code: 'import-incomplete', at, message, help });
     const token = tokenOf(piece, args);
     const head = /^\$\{[\s(]*(?:(\w+)(?![\w:])|["'])/.exec(piece.text);
-    if (LOADING_TAGS.includes(keywordOf(piece))) {
-      warn('the file that this tag loads is not imported', 'put it beside the built prompt, or make it a fragment');
+    const assigned = ASSIGNED_NAMES.exec(piece.text)?.slice(1).join(' ').split(/\W+/);
+    const shadowed = assigned?.find((name) => filled.has(name));
+    if (loadsFile(piece)) {
+      warn('the file that this tag loads is not imported', 'keep it beside the built prompt, or make it a fragment');
+    } else if (shadowed) {
+      const message = `this tag gives \`${shadowed}\` a new value, but the build fills in that of \`system_prompt_args\``;
+      report({ code: 'import-invalid', at, message, help: 'use another name in the tag, and import again' });
     } else if (token?.kind === 'var' && losesWhitespace(source.text, piece, token.value)) {
       warn(
         `once \`${shown}\` is filled in, the tag beside it trims more whitespace`,
         'write `+%}` or `{%+` to keep it',
       );
-    } else if (!token && head && (head[1] === undefined || defined.has(head[1]))) {
+    } else if (!token && head && (head[1] === undefined || defined.has(head[1]) || ALLOWS_NO_VALUE.test(piece.text))) {
       report({
         code: 'import-invalid',
         at,

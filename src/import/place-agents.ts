@@ -1,4 +1,5 @@
 import { basename, dirname, posix, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { BuiltAgent } from '../compiler/compile-agent.js';
 import { isInside, relativePath } from '../compiler/files/paths.js';
 import { TARGETS } from '../compiler/targets/registry.js';
@@ -27,6 +28,26 @@ export interface Placement {
 /** What the agent's system_prompt.md has to be. */
 export function expectedText(original: Original): string {
   return trimmed(filledText(runtimeTokens(original.body.text, original)));
+}
+
+/** The folder in which a runtime finds the original, if that is in the project and above the manifest's. */
+export function homeAbove({ file, runtime }: Original, { files }: Reader): string | undefined {
+  if (!runtime?.isAtHome || !files.writablePath(file)) return undefined;
+  const home = resolve(file.slice(0, -runtime.usualPath.length));
+  return home !== files.host.folder && isInside(home, files.host.folder) ? home : undefined;
+}
+
+/** What the import itself adds to a target's options. */
+const ADDED_OPTIONS = ['path', 'name', 'maxBytes', 'dynamic'];
+
+/** Kimi's options are left out, since they are spread over a chain of files. */
+function hasSameSettings({ runtime, kimi, description }: Original, { agent }: BuiltAgent): boolean {
+  if (!runtime || kimi) return true;
+  const given = agent.targets.find(({ name }) => name === runtime.target)?.options.entries ?? [];
+  const options = given.filter(({ key }) => !ADDED_OPTIONS.includes(key)).map(({ key, data }) => [key, data]);
+  const { extra: { name: _name, ...extra } = {}, ...known } = Object.fromEntries(options);
+  const { extra: ownExtra = {}, ...own } = runtime.options;
+  return agent.description?.value === description && isDeepStrictEqual([known, extra], [own, ownExtra]);
 }
 
 class AgentPlacer implements Placement {
@@ -71,15 +92,19 @@ class AgentPlacer implements Placement {
     this.builtAt.set(realPath, file);
     this.skipped.push({ path, reason: `the agent ${owner.name} builds it` });
     const output = owner.outputs.find((other) => other.realPath === realPath);
-    if (output && !output.managed && trimmed(output.prompt.text) !== expectedText(original)) {
-      this.#reader.report({
-        code: 'import-incomplete',
-        at: path,
-        message: `${path} differs from the agent \`${owner.name}\`, which builds it, and is not imported again`,
-        help: 'make the change in the fragments, or remove the agent from the manifest and import again',
-      });
-    }
+    if (!output || output.managed || output.content === this.#reader.source(file)?.text) return true;
+    if (trimmed(output.prompt.text) !== expectedText(original) || !hasSameSettings(original, owner))
+      this.#reportDifference(original, owner);
     return true;
+  }
+
+  #reportDifference({ path }: Original, { name }: BuiltAgent): void {
+    this.#reader.report({
+      code: 'import-incomplete',
+      at: path,
+      message: `${path} differs from the agent \`${name}\`, and is not imported again`,
+      help: 'make the change in the fragments or the manifest, or remove the agent and import again',
+    });
   }
 
   #isImported(original: Original): boolean {
@@ -95,6 +120,7 @@ class AgentPlacer implements Placement {
         trimmed(prompt.text) === expectedText(original),
     );
     if (!twin) return false;
+    if (!hasSameSettings(original, twin)) this.#reportDifference(original, twin);
     const agentFile = twin.outputs.find(({ path }) => /\.ya?ml$/.test(path));
     if (agentFile) this.builtAt.set(this.#reader.realPath(original.file), agentFile.realPath);
     this.skipped.push({ path: original.path, reason: `imported already, as ${twin.name}` });
@@ -109,6 +135,15 @@ class AgentPlacer implements Placement {
     const { file, runtime } = original;
     if (!runtime) return undefined;
     if (this.#staysInPlace(original)) return relativePath(this.#existing.root, file);
+    const home = homeAbove(original, this.#reader);
+    if (home) {
+      this.#reader.report({
+        code: 'import-incomplete',
+        at: original.path,
+        message: `${original.path} is outside the manifest's \`root\`, so a build writes a copy and leaves this file`,
+        help: `set \`root: ${this.#reader.pathOf(home)}\` to have it rebuilt in its place`,
+      });
+    }
     const isFree = (path: string): boolean => !this.#paths.has(this.#pathKey(path));
     if (isFree(runtime.usualPath)) return runtime.usualPath;
     const named = (stem: string): string =>

@@ -30,6 +30,8 @@ interface Group {
 }
 
 const SHARED_FOLDER = 'shared';
+/** Starts the key of a file's text without its outer blank lines. */
+const TRIMMED = '\0';
 /** Tried in turn, until no agent's glob takes in a new file. Globs pass over a hidden folder. */
 const PREFIXES = ['', 'imported/', '.imported/'];
 
@@ -40,6 +42,10 @@ export function contentOf({ frontmatter, body }: DraftFragment): string {
 /** The names of the files in `sources` that can stand for a new fragment, by their text. */
 function reusableFiles(agents: readonly DraftAgent[], existing: Existing, reader: Reader): Map<string, string> {
   const files = new Map(existing.fragments.map(({ ref, fragment }) => [fragment.source.text, ref.name]));
+  for (const { ref, fragment } of existing.fragments) {
+    const { text } = fragment.source;
+    files.set(TRIMMED + text.slice(0, fragment.bodyStart) + trimmed(text.slice(fragment.bodyStart)), ref.name);
+  }
   const layer = existing.layers.at(-1) ?? '';
   for (const { source } of agents.flatMap(({ fragments }) => fragments.map(({ section }) => section.at))) {
     const file = resolve(reader.files.host.folder, source.path);
@@ -63,8 +69,8 @@ function groupsOf(agents: readonly DraftAgent[], reusable: ReadonlyMap<string, s
       other.users.at(-1) !== agent && (agent.original.body.trims || contentOf(other.draft) === content);
     let group = alike.find(fits);
     if (!group) {
-      const isFirst = !alike.some((other) => contentOf(other.draft) === content);
-      group = { draft, users: [], name: isFirst ? reusable.get(content) : undefined };
+      const name = reusable.get(content) ?? (agent.original.body.trims ? reusable.get(TRIMMED + key) : undefined);
+      group = { draft, users: [], name: alike.some((other) => other.name === name) ? undefined : name };
       alike.push(group);
     }
     group.users.push(agent);

@@ -15,13 +15,13 @@ import { ProblemList } from '../source/problem-list.js';
 import { listOf } from '../source/wording.js';
 import { agentEntries } from './agent-entries.js';
 import { declarePlaceholders } from './declare.js';
-import { discover } from './discover.js';
+import { discover, type IgnoredByGit } from './discover.js';
 import { draftAgents } from './draft-agents.js';
 import { type Existing, existingProject } from './existing.js';
 import { inStyleOf, withEntries } from './manifest-text.js';
 import type { Original, Skipped } from './original.js';
 import { overlay } from './overlay.js';
-import { type Placement, placeAgents } from './place-agents.js';
+import { homeAbove, type Placement, placeAgents } from './place-agents.js';
 import { contentOf, placeFragments } from './place-fragments.js';
 import { proveAgent, proveUnchanged } from './prove.js';
 import { Reader } from './reader.js';
@@ -38,6 +38,8 @@ export interface ImportInput {
   readonly lockName: string;
   readonly lock: string | undefined;
   readonly strict: boolean;
+  /** Those of these paths, which lie in one folder, that git ignores. */
+  readonly ignoredByGit: IgnoredByGit;
   readonly tokenizer: CompileInput['tokenizer'];
   readonly onProgress: (activity: string) => void;
 }
@@ -116,10 +118,11 @@ class Importer {
     return realPath ?? resolve(this.#input.host.folder, path);
   }
 
-  #readManifest(bytes: Uint8Array | undefined): Field | undefined {
+  #readManifest(moreHead = ''): Field | undefined {
+    const bytes = this.#manifestBytes;
     const { manifestName: path, manifestHead } = this.#input;
     const { report } = this.#problems;
-    const source = bytes ? decodeSource(path, bytes, report) : { path, text: manifestHead };
+    const source = bytes ? decodeSource(path, bytes, report) : { path, text: manifestHead + moreHead };
     if (!source) return undefined;
     const { root, flaws } = parseYaml(source.text);
     reportFlaws(flaws, source, 'manifest-invalid', report);
@@ -138,7 +141,7 @@ class Importer {
       const message = `${lockName} cannot be read, so the originals cannot be recorded in it`;
       this.#problems.report({ code: 'import-invalid', at: lockName, message, help: 'run `promptc build` first' });
     }
-    const imported = new Map([...lock.imported, ...replaced].map((file) => [file.path, file]));
+    const imported = new Map([...lock.imported, ...replaced].map(({ path, hash }) => [path, { path, hash }]));
     return [[this.#writablePath(lockName), lockText({ ...lock, imported: [...imported.values()] })]];
   }
 
@@ -177,9 +180,10 @@ class Importer {
     }
     for (const before of existing.agents) proveUnchanged(before, built.get(before.name), report);
     const added = after.agents.filter(({ name }) => entries.has(name));
-    const replaced = replacedFiles(added, originals, filesInLock(this.#stored), reader);
+    const inTheWay = replacedFiles(added, originals, filesInLock(this.#stored), reader);
+    const replaced = inTheWay.filter(({ isCurrent }) => !isCurrent);
     checkKimiNeighbours(replaced, originals, reader);
-    const writes = new Map([...fragmentWrites, ...this.#lockWrites(replaced), manifestWrite]);
+    const writes = new Map([...fragmentWrites, ...this.#lockWrites(inTheWay), manifestWrite]);
     const diagnostics = [...this.#problems.diagnostics(), ...compiled];
     if (!this.#passes(diagnostics)) return fail();
     return {
@@ -208,14 +212,13 @@ class Importer {
         message: `there is no file or folder at ${reader.pathOf(path)}`,
         help: 'correct the path',
       });
-    const manifest = this.#readManifest(this.#manifestBytes);
+    const manifest = this.#readManifest();
     if (!manifest || this.#hasFailed) return this.#stop();
 
-    const existing = existingProject(host.folder, manifest, this.#compile(host));
-    const ownFolders = this.#manifestBytes
-      ? [...existing.layers, existing.outDir].map((folder) => reader.realPath(folder))
-      : [];
-    const { originals, skipped } = discover(paths, new Set(ownFolders), reader);
+    const compilation = this.#compile(host);
+    const { layers, outDir } = existingProject(host.folder, manifest, compilation);
+    const ownFolders = this.#manifestBytes ? [...layers, outDir].map((folder) => reader.realPath(folder)) : [];
+    const { originals, skipped } = discover(paths, new Set(ownFolders), this.#input.ignoredByGit, reader);
     if (!originals.length && !this.#hasFailed) {
       const named = paths.map((path) => reader.pathOf(path));
       const help = 'name a prompt, a folder of section files, or the files of agents, rules or skills';
@@ -223,10 +226,15 @@ class Importer {
     }
     if (this.#hasFailed) return this.#stop(skipped);
 
+    const root = this.#manifestBytes
+      ? undefined
+      : originals.map((original) => homeAbove(original, reader)).find(Boolean);
+    const rooted = (root && this.#readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
+    const existing = existingProject(host.folder, rooted, compilation);
     const placed = placeAgents(originals, existing, reader);
     const placement = { ...placed, skipped: [...skipped, ...placed.skipped] };
     if (!placement.agents.length) return this.#stop(placement.skipped);
-    return this.#convert(placement, originals, existing, manifest.at.source.text);
+    return this.#convert(placement, originals, existing, rooted.at.source.text);
   }
 }
 

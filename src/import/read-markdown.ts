@@ -4,7 +4,7 @@ import { TARGETS } from '../compiler/targets/registry.js';
 import { Field } from '../compiler/yaml/field.js';
 import { reportFlaws } from '../compiler/yaml/tree.js';
 import type { Report } from '../source/diagnostic.js';
-import type { SourceFile, Span } from '../source/source-file.js';
+import { lineEndAt, type SourceFile, type Span, textOf } from '../source/source-file.js';
 import { listOf } from '../source/wording.js';
 import { homeOf, INSTRUCTIONS_FILE, targetOf } from './detect.js';
 import { kebabName } from './names.js';
@@ -46,7 +46,9 @@ export function readMarkdown(file: string, reader: Reader): MarkdownFile | undef
   const parts = INSTRUCTIONS_FILE.test(basename(file))
     ? { settings: undefined, body: spanFrom(source, 0) }
     : readSettings(source, reader.report);
-  return { file, ...parts, target: targetOf(file, parts.settings) };
+  const target = targetOf(file, parts.settings);
+  // These runtimes pass over a file with no frontmatter, so it is a note that is kept among the agents.
+  return { file, ...parts, target: !parts.settings && NAMED_BY_SETTING.includes(target ?? '') ? undefined : target };
 }
 
 export function reportUnusedSettings({ settings }: MarkdownFile, used: readonly string[], report: Report): void {
@@ -76,6 +78,15 @@ function runtimeOf({ file, settings }: MarkdownFile, target: string, name: strin
   };
 }
 
+/** To YAML, `Fix issue #12` ends before the `#`. Its author meant all of it. */
+function descriptionIn(settings: Field | undefined): string | undefined {
+  const field = settings?.get('description');
+  if (!field) return undefined;
+  const { source, end } = field.at;
+  const rest = textOf(field.at) === field.text ? source.text.slice(end, lineEndAt(source.text, end)) : '';
+  return (field.text + (/^[ \t]+#\S/.test(rest) ? rest : '')).trim() || undefined;
+}
+
 /** One file as an agent: a runtime's own file, or else a plain prompt. */
 export function originalOf(markdown: MarkdownFile, report: Report): Original {
   const { file, settings, body, target } = markdown;
@@ -86,7 +97,7 @@ export function originalOf(markdown: MarkdownFile, report: Report): Original {
     file,
     path: body.source.path,
     name,
-    description: settings?.get('description')?.text.trim() || undefined,
+    description: descriptionIn(settings),
     body: split(body),
     runtime: target ? runtimeOf(markdown, target, name, report) : undefined,
   };

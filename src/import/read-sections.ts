@@ -1,7 +1,9 @@
-import { basename, extname, parse } from 'node:path';
+import { basename, dirname, extname, parse } from 'node:path';
 import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js';
 import { outlineOf } from '../compiler/markdown/outline.js';
 import { type Span, textOf } from '../source/source-file.js';
+import { nearest } from '../source/suggest.js';
+import { plural } from '../source/wording.js';
 import { fragmentName } from './names.js';
 import type { Body, Original, Section } from './original.js';
 import type { MarkdownFile } from './read-markdown.js';
@@ -99,6 +101,24 @@ function filledBody({ body }: MarkdownFile, slots: readonly Slot[]): Body {
   return { text, sections: withFencesWhole(sections, '', false), separator: '', trims: false };
 }
 
+function reportMisspeltSlots(
+  { body }: MarkdownFile,
+  byKey: ReadonlyMap<string, MarkdownFile>,
+  unused: readonly string[],
+  { report }: Reader,
+): void {
+  for (const { 0: typed, 1: name = '', index } of textOf(body).matchAll(SLOT)) {
+    const meant = byKey.has(sectionKey(name)) ? undefined : nearest(sectionKey(name), unused);
+    if (!meant) continue;
+    report({
+      code: 'import-incomplete',
+      at: { source: body.source, start: body.start + index, end: body.start + index + typed.length },
+      message: `no section file is named \`${name}\`, so it is imported as a placeholder`,
+      help: `did you mean \`{{${meant.toUpperCase().replaceAll(' ', '_')}}}\`?`,
+    });
+  }
+}
+
 /** A folder of section files: an agent for each template, or one of all the files. `outside` may hold templates too. */
 export function composeSections(
   folder: string,
@@ -112,6 +132,12 @@ export function composeSections(
     .map((template) => ({ template, slots: slotsIn(template, byKey) }))
     .filter(({ slots }) => slots.length);
   if (!templates.length) {
+    const folders = new Set(members.map(({ file }) => dirname(file)));
+    if (folders.size > 1) {
+      const message = `the files of ${plural(folders.size, 'folder')} are joined into one agent`;
+      const help = 'if they belong to several agents, import each folder by its own path';
+      reader.report({ code: 'import-incomplete', at: reader.pathOf(folder), message, help });
+    }
     const original = { file: folder, path: reader.pathOf(folder), name: folderName, body: joinedBody(members) };
     return { originals: [original], used: new Set(members) };
   }
@@ -125,5 +151,7 @@ export function composeSections(
     };
   });
   const used = templates.flatMap(({ template, slots }) => [template, ...slots.map(({ member }) => member)]);
+  const unused = [...byKey].flatMap(([key, member]) => (used.includes(member) ? [] : key));
+  for (const { template } of templates) reportMisspeltSlots(template, byKey, unused, reader);
   return { originals, used: new Set(used) };
 }

@@ -13,21 +13,27 @@ function hashOfFile(file: string, reader: Reader): string | undefined {
   return bytes && contentHash(Buffer.from(bytes).toString());
 }
 
-/** The originals, or copies of them, that the first build will replace. Any other file in its way is reported. */
+export interface ReplacedFile extends LockedFile {
+  /** It holds the very text that a build would write, unless a fragment is edited first. */
+  readonly isCurrent: boolean;
+}
+
+/** The originals, or copies of them, that the first build may replace. Any other file in its way is reported. */
 export function replacedFiles(
   agents: readonly BuiltAgent[],
   originals: readonly Original[],
   formerOutputs: readonly LockedFile[],
   reader: Reader,
-): LockedFile[] {
+): ReplacedFile[] {
   const files = originals.flatMap(({ file, kimi }) => (kimi ? [file, kimi.promptFile] : file));
   const originalHashes = new Set(files.map((file) => hashOfFile(file, reader)));
   return agents
     .flatMap(({ outputs }) => outputs)
     .flatMap(({ path, realPath, content }) => {
       const hash = hashOfFile(realPath, reader);
-      if (hash === contentHash(content) || (hash === undefined && !reader.isFolder(realPath))) return [];
-      if (hash !== undefined && originalHashes.has(hash)) return [{ path, hash }];
+      if (hash === undefined && !reader.isFolder(realPath)) return [];
+      const isCurrent = hash === contentHash(content);
+      if (hash !== undefined && (isCurrent || originalHashes.has(hash))) return [{ path, hash, isCurrent }];
       if (!formerOutputs.some((former) => former.path === path && former.hash === hash)) {
         const message = `an imported agent would be built to ${path}, which holds something else`;
         reader.report({ code: 'output-conflict', at: path, message, help: 'import it too, or move it' });

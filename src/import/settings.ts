@@ -6,7 +6,7 @@ import type { Report } from '../source/diagnostic.js';
 import type { Settings } from './original.js';
 
 /** These steer promptc, so a runtime's setting of the same name is something else. */
-const OWN_OPTIONS = ['path', 'extra'];
+const OWN_OPTIONS = ['path', 'extra', 'dynamic'];
 
 /** A runtime's settings as its target's options. What the target does not know or accept goes under `extra`. */
 export function optionsFrom(settings: readonly Field[], target: string, report: Report): Settings {

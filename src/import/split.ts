@@ -4,11 +4,14 @@ import { covers, lineEndAt, lineStartAt, type Range, type Span, textOf } from '.
 import { jinjaBlocks } from './jinja-syntax.js';
 import { fragmentName } from './names.js';
 import type { Body, Section } from './original.js';
+import { type TagBlock, tagBlocks } from './tag-blocks.js';
 
 export const DEFAULT_SEPARATOR = '\n\n';
 
 const INTRO = 'intro';
 const DIVIDER = /\n\n={4,}\n\n(?=\S)/g;
+const FILLER =
+  /^(?:an?|the|this|these|you|your|task|is|are|to|of|for|and|in|as|be|have|will|must|always|use|when|after|how|critical|important|note)$/i;
 
 interface Cut {
   readonly start: number;
@@ -39,9 +42,19 @@ function headingCuts(text: string, headings: readonly Heading[]): Cut[] {
 
 /** For a section that has no heading: the tag or title among its first lines, else how it starts. */
 function openingWords(text: string, start: number): string {
-  const lines = text.slice(start, start + 1000).split('\n', 6);
+  const [prose = ''] = text.slice(start, start + 1000).split('```', 1);
+  const lines = prose.split('\n', 3);
   const title = lines.find((line) => /^(?:<[\w-]+>|#+[^#]+#*)\s*$/.test(line));
-  return title ?? lines.join(' ').split(/\s+/, 5).join(' ');
+  const label = /^[\s\d.*]*((?:[^\s:]+ ){0,2}[^\s:]+):/.exec(prose)?.[1];
+  if (title || (label && !FILLER.test(label))) return title ?? label ?? '';
+  const words = prose.split(/[\s:,.*]+/).filter((word) => /\p{L}/u.test(word) && !FILLER.test(word));
+  return words.slice(0, 3).join(' ');
+}
+
+/** A prompt that is made of XML elements comes apart at those. */
+function tagCuts(blocks: readonly TagBlock[], others: readonly Cut[]): Cut[] {
+  const starts = new Set(blocks.map(({ start }) => start));
+  return [...others.filter(({ start }) => !starts.has(start)), ...blocks].sort((a, b) => a.start - b.start);
 }
 
 /** A prompt that was joined from sections with `====` lines comes apart best at those. */
@@ -67,7 +80,10 @@ export function split(whole: Span, mayHaveBlankEdge: (section: string) => boolea
   const isDivided = dividers.length > 1 && dividers.every(([divider]) => divider === dividers[0]?.[0]);
   const isCutPoint = ({ start, content }: Heading): boolean =>
     start === lineStartAt(text, start) && isFree(start) && lineEndAt(text, start) >= content.end;
-  const cuts = isDivided ? dividerCuts(text, dividers) : headingCuts(text, headings.filter(isCutPoint));
+  const elements = tagBlocks(text, isFree);
+  const outerHeadings = headings.filter((heading) => isCutPoint(heading) && !covers(elements, heading.start));
+  const outerCuts = tagCuts(outerHeadings.length > 1 ? [] : elements, headingCuts(text, outerHeadings));
+  const cuts = isDivided ? dividerCuts(text, dividers) : outerCuts;
   const ranges = cuts.map(({ start }, index): Range => {
     const limit = (isDivided ? dividers[index]?.index : cuts[index + 1]?.start) ?? text.length;
     return { start, end: start + withoutBlankLines(text.slice(start, limit)).end };

@@ -2,6 +2,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { relativePath } from '../compiler/files/paths.js';
 import { maxBytesOf } from '../compiler/targets/agents-md.js';
 import { TARGETS } from '../compiler/targets/registry.js';
+import { isDynamicSkill } from '../compiler/targets/skill.js';
 import { Field } from '../compiler/yaml/field.js';
 import { formatNumber } from '../source/wording.js';
 import type { Existing } from './existing.js';
@@ -85,6 +86,7 @@ export function targetOptions(agent: PlacedAgent, runtime: Runtime, surroundings
   return {
     ...(path === TARGETS.get(runtime.target)?.defaultPath(name) ? {} : { path }),
     ...naming,
+    ...(runtime.target === 'skill' && isDynamicSkill(original.body.text) ? { dynamic: true } : {}),
     ...runtime.options,
     ...(extra ? { extra } : {}),
     ...subagentOptions(original, builtFile, surroundings),

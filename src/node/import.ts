@@ -9,6 +9,7 @@ import { MAX_OUTPUT_BYTES } from '../source/limits.js';
 import { type Staged, stage } from './atomic-write.js';
 import { diskHost, readUpTo, unlessAbsent } from './disk-host.js';
 import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn } from './find-manifest.js';
+import { ignoredByGit } from './git.js';
 import { schemaComment } from './init.js';
 import { ioRefusal } from './io-errors.js';
 import { acquireMutex } from './mutex.js';
@@ -79,6 +80,7 @@ export async function importPrompts(
       manifestHead: `${schemaComment(folder)}version: 1\n`,
       lockName,
       lock: readText(folder, lockName),
+      ignoredByGit,
       tokenizer: loadTokenizer,
     });
   const projectState = (): string => JSON.stringify([readText(folder, name), readText(folder, lockName)]);

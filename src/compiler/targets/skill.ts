@@ -2,14 +2,24 @@ import { posix } from 'node:path';
 import type { Range } from '../../source/source-file.js';
 import { codeSpansIn } from '../markdown/code.js';
 import { outlineOf } from '../markdown/outline.js';
-import { matching } from '../yaml/shapes.js';
-import { dataOption, listOption, type Options, pathOptions, settingsOf, textMapOption, textOption } from './options.js';
+import { matching, yesOrNo } from '../yaml/shapes.js';
+import {
+  dataOption,
+  extraOptions,
+  listOption,
+  type Options,
+  pathOptions,
+  settingsOf,
+  textMapOption,
+  textOption,
+} from './options.js';
 import { descriptionOf, rangesOf, reportHazards, requireDescription } from './rules.js';
 import { settingsText, withFrontmatter } from './settings-text.js';
 import type { Target, TargetContext } from './target.js';
 
 const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const MOST_DESCRIPTION_CHARACTERS = 1024;
+const ARGUMENTS = /\$(?:ARGUMENTS\b|\d+)/g;
 
 const options: Options = {
   ...pathOptions,
@@ -18,6 +28,8 @@ const options: Options = {
   compatibility: dataOption(matching(/^[\s\S]{1,500}$/, '1 to 500 characters')),
   metadata: textMapOption,
   'allowed-tools': { ...listOption(), read: (tools) => tools.items.map(({ text }) => text).join(' ') },
+  dynamic: { schema: yesOrNo },
+  ...extraOptions,
 };
 
 /** A skill is named after its folder. */
@@ -44,6 +56,26 @@ function commandsIn(text: string): Range[] {
   ];
 }
 
+/** Whether Claude Code would fill in arguments or run a command. */
+export function isDynamicSkill(text: string): boolean {
+  return text.search(ARGUMENTS) !== -1 || commandsIn(text).length > 0;
+}
+
+function reportDynamicText(context: TargetContext): void {
+  const { text } = context.prompt;
+  const unlessMeant = "if you mean that, set the target's `dynamic: true`";
+  reportHazards(context, rangesOf(text, ARGUMENTS), {
+    severity: 'warning',
+    effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
+    help: `reword it; ${unlessMeant}`,
+  });
+  reportHazards(context, commandsIn(text), {
+    severity: 'error',
+    effect: () => 'Claude Code runs code that follows `!` in a skill as a shell command',
+    help: `put a space after the \`!\`, or remove it; ${unlessMeant}`,
+  });
+}
+
 export const skill: Target = {
   options,
   defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
@@ -55,16 +87,7 @@ export const skill: Target = {
       const message = `a skill's description has at most 1,024 characters, and this has ${length}`;
       context.report({ code: 'target-invalid', at: descriptionOf(context)?.at, message, help: 'shorten it' });
     }
-    reportHazards(context, rangesOf(text, /\$(?:ARGUMENTS\b|\d+)/g), {
-      severity: 'warning',
-      effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
-      help: 'reword it, unless that is what you want',
-    });
-    reportHazards(context, commandsIn(text), {
-      severity: 'error',
-      effect: () => 'Claude Code runs code that follows `!` in a skill as a shell command',
-      help: 'put a space after the `!`, or remove it',
-    });
+    if (!context.options.get('dynamic')?.boolean) reportDynamicText(context);
     return [
       withFrontmatter(
         settingsText({ name: checkedName(context), description, ...settingsOf(context.options, options) }),
