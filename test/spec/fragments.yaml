@@ -177,3 +177,5 @@ a glob that leaves files out points to omit:
   { agent: 'fragments: [a.md, "!b*.md"]', text: a, diagnostics: fragment-missing, says: under `omit` }
 a glob for another extension names those that it takes:
   { agent: 'fragments: ["*.markdown"]', files: { e.markdown: e }, diagnostics: fragment-missing, says: only .md }
+a YAML 1.1 tag in frontmatter is no crash:
+  { text: "---\nsection: !!omap\n- \n---\nbody", diagnostics: frontmatter-invalid }

@@ -56,7 +56,8 @@ class BlockScanner {
   readonly #text: string;
   readonly #containers: number[] = [];
   #leaf: Leaf | undefined;
-  #lastItemIsEmpty = false;
+  /** An item that starts with two blank lines takes no text, but to remark-parse it is open until some comes. */
+  #lastItem: 'filled' | 'empty' | 'spent' = 'filled';
   #lineEnd = 0;
   /** The next character that is not a space, its column, and the column up to which containers have read. */
   #next = 0;
@@ -113,10 +114,11 @@ class BlockScanner {
     for (const container of this.#containers) {
       if (container === QUOTE) {
         if (!this.#takeQuoteMarker()) break;
-      } else if (this.#isBlank) {
-        if (this.#lastItemIsEmpty && continued === this.#containers.length - 1) break;
-      } else if (this.#indent >= container) this.#column += container;
-      else break;
+      } else if (!this.#isBlank) {
+        if (this.#indent < container || (this.#lastItem === 'spent' && continued === this.#containers.length - 1))
+          break;
+        this.#column += container;
+      }
       continued++;
     }
     return continued;
@@ -143,7 +145,7 @@ class BlockScanner {
     let depth = this.#continueContainers();
     const leaf = this.#leaf;
     const leafGoesOn = depth === this.#containers.length;
-    this.#lastItemIsEmpty = false;
+    this.#lastItem = this.#lastItem !== 'filled' && leafGoesOn && this.#isBlank ? 'spent' : 'filled';
     if (leaf?.kind === 'fence' && leafGoesOn) {
       leaf.range.end = this.#lineEnd;
       if (this.#indent < CODE_INDENT && this.#match(FENCE_CLOSER)?.startsWith(leaf.marker)) this.#leaf = undefined;
@@ -157,7 +159,7 @@ class BlockScanner {
       this.#containers.length = depth;
       depth = this.#containers.push(container);
       this.#leaf = undefined;
-      this.#lastItemIsEmpty = container !== QUOTE && this.#isBlank;
+      this.#lastItem = container !== QUOTE && this.#isBlank ? 'empty' : 'filled';
       if (depth > MAX_NESTING) {
         this.outline.stopped = { offset: this.#next, limit: 'nesting' };
         return;

@@ -172,7 +172,7 @@ export function parseYaml(text: string): ParsedYaml {
     return { flaws: [{ start: 0, end: 0, code: 'limit-exceeded', message: 'this YAML holds too many values' }] };
   }
   // The library's own test for repeated keys is quadratic.
-  const options = { uniqueKeys: false, prettyErrors: false, merge: false, schema: 'core' };
+  const options = { uniqueKeys: false, prettyErrors: false, merge: false, schema: 'core', resolveKnownTags: false };
   const { errors, contents } = parseDocument(text, options);
   if (errors.length) return { flaws: withoutEchoes(errors, text).map((error) => describeSyntaxError(error, text)) };
   const builder = new TreeBuilder(text);
