@@ -55,10 +55,11 @@ async function buildCli() {
     banner: { js: '#!/usr/bin/env node' },
   });
   chmodSync(launcher, 0o755);
-  return build({
+  const program = 'lib/cli/program.js';
+  const result = await build({
     ...options,
     entryPoints: ['src/cli/main.ts'],
-    outfile: 'lib/cli/program.js',
+    outfile: program,
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'none',
@@ -71,6 +72,10 @@ async function buildCli() {
     },
     footer: { js: '})' },
   });
+  // esbuild leaves other characters in regular expressions, and a single one doubles the script's size in memory.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+  return result;
 }
 
 function makeCodeCache() {

@@ -19,7 +19,7 @@ function readCodeCache(): Buffer | undefined {
 }
 
 export function loadProgram(): { readonly script: Script; readonly run: () => void } {
-  const script = new Script(readFileSync(PROGRAM_PATH, 'utf8'), {
+  const script = new Script(readFileSync(PROGRAM_PATH, 'latin1'), {
     filename: PROGRAM_PATH,
     cachedData: readCodeCache(),
   });

@@ -31,9 +31,10 @@ export function innerOccurrences(part: Part, partIndex: number): Occurrence[] {
   const index = new SegmentIndex(part.segments);
   const tags = [...part.text.matchAll(TAG_LINE)].filter((tag) => !covers(codeBlocks, tag.index + tag[0].indexOf('<')));
   const found = [
-    ...headings.map(({ content, depth }) => ({
-      ...content,
-      name: part.text.slice(content.start, content.end),
+    ...headings.map(({ content: { start, end }, depth }) => ({
+      start,
+      end,
+      name: part.text.slice(start, end),
       rank: depth,
     })),
     ...tags.map((tag) => ({ start: tag.index, end: tag.index + tag[0].length, name: tag[1] ?? '', rank: TAG_RANK })),
