@@ -1,6 +1,7 @@
+import { spawn } from 'node:child_process';
 import { renameSync, symlinkSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { LOCK, MANIFEST, project } from './support/project.js';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, ENV, LOCK, MANIFEST, project } from './support/project.js';
 import { ONLY_AGENT_A, TWO_AGENTS } from './support/samples.js';
 import { eventually, startWatching } from './support/watching.js';
 
@@ -32,6 +33,20 @@ test('survives errors in a fragment and in the manifest, keeping the last good o
   expect(app.prompt('a')).toBe(good);
   app.edit('sources/rules.md', 'CDW', 'CWD').write(ONLY_AGENT_A);
   await eventually(() => [app.prompt('a'), app.has('dist/b')]).toEqual([expect.stringContaining('{{CWD}}'), false]);
+});
+
+test('in the pretty format, prints a warning once and counts it from then on', async () => {
+  const app = project({ ...TWO_AGENTS, 'sources/spare.md': 'Not used.' });
+  const child = spawn(process.execPath, [CLI, 'watch'], { cwd: app.folder, env: ENV });
+  onTestFinished(() => child.kill('SIGKILL'));
+  let stderr = '';
+  child.stderr.on('data', (data) => {
+    stderr += data;
+  });
+  await eventually(() => stderr).toContain('Watching');
+  app.edit('sources/rules.md', 'short', 'brief');
+  await eventually(() => stderr).toContain('1 warning as before.');
+  expect(stderr.match(/fragment-unused/g)).toHaveLength(1);
 });
 
 test('starts on a broken project, and sees a missing folder appear', async () => {

@@ -3,6 +3,9 @@ import { WatchSession } from '../../node/watch.js';
 import { Workspace } from '../../node/workspace.js';
 import type { PreviewServer } from '../../preview/server.js';
 import { buildSummary } from '../../report/changes.js';
+import type { Result } from '../../snapshot/result.js';
+import type { Diagnostic } from '../../source/diagnostic.js';
+import { plural } from '../../source/wording.js';
 import { type Arguments, type Run, usageError } from '../command.js';
 
 const DEFAULT_PORT = 4680;
@@ -30,21 +33,42 @@ async function startPreview(args: Arguments, { place }: Workspace): Promise<Prev
   return PreviewServer.start(basename(place.folder), portOf(args));
 }
 
+/** Printed on every save, they would push its diff off the screen. */
+function withoutOldWarnings(result: Result, earlier: Result | undefined): Result {
+  const old = new Set(earlier?.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
+  const isNews = (diagnostic: Diagnostic): boolean =>
+    diagnostic.severity === 'error' || !old.has(JSON.stringify(diagnostic));
+  return { ...result, diagnostics: result.diagnostics.filter(isNews) };
+}
+
+function statusLine({ ok, diagnostics }: Result, shown: Result): string {
+  const hidden = diagnostics.length - shown.diagnostics.length;
+  return [
+    ...(hidden ? [`${plural(hidden, 'warning')} as before.`] : []),
+    ...(ok ? [] : ['The last good outputs are kept.']),
+    'Watching for changes; Ctrl-C stops.',
+  ].join(' ');
+}
+
 export const run: Run = async (args, terminal) => {
   const workspace = new Workspace(terminal.projectOptions(args, args.positionals));
   const interrupted = interruption();
   // Before the first build, so that a bad port changes no file.
   const preview = await startPreview(args, workspace);
   let printed: Promise<unknown> = Promise.resolve();
+  let last: Result | undefined;
   let isMisused: boolean | undefined;
   const session = await WatchSession.start(workspace, (result, survey) => {
     // An agent that goes missing later may come back with the next save.
     isMisused ??= result.diagnostics.some(({ code }) => code === 'usage-invalid');
     preview?.show(result, survey);
+    const earlier = last;
+    last = result;
     printed = printed.then(async () => {
-      await terminal.show(result, { summary: buildSummary(result) });
-      if (terminal.format === 'pretty' && !terminal.isQuiet && !isMisused)
-        terminal.note(`${result.ok ? '' : 'The last good outputs are kept. '}Watching for changes; Ctrl-C stops.`);
+      const isPretty = terminal.format === 'pretty';
+      const shown = isPretty && !args.has('strict') ? withoutOldWarnings(result, earlier) : result;
+      await terminal.show(shown, { summary: buildSummary(result) });
+      if (isPretty && !terminal.isQuiet && !isMisused) terminal.note(statusLine(result, shown));
     });
   }).catch(async (error: unknown) => {
     await preview?.close();
