@@ -23,7 +23,7 @@ const plain = {
   outputOf: (agent) => `dist/${agent}/system_prompt.md`,
 };
 
-export const TOOLS = {
+const TOOLS = {
   floor: { ...plain, script: [here('peers/floor.cjs')] },
   dotprompt: { ...plain, script: [here('peers/dotprompt.js')] },
   'agents-md': {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { MANIFEST, project } from './support/project.js';
+import { MANIFEST, Project, project, REPOSITORY } from './support/project.js';
 import { builtProject, TWO_AGENTS } from './support/samples.js';
 
 describe('init', () => {
@@ -12,6 +12,13 @@ describe('init', () => {
       status: 0,
       agents: [{ name: 'coder' }, { name: 'reviewer' }],
     });
+  });
+
+  test("holds the fragments for the README's manifest", () => {
+    const app = project();
+    app.run('init');
+    const [, manifest] = /```yaml\n([\s\S]*?)```/.exec(new Project(REPOSITORY).read('README.md'));
+    expect(app.write({ [MANIFEST]: manifest }).json('build').status).toBe(0);
   });
 
   test('overwrites nothing', () => {

@@ -63,6 +63,28 @@ describe('against the last build', () => {
     expect(app.edit('sources/rules.md', 'first\n\n', '').json('diff').edits).toMatchObject([{ heading: 'Top' }]);
   });
 
+  test('a shared edit names an agent whose output is gone', () => {
+    const app = builtProject().remove('dist/a').edit('sources/rules.md', 'short', 'brief');
+    expect(app.json('diff').edits).toMatchObject([{ agents: ['a', 'b'] }]);
+  });
+
+  test("a new agent's own text is shown", () => {
+    const app = builtProject().write({ 'sources/new.md': 'New.' });
+    app.edit(MANIFEST, '  b:', '  c:\n    fragments: [rules.md, new.md]\n  b:');
+    expect(app.json('diff').edits).toMatchObject([
+      { file: 'sources/new.md', words: [{ kind: 'added', text: 'New.' }] },
+    ]);
+  });
+
+  test.each([[[]], [['--base', 'HEAD']]])("a target's changed setting is shown at the target %j", (args) => {
+    const manifest =
+      'agents:\n  a:\n    description: d\n    fragments: "*.md"\n    targets: { claude-code: { tools: Read } }';
+    const app = builtProject({ [MANIFEST]: manifest }).commit();
+    const [edit] = app.edit(MANIFEST, 'Read', '"Read, Bash"').json('diff', ...args).edits;
+    expect(edit).toMatchObject({ file: MANIFEST, line: 5, tokenDelta: 0 });
+    expect(edit.words).toContainEqual({ kind: 'added', text: ', Bash' });
+  });
+
   test('an edit in an include is reported at the include, once', () => {
     const app = builtProject({
       'sources/identity.md': 'x\n{file:part.md}',

@@ -209,6 +209,12 @@ describe("runtimes' files", () => {
     expect(made.read('.claude/skills/pr/SKILL.md')).toBe(text);
   });
 
+  test("a skill's arguments do not allow it commands", () => {
+    const made = project({ '.agents/skills/s/SKILL.md': claudeAgent('s', 'Costs $5.\n') });
+    imported(made, '.');
+    expect(made.edit('sources/s/intro.md', 'Costs', '!`ls` costs').json('build').codes).toEqual(['target-invalid']);
+  });
+
   test('a description keeps what follows a #', () => {
     const made = project({ 'a.mdc': '---\ndescription: Rules for #hash tags\n---\nRule.\n' });
     imported(made, 'a.mdc');

@@ -39,7 +39,7 @@ export function parseArguments(argv: readonly string[], flags: Flags, command: s
 
     const { name, rawName, value, inlineValue } = token;
     const flag = Object.hasOwn(flags, name) ? flags[name] : undefined;
-    if (!flag && /\s/.test(argv[token.index] ?? ''))
+    if (!flag && /^[^=]*\s/.test(argv[token.index] ?? ''))
       throw usageError('an argument that starts with `-` is read as an option', 'put `--` before it');
     if (!flag)
       throw usageError(

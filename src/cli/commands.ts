@@ -24,7 +24,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     {
       operands: 'PATH…',
       summary: 'turn existing prompts into a project in this folder',
-      flags: {},
+      flags: { config: { value: 'PATH', help: "the manifest to add to or create; by default this folder's" } },
       load: () => import('./commands/import.js'),
     },
   ],

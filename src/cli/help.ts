@@ -21,7 +21,7 @@ Exit codes: 0 fine; 1 errors or drift; 2 bad usage, no manifest or I/O trouble.
 }
 
 export function commandHelp(name: string, { operands, summary, flags }: Command): string {
-  const rows = Object.entries({ ...flags, ...COMMON_FLAGS }).map(
+  const rows = Object.entries({ ...flags, ...COMMON_FLAGS, ...flags }).map(
     ([flag, { short, value, help, takesOptionalNumber }]) => {
       const operand = value && (takesOptionalNumber ? ` [${value}]` : ` ${value}`);
       return [`${short ? `-${short},` : '   '} --${flag}${operand ?? ''}`, help];

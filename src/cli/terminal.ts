@@ -23,9 +23,11 @@ export interface Presentation {
   /** More fields for the JSON object. */
   readonly fields?: object;
   readonly annotatesEdits?: boolean;
+  /** The command compares nothing, so Markdown would have nothing to say. */
+  readonly hasNoReport?: boolean;
 }
 
-export function exitCodeOf({ ok, diagnostics }: Pick<Result, 'ok' | 'diagnostics'>): number {
+function exitCodeOf({ ok, diagnostics }: Pick<Result, 'ok' | 'diagnostics'>): number {
   if (ok) return 0;
   return diagnostics.some(({ code }) => isFatal(code)) ? 2 : 1;
 }
@@ -75,7 +77,7 @@ export class Terminal {
     const hasPayload = 'payload' in presentation;
     if (this.format === 'json') {
       write(STDOUT, `${JSON.stringify({ ...result, ...presentation.fields })}\n`);
-    } else if (this.format === 'markdown' && !hasPayload) {
+    } else if (this.format === 'markdown' && !hasPayload && !presentation.hasNoReport) {
       write(STDOUT, (await import('../report/markdown.js')).formatMarkdown(result, fromRepository()));
     } else {
       if (this.format === 'github') {

@@ -1,5 +1,5 @@
 import { basename, dirname, parse } from 'node:path';
-import { findFrontmatter, parseLooseYaml } from '../compiler/fragment/frontmatter-block.js';
+import { findFrontmatter, parseLooseYaml, reportUnreadBlock } from '../compiler/fragment/frontmatter-block.js';
 import { TARGETS } from '../compiler/targets/registry.js';
 import { Field } from '../compiler/yaml/field.js';
 import { reportFlaws } from '../compiler/yaml/tree.js';
@@ -24,12 +24,8 @@ const NAMED_BY_SETTING = ['claude-code', 'kimi-code', 'skill'];
 
 function readSettings(source: SourceFile, report: Report): Pick<MarkdownFile, 'settings' | 'body'> {
   const block = findFrontmatter(source.text);
-  if (block?.bodyStart === undefined) {
-    if (block) {
-      const at = { source, ...block.opener };
-      const help = 'end it with a `---` line';
-      report({ code: 'frontmatter-invalid', at, message: 'this frontmatter is never closed', help });
-    }
+  if (typeof block?.bodyStart !== 'number') {
+    if (block) reportUnreadBlock(source, block, report);
     return { settings: undefined, body: spanFrom(source, 0) };
   }
   const { start, end } = block.yaml;
@@ -78,7 +74,7 @@ function runtimeOf({ file, settings }: MarkdownFile, target: string, name: strin
   };
 }
 
-/** To YAML, `Fix issue #12` ends before the `#`. Its author meant all of it. */
+/** To YAML, `Rules for #tags` ends before the `#`. Its author meant all of it. */
 function descriptionIn(settings: Field | undefined): string | undefined {
   const field = settings?.get('description');
   if (!field) return undefined;

@@ -2,7 +2,7 @@ import { dirname, posix, resolve } from 'node:path';
 import { relativePath } from '../compiler/files/paths.js';
 import { maxBytesOf } from '../compiler/targets/agents-md.js';
 import { TARGETS } from '../compiler/targets/registry.js';
-import { isDynamicSkill } from '../compiler/targets/skill.js';
+import { dynamicPartsOf } from '../compiler/targets/skill.js';
 import { Field } from '../compiler/yaml/field.js';
 import { formatNumber } from '../source/wording.js';
 import type { Existing } from './existing.js';
@@ -82,11 +82,12 @@ export function targetOptions(agent: PlacedAgent, runtime: Runtime, surroundings
   const { existing, reader } = surroundings;
   const builtFile = resolve(existing.root, path);
   if (runtime.target === 'skill') checkSkill(original, path, builtFile, reader);
+  const dynamic = runtime.target === 'skill' ? dynamicPartsOf(original.body.text) : [];
   const { extra, ...naming } = nameOptions(agent, runtime, reader);
   return {
     ...(path === TARGETS.get(runtime.target)?.defaultPath(name) ? {} : { path }),
     ...naming,
-    ...(runtime.target === 'skill' && isDynamicSkill(original.body.text) ? { dynamic: true } : {}),
+    ...(dynamic.length ? { dynamic } : {}),
     ...runtime.options,
     ...(extra ? { extra } : {}),
     ...subagentOptions(original, builtFile, surroundings),

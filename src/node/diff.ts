@@ -59,7 +59,7 @@ export function diff(options: DiffOptions = {}): Promise<Result> {
     const survey = await Survey.of(workspace);
     if (base === undefined) survey.checkLock();
     const compare = (): ReturnType<Survey['compareWith']> =>
-      base === undefined ? survey.compareWithLastBuild() : survey.compareWith(baselineAt(base, survey));
+      base === undefined ? survey.compareWithLastBuild(true) : survey.compareWith(baselineAt(base, survey), true);
     const comparison = survey.hasErrors ? undefined : compare();
     workspace.saveCache();
     return { ...verdictOf(survey.compilation, options), ...comparison };

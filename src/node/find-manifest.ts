@@ -27,7 +27,7 @@ function manifestAbove(folder: string): ManifestPlace | undefined {
 
 /** Two manifests with one lock would remove each other's outputs as left-overs. */
 function refuseNamesake({ folder, name }: ManifestPlace): void {
-  const names = ['config.yaml', 'config.yml', 'yaml', 'yml'].map((ending) => `${stemOf(name)}.${ending}`);
+  const names = ['config.yaml', 'config.yml'].map((ending) => `${stemOf(name)}.${ending}`);
   const first = names.find((other) => other === name || kindOf(join(folder, other)) === 'file');
   if (!first || first.toLowerCase() === name.toLowerCase()) return;
   const message = `${name} and ${first} would share ${lockNameOf(name)}`;

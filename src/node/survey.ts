@@ -80,15 +80,18 @@ export class Survey {
     }
   }
 
-  compareWith(baseline: Baseline): Comparison {
+  compareWith(baseline: Baseline, showsNewTexts = false): Comparison {
     const count = this.compilation.project?.count;
-    return count ? compare(baseline, this.snapshots, this.#isWholeProject, count) : { agents: [], edits: [] };
+    return count
+      ? compare(baseline, this.snapshots, { isWholeProject: this.#isWholeProject, showsNewTexts }, count)
+      : { agents: [], edits: [] };
   }
 
-  compareWithLastBuild(): Comparison {
+  compareWithLastBuild(showsNewTexts = false): Comparison {
     const { stored, record } = this.history;
     return this.compareWith(
       lockBaseline(stored.lock, (path) => this.workspace.readOwn(this.files, path), record.texts),
+      showsNewTexts,
     );
   }
 

@@ -35,7 +35,7 @@ export class Builds {
   get sinceStart(): Comparison {
     if (!this.#firstGood || !this.#lastGood) return { agents: [], edits: [] };
     this.#baseline ??= compiledBaseline(this.#firstGood.snapshots);
-    this.#sinceStart ??= this.#lastGood.compareWith(this.#baseline);
+    this.#sinceStart ??= this.#lastGood.compareWith(this.#baseline, true);
     return this.#sinceStart;
   }
 }

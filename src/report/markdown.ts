@@ -19,7 +19,14 @@ function code(text: string): string {
 
 function agentRow(agent: AgentReport, pathOf: Style['pathOf']): string {
   const { name, status, tokens, previousTokens, unchangedTokens } = agent;
-  const details = detailsOf(agent).map(({ kind, path, delta }) => `${kind} ${code(pathOf(path))} ${delta}`.trim());
+  const added = agent.changes.map(({ kind, file, tokenDelta }) => ({
+    kind,
+    path: file,
+    delta: formatDelta(tokenDelta),
+  }));
+  const details = (status === 'added' ? added : detailsOf(agent)).map(({ kind, path, delta }) =>
+    `${kind} ${code(pathOf(path))} ${delta}`.trim(),
+  );
   const listed = details.length > 5 ? [...details.slice(0, 5), `and ${details.length - 5} more`] : details;
   const kept = status === 'changed' ? formatNumber(unchangedTokens) : '';
   const cells = [
@@ -70,7 +77,7 @@ const TABLE_HEAD =
   '\n| Agent | Status | Tokens before | Tokens after | Change | Leading tokens kept | Fragments |\n|---|---|--:|--:|--:|--:|---|\n';
 
 /** A pull-request comment or job summary. */
-export function formatMarkdown({ diagnostics, agents, edits }: Result, pathOf: Style['pathOf']): string {
+export function formatMarkdown({ ok, diagnostics, agents, edits }: Result, pathOf: Style['pathOf']): string {
   const headline = [countDiagnostics(diagnostics), agents.length ? countAgents(agents) : ''].filter(Boolean).join('; ');
   let report = `## Prompts: ${headline || 'no agents'}\n`;
   const cut: string[] = [];
@@ -92,7 +99,11 @@ export function formatMarkdown({ diagnostics, agents, edits }: Result, pathOf: S
   const errorsFirst = diagnostics.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
   const diagnosticBlock = (diagnostic: Diagnostic): string =>
     `\n${fenced(formatDiagnostics([diagnostic], styleWith(false, pathOf)).trimEnd(), 'text')}`;
+  // Warnings that do not fail the run are not what the reader came for.
+  const isFolded = ok && diagnostics.length > 0;
+  if (isFolded) report += `\n<details>\n<summary>${countDiagnostics(diagnostics)}</summary>\n`;
   addWhileFitting(errorsFirst, 'diagnostic', ROOM / 4, diagnosticBlock);
+  if (isFolded) report += '\n</details>\n';
   const affected = agents.filter(({ status }) => status !== 'unchanged');
   if (affected.length) report += TABLE_HEAD;
   addWhileFitting(affected, 'agent', (2 * ROOM) / 3, (agent) => agentRow(agent, pathOf));

@@ -1,10 +1,10 @@
 import type { BuiltAgent } from '../compiler/compile-agent.js';
-import { contentHash, type Lock, type LockedAgent } from './lock.js';
+import { contentHash, type Lock, type LockedAgent, type LockedFile } from './lock.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
 export interface Baseline {
   readonly agents: ReadonlyMap<string, LockedAgent>;
-  promptOf(agent: string): string | undefined;
+  outputOf(file: LockedFile): string | undefined;
   textOf(agent: string, hash: string): string | undefined;
 }
 
@@ -29,38 +29,44 @@ export function lockBaseline(
   readOutput: (path: string) => string | undefined,
   otherTexts: readonly string[],
 ): Baseline {
-  const prompts = new Map<string, string | undefined>();
+  const outputs = new Map<string, string | undefined>();
   let byHash: Map<string, string> | undefined;
-  const promptOf = (agent: string): string | undefined => {
-    const [output] = agents.get(agent)?.outputs ?? [];
-    if (output && !prompts.has(agent)) {
-      const text = readOutput(output.path)?.replaceAll('\r\n', '\n');
-      prompts.set(agent, text !== undefined && contentHash(text) === output.hash ? text : undefined);
+  const outputOf = ({ path, hash }: LockedFile): string | undefined => {
+    if (!outputs.has(path)) {
+      const text = readOutput(path)?.replaceAll('\r\n', '\n');
+      outputs.set(path, text !== undefined && contentHash(text) === hash ? text : undefined);
     }
-    return prompts.get(agent);
+    return outputs.get(path);
+  };
+  const textIn = (locked: LockedAgent | undefined, hash: string): string | undefined => {
+    if (!locked?.outputs[0] || !locked.fragments.some((fragment) => fragment.hash === hash)) return undefined;
+    const text = fragmentTextIn(outputOf(locked.outputs[0]) ?? '', locked, hash);
+    return text !== undefined && contentHash(text) === hash ? text : undefined;
   };
   return {
     agents,
-    promptOf,
+    outputOf,
     textOf(agent, hash) {
-      const locked = agents.get(agent);
-      const text = locked && fragmentTextIn(promptOf(agent) ?? '', locked, hash);
-      if (text !== undefined && contentHash(text) === hash) return text;
       byHash ??= new Map(otherTexts.map((other) => [contentHash(other), other]));
-      return byHash.get(hash);
+      let text = textIn(agents.get(agent), hash) ?? byHash.get(hash);
+      // Its own output may be gone, while another agent's still has the text.
+      for (const other of text === undefined ? agents.values() : []) text ??= textIn(other, hash);
+      return text;
     },
   };
 }
 
 /** A compilation that is still in memory. */
 export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
-  const prompts = new Map(snapshots.map(({ built }) => [built.name, built.prompt.text]));
+  const outputs = new Map(
+    snapshots.flatMap(({ built }) => built.outputs.map(({ path, content }) => [path, content] as const)),
+  );
   const passages = snapshots.flatMap(({ built }) => [...built.parts, ...built.tools, ...built.reminders]);
   const hashes = snapshots.flatMap(({ locked }) => [...locked.fragments, ...locked.tools, ...locked.reminders]);
   const texts = new Map(hashes.map(({ hash }, index) => [hash, passages[index]?.text]));
   return {
     agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),
-    promptOf: (agent) => prompts.get(agent),
+    outputOf: ({ path }) => outputs.get(path),
     textOf: (_agent, hash) => texts.get(hash),
   };
 }

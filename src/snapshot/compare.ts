@@ -8,6 +8,7 @@ import { EditList } from './edits.js';
 import { commonPrefixLength } from './hunks.js';
 import { isSameAgent, type LockedAgent, type LockedAttachment, type LockedFragment } from './lock.js';
 import type { AgentReport, Change, Comparison, Status } from './result.js';
+import { settingsChanges } from './settings-changes.js';
 
 type Item = LockedAttachment & Partial<Pick<LockedFragment, 'position'>>;
 
@@ -92,7 +93,7 @@ function unchangedTokens(
   count: CountTokens,
 ): number {
   if (old.outputs[0]?.hash === locked.outputs[0]?.hash) return locked.tokens;
-  const oldPrompt = baseline.promptOf(built.name);
+  const oldPrompt = old.outputs[0] && baseline.outputOf(old.outputs[0]);
   if (oldPrompt !== undefined) {
     // The character at the cut takes part in where tokens end, so it must be shared too.
     const shared = commonPrefixLength(oldPrompt, built.prompt.text);
@@ -133,6 +134,7 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
     const before = was ? baseline.textOf(name, was.hash) : '';
     if (before !== undefined) edits.add({ ...toChange(difference), agent: name, before, after: passage });
   }
+  for (const change of settingsChanges(snapshot, baseline)) edits.add(change);
   const kept = unchangedTokens(snapshot, old, baseline, count);
   return { name, status: 'changed', tokens, previousTokens: old.tokens, unchangedTokens: kept, changes, outputs };
 }
@@ -152,11 +154,30 @@ function removedAgent(name: string, old: LockedAgent): AgentReport {
   };
 }
 
-/** With `isWholeProject`, the baseline's other agents count as removed. */
+/** The text of new agents that no agent had before. */
+function addNewTexts(snapshots: readonly Snapshot[], baseline: Baseline, edits: EditList): void {
+  const itemsOf = ({ fragments, tools, reminders }: LockedAgent): Item[] => [...fragments, ...tools, ...reminders];
+  const known = new Set([...baseline.agents.values()].flatMap(itemsOf).map(({ file }) => file));
+  for (const { built, locked } of snapshots.filter(({ built: { name } }) => !baseline.agents.has(name))) {
+    const passages = [...built.parts, ...built.tools, ...built.reminders];
+    itemsOf(locked).forEach(({ file, tokens }, index) => {
+      if (!known.has(file))
+        edits.add({ agent: built.name, file, before: '', after: passages[index], tokenDelta: tokens });
+    });
+  }
+}
+
+export interface Scope {
+  /** Whether the baseline's other agents count as removed. */
+  readonly isWholeProject: boolean;
+  /** A reviewer wants the text of a new agent. Its author, who runs the build, does not. */
+  readonly showsNewTexts: boolean;
+}
+
 export function compare(
   baseline: Baseline,
   snapshots: readonly Snapshot[],
-  isWholeProject: boolean,
+  { isWholeProject, showsNewTexts }: Scope,
   count: CountTokens,
 ): Comparison {
   const edits = new EditList(count);
@@ -169,5 +190,6 @@ export function compare(
       .sort(([a], [b]) => compareNaturally(a, b))
       .map(([name, old]) => removedAgent(name, old)),
   ];
+  if (showsNewTexts) addNewTexts(sorted, baseline, edits);
   return { agents, edits: edits.edits };
 }

@@ -14,6 +14,8 @@ export interface TextChange {
   /** Absent if it was removed. */
   readonly after: Passage | undefined;
   readonly tokenDelta: number;
+  /** It is no part of the prompt, so its lines cost no tokens. */
+  readonly isSetting?: boolean;
 }
 
 /** Gathers changed lines under their source, so that an edit shared by many agents is one edit. */
@@ -26,7 +28,7 @@ export class EditList {
     this.#count = count;
   }
 
-  add({ agent, file, before, after, tokenDelta }: TextChange): void {
+  add({ agent, file, before, after, tokenDelta, isSetting }: TextChange): void {
     const text = after?.text ?? '';
     const hunks = this.#hunks.get(`${before}\0${text}`) ?? hunksOf(before, text);
     this.#hunks.set(`${before}\0${text}`, hunks);
@@ -46,7 +48,7 @@ export class EditList {
       const edit = this.#edits.get(key) ?? {
         ...place,
         ...(heading && { heading: text.slice(heading.start, heading.end) }),
-        tokenDelta: hunks.length === 1 ? tokenDelta : this.#count(hunk.after) - this.#count(hunk.before),
+        tokenDelta: hunks.length === 1 || isSetting ? tokenDelta : this.#count(hunk.after) - this.#count(hunk.before),
         agents: [],
         words: hunk.words,
       };

@@ -43,6 +43,7 @@ export const WARNING_CODES = [
   'text-duplicate',
   'hidden-character',
   'cache-prefix',
+  'frontmatter-ambiguous',
   'frontmatter-misspelt',
   'flag-value-unknown',
   'plugin-message',

@@ -161,8 +161,24 @@ a missing layer is one error:
   says: did you mean `sources`?
 a block that starts with a sentence is prose, whatever keys follow:
   { text: "---\nReply in this form:\ntitle: a summary\n---\nBe brief.\n", output: same }
-a block that starts with a heading is prose:
-  { text: "---\n\n## Commits\n\nfeat: a feature\nname: yours\n\n---\n\nBe brief.\n", output: same }
+keys under a heading are kept, with a warning:
+  text: "---\n\n## Commits\n\nfeat: a feature\nname: yours\n\n---\n\nBe brief.\n"
+  output: same
+  diagnostics: frontmatter-ambiguous a.md:1:1
+so is a condition amid sentences:
+  { text: "---\nFor admins.\nwhen: admin\n---\nbody\n", output: same, diagnostics: frontmatter-ambiguous }
+an empty block above settles that it is prose:
+  { text: "---\n---\n---\n\nnote: x\n---\n", output: "---\n\nnote: x\n---\n" }
+a condition is read whatever stands before it:
+  project: "flags: { admin: false }"
+  agent: "fragments: '*.md'"
+  files:
+    a.md: "---\n## Agent\nname: a\n---\na"
+    b.md: "---\nlast updated: 2024\nwhen: admin\n---\nb"
+    c.md: "---\n# note\n\nWhen: admin\n---\nc"
+    d.md: "---\n\nSection: x\nWhen: admin\n---\nd"
+    e.md: "---\n# note\nauthor: me\n---\ne"
+  output: "a\n\ne\n"
 a block with a fenced example is prose: { text: "---\n# Example\n```\nname: x\n```\n---\nBe brief.\n", output: same }
 frontmatter may start with a comment: { text: "---\n# for the index\nname: x\n---\nbody", output: "body\n" }
 a note or an include that is indented as code is reported:
@@ -172,7 +188,8 @@ a note or an include that is indented as code is reported:
 an include in the middle of a line can leave a fence open:
   agent: "fragments: [a.md, b.md]"
   files: { a.md: "Example: {file:f.md}", b.md: b, f.md: "```sh\nls\n```" }
-  diagnostics: fence-unclosed f.md:3:1
+  diagnostics: fence-unclosed a.md:1:10
+  says: on a line of its own
 a glob that leaves files out points to omit:
   { agent: 'fragments: [a.md, "!b*.md"]', text: a, diagnostics: fragment-missing, says: under `omit` }
 a glob for another extension names those that it takes:

@@ -11,7 +11,9 @@ export const run: Run = async (args, terminal) => {
   const [, name, line] = /^([^:]+)(?::(\d+))?$/.exec(args.positionals[0] ?? '') ?? [];
   if (!name)
     throw usageError(
-      '`explain` needs an agent',
+      args.positionals[0]?.includes(':')
+        ? 'the `:` must stand between an agent and a line number'
+        : '`explain` needs an agent',
       'write `promptc explain coder`, or `promptc explain coder:12` for one line',
     );
   const workspace = new Workspace(terminal.projectOptions(args, [name]));

@@ -29,5 +29,8 @@ export const run: Run = async (args, terminal) => {
   terminal.folder = place.folder;
   const options = { strict: args.has('strict'), onProgress: terminal.progress.update };
   const result = await importPrompts(args.positionals, place, options);
-  return terminal.show(result, { summary: summaryOf(result, terminal.style(STDOUT)).map(printable).join('\n') });
+  return terminal.show(result, {
+    summary: summaryOf(result, terminal.style(STDOUT)).map(printable).join('\n'),
+    hasNoReport: true,
+  });
 };

@@ -14,5 +14,8 @@ export const run: Run = (args, terminal) => {
     '',
     `Next: run \`promptc build\`${pathOf('.') && ` in ${pathOf('.')}`}.`,
   ];
-  return terminal.show({ ...resultOf([], true), written }, { summary: lines.map(printable).join('\n') });
+  return terminal.show(
+    { ...resultOf([], true), written },
+    { summary: lines.map(printable).join('\n'), hasNoReport: true },
+  );
 };

@@ -35,9 +35,9 @@ async function startPreview(args: Arguments, { place }: Workspace): Promise<Prev
 
 /** Printed on every save, they would push its diff off the screen. */
 function withoutOldWarnings(result: Result, earlier: Result | undefined): Result {
-  const old = new Set(earlier?.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
-  const isNews = (diagnostic: Diagnostic): boolean =>
-    diagnostic.severity === 'error' || !old.has(JSON.stringify(diagnostic));
+  const keyOf = ({ file, message, excerpt }: Diagnostic): string => JSON.stringify([file, message, excerpt]);
+  const old = new Set(earlier?.diagnostics.map(keyOf));
+  const isNews = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error' || !old.has(keyOf(diagnostic));
   return { ...result, diagnostics: result.diagnostics.filter(isNews) };
 }
 

@@ -47,13 +47,15 @@ interface Visit {
 }
 
 export function unclosedFence(at: Span, followedBy?: Span): Problem {
-  const help = `close it with a line of ${textOf(at)}`;
-  if (!followedBy) return { code: 'fence-unclosed', at, message: 'this code fence is never closed', help };
+  const [message, help] = textOf(at).startsWith('{file:')
+    ? ['this include leaves a code fence open', 'put it on a line of its own, with nothing before it']
+    : ['this code fence is never closed', `close it with a line of ${textOf(at)}`];
+  if (!followedBy) return { code: 'fence-unclosed', at, message, help };
   return {
     code: 'fence-unclosed',
     severity: 'error',
     at,
-    message: 'this code fence is never closed, so the text that follows the fragment would be read as code',
+    message: `${message}, so the text that follows the fragment would be read as code`,
     related: [{ at: followedBy, message: 'this follows it' }],
     help,
   };
@@ -115,7 +117,8 @@ export class Expander {
     // An include in the middle of a line can turn a closing fence into an opening one.
     const opened =
       whole.includes.size && !whole.openFence && !this.#hasOpenInclude ? outlineOf(text).openFence : undefined;
-    const openFence = opened ? new SegmentIndex(segments).originOf(opened) : whole.openFence;
+    const origin = opened && new SegmentIndex(segments).originOf(opened);
+    const openFence = origin ? (whole.includes.get(origin.source.path) ?? origin) : whole.openFence;
     const body = { ...whole, segments, text, openFence };
     if (!fragment.marks.some(({ kind }) => kind === 'include'))
       sharedBodies.set(fragment, { agent, body, problems, work: this.#work - workBefore });

@@ -1,4 +1,5 @@
-import type { Range } from '../../source/source-file.js';
+import type { Report } from '../../source/diagnostic.js';
+import type { Range, SourceFile } from '../../source/source-file.js';
 import { parseYaml } from '../yaml/parse.js';
 import type { ParsedYaml, YamlNode } from '../yaml/tree.js';
 
@@ -6,32 +7,44 @@ export interface FrontmatterBlock {
   /** The YAML between the markers. */
   readonly yaml: Range;
   readonly opener: Range;
-  /** Absent if the block is never closed. */
-  readonly bodyStart: number | undefined;
+  /** Or else why the block is not read. */
+  readonly bodyStart: number | 'unclosed' | 'doubtful';
 }
 
 export const OWN_KEYS = ['section', 'category', 'when', 'unless', 'literal', 'template'];
 
-const OWN_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')}):`);
+const OWN_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')})[ \\t]*:`, 'i');
 const FAMILIAR_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')}|name|description|title|globs|alwaysApply)[ \\t]*:`, 'i');
-const KEY = /^(?:[\w.$-]+|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]|$)/;
+const KEY = /^(?:(?:[\w.$-]+|"[^"]*"|'[^']*')[ \t]*:(?:[ \t]|$)|[a-z][\w-]*(?: [\w-]+){0,2}:(?!\/))/;
 const CONTINUATION = /^(?:[ \t#\]}]|-(?: |$))/;
+const OPENS_WITH_HEADING = /^\s*#+ .*\n[ \t]*\n/;
+
+function linesOf(yaml: string): string[] {
+  return yaml.split('\n').filter((line) => line.trim());
+}
 
 function firstEntryOf(lines: readonly string[]): string {
   return lines.find((line) => !line.startsWith('#'))?.trimStart() ?? '';
 }
 
-/** Prose can be valid YAML too, and what is taken for frontmatter never reaches the prompt. So a doubt means prose. */
-function holdsSettings(lines: readonly string[], isAtTop: boolean): boolean {
+/**
+ * Prose can be valid YAML too. Taken for frontmatter it would never reach the model, and frontmatter taken for prose
+ * would, with its conditions unread. So what could be either is kept, and reported.
+ */
+function kindOf(yaml: string, isAtTop: boolean): 'settings' | 'doubtful' | 'prose' {
+  const lines = linesOf(yaml);
+  if (!lines.length) return isAtTop ? 'settings' : 'prose';
   const first = firstEntryOf(lines);
-  if (!first) return isAtTop && !lines.length;
-  if (!KEY.test(first) && !FAMILIAR_KEY.test(first)) return false;
   const isLowerCase = (line: string): boolean => !/^[A-Z]/.test(line);
-  if (lines[0]?.startsWith('##')) return lines.some((line) => OWN_KEY.test(line));
-  if ([first, ...lines].some((line) => FAMILIAR_KEY.test(line) && isLowerCase(line))) return true;
-  const isAllYaml = lines.every((line) => KEY.test(line) || CONTINUATION.test(line));
-  const isSetting = (line: string): boolean => KEY.test(line) && (isLowerCase(line) || FAMILIAR_KEY.test(line));
-  return isAtTop && !lines[0]?.startsWith('#') && isAllYaml && lines.some(isSetting);
+  const hasLowerCase = (key: RegExp): boolean => [first, ...lines].some((line) => key.test(line) && isLowerCase(line));
+  const startsWithKey = KEY.test(first) || FAMILIAR_KEY.test(first);
+  const isAllYaml = startsWithKey && lines.every((line) => KEY.test(line) || CONTINUATION.test(line));
+  const hasHeading = OPENS_WITH_HEADING.test(yaml);
+  if (isAllYaml && lines.some((line) => OWN_KEY.test(line))) return 'settings';
+  if (startsWithKey && !hasHeading && hasLowerCase(FAMILIAR_KEY)) return 'settings';
+  if (!isAllYaml || !(hasLowerCase(KEY) || lines.some((line) => FAMILIAR_KEY.test(line))))
+    return hasLowerCase(OWN_KEY) ? 'doubtful' : 'prose';
+  return isAtTop && !hasHeading && !/^[ \t]*\n/.test(yaml) ? 'settings' : 'doubtful';
 }
 
 /** Tells frontmatter from prose that happens to stand between two rules. */
@@ -44,13 +57,31 @@ export function findFrontmatter(text: string): FrontmatterBlock | undefined {
   closer.lastIndex = opening[0].length - 1;
   const closing = closer.exec(text);
   const yaml = { start: opening[0].length, end: closing ? closing.index + 1 : text.length };
-  const lines = text
-    .slice(yaml.start, yaml.end)
-    .split('\n')
-    .filter((line) => line.trim());
-  if (!closing) return FAMILIAR_KEY.test(firstEntryOf(lines)) ? { yaml, opener, bodyStart: undefined } : undefined;
-  const isAtTop = openerStart === 0 && (!lines.length || text[yaml.start] !== '\n');
-  return holdsSettings(lines, isAtTop) ? { yaml, opener, bodyStart: closer.lastIndex } : undefined;
+  const inner = text.slice(yaml.start, yaml.end);
+  if (!closing)
+    return FAMILIAR_KEY.test(firstEntryOf(linesOf(inner))) ? { yaml, opener, bodyStart: 'unclosed' } : undefined;
+  const kind = kindOf(inner, openerStart === 0);
+  return kind === 'prose' ? undefined : { yaml, opener, bodyStart: kind === 'doubtful' ? kind : closer.lastIndex };
+}
+
+/** Reports a block that is not taken as frontmatter. */
+export function reportUnreadBlock(source: SourceFile, { opener, bodyStart }: FrontmatterBlock, report: Report): void {
+  const at = { source, ...opener };
+  if (bodyStart === 'unclosed') {
+    report({
+      code: 'frontmatter-invalid',
+      at,
+      message: 'this frontmatter is never closed',
+      help: 'end it with a `---` line',
+    });
+  } else if (bodyStart === 'doubtful') {
+    report({
+      code: 'frontmatter-ambiguous',
+      at,
+      message: 'this block could be frontmatter or prose, so it stays in the prompt and its keys are not read',
+      help: 'for frontmatter, put `---` on line 1 and a key on line 2; for prose, put two more `---` lines above it',
+    });
+  }
 }
 
 /** The values that other tools accept and YAML does not, such as `globs: *.ts` or a colon in a description. */

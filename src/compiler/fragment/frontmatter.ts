@@ -8,7 +8,7 @@ import { Field, parseBoolean } from '../yaml/field.js';
 import { choice, filledText, keyed, oneOrMany, optional } from '../yaml/shapes.js';
 import { type Flaw, type ParsedYaml, reportFlaws, type YamlNode } from '../yaml/tree.js';
 import { validate } from '../yaml/validate.js';
-import { findFrontmatter, OWN_KEYS, parseLooseYaml } from './frontmatter-block.js';
+import { findFrontmatter, OWN_KEYS, parseLooseYaml, reportUnreadBlock } from './frontmatter-block.js';
 
 export interface Frontmatter {
   readonly bodyStart: number;
@@ -65,14 +65,8 @@ export function readFrontmatter(source: SourceFile, memo: Memo, report: Report):
   const block = findFrontmatter(source.text);
   if (!block) return NO_FRONTMATTER;
   const { bodyStart, yaml } = block;
-  if (bodyStart === undefined) {
-    const at = { source, ...block.opener };
-    report({
-      code: 'frontmatter-invalid',
-      at,
-      message: 'this frontmatter is never closed',
-      help: 'end it with a `---` line',
-    });
+  if (typeof bodyStart !== 'number') {
+    reportUnreadBlock(source, block, report);
     return NO_FRONTMATTER;
   }
 

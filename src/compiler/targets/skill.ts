@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Range } from '../../source/source-file.js';
 import { codeSpansIn } from '../markdown/code.js';
 import { outlineOf } from '../markdown/outline.js';
-import { matching, yesOrNo } from '../yaml/shapes.js';
+import { choice, matching, oneOrMany } from '../yaml/shapes.js';
 import {
   dataOption,
   extraOptions,
@@ -28,7 +28,7 @@ const options: Options = {
   compatibility: dataOption(matching(/^[\s\S]{1,500}$/, '1 to 500 characters')),
   metadata: textMapOption,
   'allowed-tools': { ...listOption(), read: (tools) => tools.items.map(({ text }) => text).join(' ') },
-  dynamic: { schema: yesOrNo },
+  dynamic: { schema: oneOrMany(choice(['arguments', 'commands'])) },
   ...extraOptions,
 };
 
@@ -56,23 +56,23 @@ function commandsIn(text: string): Range[] {
   ];
 }
 
-/** Whether Claude Code would fill in arguments or run a command. */
-export function isDynamicSkill(text: string): boolean {
-  return text.search(ARGUMENTS) !== -1 || commandsIn(text).length > 0;
+/** The value of `dynamic` that this text needs. */
+export function dynamicPartsOf(text: string): string[] {
+  return [...(text.search(ARGUMENTS) === -1 ? [] : ['arguments']), ...(commandsIn(text).length ? ['commands'] : [])];
 }
 
 function reportDynamicText(context: TargetContext): void {
   const { text } = context.prompt;
-  const unlessMeant = "if you mean that, set the target's `dynamic: true`";
-  reportHazards(context, rangesOf(text, ARGUMENTS), {
+  const meant = context.options.itemsOf('dynamic').map((item) => item.text);
+  reportHazards(context, meant.includes('arguments') ? [] : rangesOf(text, ARGUMENTS), {
     severity: 'warning',
     effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
-    help: `reword it; ${unlessMeant}`,
+    help: "reword it; if you mean that, list `arguments` under the target's `dynamic`",
   });
-  reportHazards(context, commandsIn(text), {
+  reportHazards(context, meant.includes('commands') ? [] : commandsIn(text), {
     severity: 'error',
     effect: () => 'Claude Code runs code that follows `!` in a skill as a shell command',
-    help: `put a space after the \`!\`, or remove it; ${unlessMeant}`,
+    help: "put a space after the `!`, or remove it; if you mean that, list `commands` under the target's `dynamic`",
   });
 }
 
@@ -87,7 +87,7 @@ export const skill: Target = {
       const message = `a skill's description has at most 1,024 characters, and this has ${length}`;
       context.report({ code: 'target-invalid', at: descriptionOf(context)?.at, message, help: 'shorten it' });
     }
-    if (!context.options.get('dynamic')?.boolean) reportDynamicText(context);
+    reportDynamicText(context);
     return [
       withFrontmatter(
         settingsText({ name: checkedName(context), description, ...settingsOf(context.options, options) }),
