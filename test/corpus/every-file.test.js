@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { compile } from 'promptc';
 import { expect, test } from 'vitest';
+import { estimateTokens } from '../../src/runtime/estimate-tokens.js';
 import { CORPUS, corpusFiles } from '../support/corpus.js';
 import { fastOutline, remarkOutline } from '../support/outlines.js';
 import { filesFor, ORACLES } from '../support/prompts.js';
@@ -73,4 +74,12 @@ test('random folds have exact counts', async () => {
 test('the fast outline equals the full parse', () => {
   for (const [path, text] of texts)
     expect([path, fastOutline(bodyOf(text))]).toEqual([path, remarkOutline(bodyOf(text))]);
+});
+
+test("the runtime's estimate is as cautious as docs/runtime.md says", () => {
+  const ratios = [...texts.values()]
+    .map((text) => estimateTokens(text) / ORACLES.o200k_base(text))
+    .sort((a, b) => a - b);
+  const figures = [ratios[0], ratios[ratios.length >> 1], ratios.at(-1)];
+  expect(figures.map((ratio) => ratio.toFixed(2))).toEqual(['1.09', '1.34', '1.93']);
 });
