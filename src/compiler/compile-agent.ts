@@ -9,7 +9,7 @@ import { NO_TARGET } from './conditions/logic.js';
 import { Conditions } from './conditions/resolve.js';
 import type { Sources } from './files/sources.js';
 import { Expander, tooLarge } from './fold/expand.js';
-import { fold, type Prompt, weigh } from './fold/fold.js';
+import { fold, type Prompt, tokensOf, weigh } from './fold/fold.js';
 import { type Part, partsOf } from './fold/parts.js';
 import { type Linked, link } from './link/link.js';
 import type { AgentSpec, Manifest } from './manifest/model.js';
@@ -80,6 +80,6 @@ export function compileAgent(agent: AgentSpec, layout: Layout, project: Project,
   checkDuplicateText(parts, sources.fragments, space, report);
   checkCachePrefix(prompt, weights, count, report);
 
-  const tokens = prompt.pieces.reduce((sum, { part }) => sum + (weights.get(part) ?? 0), 0);
+  const tokens = tokensOf(prompt, weights);
   return { ...text, name: agent.name, linked, prompt, tokens, weights, budgets, outputs };
 }

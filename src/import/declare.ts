@@ -2,7 +2,7 @@ import type { Candidate } from '../compiler/fragment/marks.js';
 import { KIMI_CODE_VARIABLES } from '../compiler/targets/kimi-code.js';
 import type { Existing } from './existing.js';
 import type { Original, Settings } from './original.js';
-import { candidatesIn, isKimiTemplate, isQuietText, readingOf, runtimeTokens } from './tokenize.js';
+import { candidatesIn, isKimiTemplate, isQuietText, readingOf, runtimeTokens, widened } from './tokenize.js';
 
 /** In code, or spelled as the shell does, an unknown name is more likely an example than a gap to fill. */
 function looksMeant(candidate: Candidate, isKimi: boolean): boolean {
@@ -13,11 +13,11 @@ function looksMeant(candidate: Candidate, isKimi: boolean): boolean {
 
 /** A declaration reaches every agent, so it must not change how the text that is there already is read. */
 function disturbs(name: string, { candidates, vocabulary }: Existing): boolean {
-  const widened = { known: new Set([...vocabulary.known, name]), declared: new Set([...vocabulary.declared, name]) };
+  const withName = widened(vocabulary, [name]);
   return candidates.some(
     (other) =>
-      (readingOf(other, vocabulary).kind === 'text' && readingOf(other, widened).kind !== 'text') ||
-      (isQuietText(other, vocabulary) && !isQuietText(other, widened)),
+      (readingOf(other, vocabulary).kind === 'text' && readingOf(other, withName).kind !== 'text') ||
+      (isQuietText(other, vocabulary) && !isQuietText(other, withName)),
   );
 }
 

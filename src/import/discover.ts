@@ -1,4 +1,5 @@
 import { basename, dirname, join, sep } from 'node:path';
+import { FRAGMENT_EXTENSION } from '../compiler/files/source-tree.js';
 import { textOf } from '../source/source-file.js';
 import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, SKILL_FILE, YAML_FILE } from './detect.js';
 import type { Original, Skipped } from './original.js';
@@ -16,9 +17,8 @@ export interface Discovered {
 export type IgnoredByGit = (folder: string, paths: readonly string[]) => ReadonlySet<string>;
 
 const PAPERWORK = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
-const TEXT_FILE = /\.(?:md|mdc|txt|xml)$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
-const CANDIDATE_FILES = [TEXT_FILE, TEMPLATE_FILE, YAML_FILE, PAPERWORK];
+const CANDIDATE_FILES = [FRAGMENT_EXTENSION, TEMPLATE_FILE, YAML_FILE, PAPERWORK];
 const NO_AGENT = 'not an agent, a rule or a skill';
 const NAME_IT = 'to import it, give its path';
 const OLD_CURSOR_RULES = '.cursorrules';
@@ -88,8 +88,8 @@ class Discovery implements Discovered {
         .split(sep)
         .some((name) => RUNTIME_FOLDERS.includes(name));
       const mayBeAgent = basename(file) === SKILL_FILE || basename(dirname(file)) === 'agents';
-      if (isRuntimes && !mayBeAgent && TEXT_FILE.test(file)) this.#strays.push(file);
-      return mayBeAgent && (isRuntimes || basename(file) === SKILL_FILE) && TEXT_FILE.test(file);
+      if (isRuntimes && !mayBeAgent && FRAGMENT_EXTENSION.test(file)) this.#strays.push(file);
+      return mayBeAgent && (isRuntimes || basename(file) === SKILL_FILE) && FRAGMENT_EXTENSION.test(file);
     };
     if (this.#reader.bytes(join(folder, OLD_CURSOR_RULES))) this.#skip(join(folder, OLD_CURSOR_RULES), NAME_IT);
     const files = this.#withoutPrivate(folder, filesUnder(folder, isWanted, this.#ignored, this.#reader));

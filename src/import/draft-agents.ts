@@ -1,9 +1,8 @@
-import type { Vocabulary } from '../compiler/placeholders/recognize.js';
 import type { Existing } from './existing.js';
 import { type FragmentText, fragmentText, STAND_INS } from './fragment-text.js';
 import type { Section } from './original.js';
 import type { PlacedAgent } from './place-agents.js';
-import { tokenize } from './tokenize.js';
+import { tokenize, widened } from './tokenize.js';
 
 export interface DraftFragment extends FragmentText {
   readonly section: Section;
@@ -11,10 +10,6 @@ export interface DraftFragment extends FragmentText {
 
 export interface DraftAgent extends PlacedAgent {
   readonly fragments: readonly DraftFragment[];
-}
-
-function widened({ known, declared }: Vocabulary, names: readonly string[]): Vocabulary {
-  return { known: new Set([...known, ...names]), declared: new Set([...declared, ...names]) };
 }
 
 /** Turns each agent's sections into the text of fragments. `declared` are the placeholders that the import adds. */

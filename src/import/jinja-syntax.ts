@@ -1,3 +1,4 @@
+import { JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from '../compiler/fragment/marks.js';
 import type { Range } from '../source/source-file.js';
 
 export interface JinjaPiece extends Range {
@@ -5,11 +6,9 @@ export interface JinjaPiece extends Range {
   readonly text: string;
 }
 
-const RAW_OPENER = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
-
 /** The tags, comments and `${…}` expressions of a text, as Kimi's Jinja would see them. */
 export function jinjaPieces(text: string): JinjaPiece[] {
-  const closers = { tag: /%\}/g, comment: /#\}/g, raw: /\{%[-+]?\s*endraw\s*[-+]?%\}/g };
+  const closers = { tag: /%\}/g, comment: /#\}/g, raw: JINJA_RAW_CLOSER };
   // Looking again for a closer that is not there would be quadratic.
   const exhausted = new Set<RegExp>();
   const endOf = (closer: RegExp, from: number): number | undefined => {
@@ -24,7 +23,7 @@ export function jinjaPieces(text: string): JinjaPiece[] {
     const start = match.index;
     const isExpression = match[0].startsWith('$');
     let end = isExpression ? openers.lastIndex : endOf(match[0] === '{%' ? closers.tag : closers.comment, start + 2);
-    if (end && RAW_OPENER.test(text.slice(start, end))) end = endOf(closers.raw, end);
+    if (end && JINJA_RAW_OPENER.test(text.slice(start, end))) end = endOf(closers.raw, end);
     const kind = isExpression ? 'expression' : 'tag';
     openers.lastIndex = end ?? start + 2;
     pieces.push({

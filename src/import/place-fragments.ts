@@ -49,9 +49,9 @@ function reusableFiles(agents: readonly DraftAgent[], existing: Existing, reader
   const layer = existing.layers.at(-1) ?? '';
   for (const { source } of agents.flatMap(({ fragments }) => fragments.map(({ section }) => section.at))) {
     const file = resolve(reader.files.host.folder, source.path);
+    if (!isInside(layer, file)) continue;
     const isOutput = agents.some(({ original }) => original.runtime && original.path === source.path);
-    if (isInside(layer, file) && !isOutput && !files.has(source.text))
-      files.set(source.text, relativePath(layer, file));
+    if (!isOutput && !files.has(source.text)) files.set(source.text, relativePath(layer, file));
   }
   return files;
 }

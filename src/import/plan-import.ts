@@ -10,7 +10,7 @@ import { type LockedFile, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/plan.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
 import { decodeSource } from '../source/decode.js';
-import { type Diagnostic, hasErrors } from '../source/diagnostic.js';
+import { type Diagnostic, hasErrors, passes } from '../source/diagnostic.js';
 import { ProblemList } from '../source/problem-list.js';
 import { listOf } from '../source/wording.js';
 import { agentEntries } from './agent-entries.js';
@@ -96,14 +96,10 @@ class Importer {
     return compileProject({ files, manifestName, memo: this.#memo, tokenizer, formerOutputs, onProgress });
   }
 
-  #passes(diagnostics: readonly Diagnostic[]): boolean {
-    return this.#input.strict ? !diagnostics.length : !hasErrors(diagnostics);
-  }
-
   /** The outcome when nothing is to be written. */
   #stop(skipped: readonly Skipped[] = [], compiled: readonly Diagnostic[] = []): ImportPlan {
     const diagnostics = [...this.#problems.diagnostics(), ...compiled];
-    return { ...NOTHING, skipped, diagnostics, ok: this.#passes(diagnostics) };
+    return { ...NOTHING, skipped, diagnostics, ok: passes(diagnostics, this.#input.strict) };
   }
 
   get #hasFailed(): boolean {
@@ -185,7 +181,7 @@ class Importer {
     checkKimiNeighbours(replaced, originals, reader);
     const writes = new Map([...fragmentWrites, ...this.#lockWrites(inTheWay), manifestWrite]);
     const diagnostics = [...this.#problems.diagnostics(), ...compiled];
-    if (!this.#passes(diagnostics)) return fail();
+    if (!passes(diagnostics, this.#input.strict)) return fail();
     return {
       ok: true,
       diagnostics,
@@ -216,8 +212,10 @@ class Importer {
     if (!manifest || this.#hasFailed) return this.#stop();
 
     const compilation = this.#compile(host);
-    const { layers, outDir } = existingProject(host.folder, manifest, compilation);
-    const ownFolders = this.#manifestBytes ? [...layers, outDir].map((folder) => reader.realPath(folder)) : [];
+    const found = existingProject(host.folder, manifest, compilation);
+    const ownFolders = this.#manifestBytes
+      ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder))
+      : [];
     const { originals, skipped } = discover(paths, new Set(ownFolders), this.#input.ignoredByGit, reader);
     if (!originals.length && !this.#hasFailed) {
       const named = paths.map((path) => reader.pathOf(path));
@@ -230,7 +228,7 @@ class Importer {
       ? undefined
       : originals.map((original) => homeAbove(original, reader)).find(Boolean);
     const rooted = (root && this.#readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
-    const existing = existingProject(host.folder, rooted, compilation);
+    const existing = root ? { ...found, root } : found;
     const placed = placeAgents(originals, existing, reader);
     const placement = { ...placed, skipped: [...skipped, ...placed.skipped] };
     if (!placement.agents.length) return this.#stop(placement.skipped);

@@ -1,5 +1,10 @@
 import { basename, dirname, parse } from 'node:path';
-import { findFrontmatter, parseLooseYaml, reportUnreadBlock } from '../compiler/fragment/frontmatter-block.js';
+import {
+  findFrontmatter,
+  paddedYaml,
+  parseLooseYaml,
+  reportUnreadBlock,
+} from '../compiler/fragment/frontmatter-block.js';
 import { TARGETS } from '../compiler/targets/registry.js';
 import { Field } from '../compiler/yaml/field.js';
 import { reportFlaws } from '../compiler/yaml/tree.js';
@@ -28,9 +33,7 @@ function readSettings(source: SourceFile, report: Report): Pick<MarkdownFile, 's
     if (block) reportUnreadBlock(source, block, report);
     return { settings: undefined, body: spanFrom(source, 0) };
   }
-  const { start, end } = block.yaml;
-  // Blank lines stand in for the opening marker, so that offsets count in the file.
-  const { root, flaws } = parseLooseYaml('\n'.repeat(start) + source.text.slice(start, end));
+  const { root, flaws } = parseLooseYaml(paddedYaml(source.text, block));
   reportFlaws(flaws, source, 'frontmatter-invalid', report);
   return { settings: root && new Field(root, source), body: spanFrom(source, block.bodyStart) };
 }

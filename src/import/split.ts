@@ -1,4 +1,4 @@
-import { trimBlankLines } from '../compiler/fold/segments.js';
+import { withoutBlankLines } from '../compiler/fold/segments.js';
 import { type Heading, outlineOf } from '../compiler/markdown/outline.js';
 import { covers, lineEndAt, lineStartAt, type Range, type Span, textOf } from '../source/source-file.js';
 import { jinjaBlocks } from './jinja-syntax.js';
@@ -16,12 +16,6 @@ const FILLER =
 interface Cut {
   readonly start: number;
   readonly name: string;
-}
-
-/** What the compiler's `trim` keeps of a text. */
-function withoutBlankLines(text: string): Range {
-  const origin = { source: { path: '', text }, start: 0, end: text.length };
-  return trimBlankLines([{ kind: 'text', text, origin }])[0]?.origin ?? { start: 0, end: 0 };
 }
 
 export function trimmed(text: string): string {

@@ -1,6 +1,8 @@
 import { dirname, posix, resolve } from 'node:path';
 import { relativePath } from '../compiler/files/paths.js';
 import { maxBytesOf } from '../compiler/targets/agents-md.js';
+import { CLAUDE_CODE_NAME } from '../compiler/targets/claude-code.js';
+import { KIMI_CODE_NAME } from '../compiler/targets/kimi-code.js';
 import { TARGETS } from '../compiler/targets/registry.js';
 import { dynamicPartsOf } from '../compiler/targets/skill.js';
 import { Field } from '../compiler/yaml/field.js';
@@ -19,8 +21,8 @@ export interface Surroundings {
 
 const NO_OPTIONS = new Field({ kind: 'map', pairs: [], start: 0, end: 0 }, { path: '', text: '' });
 const ACCEPTED_NAMES: Readonly<Record<string, RegExp>> = {
-  'claude-code': /^[a-z0-9.-]+$/,
-  'kimi-code': /^[a-z0-9]+(?:-[a-z0-9]+)*$/,
+  'claude-code': CLAUDE_CODE_NAME,
+  'kimi-code': KIMI_CODE_NAME,
 };
 
 function warn({ path }: Original, message: string, help: string, { report }: Reader): void {

@@ -68,3 +68,7 @@ export function runtimeTokens(text: string, { runtime, kimi }: Original): Token[
 export function tokenize(text: string, original: Original, placeholders: Vocabulary): Token[] {
   return original.runtime ? runtimeTokens(text, original) : plainTokens(text, isKimiTemplate(original), placeholders);
 }
+
+export function widened({ known, declared }: Vocabulary, names: readonly string[]): Vocabulary {
+  return { known: new Set([...known, ...names]), declared: new Set([...declared, ...names]) };
+}

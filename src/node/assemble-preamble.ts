@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { diffSection } from '../assemble/diff-section.js';
 import { filledTemplate, type TemplateText, unfilledTemplate } from '../assemble/template-text.js';
 import type { FileSystem } from '../compiler/files/file-system.js';
-import { type Diagnostic, hasErrors, Refusal, type Report } from '../source/diagnostic.js';
+import { type Diagnostic, passes, Refusal, type Report } from '../source/diagnostic.js';
 import { ProblemList } from '../source/problem-list.js';
 import { readDiff } from './assemble-diff.js';
 import type { AssembleOptions } from './assemble-options.js';
@@ -50,5 +50,5 @@ export async function readPreamble(options: AssembleOptions): Promise<Preamble> 
   const pieces: Buffer[] = [Buffer.from(template.text), Buffer.from(readContext(files, problems.report))];
   if (options.diff) pieces.push(diffSection(readDiff(files.host.folder, problems.report)));
   const diagnostics = [...template.diagnostics, ...problems.diagnostics()];
-  return { ok: options.strict ? !diagnostics.length : !hasErrors(diagnostics), diagnostics, pieces };
+  return { ok: passes(diagnostics, options.strict), diagnostics, pieces };
 }

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { EntryKind, Host } from '../compiler/files/host.js';
-import { MAX_SOURCE_BYTES } from '../source/limits.js';
+import { MAX_OUTPUT_BYTES, MAX_SOURCE_BYTES } from '../source/limits.js';
 import { ioRefusal, isAbsent } from './io-errors.js';
 
 /** The git work tree that holds `folder`, if one does. */
@@ -21,7 +21,7 @@ export function workTreeOf(folder: string): string | undefined {
 }
 
 /** At most `limit` + 1 bytes. Opening does not wait, so a named pipe cannot hang the build. */
-export function readUpTo(file: string, limit: number): Buffer | 'folder' {
+function readUpTo(file: string, limit: number): Buffer | 'folder' {
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(descriptor);
@@ -43,6 +43,14 @@ export function unlessAbsent<Value>(path: string, folder: string, read: () => Va
     if (isAbsent(error)) return undefined;
     throw ioRefusal(error, 'read', path, folder);
   }
+}
+
+/** Large enough for any output and any lock. */
+const MOST_OWN_BYTES = 16 * MAX_OUTPUT_BYTES;
+
+/** A file that promptc may have written. */
+export function readOwnFile(path: string, folder: string): Buffer | 'folder' | undefined {
+  return unlessAbsent(path, folder, () => readUpTo(path, MOST_OWN_BYTES));
 }
 
 /** `folder` is a real path. */

@@ -5,9 +5,8 @@ import { YAML_FILE } from '../import/detect.js';
 import { type ImportPlan, type ImportSummary, planImport } from '../import/plan-import.js';
 import { type Result, resultOf } from '../snapshot/result.js';
 import { Refusal } from '../source/diagnostic.js';
-import { MAX_OUTPUT_BYTES } from '../source/limits.js';
 import { type Staged, stage } from './atomic-write.js';
-import { diskHost, readUpTo, unlessAbsent } from './disk-host.js';
+import { diskHost, readOwnFile, unlessAbsent } from './disk-host.js';
 import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn } from './find-manifest.js';
 import { ignoredByGit } from './git.js';
 import { schemaComment } from './init.js';
@@ -23,8 +22,6 @@ export interface ImportOptions {
 
 export interface ImportResult extends Result, ImportSummary {}
 
-const MOST_LOCK_BYTES = 16 * MAX_OUTPUT_BYTES;
-
 /** The manifest to add to or create. Unlike other commands, import never looks above the working folder. */
 export function importPlace(config: string | undefined): ManifestPlace {
   const path = resolve(config ?? '.');
@@ -38,8 +35,7 @@ export function importPlace(config: string | undefined): ManifestPlace {
 }
 
 function readText(folder: string, name: string): string | undefined {
-  const file = resolve(folder, name);
-  const content = unlessAbsent(file, folder, () => readUpTo(file, MOST_LOCK_BYTES));
+  const content = readOwnFile(resolve(folder, name), folder);
   return content === 'folder' ? undefined : content?.toString();
 }
 

@@ -1,11 +1,7 @@
 import type { Host } from '../compiler/files/host.js';
 import { hashOf } from '../source/hash.js';
-import { MAX_OUTPUT_BYTES } from '../source/limits.js';
-import { readUpTo, unlessAbsent } from './disk-host.js';
+import { readOwnFile } from './disk-host.js';
 import type { StateFolder } from './state-folder.js';
-
-/** Large enough for any output and any lock. */
-const MOST_OWN_BYTES = 16 * MAX_OUTPUT_BYTES;
 
 interface Answers {
   readonly list: ReturnType<Host['list']>;
@@ -38,7 +34,7 @@ export class Observations {
       list: disk.list,
       link: disk.readLink,
       source: disk.read,
-      own: (path) => unlessAbsent(path, disk.folder, () => readUpTo(path, MOST_OWN_BYTES)),
+      own: (path) => readOwnFile(path, disk.folder),
       state: (name) => state.read(name),
     };
     this.host = {

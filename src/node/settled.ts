@@ -1,5 +1,6 @@
 import { compiledBaseline } from '../snapshot/baseline.js';
 import { type Result, resultOf } from '../snapshot/result.js';
+import { passes } from '../source/diagnostic.js';
 import { readSealed, writeSealed } from './cache.js';
 import type { Fingerprint } from './observations.js';
 import type { Survey } from './survey.js';
@@ -28,7 +29,7 @@ export function recallSettled(workspace: Workspace): Result | undefined {
   if (!applies(workspace)) return undefined;
   const settled = readSealed<Settled>(workspace.state, workspace.stateName('settled'));
   if (settled?.place !== placeOf(workspace) || !workspace.observations.matches(settled.fingerprints)) return undefined;
-  return { ...settled.result, ok: !workspace.options.strict || !settled.result.diagnostics.length };
+  return { ...settled.result, ok: passes(settled.result.diagnostics, workspace.options.strict) };
 }
 
 /** For a run that leaves the outputs and the lock up to date. */

@@ -1,6 +1,6 @@
 import type { Compilation } from '../compiler/compile.js';
 import { type Result, resultOf } from '../snapshot/result.js';
-import { hasErrors, toDiagnostic } from '../source/diagnostic.js';
+import { passes, toDiagnostic } from '../source/diagnostic.js';
 import { suggest } from '../source/suggest.js';
 import { listOf } from '../source/wording.js';
 import { problemOf } from './io-errors.js';
@@ -25,7 +25,7 @@ export async function applyOptions(compilation: Compilation, { agents = [], rema
 /** The result so far: the diagnostics, and whether they let the run go on. */
 export function verdictOf({ problems }: Compilation, { agents, strict }: Options): Result {
   const diagnostics = problems.diagnostics(agents);
-  return resultOf(diagnostics, strict ? !diagnostics.length : !hasErrors(diagnostics));
+  return resultOf(diagnostics, passes(diagnostics, strict));
 }
 
 export function failureOf(error: unknown): Result {

@@ -2,7 +2,7 @@ import { costsOf, measureBudgets } from '../compiler/checks/budgets.js';
 import type { BuiltAgent, Project } from '../compiler/compile-agent.js';
 import { NO_TARGET, TARGET } from '../compiler/conditions/logic.js';
 import { FlagSpace } from '../compiler/conditions/search.js';
-import { fold, weigh } from '../compiler/fold/fold.js';
+import { fold, tokensOf, weigh } from '../compiler/fold/fold.js';
 import { Destinations, type PlacedTarget } from '../compiler/targets/destinations.js';
 import { type Emitted, emit } from '../compiler/targets/emit.js';
 import type { Survey } from '../node/survey.js';
@@ -49,7 +49,7 @@ export function variantOf(survey: Survey | undefined, query: URLSearchParams): V
   const space = chosenSpace(built, target, query);
   const text = textFor({ ...built, space }, placed);
   const weights = weigh(text.parts, text.prompt, agent, project.count);
-  const tokens = text.prompt.pieces.reduce((sum, { part }) => sum + (weights.get(part) ?? 0), 0);
+  const tokens = tokensOf(text.prompt, weights);
   const budgets = measureBudgets(agent, new Map([[target, costsOf(weights, tools, target)]]), space);
   return { project, built, target, chosen: { ...built, ...text, space, weights, tokens, budgets } };
 }

@@ -1,4 +1,4 @@
-import type { AgentReport, Comparison, Edit, Result, WordRun } from '../snapshot/result.js';
+import type { AgentReport, Change, Comparison, Edit, Result, WordRun } from '../snapshot/result.js';
 import { formatDelta, formatNumber, listOf, plural } from '../source/wording.js';
 import { alignColumns, printable, type Style } from './style.js';
 
@@ -62,22 +62,24 @@ function agentCells({ name, status, tokens, previousTokens, unchangedTokens }: A
   ];
 }
 
+interface Detail {
+  readonly kind: string;
+  readonly path: string;
+  readonly delta: string;
+}
+
+export function detailOf({ kind, file, tokenDelta }: Change): Detail {
+  return { kind, path: file, delta: kind === 'moved' ? '' : formatDelta(tokenDelta) };
+}
+
 /** What to list under an agent: its fragments' changes, and outputs that those do not account for. */
-export function detailsOf({
-  status,
-  changes,
-  outputs,
-}: AgentReport): { readonly kind: string; readonly path: string; readonly delta: string }[] {
+export function detailsOf({ status, changes, outputs }: AgentReport): Detail[] {
   if (status !== 'changed') return [];
   const notable = outputs.filter(
     (output) => output.status !== 'unchanged' && (output.status !== 'changed' || !changes.length),
   );
   return [
-    ...changes.map(({ kind, file, tokenDelta }) => ({
-      kind,
-      path: file,
-      delta: kind === 'moved' ? '' : formatDelta(tokenDelta),
-    })),
+    ...changes.map(detailOf),
     ...notable.map((output) => ({ kind: output.status, path: output.path, delta: '' })),
   ];
 }

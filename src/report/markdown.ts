@@ -1,7 +1,7 @@
 import type { AgentReport, Edit, Result } from '../snapshot/result.js';
-import type { Diagnostic } from '../source/diagnostic.js';
+import { type Diagnostic, errorsFirst } from '../source/diagnostic.js';
 import { formatDelta, formatNumber, listOf, plural } from '../source/wording.js';
-import { countAgents, detailsOf } from './changes.js';
+import { countAgents, detailOf, detailsOf } from './changes.js';
 import { countDiagnostics, formatDiagnostics } from './diagnostics.js';
 import { fenced } from './fence.js';
 import { printable, type Style, styleWith } from './style.js';
@@ -19,12 +19,7 @@ function code(text: string): string {
 
 function agentRow(agent: AgentReport, pathOf: Style['pathOf']): string {
   const { name, status, tokens, previousTokens, unchangedTokens } = agent;
-  const added = agent.changes.map(({ kind, file, tokenDelta }) => ({
-    kind,
-    path: file,
-    delta: formatDelta(tokenDelta),
-  }));
-  const details = (status === 'added' ? added : detailsOf(agent)).map(({ kind, path, delta }) =>
+  const details = (status === 'added' ? agent.changes.map(detailOf) : detailsOf(agent)).map(({ kind, path, delta }) =>
     `${kind} ${code(pathOf(path))} ${delta}`.trim(),
   );
   const listed = details.length > 5 ? [...details.slice(0, 5), `and ${details.length - 5} more`] : details;
@@ -96,13 +91,12 @@ export function formatMarkdown({ ok, diagnostics, agents, edits }: Result, pathO
     if (left) cut.push(plural(left, noun));
   };
 
-  const errorsFirst = diagnostics.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
   const diagnosticBlock = (diagnostic: Diagnostic): string =>
     `\n${fenced(formatDiagnostics([diagnostic], styleWith(false, pathOf)).trimEnd(), 'text')}`;
   // Warnings that do not fail the run are not what the reader came for.
   const isFolded = ok && diagnostics.length > 0;
   if (isFolded) report += `\n<details>\n<summary>${countDiagnostics(diagnostics)}</summary>\n`;
-  addWhileFitting(errorsFirst, 'diagnostic', ROOM / 4, diagnosticBlock);
+  addWhileFitting(errorsFirst(diagnostics), 'diagnostic', ROOM / 4, diagnosticBlock);
   if (isFolded) report += '\n</details>\n';
   const affected = agents.filter(({ status }) => status !== 'unchanged');
   if (affected.length) report += TABLE_HEAD;

@@ -1,5 +1,6 @@
 import type { BuiltAgent } from '../compiler/compile-agent.js';
-import { contentHash, type Lock, type LockedAgent, type LockedFile } from './lock.js';
+import type { Passage } from '../compiler/fold/parts.js';
+import { contentHash, type Lock, type LockedAgent, type LockedAttachment, type LockedFile } from './lock.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
 export interface Baseline {
@@ -12,6 +13,15 @@ export interface Baseline {
 export interface Snapshot {
   readonly built: BuiltAgent;
   readonly locked: LockedAgent;
+}
+
+export function itemsOf({ fragments, tools, reminders }: LockedAgent): LockedAttachment[] {
+  return [...fragments, ...tools, ...reminders];
+}
+
+/** In the order of `itemsOf`. */
+export function passagesOf({ parts, tools, reminders }: BuiltAgent): Passage[] {
+  return [...parts, ...tools, ...reminders];
 }
 
 function fragmentTextIn(prompt: string, { fragments, separator }: LockedAgent, hash: string): string | undefined {
@@ -47,10 +57,12 @@ export function lockBaseline(
     agents,
     outputOf,
     textOf(agent, hash) {
+      let text = textIn(agents.get(agent), hash);
+      if (text !== undefined) return text;
       byHash ??= new Map(otherTexts.map((other) => [contentHash(other), other]));
-      let text = textIn(agents.get(agent), hash) ?? byHash.get(hash);
+      text = byHash.get(hash);
       // Its own output may be gone, while another agent's still has the text.
-      for (const other of text === undefined ? agents.values() : []) text ??= textIn(other, hash);
+      for (const other of agents.values()) text ??= textIn(other, hash);
       return text;
     },
   };
@@ -61,8 +73,8 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   const outputs = new Map(
     snapshots.flatMap(({ built }) => built.outputs.map(({ path, content }) => [path, content] as const)),
   );
-  const passages = snapshots.flatMap(({ built }) => [...built.parts, ...built.tools, ...built.reminders]);
-  const hashes = snapshots.flatMap(({ locked }) => [...locked.fragments, ...locked.tools, ...locked.reminders]);
+  const passages = snapshots.flatMap(({ built }) => passagesOf(built));
+  const hashes = snapshots.flatMap(({ locked }) => itemsOf(locked));
   const texts = new Map(hashes.map(({ hash }, index) => [hash, passages[index]?.text]));
   return {
     agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),

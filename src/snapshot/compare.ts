@@ -3,7 +3,7 @@ import type { Passage } from '../compiler/fold/parts.js';
 import { tokensBefore } from '../compiler/fold/prefix.js';
 import type { CountTokens } from '../compiler/tokens/tokenizer.js';
 import { compareNaturally, longestRisingRun } from '../source/order.js';
-import type { Baseline, Snapshot } from './baseline.js';
+import { type Baseline, itemsOf, passagesOf, type Snapshot } from './baseline.js';
 import { EditList } from './edits.js';
 import { commonPrefixLength } from './hunks.js';
 import { isSameAgent, type LockedAgent, type LockedAttachment, type LockedFragment } from './lock.js';
@@ -140,9 +140,7 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
 }
 
 function removedAgent(name: string, old: LockedAgent): AgentReport {
-  const changes = [...old.fragments, ...old.tools, ...old.reminders].map((item) =>
-    toChange({ kind: 'removed', old: item }),
-  );
+  const changes = itemsOf(old).map((item) => toChange({ kind: 'removed', old: item }));
   return {
     name,
     status: 'removed',
@@ -156,10 +154,9 @@ function removedAgent(name: string, old: LockedAgent): AgentReport {
 
 /** The text of new agents that no agent had before. */
 function addNewTexts(snapshots: readonly Snapshot[], baseline: Baseline, edits: EditList): void {
-  const itemsOf = ({ fragments, tools, reminders }: LockedAgent): Item[] => [...fragments, ...tools, ...reminders];
   const known = new Set([...baseline.agents.values()].flatMap(itemsOf).map(({ file }) => file));
   for (const { built, locked } of snapshots.filter(({ built: { name } }) => !baseline.agents.has(name))) {
-    const passages = [...built.parts, ...built.tools, ...built.reminders];
+    const passages = passagesOf(built);
     itemsOf(locked).forEach(({ file, tokens }, index) => {
       if (!known.has(file))
         edits.add({ agent: built.name, file, before: '', after: passages[index], tokenDelta: tokens });

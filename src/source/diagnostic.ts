@@ -96,3 +96,12 @@ export function toDiagnostic(problem: Problem, agents: readonly string[] = []): 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === 'error');
 }
+
+/** Whether a run may go on. With `isStrict`, a warning stops it too. */
+export function passes(diagnostics: readonly Diagnostic[], isStrict: boolean | undefined): boolean {
+  return isStrict ? !diagnostics.length : !hasErrors(diagnostics);
+}
+
+export function errorsFirst(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return diagnostics.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
+}

@@ -47,3 +47,7 @@ export function weigh(parts: readonly Part[], prompt: Prompt, agent: AgentSpec, 
   const inPrompt = new Map(prompt.pieces.map(({ part }, index) => [part, shares[index]]));
   return new Map(parts.map((part) => [part, inPrompt.get(part) ?? count(part.text + agent.separator)]));
 }
+
+export function tokensOf({ pieces }: Prompt, weights: ReadonlyMap<Part, number>): number {
+  return pieces.reduce((sum, { part }) => sum + (weights.get(part) ?? 0), 0);
+}

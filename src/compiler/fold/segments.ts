@@ -56,7 +56,7 @@ export class SegmentIndex {
 }
 
 /** What is left of `text` without its leading and trailing blank lines. */
-function withoutBlankLines(text: string): Range {
+export function withoutBlankLines(text: string): Range {
   const first = text.search(/[^ \t\n]/);
   if (first === -1) return { start: 0, end: 0 };
   let last = text.length - 1;

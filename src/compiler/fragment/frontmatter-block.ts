@@ -64,6 +64,11 @@ export function findFrontmatter(text: string): FrontmatterBlock | undefined {
   return kind === 'prose' ? undefined : { yaml, opener, bodyStart: kind === 'doubtful' ? kind : closer.lastIndex };
 }
 
+/** Blank lines stand in for the opening marker, so that offsets count in the file. */
+export function paddedYaml(text: string, { yaml }: FrontmatterBlock): string {
+  return '\n'.repeat(yaml.start) + text.slice(yaml.start, yaml.end);
+}
+
 /** Reports a block that is not taken as frontmatter. */
 export function reportUnreadBlock(source: SourceFile, { opener, bodyStart }: FrontmatterBlock, report: Report): void {
   const at = { source, ...opener };

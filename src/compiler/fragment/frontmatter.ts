@@ -8,7 +8,7 @@ import { Field, parseBoolean } from '../yaml/field.js';
 import { choice, filledText, keyed, oneOrMany, optional } from '../yaml/shapes.js';
 import { type Flaw, type ParsedYaml, reportFlaws, type YamlNode } from '../yaml/tree.js';
 import { validate } from '../yaml/validate.js';
-import { findFrontmatter, OWN_KEYS, parseLooseYaml, reportUnreadBlock } from './frontmatter-block.js';
+import { findFrontmatter, OWN_KEYS, paddedYaml, parseLooseYaml, reportUnreadBlock } from './frontmatter-block.js';
 
 export interface Frontmatter {
   readonly bodyStart: number;
@@ -64,15 +64,13 @@ function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNod
 export function readFrontmatter(source: SourceFile, memo: Memo, report: Report): Frontmatter {
   const block = findFrontmatter(source.text);
   if (!block) return NO_FRONTMATTER;
-  const { bodyStart, yaml } = block;
+  const { bodyStart } = block;
   if (typeof bodyStart !== 'number') {
     reportUnreadBlock(source, block, report);
     return NO_FRONTMATTER;
   }
 
-  // Blank lines stand in for the opening marker, so that offsets count in the file.
-  const padded = '\n'.repeat(yaml.start) + source.text.slice(yaml.start, yaml.end);
-  const parsed = memo.stored('frontmatter', padded, parseSettings);
+  const parsed = memo.stored('frontmatter', paddedYaml(source.text, block), parseSettings);
   reportFlaws(parsed.flaws, source, 'frontmatter-invalid', report);
   if (!parsed.root || !parsed.settings) return { ...NO_FRONTMATTER, bodyStart };
 

@@ -29,7 +29,8 @@ export type Mark = Candidate | Include | (Range & { readonly kind: 'note' | 'jin
 const OPENERS = /\$\{\{|<!--\s*promptc:|(?<!\$)\{[%#]|\{file:([^{}\n"]+)\}|(<<|\{\{|\$<|\$\{)[ \t]*([A-Za-z_]\w*)/g;
 const WORD_OPENER = /[\s([{<>"'`=,|“”‘«（「]/;
 const FRAGMENT_NAME = /^\s*\S+\.(?:md|mdc|txt|xml)\s*$/i;
-const JINJA_RAW_OPENER = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
+export const JINJA_RAW_OPENER: RegExp = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
+export const JINJA_RAW_CLOSER: RegExp = /\{%[-+]?\s*endraw\s*[-+]?%\}/g;
 
 function escapeRegExp(text: string): string {
   return text.replace(/[${}]/g, '\\$&');
@@ -166,8 +167,7 @@ class MarkScanner {
     const endOf = (pattern: RegExp, from: number): number | undefined =>
       this.#search(pattern, from) ? pattern.lastIndex : undefined;
     let end = endOf(opener === '{%' ? /%\}/g : /#\}/g, opening.end);
-    if (end && JINJA_RAW_OPENER.test(this.#text.slice(opening.start, end)))
-      end = endOf(/\{%[-+]?\s*endraw\s*[-+]?%\}/g, end);
+    if (end && JINJA_RAW_OPENER.test(this.#text.slice(opening.start, end))) end = endOf(JINJA_RAW_CLOSER, end);
     if (end) this.marks.push({ kind: 'jinja', start: opening.start, end });
     else {
       const at = { source: this.#source, ...opening };

@@ -14,6 +14,8 @@ import { nameOf, requireDescription, requireName } from './rules.js';
 import { settingsText, withFrontmatter } from './settings-text.js';
 import type { Target } from './target.js';
 
+export const CLAUDE_CODE_NAME: RegExp = /^[a-z0-9.-]+$/;
+
 const options: Options = {
   ...pathOptions,
   name: textOption,
@@ -40,7 +42,7 @@ export const claudeCode: Target = {
   defaultPath: (agent) => `.claude/agents/${agent}.md`,
   write(context) {
     // Claude Code skips an invalid file without a word, so this is the only place to find out.
-    const name = requireName(context, /^[a-z0-9.-]+$/, 'use lower-case letters, digits and hyphens');
+    const name = requireName(context, CLAUDE_CODE_NAME, 'use lower-case letters, digits and hyphens');
     if (name.includes('.')) {
       const message = `Claude Code documents no dots in a name such as \`${name}\`, though published agents use them`;
       context.report({

@@ -31,6 +31,7 @@ export const KIMI_CODE_VARIABLES: ReadonlyMap<string, string | undefined> = new 
   ['base_prompt', undefined],
 ]);
 
+export const KIMI_CODE_NAME: RegExp = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const BUILT_IN_AGENTS = ['agent', 'coder', 'explore', 'plan'];
 
 const options: Options = {
@@ -54,7 +55,7 @@ export const kimiCode: Target = {
   },
   write(context) {
     const { prompt, report } = context;
-    const name = requireName(context, /^[a-z0-9]+(?:-[a-z0-9]+)*$/, 'use kebab-case');
+    const name = requireName(context, KIMI_CODE_NAME, 'use kebab-case');
     const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
     if (BUILT_IN_AGENTS.includes(name) && !context.options.get('override')?.boolean) {
       const help = "set the target's `override: true` to replace it, or its `name` to keep both";

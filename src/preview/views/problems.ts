@@ -1,3 +1,4 @@
+import { errorsFirst } from '../../source/diagnostic.js';
 import type { Api } from '../api.js';
 import type { Builds } from '../builds.js';
 import { sliceOf } from './slice.js';
@@ -6,8 +7,5 @@ const PROBLEMS_AT_ONCE = 50;
 
 /** Errors come first, so that no number of warnings hides them. */
 export function problems({ latest }: Builds, query: URLSearchParams): Api['problems'] {
-  const sorted = latest?.diagnostics.toSorted(
-    (a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'),
-  );
-  return sliceOf(sorted ?? [], query.get('problem'), PROBLEMS_AT_ONCE);
+  return sliceOf(errorsFirst(latest?.diagnostics ?? []), query.get('problem'), PROBLEMS_AT_ONCE);
 }
