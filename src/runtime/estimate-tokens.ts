@@ -27,3 +27,18 @@ export function estimateTokens(text: string): number {
   }
   return Math.ceil(tokens);
 }
+
+/** The caller's counter, or the estimate. A count that is no number would fail every comparison without a word. */
+export function checkedCounter(countTokens?: CountTokens): CountTokens {
+  if (!countTokens) return estimateTokens;
+  return (text) => {
+    const count: unknown = countTokens(text);
+    if (typeof count === 'number' && count >= 0) return count;
+    const found = typeof count === 'number' ? count : `a value of type ${typeof count}`;
+    throw new TypeError(
+      count instanceof Promise
+        ? 'countTokens returned a promise. It must return a number, so it cannot be async.'
+        : `countTokens must return a number, 0 or more, but it returned ${found}.`,
+    );
+  };
+}

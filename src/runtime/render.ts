@@ -1,6 +1,6 @@
 import type { AnyFlags, AnyValues, Named, PromptJson, RenderArguments, RenderOptions } from './agent.js';
 import { assertReadable } from './assert-readable.js';
-import { estimateTokens } from './estimate-tokens.js';
+import { checkedCounter } from './estimate-tokens.js';
 import type { CompiledPrompt, Condition, SectionDefinition, Template, ToolDefinition, Trigger } from './format.js';
 import { holds } from './holds.js';
 import { resolveFlags } from './resolve-flags.js';
@@ -47,7 +47,7 @@ export function render(agent: PromptJson, options: RenderOptions = {}): Rendered
     agent,
     [system, ...tools.map((tool) => tool.description), ...reminders.map((reminder) => reminder.text)],
     options.values ?? {},
-    options.countTokens ?? estimateTokens,
+    checkedCounter(options.countTokens),
   );
   const fill = (template: Template): string =>
     template.map((part) => (typeof part === 'string' ? part : values.get(part.placeholder))).join('');

@@ -9,27 +9,26 @@ export function truncate(value: string, maxTokens: number, countTokens: CountTok
   if (!fits(MARKER)) return SHORT_MARKER;
 
   const lines = value.split('\n');
-  const wholeLines = longestFit(lines.length - 1, (count) => `${lines.slice(0, count).join('\n')}\n${MARKER}`, fits);
-  if (wholeLines !== undefined) return wholeLines;
+  const firstLines = (count: number): string => lines.slice(0, count).join('\n');
+  const lineCount = longestFit(lines.length - 1, (count) => fits(`${firstLines(count)}\n${MARKER}`));
+  const wholeLines = lineCount > 0 ? `${firstLines(lineCount)}\n` : '';
+  const unusedTokens = maxTokens - countTokens(wholeLines + MARKER);
+  if (lineCount > 0 && unusedTokens <= countTokens(wholeLines)) return wholeLines + MARKER;
 
-  // Minified JSON is one long line, and its start is worth more than a bare marker.
-  const line = lines[0] ?? '';
-  const startOfLine = (length: number): string => line.slice(0, length).replace(/[\ud800-\udbff]$/, '');
-  return longestFit(line.length, (length) => `${startOfLine(length)}${MARKER}`, fits) ?? MARKER;
+  // Whole lines leave most of the room empty. The next is a long one, such as minified JSON, and its start is of use.
+  const line = lines[lineCount] ?? '';
+  const cutAt = (length: number): string => wholeLines + line.slice(0, length).replace(/[\ud800-\udbff]$/, '') + MARKER;
+  return cutAt(longestFit(line.length, (length) => fits(cutAt(length))));
 }
 
 /** Doubles and then bisects, so that a slow tokenizer never sees much more text than is kept. */
-function longestFit(
-  maxSize: number,
-  textOfSize: (size: number) => string,
-  fits: (text: string) => boolean,
-): string | undefined {
+function longestFit(maxSize: number, fits: (size: number) => boolean): number {
   let fitting = 0;
   let tooLarge = maxSize + 1;
   while (tooLarge - fitting > 1) {
     const size = Math.min(fitting * 2 + 1, Math.floor((fitting + tooLarge) / 2));
-    if (fits(textOfSize(size))) fitting = size;
+    if (fits(size)) fitting = size;
     else tooLarge = size;
   }
-  return fitting > 0 ? textOfSize(fitting) : undefined;
+  return fitting;
 }

@@ -137,6 +137,27 @@ describe('maxTokens', () => {
     expect(cut('🦀'.repeat(50), 16, countCharacters).text).toBe('🦀🦀[truncated]');
   });
 
+  it.each([
+    ['a label', `Result:\n${'x'.repeat(99)}`, `Result:\n${'x'.repeat(21)}[truncated]`],
+    ['a blank line', `\n${'x'.repeat(99)}\nend`, `\n${'x'.repeat(28)}[truncated]`],
+    ['short CRLF lines', `a\r\nb\r\n${'x'.repeat(99)}`, `a\r\nb\r\n${'x'.repeat(23)}[truncated]`],
+  ])('cuts inside a long line that follows %s', (_, value, text) => {
+    expect(cut(value, 40, countCharacters).text).toBe(text);
+  });
+
+  it('keeps to whole lines when they fill half of the room', () => {
+    expect(cut(`fourteen chars\n${'x'.repeat(99)}`, 40, countCharacters).text).toBe('fourteen chars\n[truncated]');
+  });
+
+  it.each([
+    ['cannot be async', async (text) => text.length],
+    ['returned a value of type object', (text) => [...text]],
+    ['returned a value of type undefined', () => {}],
+    ['returned NaN', () => Number.NaN],
+  ])('refuses a counter with "%s"', (message, counter) => {
+    expect(() => cut('abc', 40, counter)).toThrow(message);
+  });
+
   it('shortens the marker when there is no room for it', () => {
     expect(cut('abcdef', 3, countCharacters).text).toBe('…');
   });
