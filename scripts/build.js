@@ -36,7 +36,7 @@ function buildLibrary() {
   return Promise.all([
     build({
       ...common,
-      entryPoints: { index: 'src/index.ts', environment: 'src/environment.ts' },
+      entryPoints: { index: 'src/index.ts', environment: 'src/environment/index.ts' },
       packages: 'external',
       outdir: 'lib/esm',
     }),
@@ -88,7 +88,8 @@ function makeCodeCache() {
 /** The build's own use of the source, which Node cannot import as TypeScript. */
 async function importFromSource() {
   const contents = `
-    export { editorSchema } from './compiler/manifest/schema.js';
+    export { editorSchema } from './compiler/1-parse/manifest/schema.js';
+    export { TARGETS } from './targets/index.js';
     export { RankTable } from './compiler/tokens/rank-table.js';
     export { TOKENIZER_NAMES } from './compiler/tokens/tokenizer.js';`;
   const outfile = resolve('lib/build-only.js');
@@ -117,8 +118,8 @@ function buildTokenizers({ RankTable, TOKENIZER_NAMES }) {
   });
 }
 
-function writeSchema({ editorSchema }) {
-  const schema = { title: 'promptc manifest', ...toJsonSchema(editorSchema()) };
+function writeSchema({ editorSchema, TARGETS }) {
+  const schema = { title: 'promptc manifest', ...toJsonSchema(editorSchema(TARGETS)) };
   writeFileSync('schema.json', `${JSON.stringify(schema, undefined, 1)}\n`);
 }
 

@@ -1,19 +1,19 @@
-export { assemble } from './node/assemble.js';
-export type { AssembleOptions, AssembleResult } from './node/assemble-options.js';
-export { build } from './node/build.js';
-export { check } from './node/check.js';
+export { assemble } from './api/assemble/assemble.js';
+export type { AssembleOptions, AssembleResult } from './api/assemble/options.js';
+export { build } from './api/build.js';
+export { check } from './api/check.js';
 export type {
   CompiledAgent,
   CompiledFragment,
   CompiledSegment,
   CompileOptions,
   CompileResult,
-} from './node/compile.js';
-export { compile } from './node/compile.js';
-export { diff } from './node/diff.js';
-export type { BuildOptions, DiffOptions, Options } from './node/options.js';
-export type { Watcher, WatchOptions } from './node/watch.js';
-export { watch } from './node/watch.js';
+} from './api/compile.js';
+export { compile } from './api/compile.js';
+export type { BuildOptions, DiffOptions, Options } from './api/context/options.js';
+export { diff } from './api/diff.js';
+export type { Watcher, WatchOptions } from './api/watch.js';
+export { watch } from './api/watch.js';
+export type { DiagnosticCode } from './base/codes.js';
+export type { Diagnostic } from './base/diagnostic.js';
 export type { AgentReport, Change, Edit, Result } from './snapshot/result.js';
-export type { DiagnosticCode } from './source/codes.js';
-export type { Diagnostic } from './source/diagnostic.js';

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import { compileProject } from '../compiler/compile.js';
-import type { BuiltAgent } from '../compiler/compile-agent.js';
-import { FileSystem } from '../compiler/files/file-system.js';
-import type { Host } from '../compiler/files/host.js';
-import { Memo } from '../compiler/memo.js';
-import { BUILT_IN_PLACEHOLDERS } from '../compiler/placeholders/built-ins.js';
-import type { Diagnostic } from '../source/diagnostic.js';
+import type { Diagnostic } from '../base/diagnostic.js';
+import { FileSystem } from '../base/files/file-system.js';
+import type { Host } from '../base/files/host.js';
+import { BUILT_IN } from '../built-in.js';
+import type { BuiltAgent } from '../compiler/index.js';
+import { BUILT_IN_PLACEHOLDERS, compileProject, Memo } from '../compiler/index.js';
 
 const MANIFEST_NAME = '(assemble)';
 
@@ -64,6 +63,7 @@ export function compileTemplate(template: Template, valueNames: readonly string[
   const read: Host['read'] = (file) =>
     file === manifestPath ? Buffer.from(manifestFor(template, valueNames)) : host.read(file);
   const { agents, problems } = compileProject({
+    ...BUILT_IN,
     files: new FileSystem({ ...host, read }),
     manifestName: MANIFEST_NAME,
     memo: new Memo(),

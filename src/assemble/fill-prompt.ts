@@ -1,10 +1,15 @@
-import { type Case, NO_TARGET } from '../compiler/conditions/logic.js';
-import { placeholdersIn } from '../compiler/fold/prefix.js';
-import { compiledPromptOf } from '../compiler/targets/compiled-prompt.js';
-import { type AgentText, forTarget, refuseJinja } from '../compiler/targets/emit.js';
-import type { CountTokens } from '../compiler/tokens/tokenizer.js';
+import type { Report } from '../base/diagnostic.js';
+import type { CountTokens } from '../compiler/index.js';
+import {
+  type AgentText,
+  type Case,
+  compiledPromptOf,
+  forTarget,
+  NO_TARGET,
+  placeholdersIn,
+  refuseJinja,
+} from '../compiler/index.js';
 import { type RenderedPrompt, render } from '../runtime/render.js';
-import type { Report } from '../source/diagnostic.js';
 
 export interface Filling {
   /** The command, as its messages name it. */
@@ -18,16 +23,16 @@ export interface Filling {
 
 /** An agent's system prompt as the runtime renders it. What the runtime would throw for is reported at its source. */
 export function fillPrompt(
-  { agent, space, parts: allParts }: AgentText,
+  { agent, space, fragments: allFragments }: AgentText,
   { reader, values, flags, countTokens }: Filling,
   report: Report,
 ): RenderedPrompt | undefined {
   // With the `module` target, the prompt to show is the one that the application gets.
   const target = agent.targets.find(({ name }) => name === 'module')?.name ?? NO_TARGET;
-  const parts = forTarget(allParts, target).filter(({ when }) => space.holds(when, flags));
-  refuseJinja(parts, reader, report);
+  const fragments = forTarget(allFragments, target).filter(({ when }) => space.holds(when, flags));
+  refuseJinja(fragments, reader, report);
 
-  const missing = parts
+  const missing = fragments
     .flatMap(({ segments }) => placeholdersIn(segments))
     .filter(({ placeholder }) => !values.has(placeholder.name) && placeholder.default === undefined);
   for (const { name, origin } of missing) {
@@ -39,7 +44,7 @@ export function fillPrompt(
     });
   }
   if (missing.length) return undefined;
-  return render(compiledPromptOf({ agent, parts, tools: [], reminders: [] }), {
+  return render(compiledPromptOf({ agent, fragments, tools: [], reminders: [] }), {
     values: Object.fromEntries(values),
     flags: Object.fromEntries(flags),
     countTokens,

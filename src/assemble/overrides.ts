@@ -1,10 +1,9 @@
-import type { Case } from '../compiler/conditions/logic.js';
-import { flagValueOf } from '../compiler/manifest/flags.js';
-import type { AgentSpec, Manifest } from '../compiler/manifest/model.js';
+import type { Problem, Report } from '../base/diagnostic.js';
+import { suggest } from '../base/suggest.js';
+import { listOf } from '../base/wording.js';
+import type { AgentSpec, Case, Manifest } from '../compiler/index.js';
+import { flagValueOf } from '../compiler/index.js';
 import type { FlagValue } from '../runtime/format.js';
-import type { Problem, Report } from '../source/diagnostic.js';
-import { suggest } from '../source/suggest.js';
-import { listOf } from '../source/wording.js';
 
 function misuse(message: string, help: string): Problem {
   return { code: 'usage-invalid', message, help };

@@ -1,8 +1,6 @@
-import { placeholdersIn } from '../compiler/fold/prefix.js';
-import { BUILT_IN_PLACEHOLDERS } from '../compiler/placeholders/built-ins.js';
-import { refuseJinja } from '../compiler/targets/emit.js';
-import { type Diagnostic, hasErrors, Refusal } from '../source/diagnostic.js';
-import { ProblemList } from '../source/problem-list.js';
+import { type Diagnostic, hasErrors, Refusal } from '../base/diagnostic.js';
+import { ProblemList } from '../base/problem-list.js';
+import { BUILT_IN_PLACEHOLDERS, placeholdersIn, refuseJinja } from '../compiler/index.js';
 import { compileTemplate, type Template } from './compile-template.js';
 import { fillPrompt } from './fill-prompt.js';
 
@@ -53,7 +51,7 @@ export function filledTemplate(template: Template, given: Values, builtIns: Valu
 export function unfilledTemplate(template: Template): TemplateText {
   const { built, diagnostics } = compileTemplate(template, []);
   const problems = new ProblemList();
-  refuseJinja(built?.parts ?? [], READER, problems.report);
+  refuseJinja(built?.fragments ?? [], READER, problems.report);
   return {
     text: built?.prompt.text ?? '',
     diagnostics: [...diagnostics.filter(({ code }) => !code.startsWith('placeholder-')), ...problems.diagnostics()],

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { suggest } from '../source/suggest.js';
+import { suggest } from '../base/suggest.js';
 import { type Arguments, type Flag, usageError } from './command.js';
 
 type Flags = Readonly<Record<string, Flag>>;

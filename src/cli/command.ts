@@ -1,4 +1,4 @@
-import { Refusal } from '../source/diagnostic.js';
+import { Refusal } from '../base/diagnostic.js';
 import type { Terminal } from './terminal.js';
 
 export interface Flag {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { packagePath } from '../node/package-files.js';
-import { failureOf } from '../node/verdict.js';
-import { suggest } from '../source/suggest.js';
-import { messageOf } from '../source/wording.js';
+import { failureOf } from '../api/context/results.js';
+import { suggest } from '../base/suggest.js';
+import { messageOf } from '../base/wording.js';
+import { packagePath } from '../io/package-files.js';
 import { parseArguments, peekAt } from './arguments.js';
 import { usageError } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';

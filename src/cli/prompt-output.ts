@@ -1,4 +1,4 @@
-import { failureOf } from '../node/verdict.js';
+import { failureOf } from '../api/context/results.js';
 import type { Result } from '../snapshot/result.js';
 import type { Run } from './command.js';
 import type { Terminal } from './terminal.js';

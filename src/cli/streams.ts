@@ -1,5 +1,5 @@
 import { fstatSync, writeSync } from 'node:fs';
-import { errorCode } from '../node/io-errors.js';
+import { errorCode } from '../io/io-errors.js';
 
 export const STDOUT = 1;
 export const STDERR = 2;

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { relativePath } from '../compiler/files/paths.js';
-import { workTreeOf } from '../node/disk-host.js';
-import { findManifest } from '../node/find-manifest.js';
-import type { WorkspaceOptions } from '../node/workspace.js';
+import type { WorkspaceOptions } from '../api/context/workspace.js';
+import { isFatal } from '../base/codes.js';
+import { relativePath } from '../base/files/paths.js';
+import { workTreeOf } from '../io/disk-host.js';
+import { findManifest } from '../io/find-manifest.js';
 import { formatChanges } from '../report/changes.js';
 import { printable, type Style, styleWith } from '../report/style.js';
 import type { Result } from '../snapshot/result.js';
-import { isFatal } from '../source/codes.js';
 import type { Arguments } from './command.js';
 import { Progress } from './progress.js';
 import { type Descriptor, hasColor, STDERR, STDOUT, write } from './streams.js';

@@ -1,23 +1,23 @@
-import type { Report } from '../source/diagnostic.js';
-import { MAX_OUTPUT_BYTES } from '../source/limits.js';
-import { type BudgetUse, checkBudgets, costsOf, measureBudgets } from './checks/budgets.js';
-import { checkCachePrefix } from './checks/cache-prefix.js';
-import { checkDuplicateText } from './checks/duplicate-text.js';
-import { checkFences } from './checks/fences.js';
-import { checkSections } from './checks/sections.js';
-import { NO_TARGET } from './conditions/logic.js';
-import { Conditions } from './conditions/resolve.js';
-import type { Sources } from './files/sources.js';
-import { Expander, tooLarge } from './fold/expand.js';
-import { fold, type Prompt, tokensOf, weigh } from './fold/fold.js';
-import { type Part, partsOf } from './fold/parts.js';
-import { type Linked, link } from './link/link.js';
-import type { AgentSpec, Manifest } from './manifest/model.js';
-import type { Layout } from './targets/destinations.js';
-import { type AgentText, emit, type Output } from './targets/emit.js';
+import type { Report } from '../base/diagnostic.js';
+import { MAX_OUTPUT_BYTES } from '../base/limits.js';
+import { Conditions } from './2-link/conditions.js';
+import type { Declarations } from './2-link/declarations.js';
+import type { Layout } from './2-link/destinations.js';
+import { type Linked, link } from './2-link/link.js';
+import type { Sources } from './2-link/sources.js';
+import { attach } from './3-expand/attach.js';
+import { Expander, tooLarge } from './3-expand/expand.js';
+import { type ExpandedFragment, expandFragments } from './3-expand/fragments.js';
+import { type AgentText, emit, type Output } from './4-emit/emit.js';
+import { fold, type Prompt, tokensOf, weigh } from './4-emit/fold.js';
+import { type BudgetUse, checkBudgets, costsOf, measureBudgets } from './5-check/budgets.js';
+import { checkCachePrefix } from './5-check/cache-prefix.js';
+import { checkDuplicateText } from './5-check/duplicate-text.js';
+import { checkFences } from './5-check/fences.js';
+import { checkSections } from './5-check/sections.js';
+import { NO_TARGET } from './model/conditions.js';
+import type { AgentSpec, Manifest } from './model/manifest.js';
 import type { CountTokens } from './tokens/tokenizer.js';
-import { attach } from './tools/attach.js';
-import type { Declarations } from './tools/declared.js';
 
 export interface Project {
   readonly manifest: Manifest;
@@ -34,7 +34,7 @@ export interface BuiltAgent extends AgentText {
   /** system_prompt.md. */
   readonly prompt: Prompt;
   readonly tokens: number;
-  readonly weights: ReadonlyMap<Part, number>;
+  readonly weights: ReadonlyMap<ExpandedFragment, number>;
   readonly budgets: readonly BudgetUse[];
   /** system_prompt.md comes first. */
   readonly outputs: readonly Output[];
@@ -51,12 +51,12 @@ export function compileAgent(agent: AgentSpec, layout: Layout, project: Project,
   const { space } = conditions;
   const linked = link(agent, sources, conditions, report);
   const expander = new Expander(agent, manifest, sources, conditions, report);
-  const parts = partsOf(linked.slots, agent, expander, report);
+  const fragments = expandFragments(linked.list, agent, expander, report);
   const tools = attach(agent.tools, declarations.tools, { conditions, expander, count, report });
   const reminders = attach(agent.reminders, declarations.reminders, { conditions, expander, count, report });
-  const text = { agent, space, parts, tools, reminders };
+  const text = { agent, space, fragments, tools, reminders };
 
-  const prompt = fold(parts, agent, space);
+  const prompt = fold(fragments, agent, space);
   const emitted = new Map(layout.targets.map((target) => [target.name, emit(text, target, report)]));
   const outputs = [
     ...(layout.prompt ? [{ ...layout.prompt, content: prompt.text, prompt }] : []),
@@ -67,17 +67,17 @@ export function compileAgent(agent: AgentSpec, layout: Layout, project: Project,
   );
   if (huge) throw tooLarge(huge.at);
 
-  const weights = weigh(parts, prompt, agent, count);
+  const weights = weigh(fragments, prompt, agent, count);
   const costs = new Map([[NO_TARGET, costsOf(weights, tools, NO_TARGET)]]);
   for (const [name, target] of agent.budgets.size ? emitted : []) {
-    costs.set(name, costsOf(weigh(target.parts, target.prompt, agent, count), tools, name));
+    costs.set(name, costsOf(weigh(target.fragments, target.prompt, agent, count), tools, name));
   }
   const budgets = measureBudgets(agent, costs, space);
 
-  checkSections(agent, parts, space, linked.isComplete && manifest.isComplete, report);
+  checkSections(agent, fragments, space, linked.isComplete && manifest.isComplete, report);
   checkBudgets(agent, budgets, report);
-  checkFences(parts, space, report);
-  checkDuplicateText(parts, sources.fragments, space, report);
+  checkFences(fragments, space, report);
+  checkDuplicateText(fragments, sources.fragments, space, report);
   checkCachePrefix(prompt, weights, count, report);
 
   const tokens = tokensOf(prompt, weights);

@@ -1,27 +1,29 @@
 import { resolve } from 'node:path';
-import { decodeSource } from '../source/decode.js';
-import { type Problem, Refusal, type Report } from '../source/diagnostic.js';
-import { ProblemList } from '../source/problem-list.js';
-import { checkCategories, TOOLS, TOTAL } from './checks/budgets.js';
-import { checkUnused } from './checks/unused.js';
+import { decodeSource } from '../base/decode.js';
+import { type Problem, Refusal, type Report } from '../base/diagnostic.js';
+import type { FileSystem } from '../base/files/file-system.js';
+import { isInside } from '../base/files/paths.js';
+import { ProblemList } from '../base/problem-list.js';
+import { readManifest } from './1-parse/manifest/read-manifest.js';
+import { readDeclarations } from './2-link/declarations.js';
+import { Destinations, outDirOf } from './2-link/destinations.js';
+import { SourceTree } from './2-link/source-tree.js';
+import { Sources } from './2-link/sources.js';
+import { checkCategories, TOOLS, TOTAL } from './5-check/budgets.js';
+import { checkUnused } from './5-check/unused.js';
 import type { BuiltAgent, Project } from './compile-agent.js';
-import type { FileSystem } from './files/file-system.js';
-import { isInside } from './files/paths.js';
-import { SourceTree } from './files/source-tree.js';
-import { Sources } from './files/sources.js';
-import { categoryOfFile } from './fragment/section-name.js';
-import type { Manifest } from './manifest/model.js';
-import { readManifest } from './manifest/read-manifest.js';
 import type { Memo } from './memo.js';
+import type { Manifest } from './model/manifest.js';
+import { categoryOfFile } from './model/section-name.js';
+import type { Targets } from './model/target.js';
 import { compileOrReuse } from './reuse-agent.js';
-import { Destinations, outDirOf } from './targets/destinations.js';
 import type { CountTokens, TokenizerName } from './tokens/tokenizer.js';
-import { readDeclarations } from './tools/declared.js';
 
 export interface CompileInput {
   readonly files: FileSystem;
   readonly manifestName: string;
   readonly memo: Memo;
+  readonly targets: Targets;
   /** Called only when a count is not in the memo, since loading a tokenizer takes time. */
   readonly tokenizer: (name: TokenizerName) => CountTokens;
   /** Real paths of what earlier builds wrote. Globs pass over them. */
@@ -46,7 +48,7 @@ function unlessRefused<Value>(report: Report, work: () => Value): Value | undefi
   }
 }
 
-function loadManifest({ files, manifestName, memo }: CompileInput, report: Report): Manifest | undefined {
+function loadManifest({ files, manifestName, targets, memo }: CompileInput, report: Report): Manifest | undefined {
   const { folder, root } = files.host;
   const realPath = files.realPath(resolve(folder, manifestName));
   if (realPath && !isInside(root, realPath)) {
@@ -69,7 +71,7 @@ function loadManifest({ files, manifestName, memo }: CompileInput, report: Repor
   if (!source) return undefined;
   const { manifest, problems } = memo.held('read-manifest', `${source.path}\0${source.text}`, () => {
     const found: Problem[] = [];
-    return { manifest: readManifest(source, memo, (problem) => found.push(problem)), problems: found };
+    return { manifest: readManifest(source, targets, memo, (problem) => found.push(problem)), problems: found };
   });
   problems.forEach(report);
   return manifest;

@@ -1,4 +1,4 @@
-import { hashOf } from '../source/hash.js';
+import { hashOf } from '../base/hash.js';
 
 interface Entry {
   readonly value: unknown;

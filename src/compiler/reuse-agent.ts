@@ -1,10 +1,10 @@
-import { defaultSeverity } from '../source/codes.js';
-import type { Problem, Report } from '../source/diagnostic.js';
+import { defaultSeverity } from '../base/codes.js';
+import type { Problem, Report } from '../base/diagnostic.js';
+import type { Layout } from './2-link/destinations.js';
+import { haveSameAnswers, type Lookup } from './2-link/lookups.js';
 import { type BuiltAgent, compileAgent, type Project } from './compile-agent.js';
-import { haveSameAnswers, type Lookup } from './files/lookups.js';
-import type { AgentSpec } from './manifest/model.js';
 import type { Memo } from './memo.js';
-import type { Layout } from './targets/destinations.js';
+import type { AgentSpec } from './model/manifest.js';
 
 interface Compiled {
   readonly built: BuiltAgent;

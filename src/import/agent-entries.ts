@@ -1,5 +1,5 @@
-import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js';
-import { KIMI_CODE_VARIABLES } from '../compiler/targets/kimi-code.js';
+import { sectionKey, sectionOfFile } from '../compiler/index.js';
+import { KIMI_CODE_VARIABLES } from '../targets/kimi-code.js';
 import type { DraftAgent } from './draft-agents.js';
 import type { Existing } from './existing.js';
 import { loadsFile } from './kimi-template.js';

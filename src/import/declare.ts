@@ -1,5 +1,5 @@
-import type { Candidate } from '../compiler/fragment/marks.js';
-import { KIMI_CODE_VARIABLES } from '../compiler/targets/kimi-code.js';
+import type { Candidate } from '../compiler/index.js';
+import { KIMI_CODE_VARIABLES } from '../targets/kimi-code.js';
 import type { Existing } from './existing.js';
 import type { Original, Settings } from './original.js';
 import { candidatesIn, isKimiTemplate, isQuietText, readingOf, runtimeTokens, widened } from './tokenize.js';

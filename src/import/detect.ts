@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Field } from '../compiler/yaml/field.js';
+import type { Field } from '../base/yaml/field.js';
 
 export const RUNTIME_FOLDERS = ['.claude', '.cursor', '.kimi', '.kimi-code', '.opencode', '.agents'];
 export const SKILL_FILE = 'SKILL.md';

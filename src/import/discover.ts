@@ -1,6 +1,6 @@
 import { basename, dirname, join, sep } from 'node:path';
-import { FRAGMENT_EXTENSION } from '../compiler/files/source-tree.js';
-import { textOf } from '../source/source-file.js';
+import { textOf } from '../base/source-file.js';
+import { FRAGMENT_EXTENSION } from '../compiler/index.js';
 import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, SKILL_FILE, YAML_FILE } from './detect.js';
 import type { Original, Skipped } from './original.js';
 import { looksLikeKimiAgent, readKimiAgent } from './read-kimi.js';

@@ -1,15 +1,9 @@
 import { resolve } from 'node:path';
-import type { Compilation } from '../compiler/compile.js';
-import type { BuiltAgent } from '../compiler/compile-agent.js';
-import { globTest, isGlob } from '../compiler/files/glob.js';
-import { normalizeName } from '../compiler/files/source-tree.js';
-import type { ReadFragment } from '../compiler/files/sources.js';
-import type { Candidate } from '../compiler/fragment/marks.js';
-import type { Placeholder } from '../compiler/manifest/model.js';
-import { readPlaceholders } from '../compiler/manifest/placeholders.js';
-import type { Vocabulary } from '../compiler/placeholders/recognize.js';
-import type { Field } from '../compiler/yaml/field.js';
-import { ignoreProblems } from '../source/diagnostic.js';
+import { ignoreProblems } from '../base/diagnostic.js';
+import { globTest, isGlob } from '../base/files/glob.js';
+import type { Field } from '../base/yaml/field.js';
+import type { BuiltAgent, Candidate, Compilation, Placeholder, ReadFragment, Vocabulary } from '../compiler/index.js';
+import { normalizeName, readPlaceholders } from '../compiler/index.js';
 
 /** The project that an import goes into, which may be empty. Folders are absolute. */
 export interface Existing {

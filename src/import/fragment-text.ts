@@ -1,12 +1,9 @@
-import { NO_FRONTMATTER } from '../compiler/fragment/frontmatter.js';
-import { findFrontmatter } from '../compiler/fragment/frontmatter-block.js';
-import { findMarks, type Mark } from '../compiler/fragment/marks.js';
-import { codeTest } from '../compiler/markdown/code.js';
-import { outlineOf } from '../compiler/markdown/outline.js';
-import type { Vocabulary } from '../compiler/placeholders/recognize.js';
-import { spell } from '../compiler/placeholders/spellings.js';
-import { ignoreProblems } from '../source/diagnostic.js';
-import { covers, type Range } from '../source/source-file.js';
+import { ignoreProblems } from '../base/diagnostic.js';
+import { codeTest } from '../base/markdown/code.js';
+import { outlineOf } from '../base/markdown/outline.js';
+import { covers, type Range } from '../base/source-file.js';
+import type { Vocabulary } from '../compiler/index.js';
+import { findFrontmatter, findMarks, type Mark, NO_FRONTMATTER, spell } from '../compiler/index.js';
 import { type Found, type Token, withTextBetween } from './token.js';
 import { isQuietText } from './tokenize.js';
 

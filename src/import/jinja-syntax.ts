@@ -1,5 +1,5 @@
-import { JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from '../compiler/fragment/marks.js';
-import type { Range } from '../source/source-file.js';
+import type { Range } from '../base/source-file.js';
+import { JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from '../compiler/index.js';
 
 export interface JinjaPiece extends Range {
   readonly kind: 'tag' | 'expression' | 'unclosed';

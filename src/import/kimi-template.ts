@@ -1,6 +1,6 @@
-import { KIMI_CLI_VARIABLES } from '../compiler/targets/kimi-cli.js';
-import type { Report } from '../source/diagnostic.js';
-import type { SourceFile } from '../source/source-file.js';
+import type { Report } from '../base/diagnostic.js';
+import type { SourceFile } from '../base/source-file.js';
+import { KIMI_CLI_VARIABLES } from '../targets/kimi-cli/index.js';
 import { type JinjaPiece, jinjaPieces, keywordOf } from './jinja-syntax.js';
 import { type Token, withTextBetween } from './token.js';
 

@@ -1,7 +1,7 @@
 import { Document, isScalar, Scalar, visit } from 'yaml';
-import { parseYaml } from '../compiler/yaml/parse.js';
-import { pairOf, type YamlNode, type YamlPair } from '../compiler/yaml/tree.js';
-import { lineEndAt, lineStartAt } from '../source/source-file.js';
+import { lineEndAt, lineStartAt } from '../base/source-file.js';
+import { parseYaml } from '../base/yaml/parse.js';
+import { pairOf, type YamlNode, type YamlPair } from '../base/yaml/tree.js';
 import type { Settings } from './original.js';
 
 type Entries = ReadonlyMap<string, Settings>;

@@ -1,4 +1,4 @@
-import { AGENT_NAME } from '../compiler/manifest/schema.js';
+import { AGENT_NAME } from '../compiler/index.js';
 
 const MOST_NAME_LENGTH = 48;
 const MOST_AGENT_NAME_LENGTH = 100;

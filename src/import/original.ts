@@ -1,4 +1,4 @@
-import type { SourceFile, Span } from '../source/source-file.js';
+import type { SourceFile, Span } from '../base/source-file.js';
 
 export type Settings = Record<string, unknown>;
 

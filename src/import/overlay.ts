@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Host } from '../compiler/files/host.js';
-import { type HeldFile, treeHost } from '../compiler/files/memory-host.js';
+import type { Host } from '../base/files/host.js';
+import { type HeldFile, treeHost } from '../base/files/memory-host.js';
 
 /** The project as it would be with these files written. Their paths are real. */
 export function overlay(base: Host, texts: ReadonlyMap<string, string>): Host {

@@ -1,8 +1,8 @@
 import { basename, dirname, posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { BuiltAgent } from '../compiler/compile-agent.js';
-import { isInside, relativePath } from '../compiler/files/paths.js';
-import { TARGETS } from '../compiler/targets/registry.js';
+import { isInside, relativePath } from '../base/files/paths.js';
+import type { BuiltAgent } from '../compiler/index.js';
+import { TARGETS } from '../targets/index.js';
 import type { Existing } from './existing.js';
 import { agentName, kebabName, numbered } from './names.js';
 import type { Original, Skipped } from './original.js';

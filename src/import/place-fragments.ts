@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import { isInside, relativePath } from '../compiler/files/paths.js';
-import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js';
-import { Refusal } from '../source/diagnostic.js';
+import { Refusal } from '../base/diagnostic.js';
+import { isInside, relativePath } from '../base/files/paths.js';
+import { sectionKey, sectionOfFile } from '../compiler/index.js';
 import type { DraftAgent, DraftFragment } from './draft-agents.js';
 import type { Existing } from './existing.js';
 import { numbered } from './names.js';

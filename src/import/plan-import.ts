@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
-import { type Compilation, type CompileInput, compileProject } from '../compiler/compile.js';
-import { FileSystem } from '../compiler/files/file-system.js';
-import type { Host } from '../compiler/files/host.js';
-import { Memo } from '../compiler/memo.js';
-import { Field } from '../compiler/yaml/field.js';
-import { parseYaml } from '../compiler/yaml/parse.js';
-import { reportFlaws } from '../compiler/yaml/tree.js';
+import { decodeSource } from '../base/decode.js';
+import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
+import { FileSystem } from '../base/files/file-system.js';
+import type { Host } from '../base/files/host.js';
+import { ProblemList } from '../base/problem-list.js';
+import { listOf } from '../base/wording.js';
+import { Field } from '../base/yaml/field.js';
+import { parseYaml } from '../base/yaml/parse.js';
+import { reportYamlProblems } from '../base/yaml/tree.js';
+import { BUILT_IN } from '../built-in.js';
+import { type Compilation, type CompileInput, compileProject, Memo } from '../compiler/index.js';
 import { type LockedFile, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/plan.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
-import { decodeSource } from '../source/decode.js';
-import { type Diagnostic, hasErrors, passes } from '../source/diagnostic.js';
-import { ProblemList } from '../source/problem-list.js';
-import { listOf } from '../source/wording.js';
 import { agentEntries } from './agent-entries.js';
 import { declarePlaceholders } from './declare.js';
 import { discover, type IgnoredByGit } from './discover.js';
@@ -93,7 +93,7 @@ class Importer {
     const { manifestName, tokenizer, onProgress } = this.#input;
     const files = new FileSystem(host);
     const formerOutputs = new Set(filesInLock(this.#stored).flatMap(({ path }) => files.writablePath(path) ?? []));
-    return compileProject({ files, manifestName, memo: this.#memo, tokenizer, formerOutputs, onProgress });
+    return compileProject({ ...BUILT_IN, files, manifestName, memo: this.#memo, tokenizer, formerOutputs, onProgress });
   }
 
   /** The outcome when nothing is to be written. */
@@ -120,8 +120,8 @@ class Importer {
     const { report } = this.#problems;
     const source = bytes ? decodeSource(path, bytes, report) : { path, text: manifestHead + moreHead };
     if (!source) return undefined;
-    const { root, flaws } = parseYaml(source.text);
-    reportFlaws(flaws, source, 'manifest-invalid', report);
+    const { root, problems } = parseYaml(source.text);
+    reportYamlProblems(problems, source, 'manifest-invalid', report);
     const manifest = root && new Field(root, source);
     for (const field of [manifest, manifest?.get('agents'), manifest?.get('placeholders')])
       if (field && !field.isMap && !field.isNull)
@@ -190,7 +190,7 @@ class Importer {
         name,
         from: original.path,
         target: original.runtime?.target ?? null,
-        fragments: built.get(name)?.linked.slots.map(({ ref }) => ref.path) ?? [],
+        fragments: built.get(name)?.linked.list.map(({ ref }) => ref.path) ?? [],
       })),
       skipped: placement.skipped,
       shared: fragments.created.filter(({ isShared }) => isShared).map(({ path }) => path),

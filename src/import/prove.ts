@@ -1,6 +1,6 @@
-import type { BuiltAgent } from '../compiler/compile-agent.js';
-import type { Report } from '../source/diagnostic.js';
-import { lineAt, lineEndAt, lineStartAt, type Span } from '../source/source-file.js';
+import type { Report } from '../base/diagnostic.js';
+import { lineAt, lineEndAt, lineStartAt, type Span } from '../base/source-file.js';
+import type { BuiltAgent } from '../compiler/index.js';
 import type { Original } from './original.js';
 import { expectedText } from './place-agents.js';
 import { trimmed } from './split.js';

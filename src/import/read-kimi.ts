@@ -1,12 +1,12 @@
 import { dirname, parse, resolve } from 'node:path';
-import { kimiCli } from '../compiler/targets/kimi-cli.js';
-import { Field } from '../compiler/yaml/field.js';
-import { parseYaml } from '../compiler/yaml/parse.js';
-import { filledText, keyed, named, openKeyed, optional, text } from '../compiler/yaml/shapes.js';
-import { reportFlaws } from '../compiler/yaml/tree.js';
-import { validate } from '../compiler/yaml/validate.js';
-import { normalizeLineEnds } from '../source/decode.js';
-import { MAX_CHAIN_DEPTH } from '../source/limits.js';
+import { normalizeLineEnds } from '../base/decode.js';
+import { MAX_CHAIN_DEPTH } from '../base/limits.js';
+import { Field } from '../base/yaml/field.js';
+import { parseYaml } from '../base/yaml/parse.js';
+import { filledText, keyed, named, openKeyed, optional, text } from '../base/yaml/shapes.js';
+import { reportYamlProblems } from '../base/yaml/tree.js';
+import { validate } from '../base/yaml/validate.js';
+import { kimiCli } from '../targets/kimi-cli/index.js';
 import { homeOf } from './detect.js';
 import { checkKimiTemplate } from './kimi-template.js';
 import { type Original, type Settings, spanFrom } from './original.js';
@@ -50,13 +50,13 @@ function readAgent(file: string, reader: Reader): Field | undefined {
   const source = reader.source(file);
   if (!source) return undefined;
   const parsed = parseYaml(source.text);
-  const { root, flaws } = parsed.root ? validate(parsed.root, agentFileSchema) : parsed;
-  const described = flaws.map((flaw) => ({
-    ...flaw,
-    help: flaw.help ?? 'a YAML file is read as a Kimi CLI agent file',
+  const { root, problems } = parsed.root ? validate(parsed.root, agentFileSchema) : parsed;
+  const described = problems.map((problem) => ({
+    ...problem,
+    help: problem.help ?? 'a YAML file is read as a Kimi CLI agent file',
   }));
-  reportFlaws(described, source, 'import-invalid', reader.report);
-  return root && !flaws.length ? new Field(root, source).get('agent') : undefined;
+  reportYamlProblems(described, source, 'import-invalid', reader.report);
+  return root && !problems.length ? new Field(root, source).get('agent') : undefined;
 }
 
 function namedFile({ field, file }: Setting): string {

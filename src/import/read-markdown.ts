@@ -1,16 +1,11 @@
 import { basename, dirname, parse } from 'node:path';
-import {
-  findFrontmatter,
-  paddedYaml,
-  parseLooseYaml,
-  reportUnreadBlock,
-} from '../compiler/fragment/frontmatter-block.js';
-import { TARGETS } from '../compiler/targets/registry.js';
-import { Field } from '../compiler/yaml/field.js';
-import { reportFlaws } from '../compiler/yaml/tree.js';
-import type { Report } from '../source/diagnostic.js';
-import { lineEndAt, type SourceFile, type Span, textOf } from '../source/source-file.js';
-import { listOf } from '../source/wording.js';
+import type { Report } from '../base/diagnostic.js';
+import { lineEndAt, type SourceFile, type Span, textOf } from '../base/source-file.js';
+import { listOf } from '../base/wording.js';
+import { Field } from '../base/yaml/field.js';
+import { reportYamlProblems } from '../base/yaml/tree.js';
+import { findFrontmatter, paddedYaml, parseLooseYaml, reportUnreadBlock } from '../compiler/index.js';
+import { TARGETS } from '../targets/index.js';
 import { homeOf, INSTRUCTIONS_FILE, targetOf } from './detect.js';
 import { kebabName } from './names.js';
 import { type Original, type Runtime, spanFrom } from './original.js';
@@ -33,8 +28,8 @@ function readSettings(source: SourceFile, report: Report): Pick<MarkdownFile, 's
     if (block) reportUnreadBlock(source, block, report);
     return { settings: undefined, body: spanFrom(source, 0) };
   }
-  const { root, flaws } = parseLooseYaml(paddedYaml(source.text, block));
-  reportFlaws(flaws, source, 'frontmatter-invalid', report);
+  const { root, problems } = parseLooseYaml(paddedYaml(source.text, block));
+  reportYamlProblems(problems, source, 'frontmatter-invalid', report);
   return { settings: root && new Field(root, source), body: spanFrom(source, block.bodyStart) };
 }
 

@@ -1,9 +1,9 @@
 import { basename, dirname, extname, parse } from 'node:path';
-import { sectionKey, sectionOfFile } from '../compiler/fragment/section-name.js';
-import { outlineOf } from '../compiler/markdown/outline.js';
-import { type Span, textOf } from '../source/source-file.js';
-import { nearest } from '../source/suggest.js';
-import { plural } from '../source/wording.js';
+import { outlineOf } from '../base/markdown/outline.js';
+import { type Span, textOf } from '../base/source-file.js';
+import { nearest } from '../base/suggest.js';
+import { plural } from '../base/wording.js';
+import { sectionKey, sectionOfFile } from '../compiler/index.js';
 import { fragmentName } from './names.js';
 import type { Body, Original, Section } from './original.js';
 import type { MarkdownFile } from './read-markdown.js';

@@ -1,8 +1,8 @@
-import type { FileSystem } from '../compiler/files/file-system.js';
-import { relativePath } from '../compiler/files/paths.js';
-import { decodeSource } from '../source/decode.js';
-import type { Report } from '../source/diagnostic.js';
-import type { SourceFile } from '../source/source-file.js';
+import { decodeSource } from '../base/decode.js';
+import type { Report } from '../base/diagnostic.js';
+import type { FileSystem } from '../base/files/file-system.js';
+import { relativePath } from '../base/files/paths.js';
+import type { SourceFile } from '../base/source-file.js';
 
 /** Reads originals by absolute path. Unlike fragments, they may be anywhere. */
 export class Reader {

@@ -1,5 +1,5 @@
-import { type Diagnostic, locate } from '../source/diagnostic.js';
-import { lineAt, lineEndAt, type Span } from '../source/source-file.js';
+import { type Diagnostic, locate } from '../base/diagnostic.js';
+import { lineAt, lineEndAt, type Span } from '../base/source-file.js';
 import type { PlacedAgent } from './place-agents.js';
 import type { NewFragment } from './place-fragments.js';
 

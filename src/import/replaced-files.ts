@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import type { BuiltAgent } from '../compiler/compile-agent.js';
+import type { BuiltAgent } from '../compiler/index.js';
 import { contentHash, type LockedFile } from '../snapshot/lock.js';
 import { YAML_FILE } from './detect.js';
 import type { Original } from './original.js';

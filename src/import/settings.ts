@@ -1,8 +1,8 @@
-import type { Options } from '../compiler/targets/options.js';
-import { TARGETS } from '../compiler/targets/registry.js';
-import type { Field } from '../compiler/yaml/field.js';
-import { validate } from '../compiler/yaml/validate.js';
-import type { Report } from '../source/diagnostic.js';
+import type { Report } from '../base/diagnostic.js';
+import type { Field } from '../base/yaml/field.js';
+import { validate } from '../base/yaml/validate.js';
+import type { Options } from '../compiler/index.js';
+import { TARGETS } from '../targets/index.js';
 import type { Settings } from './original.js';
 
 /** These steer promptc, so a runtime's setting of the same name is something else. */
@@ -16,14 +16,14 @@ export function optionsFrom(settings: readonly Field[], target: string, report: 
   for (const setting of settings.filter(({ isNull }) => !isNull)) {
     const { key } = setting;
     const option = Object.hasOwn(known, key) && !OWN_OPTIONS.includes(key) ? known[key] : undefined;
-    const [flaw] = option ? validate(setting.node, option.schema).flaws : [];
-    if (option && !flaw) options[key] = option.read ? option.read(setting) : setting.data;
+    const [problem] = option ? validate(setting.node, option.schema).problems : [];
+    if (option && !problem) options[key] = option.read ? option.read(setting) : setting.data;
     else extra[key] = setting.data;
-    if (flaw) {
+    if (problem) {
       report({
         code: 'import-incomplete',
         at: setting.at,
-        message: `${target} may not accept this \`${key}\`: ${flaw.message}`,
+        message: `${target} may not accept this \`${key}\`: ${problem.message}`,
         help: "it is kept as it is, under the target's `extra`",
       });
     }

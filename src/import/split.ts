@@ -1,6 +1,6 @@
-import { withoutBlankLines } from '../compiler/fold/segments.js';
-import { type Heading, outlineOf } from '../compiler/markdown/outline.js';
-import { covers, lineEndAt, lineStartAt, type Range, type Span, textOf } from '../source/source-file.js';
+import { type Heading, outlineOf } from '../base/markdown/outline.js';
+import { covers, lineEndAt, lineStartAt, type Range, type Span, textOf } from '../base/source-file.js';
+import { withoutBlankLines } from '../compiler/index.js';
 import { jinjaBlocks } from './jinja-syntax.js';
 import { fragmentName } from './names.js';
 import type { Body, Section } from './original.js';

@@ -1,4 +1,4 @@
-import type { Range } from '../source/source-file.js';
+import type { Range } from '../base/source-file.js';
 
 export interface TagBlock extends Range {
   readonly name: string;

@@ -1,4 +1,4 @@
-import type { Range } from '../source/source-file.js';
+import type { Range } from '../base/source-file.js';
 
 /** A run of an original, by what its runtime makes of it. `text` is how a fragment writes it. */
 export type Token = { readonly text: string } & (

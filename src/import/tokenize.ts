@@ -1,7 +1,6 @@
-import type { Candidate } from '../compiler/fragment/marks.js';
-import { parseSnippet } from '../compiler/fragment/parse.js';
-import { type Reading, recognize, type Vocabulary } from '../compiler/placeholders/recognize.js';
-import { KIMI_CODE_VARIABLES } from '../compiler/targets/kimi-code.js';
+import type { Candidate } from '../compiler/index.js';
+import { parseSnippet, type Reading, recognize, type Vocabulary } from '../compiler/index.js';
+import { KIMI_CODE_VARIABLES } from '../targets/kimi-code.js';
 import { jinjaPieces } from './jinja-syntax.js';
 import { kimiTokens } from './kimi-template.js';
 import type { Original } from './original.js';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { Refusal } from '../source/diagnostic.js';
-import { MAX_SOURCE_FILES } from '../source/limits.js';
-import { compareNaturally } from '../source/order.js';
-import { formatNumber } from '../source/wording.js';
+import { Refusal } from '../base/diagnostic.js';
+import { MAX_SOURCE_FILES } from '../base/limits.js';
+import { compareNaturally } from '../base/order.js';
+import { formatNumber } from '../base/wording.js';
 import { RUNTIME_FOLDERS, SKILL_FILE } from './detect.js';
 import type { Reader } from './reader.js';
 

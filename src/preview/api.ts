@@ -1,9 +1,10 @@
 // What the server sends and the page shows.
-import type { Segment } from '../compiler/fold/segments.js';
-import type { Explanation } from '../explain/explain.js';
+
+import type { Diagnostic } from '../base/diagnostic.js';
+import type { Segment } from '../compiler/index.js';
+import type { Explanation } from '../report/explain/explain.js';
 import type { FlagValue } from '../runtime/format.js';
 import type { AgentReport, Change, Edit, Status } from '../snapshot/result.js';
-import type { Diagnostic } from '../source/diagnostic.js';
 
 /** A run-time flag's name follows this in a query. */
 export const FLAG_PREFIX = 'flag.';

@@ -1,4 +1,4 @@
-import type { Survey } from '../node/survey.js';
+import type { RunContext } from '../api/context/run-context.js';
 import { type Baseline, compiledBaseline } from '../snapshot/baseline.js';
 import type { Comparison, Result } from '../snapshot/result.js';
 
@@ -6,8 +6,8 @@ import type { Comparison, Result } from '../snapshot/result.js';
 export class Builds {
   readonly project: string;
   #latest: Result | undefined;
-  #firstGood: Survey | undefined;
-  #lastGood: Survey | undefined;
+  #firstGood: RunContext | undefined;
+  #lastGood: RunContext | undefined;
   #baseline: Baseline | undefined;
   #sinceStart: Comparison | undefined;
 
@@ -15,11 +15,11 @@ export class Builds {
     this.project = project;
   }
 
-  record(result: Result, survey: Survey | undefined): void {
+  record(result: Result, context: RunContext | undefined): void {
     this.#latest = result;
-    if (!result.ok || !survey) return;
-    this.#firstGood ??= survey;
-    this.#lastGood = survey;
+    if (!result.ok || !context) return;
+    this.#firstGood ??= context;
+    this.#lastGood = context;
     this.#sinceStart = undefined;
   }
 
@@ -27,7 +27,7 @@ export class Builds {
     return this.#latest;
   }
 
-  get lastGood(): Survey | undefined {
+  get lastGood(): RunContext | undefined {
     return this.#lastGood;
   }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { packagePath } from '../node/package-files.js';
+import { packagePath } from '../io/package-files.js';
 import type { Api } from './api.js';
 import type { Builds } from './builds.js';
 import { agent } from './views/agent.js';

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { errorCode } from '../node/io-errors.js';
-import type { Survey } from '../node/survey.js';
+import type { RunContext } from '../api/context/run-context.js';
+import { Refusal } from '../base/diagnostic.js';
+import { messageOf } from '../base/wording.js';
+import { errorCode } from '../io/io-errors.js';
 import type { Result } from '../snapshot/result.js';
-import { Refusal } from '../source/diagnostic.js';
-import { messageOf } from '../source/wording.js';
 import { Builds } from './builds.js';
 import { type Content, type Route, routesFor } from './routes.js';
 
@@ -79,8 +79,8 @@ export class PreviewServer {
     return `http://${address}:${port}/`;
   }
 
-  show(result: Result, survey: Survey | undefined): void {
-    this.#builds.record(result, survey);
+  show(result: Result, context: RunContext | undefined): void {
+    this.#builds.record(result, context);
     for (const page of this.#pages) page.write(BUILD_EVENT);
   }
 

@@ -1,13 +1,21 @@
-import { costsOf, measureBudgets } from '../compiler/checks/budgets.js';
-import type { BuiltAgent, Project } from '../compiler/compile-agent.js';
-import { NO_TARGET, TARGET } from '../compiler/conditions/logic.js';
-import { FlagSpace } from '../compiler/conditions/search.js';
-import { fold, tokensOf, weigh } from '../compiler/fold/fold.js';
-import { Destinations, type PlacedTarget } from '../compiler/targets/destinations.js';
-import { type Emitted, emit } from '../compiler/targets/emit.js';
-import type { Survey } from '../node/survey.js';
+import type { RunContext } from '../api/context/run-context.js';
+import { ignoreProblems } from '../base/diagnostic.js';
+import type { BuiltAgent, Project } from '../compiler/index.js';
+import {
+  costsOf,
+  Destinations,
+  type Emitted,
+  emit,
+  FlagSpace,
+  fold,
+  measureBudgets,
+  NO_TARGET,
+  type PlacedTarget,
+  TARGET,
+  tokensOf,
+  weigh,
+} from '../compiler/index.js';
 import type { FlagValue } from '../runtime/format.js';
-import { ignoreProblems } from '../source/diagnostic.js';
 import { FLAG_PREFIX } from './api.js';
 
 export interface Variant {
@@ -31,24 +39,28 @@ function chosenSpace({ agent }: BuiltAgent, target: string, query: URLSearchPara
 
 function textFor(built: BuiltAgent, placed: PlacedTarget | undefined): Emitted {
   if (placed) return emit(built, placed, ignoreProblems);
-  const { parts, agent, space, outputs } = built;
-  const prompt = fold(parts, agent, space);
-  return { parts, prompt, outputs: outputs.slice(0, 1).map((output) => ({ ...output, content: prompt.text, prompt })) };
+  const { fragments, agent, space, outputs } = built;
+  const prompt = fold(fragments, agent, space);
+  return {
+    fragments,
+    prompt,
+    outputs: outputs.slice(0, 1).map((output) => ({ ...output, content: prompt.text, prompt })),
+  };
 }
 
 /** The agent that a query names, with the query's target and run-time flags. */
-export function variantOf(survey: Survey | undefined, query: URLSearchParams): Variant | undefined {
-  const project = survey?.compilation.project;
-  const built = survey?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
-  if (!survey || !project || !built) return undefined;
+export function variantOf(context: RunContext | undefined, query: URLSearchParams): Variant | undefined {
+  const project = context?.compilation.project;
+  const built = context?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
+  if (!context || !project || !built) return undefined;
 
   const { agent, tools } = built;
-  const { targets } = new Destinations(project.manifest, survey.files).layOut(agent, ignoreProblems);
+  const { targets } = new Destinations(project.manifest, context.files).layOut(agent, ignoreProblems);
   const placed = targets.find(({ name }) => name === query.get('target'));
   const target = placed?.name ?? NO_TARGET;
   const space = chosenSpace(built, target, query);
   const text = textFor({ ...built, space }, placed);
-  const weights = weigh(text.parts, text.prompt, agent, project.count);
+  const weights = weigh(text.fragments, text.prompt, agent, project.count);
   const tokens = tokensOf(text.prompt, weights);
   const budgets = measureBudgets(agent, new Map([[target, costsOf(weights, tools, target)]]), space);
   return { project, built, target, chosen: { ...built, ...text, space, weights, tokens, budgets } };

@@ -1,5 +1,5 @@
+import { formatDelta, formatNumber, listOf, plural } from '../base/wording.js';
 import type { AgentReport, Change, Comparison, Edit, Result, WordRun } from '../snapshot/result.js';
-import { formatDelta, formatNumber, listOf, plural } from '../source/wording.js';
 import { alignColumns, printable, type Style } from './style.js';
 
 const MOST_LINES_PER_EDIT = 40;

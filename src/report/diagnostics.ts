@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
-import type { Diagnostic, SourceLocation } from '../source/diagnostic.js';
-import { listOf, plural } from '../source/wording.js';
+import type { Diagnostic, SourceLocation } from '../base/diagnostic.js';
+import { listOf, plural } from '../base/wording.js';
 import { printable, type Style } from './style.js';
 
 function shown(text: string): string {

@@ -1,6 +1,6 @@
+import type { SourceLocation } from '../base/diagnostic.js';
+import { formatDelta, listOf } from '../base/wording.js';
 import type { Result } from '../snapshot/result.js';
-import type { SourceLocation } from '../source/diagnostic.js';
-import { formatDelta, listOf } from '../source/wording.js';
 import { printable, type Style } from './style.js';
 
 function escapeData(text: string): string {

@@ -1,6 +1,6 @@
+import { type Diagnostic, errorsFirst } from '../base/diagnostic.js';
+import { formatDelta, formatNumber, listOf, plural } from '../base/wording.js';
 import type { AgentReport, Edit, Result } from '../snapshot/result.js';
-import { type Diagnostic, errorsFirst } from '../source/diagnostic.js';
-import { formatDelta, formatNumber, listOf, plural } from '../source/wording.js';
 import { countAgents, detailOf, detailsOf } from './changes.js';
 import { countDiagnostics, formatDiagnostics } from './diagnostics.js';
 import { fenced } from './fence.js';

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { UNPRINTABLE } from '../source/unprintable.js';
+import { UNPRINTABLE } from '../base/unprintable.js';
 
 const COLORS = ['blue', 'bold', 'cyan', 'dim', 'green', 'red', 'yellow'] as const;
 

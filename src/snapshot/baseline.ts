@@ -1,5 +1,4 @@
-import type { BuiltAgent } from '../compiler/compile-agent.js';
-import type { Passage } from '../compiler/fold/parts.js';
+import type { BuiltAgent, MappedText } from '../compiler/index.js';
 import { contentHash, type Lock, type LockedAgent, type LockedAttachment, type LockedFile } from './lock.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
@@ -20,8 +19,8 @@ export function itemsOf({ fragments, tools, reminders }: LockedAgent): LockedAtt
 }
 
 /** In the order of `itemsOf`. */
-export function passagesOf({ parts, tools, reminders }: BuiltAgent): Passage[] {
-  return [...parts, ...tools, ...reminders];
+export function textsOf({ fragments, tools, reminders }: BuiltAgent): MappedText[] {
+  return [...fragments, ...tools, ...reminders];
 }
 
 function fragmentTextIn(prompt: string, { fragments, separator }: LockedAgent, hash: string): string | undefined {
@@ -73,9 +72,9 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   const outputs = new Map(
     snapshots.flatMap(({ built }) => built.outputs.map(({ path, content }) => [path, content] as const)),
   );
-  const passages = snapshots.flatMap(({ built }) => passagesOf(built));
+  const mappedTexts = snapshots.flatMap(({ built }) => textsOf(built));
   const hashes = snapshots.flatMap(({ locked }) => itemsOf(locked));
-  const texts = new Map(hashes.map(({ hash }, index) => [hash, passages[index]?.text]));
+  const texts = new Map(hashes.map(({ hash }, index) => [hash, mappedTexts[index]?.text]));
   return {
     agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),
     outputOf: ({ path }) => outputs.get(path),

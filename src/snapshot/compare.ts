@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import type { Passage } from '../compiler/fold/parts.js';
-import { tokensBefore } from '../compiler/fold/prefix.js';
-import type { CountTokens } from '../compiler/tokens/tokenizer.js';
-import { compareNaturally, longestRisingRun } from '../source/order.js';
-import { type Baseline, itemsOf, passagesOf, type Snapshot } from './baseline.js';
+import { compareNaturally, longestRisingRun } from '../base/order.js';
+import type { CountTokens, MappedText } from '../compiler/index.js';
+import { tokensBefore } from '../compiler/index.js';
+import { type Baseline, itemsOf, type Snapshot, textsOf } from './baseline.js';
 import { EditList } from './edits.js';
 import { commonPrefixLength } from './hunks.js';
 import { isSameAgent, type LockedAgent, type LockedAttachment, type LockedFragment } from './lock.js';
@@ -16,7 +15,7 @@ interface Difference {
   readonly kind: Change['kind'];
   readonly old?: Item | undefined;
   readonly now?: Item | undefined;
-  readonly passage?: Passage | undefined;
+  readonly mapped?: MappedText | undefined;
 }
 
 /** For each new item, the index of the old item that it is: the same file, or its override in another layer. */
@@ -42,7 +41,7 @@ function pairUp(old: readonly Item[], now: readonly Item[], areFragments: boolea
 function differences(
   old: readonly Item[],
   now: readonly Item[],
-  passages: readonly Passage[],
+  mappedTexts: readonly MappedText[],
   areFragments: boolean,
 ): Difference[] {
   const pairs = pairUp(old, now, areFragments);
@@ -51,14 +50,14 @@ function differences(
   const isKept = new Set(kept);
   const inNow = now.flatMap((item, index): Difference[] => {
     const before = old[pairs[index] ?? -1];
-    const passage = passages[index];
+    const mapped = mappedTexts[index];
     // A flag's new default can bring a fragment into system_prompt.md, or take it out.
-    if (!before || (before.position === null && item.position !== null)) return [{ kind: 'added', now: item, passage }];
+    if (!before || (before.position === null && item.position !== null)) return [{ kind: 'added', now: item, mapped }];
     if (before.position !== null && item.position === null) return [{ kind: 'removed', old: before }];
     const isChanged =
       before.hash !== item.hash || before.schemaHash !== item.schemaHash || before.section !== item.section;
     return [
-      ...(isChanged ? [{ kind: 'changed', old: before, now: item, passage } as const] : []),
+      ...(isChanged ? [{ kind: 'changed', old: before, now: item, mapped } as const] : []),
       ...(unmoved.has(pairs[index]) ? [] : [{ kind: 'moved', old: item, now: item } as const]),
     ];
   });
@@ -116,7 +115,7 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
   if (isSameAgent(old, locked))
     return { name, status: 'unchanged', tokens, previousTokens: tokens, unchangedTokens: tokens, changes: [], outputs };
   const found = [
-    ...differences(old?.fragments ?? [], locked.fragments, built.parts, true),
+    ...differences(old?.fragments ?? [], locked.fragments, built.fragments, true),
     ...differences(old?.tools ?? [], locked.tools, built.tools, false),
     ...differences(old?.reminders ?? [], locked.reminders, built.reminders, false),
   ];
@@ -129,10 +128,10 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
     found.map((each) => each.kind !== 'moved' && each.now?.hash),
   ].map((hashes) => new Set(hashes));
   for (const difference of found.filter(({ kind }) => kind !== 'moved')) {
-    const { old: was, now, passage } = difference;
+    const { old: was, now, mapped } = difference;
     if (was && now ? was.hash === now.hash : (now ? gone : come)?.has((now ?? was)?.hash)) continue;
     const before = was ? baseline.textOf(name, was.hash) : '';
-    if (before !== undefined) edits.add({ ...toChange(difference), agent: name, before, after: passage });
+    if (before !== undefined) edits.add({ ...toChange(difference), agent: name, before, after: mapped });
   }
   for (const change of settingsChanges(snapshot, baseline)) edits.add(change);
   const kept = unchangedTokens(snapshot, old, baseline, count);
@@ -156,10 +155,10 @@ function removedAgent(name: string, old: LockedAgent): AgentReport {
 function addNewTexts(snapshots: readonly Snapshot[], baseline: Baseline, edits: EditList): void {
   const known = new Set([...baseline.agents.values()].flatMap(itemsOf).map(({ file }) => file));
   for (const { built, locked } of snapshots.filter(({ built: { name } }) => !baseline.agents.has(name))) {
-    const passages = passagesOf(built);
+    const mappedTexts = textsOf(built);
     itemsOf(locked).forEach(({ file, tokens }, index) => {
       if (!known.has(file))
-        edits.add({ agent: built.name, file, before: '', after: passages[index], tokenDelta: tokens });
+        edits.add({ agent: built.name, file, before: '', after: mappedTexts[index], tokenDelta: tokens });
     });
   }
 }

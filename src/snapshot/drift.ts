@@ -1,5 +1,5 @@
-import type { Problem } from '../source/diagnostic.js';
-import type { ProblemList } from '../source/problem-list.js';
+import type { Problem } from '../base/diagnostic.js';
+import type { ProblemList } from '../base/problem-list.js';
 import { isSameAgent } from './lock.js';
 import type { Plan, Step } from './plan.js';
 import type { StoredLock } from './read-lock.js';
@@ -35,14 +35,14 @@ export function reportLockDrift(
   return new Set(stale);
 }
 
-function describeStep({ path, state, objection }: Step): Omit<Problem, 'code'> {
+function describeStep({ path, state, refusal }: Step): Omit<Problem, 'code'> {
   const states = {
     missing: 'is missing',
     outdated: 'is out of date',
     foreign: 'differs',
     'left-over': 'is left over from a removed agent or target',
   };
-  return objection ?? { at: path, message: `${path} ${states[state]}`, help: REBUILD };
+  return refusal ?? { at: path, message: `${path} ${states[state]}`, help: REBUILD };
 }
 
 /** An agent whose lock entry is stale has stale outputs too, which goes without saying. */

@@ -1,9 +1,8 @@
-import type { Passage } from '../compiler/fold/parts.js';
-import { SegmentIndex } from '../compiler/fold/segments.js';
-import { outlineOf } from '../compiler/markdown/outline.js';
-import type { CountTokens } from '../compiler/tokens/tokenizer.js';
-import { compareNaturally } from '../source/order.js';
-import { indexAtOffset, positionAt } from '../source/source-file.js';
+import { outlineOf } from '../base/markdown/outline.js';
+import { compareNaturally } from '../base/order.js';
+import { indexAtOffset, positionAt } from '../base/source-file.js';
+import type { CountTokens, MappedText } from '../compiler/index.js';
+import { SourceMap } from '../compiler/index.js';
 import { type Hunk, hunksOf } from './hunks.js';
 import type { Edit } from './result.js';
 
@@ -12,7 +11,7 @@ export interface TextChange {
   readonly file: string;
   readonly before: string;
   /** Absent if it was removed. */
-  readonly after: Passage | undefined;
+  readonly after: MappedText | undefined;
   readonly tokenDelta: number;
   /** It is no part of the prompt, so its lines cost no tokens. */
   readonly isSetting?: boolean;
@@ -32,7 +31,7 @@ export class EditList {
     const text = after?.text ?? '';
     const hunks = this.#hunks.get(`${before}\0${text}`) ?? hunksOf(before, text);
     this.#hunks.set(`${before}\0${text}`, hunks);
-    const index = new SegmentIndex(after?.segments ?? []);
+    const index = new SourceMap(after?.segments ?? []);
     const { headings } = outlineOf(text);
     for (const hunk of hunks) {
       const start = Math.max(0, Math.min(hunk.offset, text.length - 1));

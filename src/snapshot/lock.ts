@@ -1,7 +1,6 @@
-import type { BuiltAgent } from '../compiler/compile-agent.js';
-import type { Attachment } from '../compiler/tools/attach.js';
-import { hashOf } from '../source/hash.js';
-import { compareNaturally } from '../source/order.js';
+import { hashOf } from '../base/hash.js';
+import { compareNaturally } from '../base/order.js';
+import type { Attachment, BuiltAgent } from '../compiler/index.js';
 
 export const LOCK_VERSION = 1;
 
@@ -55,7 +54,7 @@ export function contentHash(text: string): string {
 }
 
 export function lockAgent(built: BuiltAgent, hash: (text: string) => string): LockedAgent {
-  const positions = new Map(built.prompt.pieces.map(({ part }, index) => [part, index]));
+  const positions = new Map(built.prompt.placed.map(({ fragment }, index) => [fragment, index]));
   const [prompt = [], ...others] = built.outputs.map(({ path, content, managed }) => [
     { path, hash: hash(content), managed: managed && (true as const) },
   ]);
@@ -72,13 +71,13 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
     tokens: built.tokens,
     separator: built.agent.separator,
     outputs: [...prompt, ...others.flat().sort((a, b) => compareNaturally(a.path, b.path))],
-    fragments: built.parts.map((part) => ({
-      file: part.slot.ref.path,
-      section: part.slot.section,
-      hash: hash(part.text),
-      tokens: built.weights.get(part) ?? 0,
-      position: positions.get(part) ?? null,
-      length: part.text.length,
+    fragments: built.fragments.map((fragment) => ({
+      file: fragment.listed.ref.path,
+      section: fragment.listed.section,
+      hash: hash(fragment.text),
+      tokens: built.weights.get(fragment) ?? 0,
+      position: positions.get(fragment) ?? null,
+      length: fragment.text.length,
     })),
     tools: built.tools.map(lockAttachment('tool')),
     reminders: built.reminders.map(lockAttachment('reminder')),

@@ -1,5 +1,5 @@
-import { BLOCK_END, BLOCK_START } from '../compiler/targets/agents-md.js';
-import type { Range } from '../source/source-file.js';
+import type { Range } from '../base/source-file.js';
+import { BLOCK_END, BLOCK_START } from '../targets/agents-md.js';
 
 // These work on text with one character for each byte, so that the user's bytes survive whatever their encoding.
 

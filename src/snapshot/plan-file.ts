@@ -1,8 +1,8 @@
-import { tooManyBytes } from '../compiler/targets/agents-md.js';
-import type { Output } from '../compiler/targets/emit.js';
-import { normalizeLineEnds } from '../source/decode.js';
-import type { Problem } from '../source/diagnostic.js';
-import { lineAt } from '../source/source-file.js';
+import { normalizeLineEnds } from '../base/decode.js';
+import type { Problem } from '../base/diagnostic.js';
+import { lineAt } from '../base/source-file.js';
+import type { Output } from '../compiler/index.js';
+import { tooManyBytes } from '../targets/agents-md.js';
 import { hasConflictMarkers } from './conflicts.js';
 import { contentHash, type LockedFile } from './lock.js';
 import { type Block, findBlock, type MarkerFault, withBlock, withoutBlock } from './managed-block.js';
@@ -20,7 +20,7 @@ export interface Rewrite {
   /** What is known to be promptc's own in the file now. */
   readonly replaces?: LockedFile | undefined;
   /** For a foreign file: why it needs `--force`. */
-  readonly objection?: Omit<Problem, 'code'>;
+  readonly refusal?: Omit<Problem, 'code'>;
 }
 
 /** The hashes that make a file promptc's own. */
@@ -65,7 +65,7 @@ function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, c
     state: 'foreign',
     bytes,
     backup: file,
-    objection: describeForeignText(output, file.toString(), own, known.length ? claims.wasBuilt : undefined),
+    refusal: describeForeignText(output, file.toString(), own, known.length ? claims.wasBuilt : undefined),
   };
 }
 

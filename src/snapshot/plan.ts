@@ -1,6 +1,6 @@
-import { isInside } from '../compiler/files/paths.js';
-import type { Output } from '../compiler/targets/emit.js';
-import type { ProblemList } from '../source/problem-list.js';
+import { isInside } from '../base/files/paths.js';
+import type { ProblemList } from '../base/problem-list.js';
+import type { Output } from '../compiler/index.js';
 import type { Snapshot } from './baseline.js';
 import { contentHash, isSameAgent, type Lock, type LockedFile } from './lock.js';
 import { type Claims, planLeftOver, planOutput, type Rewrite } from './plan-file.js';
@@ -162,7 +162,7 @@ class Planner {
       ...snapshots.flatMap(({ built, locked }) => locked.outputs.map((output) => ({ ...output, agent: built.name }))),
     ];
     const texts = snapshots.flatMap(({ built, locked }) => [
-      ...built.parts.filter((_part, index) => locked.fragments[index]?.position === null),
+      ...built.fragments.filter((_fragment, index) => locked.fragments[index]?.position === null),
       ...built.tools,
       ...built.reminders,
     ]);

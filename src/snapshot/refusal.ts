@@ -1,8 +1,8 @@
-import { SegmentIndex } from '../compiler/fold/segments.js';
-import type { Output } from '../compiler/targets/emit.js';
-import { normalizeLineEnds } from '../source/decode.js';
-import type { Problem } from '../source/diagnostic.js';
-import { lineAt, type Span, textOf } from '../source/source-file.js';
+import { normalizeLineEnds } from '../base/decode.js';
+import type { Problem } from '../base/diagnostic.js';
+import { lineAt, type Span, textOf } from '../base/source-file.js';
+import type { Output } from '../compiler/index.js';
+import { SourceMap } from '../compiler/index.js';
 import { hunksOf } from './hunks.js';
 
 /** The source of the output's line at `offset`, or of the nearest line above it that has one. */
@@ -11,7 +11,7 @@ function sourceNear({ content, prompt }: Output, offset: number): Span | undefin
   const promptStart = content.indexOf(prompt.text);
   // Escaping changes the text, so then the line is looked up by its words.
   const start = promptStart === -1 ? prompt.text.indexOf(textOf(line) || '\0') : line.start - promptStart;
-  const upToLine = new SegmentIndex(prompt.segments).slice(0, start + 1);
+  const upToLine = new SourceMap(prompt.segments).slice(0, start + 1);
   const origin = upToLine.findLast((segment) => segment.origin)?.origin;
   return origin && lineAt(origin.source, Math.max(origin.start, origin.end - 1));
 }
@@ -24,8 +24,10 @@ function findEdit(
   text: string,
   wasBuilt: (text: string) => boolean,
 ): { readonly offset: number; readonly belongs: Span | undefined } {
-  const changedParts = output.prompt.pieces.filter(({ part }) => !wasBuilt(part.text));
-  const changed = new Set(changedParts.flatMap(({ part }) => part.segments.map(({ origin }) => origin?.source.path)));
+  const changedFragments = output.prompt.placed.filter(({ fragment }) => !wasBuilt(fragment.text));
+  const changed = new Set(
+    changedFragments.flatMap(({ fragment }) => fragment.segments.map(({ origin }) => origin?.source.path)),
+  );
   let growth = 0;
   const edits = hunksOf(text, output.content)
     .slice(0, MOST_HUNKS)

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../source/diagnostic.js';
+import type { Diagnostic } from '../base/diagnostic.js';
 
 export type Status = 'added' | 'changed' | 'unchanged' | 'removed';
 

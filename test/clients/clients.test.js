@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { KIMI_CODE_VARIABLES } from '../../src/compiler/targets/kimi-code.js';
+import { KIMI_CODE_VARIABLES } from '../../src/targets/kimi-code.js';
 import { project } from '../support/project.js';
 import { helperFiles } from '../support/targets.js';
 import { AWKWARD_DESCRIPTION, AWKWARD_PROMPT, exampleOutputs } from './example.js';

@@ -1,7 +1,7 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import fc from 'fast-check';
 import { test } from 'vitest';
-import { parseFragment } from '../../src/compiler/fragment/parse.js';
+import { parseFragment } from '../../src/compiler/1-parse/fragment/parse.js';
 import { Memo } from '../../src/compiler/memo.js';
 import { lockText } from '../../src/snapshot/lock.js';
 import { readLock } from '../../src/snapshot/read-lock.js';

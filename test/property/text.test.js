@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { compile } from 'promptc';
 import { expect, test } from 'vitest';
-import { blame } from '../../src/explain/blame.js';
+import { blame } from '../../src/report/explain/blame.js';
 import { MANIFEST } from '../support/project.js';
 import { compileInternally, filesFor, ORACLES } from '../support/prompts.js';
 import { settings, textOf } from '../support/property.js';

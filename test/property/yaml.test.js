@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseWithRuns, parseYaml } from '../../src/compiler/yaml/parse.js';
-import { maskPlainRuns } from '../../src/compiler/yaml/plain-runs.js';
+import { parseWithRuns, parseYaml } from '../../src/base/yaml/parse.js';
+import { maskPlainRuns } from '../../src/base/yaml/plain-runs.js';
 import { settings } from '../support/property.js';
 
 const word = fc.oneof(

@@ -1,7 +1,7 @@
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
-import { codeTest } from '../../src/compiler/markdown/code.js';
-import { outlineOf } from '../../src/compiler/markdown/outline.js';
+import { codeTest } from '../../src/base/markdown/code.js';
+import { outlineOf } from '../../src/base/markdown/outline.js';
 
 const NOT_IN_THE_OUTLINE = [
   'htmlFlow',

@@ -1,8 +1,9 @@
 import { countTokens as countO200k } from 'gpt-tokenizer';
 import { countTokens as countCl100k } from 'gpt-tokenizer/encoding/cl100k_base';
+import { FileSystem } from '../../src/base/files/file-system.js';
+import { memoryHost } from '../../src/base/files/memory-host.js';
+import { BUILT_IN } from '../../src/built-in.js';
 import { compileProject } from '../../src/compiler/compile.js';
-import { FileSystem } from '../../src/compiler/files/file-system.js';
-import { memoryHost } from '../../src/compiler/files/memory-host.js';
 import { Memo } from '../../src/compiler/memo.js';
 import { MANIFEST } from './project.js';
 
@@ -27,6 +28,7 @@ export function filesFor(texts, agent = {}, settings = {}) {
 export function compileInternally(files) {
   const host = memoryHost(Object.entries(files));
   return compileProject({
+    ...BUILT_IN,
     files: new FileSystem(host),
     manifestName: MANIFEST,
     memo: new Memo(),

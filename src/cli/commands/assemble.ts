@@ -1,8 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { isatty } from 'node:tty';
+import { openWorkFolder, readPreamble } from '../../api/assemble/preamble.js';
+import { listTemplates, pathOfTemplate } from '../../api/assemble/templates.js';
 import { joinPieces } from '../../assemble/join-pieces.js';
-import { openWorkFolder, readPreamble } from '../../node/assemble-preamble.js';
-import { listTemplates, pathOfTemplate } from '../../node/assemble-templates.js';
 import { alignColumns, printable, type Style } from '../../report/style.js';
 import { resultOf } from '../../snapshot/result.js';
 import type { Run } from '../command.js';

@@ -1,4 +1,4 @@
-import { build } from '../../node/build.js';
+import { build } from '../../api/build.js';
 import { buildSummary } from '../../report/changes.js';
 import type { Run } from '../command.js';
 

@@ -1,5 +1,5 @@
-import { check } from '../../node/check.js';
-import { plural } from '../../source/wording.js';
+import { check } from '../../api/check.js';
+import { plural } from '../../base/wording.js';
 import type { Run } from '../command.js';
 
 export const run: Run = async (args, terminal) => {

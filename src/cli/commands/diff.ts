@@ -1,4 +1,4 @@
-import { diff } from '../../node/diff.js';
+import { diff } from '../../api/diff.js';
 import { countAgents } from '../../report/changes.js';
 import type { Run } from '../command.js';
 

@@ -1,10 +1,10 @@
-import { blame } from '../../explain/blame.js';
-import { explain } from '../../explain/explain.js';
-import { Survey } from '../../node/survey.js';
-import { verdictOf } from '../../node/verdict.js';
-import { Workspace } from '../../node/workspace.js';
-import { formatBlame, formatExplanation } from '../../report/explanation.js';
-import { plural } from '../../source/wording.js';
+import { resultSoFar } from '../../api/context/results.js';
+import { RunContext } from '../../api/context/run-context.js';
+import { Workspace } from '../../api/context/workspace.js';
+import { plural } from '../../base/wording.js';
+import { blame } from '../../report/explain/blame.js';
+import { explain } from '../../report/explain/explain.js';
+import { formatBlame, formatExplanation } from '../../report/explain/format.js';
 import { type Run, usageError } from '../command.js';
 
 export const run: Run = async (args, terminal) => {
@@ -17,8 +17,8 @@ export const run: Run = async (args, terminal) => {
       'write `promptc explain coder`, or `promptc explain coder:12` for one line',
     );
   const workspace = new Workspace(terminal.projectOptions(args, [name]));
-  const { compilation } = await Survey.of(workspace);
-  const result = verdictOf(compilation, workspace.options);
+  const { compilation } = await RunContext.of(workspace);
+  const result = resultSoFar(compilation, workspace.options);
   // Errors do not stop it: an overrun budget is when an explanation is wanted most.
   const built = compilation.agents.find((agent) => agent.name === name);
   if (!built || !compilation.project) return terminal.show(result, { payload: undefined });

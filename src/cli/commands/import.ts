@@ -1,6 +1,6 @@
-import { type ImportResult, importPlace, importPrompts } from '../../node/import.js';
+import { type ImportResult, importPlace, importPrompts } from '../../api/import.js';
+import { listOf, plural } from '../../base/wording.js';
 import { printable, type Style } from '../../report/style.js';
-import { listOf, plural } from '../../source/wording.js';
 import { type Run, usageError } from '../command.js';
 import { STDOUT } from '../streams.js';
 

@@ -1,4 +1,4 @@
-import { init } from '../../node/init.js';
+import { init } from '../../api/init.js';
 import { printable } from '../../report/style.js';
 import { resultOf } from '../../snapshot/result.js';
 import type { Run } from '../command.js';

@@ -1,12 +1,12 @@
+import { resultSoFar } from '../../api/context/results.js';
+import { RunContext } from '../../api/context/run-context.js';
+import { Workspace } from '../../api/context/workspace.js';
 import { fillPrompt } from '../../assemble/fill-prompt.js';
 import { overrideFlags, overrideValues } from '../../assemble/overrides.js';
-import { readEnvironment } from '../../node/environment.js';
-import { Survey } from '../../node/survey.js';
-import { loadTokenizer } from '../../node/tokenizers.js';
-import { verdictOf } from '../../node/verdict.js';
-import { Workspace } from '../../node/workspace.js';
+import { formatNumber, plural } from '../../base/wording.js';
+import { readEnvironment } from '../../environment/read-environment.js';
+import { loadTokenizer } from '../../io/tokenizers.js';
 import type { Truncation } from '../../runtime/resolve-values.js';
-import { formatNumber, plural } from '../../source/wording.js';
 import { type Run, usageError } from '../command.js';
 import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
 import { splitSetting, valuesSetBy } from '../settings.js';
@@ -20,10 +20,10 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
   if (!name) throw usageError('`render` needs an agent', 'write `promptc render coder`');
   const settings = valuesSetBy(args);
   const workspace = new Workspace(terminal.projectOptions(args, [name]));
-  const { compilation, hasErrors } = await Survey.of(workspace);
+  const { compilation, hasErrors } = await RunContext.of(workspace);
   const built = compilation.agents.find((agent) => agent.name === name);
   const manifest = compilation.project?.manifest;
-  if (hasErrors || !built || !manifest) return showPrompt(terminal, verdictOf(compilation, workspace.options), '');
+  if (hasErrors || !built || !manifest) return showPrompt(terminal, resultSoFar(compilation, workspace.options), '');
 
   const report = compilation.problems.reportFor(name);
   const environment = await readEnvironment();
@@ -36,7 +36,7 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
   };
   const { text = '', truncated = [] } = fillPrompt(built, filling, report) ?? {};
   workspace.saveCache();
-  const result = verdictOf(compilation, workspace.options);
+  const result = resultSoFar(compilation, workspace.options);
   const exitCode = await showPrompt(terminal, result, text, result.ok ? { truncated } : {});
   if (result.ok && terminal.format !== 'json') for (const cut of truncated) terminal.note(describeCut(cut));
   return exitCode;

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
-import { WatchSession } from '../../node/watch.js';
-import { Workspace } from '../../node/workspace.js';
+import { Workspace } from '../../api/context/workspace.js';
+import { WatchSession } from '../../api/watch.js';
+import type { Diagnostic } from '../../base/diagnostic.js';
+import { plural } from '../../base/wording.js';
 import type { PreviewServer } from '../../preview/server.js';
 import { buildSummary } from '../../report/changes.js';
 import type { Result } from '../../snapshot/result.js';
-import type { Diagnostic } from '../../source/diagnostic.js';
-import { plural } from '../../source/wording.js';
 import { type Arguments, type Run, usageError } from '../command.js';
 
 const DEFAULT_PORT = 4680;
@@ -58,10 +58,10 @@ export const run: Run = async (args, terminal) => {
   let printed: Promise<unknown> = Promise.resolve();
   let last: Result | undefined;
   let isMisused: boolean | undefined;
-  const session = await WatchSession.start(workspace, (result, survey) => {
+  const session = await WatchSession.start(workspace, (result, context) => {
     // An agent that goes missing later may come back with the next save.
     isMisused ??= result.diagnostics.some(({ code }) => code === 'usage-invalid');
-    preview?.show(result, survey);
+    preview?.show(result, context);
     const earlier = last;
     last = result;
     printed = printed.then(async () => {

@@ -1,4 +1,4 @@
-import { longestRisingRun } from '../../source/order.js';
+import { longestRisingRun } from '../../base/order.js';
 
 /** Strings become text nodes. Nothing on the page is ever parsed as HTML. */
 export type Child = Node | string | false | null | undefined | readonly Child[];

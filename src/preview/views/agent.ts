@@ -1,7 +1,6 @@
-import { flagsIn } from '../../compiler/conditions/logic.js';
-import { type Segment, SegmentIndex } from '../../compiler/fold/segments.js';
-import { explain } from '../../explain/explain.js';
-import { positionAt } from '../../source/source-file.js';
+import { positionAt } from '../../base/source-file.js';
+import { flagsIn, type Segment, SourceMap } from '../../compiler/index.js';
+import { explain } from '../../report/explain/explain.js';
 import type { Api, Run, Switch } from '../api.js';
 import type { Builds } from '../builds.js';
 import { type Variant, variantOf } from '../variant.js';
@@ -18,7 +17,7 @@ function runOf(segment: Segment): Run {
 
 /** Only the flags that something in the agent depends on. */
 function switchesOf({ built, chosen }: Variant): Switch[] {
-  const tested = new Set([...built.parts, ...built.tools, ...built.reminders].flatMap(({ when }) => flagsIn(when)));
+  const tested = new Set([...built.fragments, ...built.tools, ...built.reminders].flatMap(({ when }) => flagsIn(when)));
   return [...built.agent.flags]
     .filter(([name]) => tested.has(name))
     .map(([name, flag]) => ({
@@ -36,7 +35,7 @@ export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams):
   const { sections, budgets, ...explanation } = explain({ ...chosen, budgets: built.budgets }, project.count);
   const changes = sinceStart.agents.find(({ name }) => name === built.name)?.changes ?? [];
   const changeByFile = new Map(changes.toReversed().map((change) => [change.file, change]));
-  const segments = new SegmentIndex(chosen.prompt.segments);
+  const segments = new SourceMap(chosen.prompt.segments);
   return {
     ...explanation,
     description: built.agent.description?.value,
@@ -44,11 +43,11 @@ export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams):
     target,
     targets: built.agent.targets.map(({ name }) => name),
     switches: switchesOf(variant),
-    blocks: chosen.prompt.pieces.flatMap(({ part, start, text }, index) => {
+    blocks: chosen.prompt.placed.flatMap(({ fragment, start, text }, index) => {
       const section = sections[index];
       if (!section) return [];
       const runs = segments.slice(start, start + text.length).map(runOf);
-      return { ...section, runs, includes: [...part.includes.keys()], change: changeByFile.get(section.file) };
+      return { ...section, runs, includes: [...fragment.includes.keys()], change: changeByFile.get(section.file) };
     }),
     budgets: budgets.map((budget, index) => ({
       ...budget,

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../source/diagnostic.js';
+import type { Diagnostic } from '../../base/diagnostic.js';
 import type { Overview, ProblemCounts } from '../api.js';
 import type { Builds } from '../builds.js';
 

@@ -1,4 +1,4 @@
-import { errorsFirst } from '../../source/diagnostic.js';
+import { errorsFirst } from '../../base/diagnostic.js';
 import type { Api } from '../api.js';
 import type { Builds } from '../builds.js';
 import { sliceOf } from './slice.js';

@@ -1,7 +1,7 @@
-import type { BuiltAgent } from '../../compiler/compile-agent.js';
-import { any, not, type When } from '../../compiler/conditions/logic.js';
-import type { Survey } from '../../node/survey.js';
-import { compareNaturally } from '../../source/order.js';
+import type { RunContext } from '../../api/context/run-context.js';
+import { compareNaturally } from '../../base/order.js';
+import type { BuiltAgent } from '../../compiler/index.js';
+import { any, not, type When } from '../../compiler/index.js';
 import type { Usage, Use } from '../api.js';
 import type { Builds } from '../builds.js';
 import { sliceOf } from './slice.js';
@@ -10,10 +10,11 @@ const ROWS_AT_ONCE = 50;
 const AGENTS_AT_ONCE = 30;
 
 /** Each file that an agent can reach, includes too, and when it does. */
-function filesOf({ parts, tools, reminders }: BuiltAgent): Map<string, When> {
+function filesOf({ fragments, tools, reminders }: BuiltAgent): Map<string, When> {
   const files = new Map<string, When>();
   const add = (file: string, when: When): void => void files.set(file, any([files.get(file) ?? false, when]));
-  for (const { slot, includes, when } of parts) for (const file of [slot.ref.path, ...includes.keys()]) add(file, when);
+  for (const { listed, includes, when } of fragments)
+    for (const file of [listed.ref.path, ...includes.keys()]) add(file, when);
   for (const { declared, segments, when } of [...tools, ...reminders]) {
     const origins = segments.flatMap(({ origin }) => origin?.source.path ?? []);
     for (const file of new Set([declared.ref.path, ...origins])) add(file, when);
@@ -21,14 +22,14 @@ function filesOf({ parts, tools, reminders }: BuiltAgent): Map<string, When> {
   return files;
 }
 
-function fragmentsOnDisk({ compilation: { project } }: Survey): string[] {
+function fragmentsOnDisk({ compilation: { project } }: RunContext): string[] {
   const at = project && { source: project.manifest.source, start: 0, end: 0 };
   return at ? project.sources.tree.allFragments(at).map(({ path }) => path) : [];
 }
 
-function usersByFile(survey: Survey): Map<string, Map<BuiltAgent, When>> {
-  const users = new Map(fragmentsOnDisk(survey).map((file) => [file, new Map<BuiltAgent, When>()]));
-  for (const { built } of survey.snapshots) {
+function usersByFile(context: RunContext): Map<string, Map<BuiltAgent, When>> {
+  const users = new Map(fragmentsOnDisk(context).map((file) => [file, new Map<BuiltAgent, When>()]));
+  for (const { built } of context.snapshots) {
     for (const [file, when] of filesOf(built)) users.set(file, (users.get(file) ?? new Map()).set(built, when));
   }
   return users;

@@ -1,4 +1,4 @@
-import { formatNumber } from '../../../source/wording.js';
+import { formatNumber } from '../../../base/wording.js';
 import type { AgentView, OutputFile } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import type { Loaded } from '../load.js';

@@ -1,4 +1,4 @@
-import { plural } from '../../../source/wording.js';
+import { plural } from '../../../base/wording.js';
 import { type Child, h } from '../dom.js';
 import type { Loaded } from '../load.js';
 import { agentPage } from './agent.js';

@@ -1,5 +1,5 @@
+import { formatDelta, listOf, plural } from '../../../base/wording.js';
 import type { Edit, WordRun } from '../../../snapshot/result.js';
-import { formatDelta, listOf, plural } from '../../../source/wording.js';
 import type { Changes } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { hrefToView } from '../place.js';

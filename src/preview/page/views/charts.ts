@@ -1,4 +1,4 @@
-import { formatNumber, plural } from '../../../source/wording.js';
+import { formatNumber, plural } from '../../../base/wording.js';
 import type { AgentView, Budget } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { categoryColors } from './colors.js';

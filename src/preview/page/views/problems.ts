@@ -1,5 +1,5 @@
-import type { Diagnostic, SourceLocation } from '../../../source/diagnostic.js';
-import { listOf, plural } from '../../../source/wording.js';
+import type { Diagnostic, SourceLocation } from '../../../base/diagnostic.js';
+import { listOf, plural } from '../../../base/wording.js';
 import { type Child, h } from '../dom.js';
 import type { Loaded } from '../load.js';
 import { hrefTo } from '../place.js';

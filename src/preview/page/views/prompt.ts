@@ -1,4 +1,4 @@
-import { plural } from '../../../source/wording.js';
+import { plural } from '../../../base/wording.js';
 import type { AgentView, Block, Run } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { categoryColors } from './colors.js';

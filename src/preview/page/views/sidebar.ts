@@ -1,4 +1,4 @@
-import { formatNumber, plural } from '../../../source/wording.js';
+import { formatNumber, plural } from '../../../base/wording.js';
 import type { AgentSummary } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import type { Loaded } from '../load.js';

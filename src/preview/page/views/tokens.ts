@@ -1,4 +1,4 @@
-import type { ExplainedAttachment } from '../../../explain/explain.js';
+import type { ExplainedAttachment } from '../../../report/explain/explain.js';
 import type { AgentView } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { budgets, shares } from './charts.js';

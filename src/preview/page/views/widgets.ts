@@ -1,5 +1,5 @@
-import { UNPRINTABLE } from '../../../source/unprintable.js';
-import { formatDelta, formatNumber } from '../../../source/wording.js';
+import { UNPRINTABLE } from '../../../base/unprintable.js';
+import { formatDelta, formatNumber } from '../../../base/wording.js';
 import type { Slice } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { hrefTo } from '../place.js';

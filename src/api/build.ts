@@ -1,0 +1,66 @@
+import type { FileSystem } from '../base/files/file-system.js';
+import { acquireMutex, type Mutex } from '../io/mutex.js';
+import { reportLockDrift } from '../snapshot/drift.js';
+import type { Result } from '../snapshot/result.js';
+import { applyPlan, sweep } from './apply-plan.js';
+import type { BuildOptions } from './context/options.js';
+import { guarded, resultSoFar } from './context/results.js';
+import { RunContext } from './context/run-context.js';
+import { reuseSavedResult, saveResult } from './context/saved-result.js';
+import { Workspace } from './context/workspace.js';
+
+function buildCompiled(context: RunContext, options: BuildOptions): Result {
+  const { compilation, history, workspace } = context;
+  context.checkLock();
+  if (context.hasErrors) return resultSoFar(compilation, options);
+
+  const plan = context.plan();
+  for (const { refusal, agent } of options.force ? [] : plan.steps) {
+    if (refusal) compilation.problems.reportFor(agent)({ code: 'output-modified', ...refusal });
+  }
+  if (options.frozen) reportLockDrift(plan, history.stored, workspace.lockName, compilation.problems);
+  const result = { ...resultSoFar(compilation, options), ...context.compareWithLastBuild() };
+  return result.ok ? { ...result, ...applyPlan(context, plan) } : result;
+}
+
+/** Holds the mutex from reading to writing. */
+async function exclusively<Value>(workspace: Workspace, work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
+  const mutex = await acquireMutex(workspace.state, () => workspace.options.onProgress?.('waiting for another build'));
+  try {
+    return await work(mutex);
+  } finally {
+    mutex.release();
+  }
+}
+
+interface Built {
+  readonly result: Result;
+  readonly context: RunContext;
+}
+
+async function buildAnew(workspace: Workspace, files: FileSystem, { wasAbandoned }: Mutex): Promise<Built> {
+  const context = await RunContext.of(workspace, files);
+  if (wasAbandoned) sweep(context);
+  return { result: buildCompiled(context, workspace.options), context };
+}
+
+/** One of a watcher's builds. @internal */
+export function buildOnce(workspace: Workspace, files: FileSystem): Promise<Built> {
+  return exclusively(workspace, (mutex) => buildAnew(workspace, files, mutex));
+}
+
+/** Compiles, writes the outputs and the lock, and reports what changed. With errors it writes neither. */
+export function build(options: BuildOptions = {}): Promise<Result> {
+  return guarded(() => {
+    const workspace = new Workspace(options);
+    return exclusively(workspace, async (mutex) => {
+      const files = workspace.open();
+      const saved = mutex.wasAbandoned ? undefined : reuseSavedResult(workspace);
+      if (saved) return saved;
+      const { result, context } = await buildAnew(workspace, files, mutex);
+      workspace.saveCache();
+      saveResult(context, result);
+      return result;
+    });
+  });
+}

@@ -1,0 +1,44 @@
+import { reportLockDrift, reportOutputDrift } from '../snapshot/drift.js';
+import type { Plan } from '../snapshot/plan.js';
+import type { Result } from '../snapshot/result.js';
+import type { Options } from './context/options.js';
+import { guarded, resultSoFar } from './context/results.js';
+import { RunContext } from './context/run-context.js';
+import { reuseSavedResult, saveResult } from './context/saved-result.js';
+import { Workspace } from './context/workspace.js';
+
+async function reportDrift({ workspace, history, compilation }: RunContext, plan: Plan): Promise<void> {
+  const { ignoredByGit } = await import('../io/git.js');
+  const ignored = ignoredByGit(workspace.place.folder, [
+    workspace.lockPath,
+    ...plan.steps.map(({ realPath }) => realPath),
+  ]);
+  const stale = ignored.has(workspace.lockPath)
+    ? new Set<string>()
+    : reportLockDrift(plan, history.stored, workspace.lockName, compilation.problems);
+  reportOutputDrift(
+    plan.steps.filter(({ realPath }) => !ignored.has(realPath)),
+    stale,
+    compilation.problems,
+  );
+}
+
+/** Fails on errors, and on outputs or a lock that a build would change. It writes only the cache. */
+export function check(options: Options = {}): Promise<Result> {
+  return guarded(async () => {
+    const workspace = new Workspace(options);
+    const files = workspace.open();
+    const saved = reuseSavedResult(workspace);
+    if (saved) return saved;
+    const context = await RunContext.of(workspace, files);
+    context.checkLock();
+    const comparison = context.hasErrors ? undefined : context.compareWithLastBuild();
+    const plan = comparison && context.plan();
+    const isUpToDate = plan?.isLockCurrent && !plan.steps.length;
+    if (plan && !isUpToDate) await reportDrift(context, plan);
+    const result = { ...resultSoFar(context.compilation, options), ...comparison };
+    workspace.saveCache();
+    if (isUpToDate) saveResult(context, result);
+    return result;
+  });
+}

@@ -1,0 +1,42 @@
+import { passes, toDiagnostic } from '../../base/diagnostic.js';
+import { suggest } from '../../base/suggest.js';
+import { listOf } from '../../base/wording.js';
+import type { Compilation } from '../../compiler/index.js';
+import { problemOf } from '../../io/io-errors.js';
+import { type Result, resultOf } from '../../snapshot/result.js';
+import type { Options } from './options.js';
+
+/** Adds what the caller's options have to say about a compilation: unknown agents, and remark plugins' messages. */
+export async function applyOptions(compilation: Compilation, { agents = [], remarkPlugins }: Options): Promise<void> {
+  const manifest = compilation.project?.manifest;
+  const built = manifest?.agents.filter(({ isAbstract }) => !isAbstract).map(({ name }) => name) ?? [];
+  for (const name of agents.filter((wanted) => manifest?.isComplete && !built.includes(wanted))) {
+    const isAbstract = manifest?.agents.some((agent) => agent.name === name);
+    const message = isAbstract ? `\`${name}\` is abstract, so it is never built` : `there is no agent \`${name}\``;
+    compilation.problems.report({
+      code: 'usage-invalid',
+      message,
+      help: suggest(name, built, `the agents are ${listOf(built)}`),
+    });
+  }
+  if (remarkPlugins?.length) await (await import('./remark-plugins.js')).runRemarkPlugins(remarkPlugins, compilation);
+}
+
+/** The result so far: the diagnostics, and whether they let the run go on. */
+export function resultSoFar({ problems }: Compilation, { agents, strict }: Options): Result {
+  const diagnostics = problems.diagnostics(agents);
+  return resultOf(diagnostics, passes(diagnostics, strict));
+}
+
+export function failureOf(error: unknown): Result {
+  return resultOf([toDiagnostic(problemOf(error))], false);
+}
+
+/** Turns a refusal or an I/O error into a failed result. */
+export async function guarded(work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    return failureOf(error);
+  }
+}

@@ -1,0 +1,113 @@
+import { hasErrors, type Report } from '../../base/diagnostic.js';
+import type { FileSystem } from '../../base/files/file-system.js';
+import type { Compilation } from '../../compiler/index.js';
+import { type Baseline, lockBaseline, type Snapshot } from '../../snapshot/baseline.js';
+import { compare } from '../../snapshot/compare.js';
+import { type Plan, planWrites } from '../../snapshot/plan.js';
+import type { Comparison } from '../../snapshot/result.js';
+import { applyOptions } from './results.js';
+import { type History, type Workspace, writtenPaths } from './workspace.js';
+
+/** A fresh compilation of a workspace, beside what the last build left. */
+export class RunContext {
+  readonly workspace: Workspace;
+  readonly files: FileSystem;
+  readonly history: History;
+  readonly compilation: Compilation;
+  #snapshots: Snapshot[] | undefined;
+
+  private constructor(workspace: Workspace, files: FileSystem) {
+    this.workspace = workspace;
+    this.files = files;
+    this.history = workspace.history(files);
+    this.compilation = workspace.compile(files, this.history);
+  }
+
+  static async of(workspace: Workspace, files: FileSystem = workspace.open()): Promise<RunContext> {
+    const context = new RunContext(workspace, files);
+    await applyOptions(context.compilation, workspace.options);
+    return context;
+  }
+
+  get hasErrors(): boolean {
+    return hasErrors(this.compilation.problems.diagnostics(this.workspace.options.agents));
+  }
+
+  /** Whether an earlier build wrote a file that no agent asks for now. */
+  get hasFormerOutputs(): boolean {
+    return writtenPaths(this.history, this.files).some((path) => !this.compilation.project?.outputPaths.has(path));
+  }
+
+  get snapshots(): Snapshot[] {
+    this.#snapshots ??= this.workspace.snapshots(this.compilation);
+    return this.#snapshots;
+  }
+
+  get #isWholeProject(): boolean {
+    return !this.workspace.options.agents?.length;
+  }
+
+  /** Reports a lock that cannot be relied on. */
+  checkLock(): void {
+    const { lockName, lockPath } = this.workspace;
+    const report: Report = (problem) => this.compilation.problems.report({ ...problem, at: lockName });
+    const { state } = this.history.stored;
+    const realPath = this.files.writablePath(lockPath);
+    if (!realPath) {
+      report({
+        code: 'path-outside',
+        message: `${lockName} is a link that leads out of the project`,
+        help: 'delete the link',
+      });
+    } else if (this.workspace.read(realPath) === 'folder') {
+      report({
+        code: 'output-conflict',
+        message: `${lockName} is a folder, so it cannot be the lock`,
+        help: 'move it',
+      });
+    } else if (state === 'newer') {
+      report({
+        code: 'lock-unsupported',
+        message: `${lockName} was written by a newer promptc`,
+        help: 'upgrade promptc',
+      });
+    } else if (state === 'damaged') {
+      report({
+        code: 'lock-invalid',
+        message: `${lockName} is damaged, so the last build is unknown`,
+        help: 'restore it from git, or let `promptc build` write it anew',
+      });
+    }
+  }
+
+  compareWith(baseline: Baseline, showsNewTexts = false): Comparison {
+    const count = this.compilation.project?.count;
+    return count
+      ? compare(baseline, this.snapshots, { isWholeProject: this.#isWholeProject, showsNewTexts }, count)
+      : { agents: [], edits: [] };
+  }
+
+  compareWithLastBuild(showsNewTexts = false): Comparison {
+    const { stored, record } = this.history;
+    return this.compareWith(
+      lockBaseline(stored.lock, (path) => this.workspace.readOwn(this.files, path), record.texts),
+      showsNewTexts,
+    );
+  }
+
+  plan(): Plan {
+    const { workspace, files, compilation } = this;
+    const input = {
+      ...this.history,
+      snapshots: this.snapshots,
+      isWholeProject: this.#isWholeProject,
+      lockName: workspace.lockName,
+      outputPaths: compilation.project?.outputPaths ?? new Set<string>(),
+      inputPaths: files.inputs,
+      reservedPaths: [files.writablePath(workspace.lockPath) ?? workspace.lockPath, workspace.state.path],
+      writablePath: (path: string): string | undefined => files.writablePath(path),
+      read: (realPath: string): Buffer | 'folder' | undefined => workspace.read(realPath),
+    };
+    return planWrites(input, compilation.problems);
+  }
+}

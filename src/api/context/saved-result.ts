@@ -1,0 +1,46 @@
+import { passes } from '../../base/diagnostic.js';
+import { readSealed, writeSealed } from '../../io/cache.js';
+import type { Fingerprint } from '../../io/observations.js';
+import { compiledBaseline } from '../../snapshot/baseline.js';
+import { type Result, resultOf } from '../../snapshot/result.js';
+import type { RunContext } from './run-context.js';
+import type { Workspace } from './workspace.js';
+
+/** A disk on which a build has nothing to do, and what `build` and `check` say of it. */
+interface SavedResult {
+  readonly place: string;
+  readonly fingerprints: readonly Fingerprint[];
+  readonly result: Result;
+}
+
+/** These speak of the last build's files, so the next run would not repeat them. */
+const PASSING_CODES: readonly string[] = ['lock-invalid', 'output-kept'];
+
+function applies({ options }: Workspace): boolean {
+  return options.cache !== false && !options.agents?.length && !options.remarkPlugins?.length;
+}
+
+function placeOf({ host, place }: Workspace): string {
+  return JSON.stringify([host.root, place.folder, place.name]);
+}
+
+/** The result without compiling, if every file that led to it still has the same content. */
+export function reuseSavedResult(workspace: Workspace): Result | undefined {
+  if (!applies(workspace)) return undefined;
+  const saved = readSealed<SavedResult>(workspace.state, workspace.stateName('settled'));
+  if (saved?.place !== placeOf(workspace) || !workspace.observations.matches(saved.fingerprints)) return undefined;
+  return { ...saved.result, ok: passes(saved.result.diagnostics, workspace.options.strict) };
+}
+
+/** For a run that leaves the outputs and the lock up to date. */
+export function saveResult(context: RunContext, { ok, diagnostics }: Result): void {
+  const { workspace } = context;
+  if (!ok || !applies(workspace) || context.hasFormerOutputs) return;
+  if (diagnostics.some(({ code }) => PASSING_CODES.includes(code))) return;
+  const saved: SavedResult = {
+    place: placeOf(workspace),
+    fingerprints: workspace.observations.fingerprints,
+    result: { ...resultOf(diagnostics, true), ...context.compareWith(compiledBaseline(context.snapshots)) },
+  };
+  writeSealed(workspace.state, workspace.stateName('settled'), saved);
+}

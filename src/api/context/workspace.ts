@@ -1,0 +1,136 @@
+import { join } from 'node:path';
+import { FileSystem } from '../../base/files/file-system.js';
+import type { Host } from '../../base/files/host.js';
+import { BUILT_IN } from '../../built-in.js';
+import { type Compilation, compileProject, Memo } from '../../compiler/index.js';
+import { readSealed, writeSealed } from '../../io/cache.js';
+import { diskHost } from '../../io/disk-host.js';
+import { findManifest, lockNameOf, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
+import { Observations } from '../../io/observations.js';
+import { StateFolder } from '../../io/state-folder.js';
+import { loadTokenizer } from '../../io/tokenizers.js';
+import type { Snapshot } from '../../snapshot/baseline.js';
+import { contentHash, type Lock, lockAgent, lockText } from '../../snapshot/lock.js';
+import { filesInLock } from '../../snapshot/plan.js';
+import { readLock, type StoredLock } from '../../snapshot/read-lock.js';
+import { readWriteRecord, type WriteRecord } from '../../snapshot/write-record.js';
+import type { Options } from './options.js';
+
+export interface WorkspaceOptions extends Options {
+  readonly onProgress?: ((activity: string) => void) | undefined;
+}
+
+/** What earlier builds left. */
+export interface History {
+  readonly stored: StoredLock;
+  readonly record: WriteRecord;
+  readonly recordText: string | undefined;
+}
+
+/** The real paths of what earlier builds wrote. */
+export function writtenPaths({ stored, record }: Omit<History, 'recordText'>, files: FileSystem): string[] {
+  const paths = new Set([...filesInLock(stored), ...record.files].map(({ path }) => path));
+  return [...paths].flatMap((path) => files.writablePath(path) ?? []);
+}
+
+/** A project on disk: its manifest, its lock and its local state. It lives as long as a command does. */
+export class Workspace {
+  readonly place: ManifestPlace;
+  readonly host: Host;
+  readonly state: StateFolder;
+  readonly lockName: string;
+  readonly options: WorkspaceOptions;
+  /** Of the run under way. */
+  observations: Observations;
+  #loadedMemo: Memo | undefined;
+
+  constructor(options: WorkspaceOptions) {
+    this.options = options;
+    this.place = findManifest(options.config);
+    const { folder, name } = this.place;
+    this.host = diskHost(folder, () => options.onProgress?.('reading sources'));
+    this.state = new StateFolder(folder);
+    this.lockName = lockNameOf(name);
+    this.observations = new Observations(this.host, this.state);
+  }
+
+  /** Manifests in one folder share `.promptc/`. */
+  stateName(kind: 'cache' | 'settled' | 'written.json'): string {
+    return `${stemOf(this.place.name)}.${kind}`;
+  }
+
+  get #memo(): Memo {
+    this.#loadedMemo ??= new Memo(this.options.cache === false ? {} : readSealed(this.state, this.stateName('cache')));
+    return this.#loadedMemo;
+  }
+
+  /** Starts a run, with a fresh view of the disk. */
+  open(): FileSystem {
+    this.#loadedMemo?.advance();
+    this.observations = new Observations(this.host, this.state);
+    return new FileSystem(this.observations.host);
+  }
+
+  read(realPath: string): Buffer | 'folder' | undefined {
+    return this.observations.ask('own', realPath);
+  }
+
+  /** A file that a build may have written, by its path from the manifest's folder. */
+  readOwn(files: FileSystem, path: string): string | undefined {
+    const realPath = files.writablePath(path);
+    const content = realPath === undefined ? undefined : this.read(realPath);
+    return content === 'folder' ? undefined : content?.toString();
+  }
+
+  history(files: FileSystem): History {
+    const recordText = this.observations.ask('state', this.stateName('written.json'));
+    const text = this.readOwn(files, this.lockName);
+    const stored = text === undefined ? readLock(text) : this.#memo.held('lock', text, readLock);
+    return { stored, record: readWriteRecord(recordText), recordText };
+  }
+
+  /** Saves the next run from parsing the lock that this one writes. */
+  lockTextOf(lock: Lock): string {
+    const text = lockText(lock);
+    this.#memo.held('lock', text, (): StoredLock => ({ state: 'valid', lock, sides: [lock] }));
+    return text;
+  }
+
+  compile(files: FileSystem, history: Omit<History, 'recordText'>, manifestName = this.place.name): Compilation {
+    const formerOutputs = new Set(writtenPaths(history, files));
+    const { onProgress } = this.options;
+    return compileProject({
+      ...BUILT_IN,
+      files,
+      manifestName,
+      memo: this.#memo,
+      tokenizer: loadTokenizer,
+      formerOutputs,
+      onProgress,
+    });
+  }
+
+  snapshots({ agents }: Compilation): Snapshot[] {
+    const wanted = this.options.agents ?? [];
+    const hash = (text: string): string => this.#memo.held('hash', text, contentHash);
+    return agents
+      .filter(({ name }) => !wanted.length || wanted.includes(name))
+      .map((built) =>
+        this.#memo.held(
+          'snapshot',
+          built.name,
+          () => ({ built, locked: lockAgent(built, hash) }),
+          (earlier) => earlier.built === built,
+        ),
+      );
+  }
+
+  get lockPath(): string {
+    return join(this.place.folder, this.lockName);
+  }
+
+  saveCache(): void {
+    const news = this.options.cache !== false && this.#loadedMemo?.takeNews();
+    if (news) writeSealed(this.state, this.stateName('cache'), news);
+  }
+}

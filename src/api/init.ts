@@ -1,0 +1,60 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Refusal } from '../base/diagnostic.js';
+import { relativePath } from '../base/files/paths.js';
+import { MANIFEST_NAMES, manifestIn } from '../io/find-manifest.js';
+import { errorCode, ioRefusal } from '../io/io-errors.js';
+import { packagePath } from '../io/package-files.js';
+
+const INSTALLED_SCHEMA = 'node_modules/promptc/schema.json';
+
+/** Line 1 of a new manifest. It gives editors completion and checking, from the nearest installed promptc. */
+export function schemaComment(folder: string): string {
+  let home = folder;
+  while (!existsSync(join(home, INSTALLED_SCHEMA)) && dirname(home) !== home) home = dirname(home);
+  const path = existsSync(join(home, INSTALLED_SCHEMA))
+    ? relativePath(folder, join(home, INSTALLED_SCHEMA))
+    : INSTALLED_SCHEMA;
+  return `# yaml-language-server: $schema=${path.startsWith('.') ? '' : './'}${path}\n`;
+}
+
+/** Returns whether it wrote the file, which it does only if nothing is there. */
+function writeIfAbsent(file: string, content: string): boolean {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+  } catch (error) {
+    throw ioRefusal(error, 'create', dirname(file), process.cwd());
+  }
+  try {
+    writeFileSync(file, content, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw ioRefusal(error, 'write', file, process.cwd());
+  }
+}
+
+/** Writes the starter project, and returns the paths of the files that were not there yet. */
+export function init(directory: string): string[] {
+  const folder = resolve(directory);
+  const existing = manifestIn(folder);
+  if (existing) {
+    throw new Refusal({
+      code: 'output-conflict',
+      at: existing.name,
+      message: 'there is a project here already',
+      help: 'run `promptc build`, or name another folder',
+    });
+  }
+  const template = packagePath('lib/templates/init');
+  const fragments = readdirSync(template, { recursive: true, encoding: 'utf8' }).filter((path) => path.endsWith('.md'));
+  // The manifest comes last, so that an interrupted run can be repeated.
+  return [...fragments.sort(), MANIFEST_NAMES[0]]
+    .filter((path) =>
+      writeIfAbsent(
+        join(folder, path),
+        (path.endsWith('.md') ? '' : schemaComment(folder)) + readFileSync(join(template, path), 'utf8'),
+      ),
+    )
+    .map((path) => relativePath(folder, join(folder, path)));
+}

@@ -1,0 +1,55 @@
+import type { DiagnosticCode } from '../codes.js';
+import type { Report } from '../diagnostic.js';
+import type { Range, SourceFile } from '../source-file.js';
+
+export interface YamlScalar extends Range {
+  readonly kind: 'scalar';
+  readonly value: string | number | boolean | null;
+  /** As typed: `1.10` stays `1.10`. */
+  readonly text: string;
+}
+
+export interface YamlPair {
+  readonly key: YamlScalar;
+  readonly value: YamlNode;
+}
+
+/** YAML with aliases and merge keys resolved. It is plain JSON, so that it can be cached. */
+export type YamlNode =
+  | YamlScalar
+  | (Range & { readonly kind: 'list'; readonly items: readonly YamlNode[] })
+  | (Range & { readonly kind: 'map'; readonly pairs: readonly YamlPair[] });
+
+/** A problem that does not know its file yet. */
+export interface YamlProblem extends Range {
+  readonly message: string;
+  readonly help?: string | undefined;
+  readonly code?: DiagnosticCode;
+}
+
+export interface ParsedYaml {
+  /** Absent if nothing usable could be read. */
+  readonly root?: YamlNode | undefined;
+  readonly problems: readonly YamlProblem[];
+}
+
+export function reportYamlProblems(
+  problems: readonly YamlProblem[],
+  source: SourceFile,
+  code: DiagnosticCode,
+  report: Report,
+): void {
+  for (const { start, end, message, help, ...problem } of problems) {
+    report({ code: problem.code ?? code, at: { source, start, end }, message, help });
+  }
+}
+
+export function toData(node: YamlNode): unknown {
+  if (node.kind === 'scalar') return node.value;
+  if (node.kind === 'list') return node.items.map(toData);
+  return Object.fromEntries(node.pairs.map(({ key, value }) => [key.text, toData(value)]));
+}
+
+export function pairOf(node: YamlNode | undefined, key: string): YamlPair | undefined {
+  return node?.kind === 'map' ? node.pairs.find((pair) => pair.key.text === key) : undefined;
+}

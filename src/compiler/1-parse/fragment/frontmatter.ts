@@ -1,0 +1,88 @@
+import type { Report } from '../../../base/diagnostic.js';
+import type { SourceFile } from '../../../base/source-file.js';
+import { withinEdits } from '../../../base/suggest.js';
+import { Field, parseBoolean } from '../../../base/yaml/field.js';
+import { choice, filledText, keyed, oneOrMany, optional } from '../../../base/yaml/shapes.js';
+import { type ParsedYaml, reportYamlProblems, type YamlNode, type YamlProblem } from '../../../base/yaml/tree.js';
+import { validate } from '../../../base/yaml/validate.js';
+import type { Memo } from '../../memo.js';
+import type { Requirement } from '../../model/manifest.js';
+import { conditionKeys, readRequirements } from '../manifest/requirements.js';
+import { findFrontmatter, OWN_KEYS, paddedYaml, parseLooseYaml, reportUnreadBlock } from './frontmatter-block.js';
+
+export interface Frontmatter {
+  readonly bodyStart: number;
+  /** All of it, other tools' keys too. */
+  readonly data: Field | undefined;
+  readonly section: string | undefined;
+  readonly category: string | undefined;
+  readonly requirements: readonly Requirement[];
+  /** Names that are never placeholders here, or true for no placeholders and no includes. */
+  readonly literal: ReadonlySet<string> | true;
+  readonly isJinja: boolean;
+}
+
+export const NO_FRONTMATTER: Frontmatter = {
+  bodyStart: 0,
+  data: undefined,
+  section: undefined,
+  category: undefined,
+  requirements: [],
+  literal: new Set(),
+  isJinja: false,
+};
+
+const settingsSchema = keyed({
+  section: optional(filledText),
+  category: optional(filledText),
+  ...conditionKeys,
+  literal: optional(oneOrMany(filledText)),
+  template: optional(choice(['jinja'])),
+});
+
+function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNode | undefined } {
+  const { root, problems } = parseLooseYaml(yaml);
+  if (!root || (root.kind === 'scalar' && root.value === null)) return { problems };
+  if (root.kind !== 'map') {
+    const help = 'write `key: value`, with a space after the colon';
+    return { problems: [{ start: root.start, end: root.end, message: 'this frontmatter is not a map', help }] };
+  }
+  const own = root.pairs
+    .map(({ key, value }) => ({ key: { ...key, text: key.text.toLowerCase() }, value }))
+    .filter(({ key }) => OWN_KEYS.includes(key.text));
+  const misspelt = root.pairs.flatMap(({ key: { text, start, end } }): YamlProblem[] => {
+    const meant = OWN_KEYS.find(
+      (name) => withinEdits(text, name, 1) && name !== text.toLowerCase() && `${name}s` !== text,
+    );
+    const message = `promptc does not read the key \`${text}\``;
+    return meant ? [{ start, end, code: 'frontmatter-misspelt', message, help: `did you mean \`${meant}\`?` }] : [];
+  });
+  const checked = validate({ ...root, pairs: own }, settingsSchema);
+  return { root, settings: checked.root, problems: [...checked.problems, ...misspelt] };
+}
+
+export function readFrontmatter(source: SourceFile, memo: Memo, report: Report): Frontmatter {
+  const block = findFrontmatter(source.text);
+  if (!block) return NO_FRONTMATTER;
+  const { bodyStart } = block;
+  if (typeof bodyStart !== 'number') {
+    reportUnreadBlock(source, block, report);
+    return NO_FRONTMATTER;
+  }
+
+  const parsed = memo.stored('frontmatter', paddedYaml(source.text, block), parseSettings);
+  reportYamlProblems(parsed.problems, source, 'frontmatter-invalid', report);
+  if (!parsed.root || !parsed.settings) return { ...NO_FRONTMATTER, bodyStart };
+
+  const settings = new Field(parsed.settings, source);
+  const isAllLiteral = parseBoolean(settings.get('literal')?.text ?? '');
+  return {
+    bodyStart,
+    data: new Field(parsed.root, source),
+    section: settings.get('section')?.text,
+    category: settings.get('category')?.text,
+    requirements: readRequirements(settings),
+    literal: isAllLiteral || new Set(isAllLiteral === false ? [] : settings.itemsOf('literal').map(({ text }) => text)),
+    isJinja: settings.get('template') !== undefined,
+  };
+}

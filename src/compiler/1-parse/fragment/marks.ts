@@ -1,0 +1,192 @@
+import type { Report } from '../../../base/diagnostic.js';
+import type { Range, SourceFile } from '../../../base/source-file.js';
+import { closerOf, openerOf, SPELLINGS, type Spelling } from '../../model/spellings.js';
+import type { Frontmatter } from './frontmatter.js';
+
+interface Escapable extends Range {
+  /** Whether it follows a backslash that starts a word. The range leaves the backslash out. */
+  readonly isEscaped: boolean;
+}
+
+/** Something shaped like a placeholder. Whether it is one depends on the names that an agent knows. */
+export interface Candidate extends Escapable {
+  readonly kind: 'candidate';
+  readonly name: string;
+  readonly spelling: Spelling;
+  readonly isClosed: boolean;
+  readonly isInCode: boolean;
+  readonly startsWord: boolean;
+}
+
+export interface Include extends Escapable {
+  readonly kind: 'include';
+  readonly path: string;
+}
+
+/** The places in a fragment where the output may differ from the source. */
+export type Mark = Candidate | Include | (Range & { readonly kind: 'note' | 'jinja' });
+
+const OPENERS = /\$\{\{|<!--\s*promptc:|(?<!\$)\{[%#]|\{file:([^{}\n"]+)\}|(<<|\{\{|\$<|\$\{)[ \t]*([A-Za-z_]\w*)/g;
+const WORD_OPENER = /[\s([{<>"'`=,|“”‘«（「]/;
+const FRAGMENT_NAME = /^\s*\S+\.(?:md|mdc|txt|xml)\s*$/i;
+export const JINJA_RAW_OPENER: RegExp = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
+export const JINJA_RAW_CLOSER: RegExp = /\{%[-+]?\s*endraw\s*[-+]?%\}/g;
+
+function escapeRegExp(text: string): string {
+  return text.replace(/[${}]/g, '\\$&');
+}
+
+const SYNTAX = new Map(
+  SPELLINGS.map((spelling) => {
+    const [opener, closer] = [openerOf(spelling), closerOf(spelling)].map(escapeRegExp);
+    const closing = new RegExp(`[ \\t]*${closer}`, 'y');
+    return [openerOf(spelling), { spelling, closing, laterCloser: new RegExp(`(${closer})|${opener}|\\n`, 'g') }];
+  }),
+);
+
+class MarkScanner {
+  readonly marks: Mark[] = [];
+  readonly #source: SourceFile;
+  readonly #text: string;
+  readonly #frontmatter: Frontmatter;
+  readonly #isCode: (offset: number) => boolean;
+  readonly #report: Report;
+  #heredocEnds: Set<string> | undefined;
+
+  constructor(source: SourceFile, frontmatter: Frontmatter, isCode: (offset: number) => boolean, report: Report) {
+    this.#source = source;
+    this.#text = source.text;
+    this.#frontmatter = frontmatter;
+    this.#isCode = isCode;
+    this.#report = report;
+    let match = this.#search(OPENERS, frontmatter.bodyStart);
+    while (match) match = this.#search(OPENERS, this.#read(match));
+  }
+
+  #search(pattern: RegExp, from: number): RegExpExecArray | null {
+    pattern.lastIndex = from;
+    return pattern.exec(this.#text);
+  }
+
+  /** Returns where to go on. */
+  #read(match: RegExpExecArray): number {
+    const [typed, path, opener, name] = match;
+    const range = { start: match.index, end: match.index + typed.length };
+    if (typed.startsWith('<!--')) return this.#isCode(range.start) ? range.end : this.#note(range);
+    if (typed === '{%' || typed === '{#') return this.#frontmatter.isJinja ? this.#jinjaTag(range, typed) : range.end;
+    if (this.#frontmatter.literal === true) return range.start + 1;
+    if (path !== undefined) return this.#include(range, path);
+    if (opener && name) return this.#frontmatter.literal.has(name) ? range.end : this.#candidate(range, opener, name);
+    // All of a CI expression, `${{ … }}`, is text.
+    const closer = this.#search(/(\}\})|\$\{\{|\n/g, range.end);
+    return closer?.[1] ? closer.index + 2 : range.end;
+  }
+
+  #startsWord(offset: number): boolean {
+    let at = offset;
+    const previous = this.marks.at(-1);
+    while (this.#text[at - 1] === '*' || this.#text[at - 1] === '_') at--;
+    if (previous?.kind === 'candidate' && previous.end === at) return false;
+    return at <= this.#frontmatter.bodyStart || WORD_OPENER.test(this.#text.charAt(at - 1));
+  }
+
+  #isEscaped(offset: number): boolean {
+    return this.#text[offset - 1] === '\\' && this.#startsWord(offset - 1);
+  }
+
+  #include(range: Range, path: string): number {
+    // `{file: name, line: 3}` is an object in someone's prose.
+    if (this.#isCode(range.start) || (/^\s/.test(path) && !FRAGMENT_NAME.test(path))) return range.start + 1;
+    this.marks.push({
+      kind: 'include',
+      ...range,
+      path: path.trim().replaceAll('\\', '/'),
+      isEscaped: this.#isEscaped(range.start),
+    });
+    return range.end;
+  }
+
+  #candidate(opening: Range, opener: string, name: string): number {
+    const syntax = SYNTAX.get(opener);
+    if (!syntax) return opening.end;
+    const { start } = opening;
+    const closer = this.#search(syntax.closing, opening.end)?.[0];
+    if (!closer && this.#search(syntax.laterCloser, opening.end)?.[1]) return opening.end;
+    const halfCloser = /[>}]/.test(this.#text.charAt(opening.end));
+    const end = opening.end + (closer?.length ?? Number(halfCloser));
+    const isInCode = this.#isCode(start);
+    if (isInCode && opener === '<<' && !halfCloser && (!closer || this.#isAppendingHeredoc(start, name)))
+      return opening.end;
+    this.marks.push({
+      kind: 'candidate',
+      start,
+      end,
+      name,
+      spelling: syntax.spelling,
+      isClosed: closer !== undefined,
+      isInCode,
+      isEscaped: this.#isEscaped(start),
+      startsWord: this.#startsWord(start),
+    });
+    return end;
+  }
+
+  /** `cat <<EOF >> file` has the shape of a placeholder with a space in it. */
+  #isAppendingHeredoc(start: number, name: string): boolean {
+    this.#heredocEnds ??= new Set(Array.from(this.#text.matchAll(/^[ \t]*(\w+)$/gm), (line) => line[1] ?? ''));
+    return this.#heredocEnds.has(name) || (name === 'EOF' && this.#text[start + 2] !== ' ');
+  }
+
+  #note(opening: Range): number {
+    const closer = this.#text.indexOf('-->', opening.end);
+    if (closer === -1) {
+      const at = { source: this.#source, ...opening };
+      this.#report({ code: 'note-unclosed', at, message: 'this note is never closed', help: 'end it with `-->`' });
+      return this.#text.length;
+    }
+    const note = this.#withOwnLines({ start: opening.start, end: closer + 3 });
+    this.marks.push({ kind: 'note', ...note });
+    return note.end;
+  }
+
+  /** A note on lines of its own takes them with it, and one of the two blank lines around it. */
+  #withOwnLines(note: Range): Range {
+    const { bodyStart } = this.#frontmatter;
+    let { start } = note;
+    while (this.#text[start - 1] === ' ' || this.#text[start - 1] === '\t') start--;
+    const lineEnd = this.#search(/[ \t]*(?:\n|$)/y, note.end)?.[0];
+    if (lineEnd === undefined || (start > bodyStart && this.#text[start - 1] !== '\n')) return note;
+    const end = note.end + lineEnd.length;
+    const previous = this.marks.at(-1);
+    const first = previous?.kind === 'note' && previous.end === start ? (this.marks.pop()?.start ?? start) : start;
+    const followsBlankLine = first === bodyStart || this.#text[first - 2] === '\n';
+    return { start: first, end: end + Number(followsBlankLine && this.#text[end] === '\n') };
+  }
+
+  #jinjaTag(opening: Range, opener: string): number {
+    const endOf = (pattern: RegExp, from: number): number | undefined =>
+      this.#search(pattern, from) ? pattern.lastIndex : undefined;
+    let end = endOf(opener === '{%' ? /%\}/g : /#\}/g, opening.end);
+    if (end && JINJA_RAW_OPENER.test(this.#text.slice(opening.start, end))) end = endOf(JINJA_RAW_CLOSER, end);
+    if (end) this.marks.push({ kind: 'jinja', start: opening.start, end });
+    else {
+      const at = { source: this.#source, ...opening };
+      this.#report({
+        code: 'target-invalid',
+        at,
+        message: 'this Jinja tag is never closed',
+        help: 'close it, or remove `template: jinja`',
+      });
+    }
+    return end ?? this.#text.length;
+  }
+}
+
+export function findMarks(
+  source: SourceFile,
+  frontmatter: Frontmatter,
+  isCode: (offset: number) => boolean,
+  report: Report,
+): Mark[] {
+  return new MarkScanner(source, frontmatter, isCode, report).marks;
+}

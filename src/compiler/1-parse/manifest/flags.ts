@@ -1,0 +1,72 @@
+import type { Problem, Report } from '../../../base/diagnostic.js';
+import type { Located } from '../../../base/source-file.js';
+import { suggest } from '../../../base/suggest.js';
+import { listOf } from '../../../base/wording.js';
+import { type Field, parseBoolean } from '../../../base/yaml/field.js';
+import type { FlagValue } from '../../../runtime/format.js';
+import type { Flag } from '../../model/manifest.js';
+
+/** What `text` means as a value of `flag`, if it is one. */
+export function flagValueOf(text: string, flag: Pick<Flag, 'default' | 'values'>): FlagValue | undefined {
+  if (typeof flag.default === 'boolean') return parseBoolean(text);
+  return !flag.values || flag.values.includes(text) ? text : undefined;
+}
+
+export function unknownFlag({ value, at }: Located<string>, flags: ReadonlyMap<string, Flag>): Problem {
+  const help = value.startsWith('!')
+    ? `to negate a flag, write \`unless: ${value.slice(1)}\``
+    : suggest(value, flags.keys(), `declare it at the top of the manifest: \`flags: { ${value}: false }\``);
+  return { code: 'flag-unknown', at, message: `unknown flag \`${value}\``, help };
+}
+
+function withValue(flag: Flag, name: string, value: Field, report: Report): Flag {
+  const parsed = flagValueOf(value.text, flag);
+  if (parsed !== undefined) return { ...flag, default: parsed };
+  const values = (flag.values ?? []).map(String);
+  report({
+    code: 'manifest-invalid',
+    at: value.at,
+    message: `\`${value.text}\` is not a value of the flag \`${name}\``,
+    help: suggest(value.text, values, `its values are ${listOf(values)}`),
+  });
+  return flag;
+}
+
+function readFlag(declaration: Field, report: Report): Flag {
+  const initial = declaration.isMap ? declaration.get('default') : declaration;
+  const isRuntime = declaration.get('runtime')?.boolean ?? false;
+  const values = [...new Set(declaration.itemsOf('values').map(({ text }) => text))];
+  if (values[0] !== undefined) {
+    const flag = { default: values[0], values, isRuntime };
+    return initial ? withValue(flag, declaration.key, initial, report) : flag;
+  }
+  const value = initial ? (parseBoolean(initial.text) ?? initial.text) : false;
+  if (typeof value === 'boolean') return { default: value, values: [false, true], isRuntime };
+  if (isRuntime) {
+    report({
+      code: 'manifest-invalid',
+      at: declaration.keyAt,
+      message: `the run-time flag \`${declaration.key}\` is a string, so it must list its values`,
+      help: `add \`values: [${value}, …]\`, so that each can be checked`,
+    });
+  }
+  return { default: value, values: undefined, isRuntime: false };
+}
+
+export function readFlags(declarations: readonly Field[], report: Report): Map<string, Flag> {
+  return new Map(declarations.map((declaration) => [declaration.key, readFlag(declaration, report)]));
+}
+
+export function setFlags(
+  declared: ReadonlyMap<string, Flag>,
+  settings: readonly Field[],
+  report: Report,
+): Map<string, Flag> {
+  const flags = new Map(declared);
+  for (const setting of settings) {
+    const flag = declared.get(setting.key);
+    if (!flag) report(unknownFlag({ value: setting.key, at: setting.keyAt }, declared));
+    else if (!setting.isNull) flags.set(setting.key, withValue(flag, setting.key, setting, report));
+  }
+  return flags;
+}

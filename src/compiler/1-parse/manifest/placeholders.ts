@@ -1,0 +1,35 @@
+import type { Report } from '../../../base/diagnostic.js';
+import { suggest } from '../../../base/suggest.js';
+import { listOf } from '../../../base/wording.js';
+import type { Field } from '../../../base/yaml/field.js';
+import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
+import type { Placeholder } from '../../model/manifest.js';
+
+/** The built-ins and the declared placeholders, under each of their names. Aliases share one definition. */
+export function readPlaceholders(declarations: readonly Field[], report: Report): Map<string, Placeholder> {
+  const byName = new Map(BUILT_IN_PLACEHOLDERS);
+  const isAlias = (declaration: Field): number => Number(declaration.get('as') !== undefined);
+  for (const declaration of declarations.toSorted((a, b) => isAlias(a) - isAlias(b))) {
+    const { key } = declaration;
+    const target = declaration.get('as');
+    let base = byName.get(target?.text ?? key);
+    if (target && !base) {
+      const help = suggest(target.text, byName.keys(), `the built-ins are ${listOf(BUILT_IN_PLACEHOLDERS.keys(), 20)}`);
+      report({ code: 'manifest-invalid', at: target.at, message: `there is no placeholder \`${target.text}\``, help });
+    } else if (target && byName.has(key) && byName.get(key) !== base) {
+      const message = `\`${key}\` is built in, so it cannot be another name for \`${target.text}\``;
+      report({ code: 'manifest-invalid', at: declaration.keyAt, message, help: 'choose another name' });
+      continue;
+    }
+    base ??= { name: key, aliases: [] };
+    const placeholder: Placeholder = {
+      name: base.name,
+      aliases: key === base.name || base.aliases.includes(key) ? base.aliases : [...base.aliases, key],
+      description: declaration.get('description')?.text ?? base.description,
+      default: declaration.get('default')?.text ?? base.default,
+      maxTokens: declaration.get('maxTokens')?.number ?? base.maxTokens,
+    };
+    for (const name of [placeholder.name, ...placeholder.aliases]) byName.set(name, placeholder);
+  }
+  return byName;
+}

@@ -1,0 +1,135 @@
+import { normalizeLineEnds } from '../../../base/decode.js';
+import type { Report } from '../../../base/diagnostic.js';
+import { type Located, textOf } from '../../../base/source-file.js';
+import { suggest } from '../../../base/suggest.js';
+import type { Field } from '../../../base/yaml/field.js';
+import type { AgentSpec, Entry, Flag, Reference, SectionRule, Variable } from '../../model/manifest.js';
+import { sectionKey } from '../../model/section-name.js';
+import type { Spelling } from '../../model/spellings.js';
+import { setFlags } from './flags.js';
+import { readRequirements } from './requirements.js';
+
+export interface ProjectDefaults {
+  readonly vars: ReadonlyMap<string, Variable>;
+  readonly flags: ReadonlyMap<string, Flag>;
+  readonly tools: ReadonlyMap<string, unknown>;
+  readonly reminders: ReadonlyMap<string, unknown>;
+}
+
+const PLACEMENTS = ['before', 'after', 'replace'] as const;
+
+export function readVariable(field: Field): Variable {
+  return { value: normalizeLineEnds(field.text), at: field.at, nameAt: field.keyAt };
+}
+
+function readEntry(item: Field, agent: Field, report: Report): Entry {
+  const isInherited = item.node.start < agent.node.start || item.node.end > agent.node.end;
+  if (!item.isMap) {
+    return {
+      path: item.path,
+      requirements: [],
+      isOptional: false,
+      isInherited,
+      title: undefined,
+      headingOffset: 0,
+      placement: undefined,
+    };
+  }
+  const [placement, second] = PLACEMENTS.flatMap((kind) => {
+    const anchor = item.get(kind)?.path;
+    return anchor ? [{ kind, anchor }] : [];
+  });
+  if (placement && second) {
+    const message = `an entry cannot have both \`${placement.kind}\` and \`${second.kind}\``;
+    report({ code: 'manifest-invalid', at: second.anchor.at, message, help: 'keep one of them' });
+  }
+  return {
+    path: (item.get('path') ?? item).path,
+    requirements: readRequirements(item),
+    isOptional: item.get('optional')?.boolean ?? false,
+    isInherited,
+    title: item.get('title')?.located,
+    headingOffset: item.get('headingOffset')?.number ?? 0,
+    placement,
+  };
+}
+
+function readReferences(
+  agent: Field,
+  kind: 'tool' | 'reminder',
+  declared: ReadonlyMap<string, unknown>,
+  report: Report,
+): Reference[] {
+  return agent.itemsOf(`${kind}s`).flatMap((item) => {
+    const name = (item.get('name') ?? item).located;
+    if (declared.has(name.value)) return [{ name, requirements: readRequirements(item) }];
+    const help = suggest(name.value, declared.keys(), `declare it under \`${kind}s\` at the top of the manifest`);
+    report({ code: 'manifest-invalid', at: name.at, message: `unknown ${kind} \`${name.value}\``, help });
+    return [];
+  });
+}
+
+function readSections(items: readonly Field[], report: Report): SectionRule[] {
+  const rules = new Map<string, SectionRule>();
+  for (const { text, at } of items) {
+    const rule = { name: text.replace(/\?$/, ''), isOptional: text.endsWith('?'), at };
+    const key = sectionKey(rule.name);
+    const first = rules.get(key);
+    if (!first) rules.set(key, rule);
+    else {
+      report({
+        code: 'section-duplicate',
+        at,
+        message: `the section \`${rule.name}\` is listed twice`,
+        related: [{ at: first.at, message: 'first listed here' }],
+        help: 'remove one of them',
+      });
+    }
+  }
+  return [...rules.values()];
+}
+
+function readVars(settings: readonly Field[], defaults: ReadonlyMap<string, Variable>): ReadonlyMap<string, Variable> {
+  if (!settings.length) return defaults;
+  const vars = new Map(defaults);
+  for (const setting of settings) {
+    if (setting.isNull && setting.text !== '') vars.delete(setting.key);
+    else vars.set(setting.key, readVariable(setting));
+  }
+  return vars;
+}
+
+function readSeparator(field: Field | undefined, report: Report): string {
+  if (field?.text.includes('\\n') && !textOf(field.at).startsWith('"')) {
+    const message = 'outside double quotes, YAML reads `\\n` as a backslash and an n';
+    report({ code: 'manifest-invalid', at: field.at, message, help: `write "${field.text}"` });
+  }
+  return normalizeLineEnds(field?.text ?? '\n\n');
+}
+
+export function readAgent(agent: Field, project: ProjectDefaults, report: Report): AgentSpec {
+  const present = (key: string): Field[] => agent.entriesOf(key).filter(({ isNull }) => !isNull);
+  const budgetOf = (field: Field): [string, Located<number>] => [
+    field.key,
+    { value: field.number, at: { ...field.keyAt, end: Math.max(field.keyAt.end, field.at.end) } },
+  ];
+  return {
+    name: agent.key,
+    at: agent.keyAt,
+    isAbstract: agent.get('abstract')?.boolean ?? false,
+    description: agent.get('description')?.located,
+    entries: agent.itemsOf('fragments').map((item) => readEntry(item, agent, report)),
+    omit: agent.itemsOf('omit').map(({ path }) => path),
+    vars: readVars(agent.entriesOf('vars'), project.vars),
+    flags: setFlags(project.flags, agent.entriesOf('flags'), report),
+    tools: readReferences(agent, 'tool', project.tools, report),
+    reminders: readReferences(agent, 'reminder', project.reminders, report),
+    sections: readSections(agent.itemsOf('sections'), report),
+    hasStrictSections: agent.get('strictSections')?.boolean ?? false,
+    budgets: new Map(present('budget').map(budgetOf)),
+    separator: readSeparator(agent.get('separator'), report),
+    trims: agent.get('trim')?.boolean ?? true,
+    spelling: agent.get('spelling')?.text as Spelling | undefined,
+    targets: present('targets').map((options) => ({ name: options.key, options })),
+  };
+}

@@ -1,0 +1,90 @@
+import type { Report } from '../../../base/diagnostic.js';
+import type { RuleLevel } from '../../../base/problem-list.js';
+import type { SourceFile } from '../../../base/source-file.js';
+import { Field } from '../../../base/yaml/field.js';
+import { parseYaml } from '../../../base/yaml/parse.js';
+import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js';
+import { validate } from '../../../base/yaml/validate.js';
+import type { Trigger } from '../../../runtime/format.js';
+import type { Memo } from '../../memo.js';
+import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
+import type { Targets } from '../../model/target.js';
+import type { TokenizerName } from '../../tokens/tokenizer.js';
+import { readFlags } from './flags.js';
+import { inherit } from './inherit.js';
+import { readPlaceholders } from './placeholders.js';
+import { readAgent, readVariable } from './read-agent.js';
+import { manifestSchema } from './schema.js';
+
+const SMALLEST_MANIFEST = 'the smallest manifest is `agents: { coder: { fragments: [identity.md] } }`';
+
+function parseManifest(text: string, targets: Targets): ParsedYaml {
+  const parsed = parseYaml(text);
+  if (!parsed.root) return parsed;
+  if (parsed.root.kind === 'map') return validate(parsed.root, manifestSchema(targets));
+  const { start, end } = parsed.root;
+  return {
+    problems: [{ start, end, message: 'the manifest must be a map with the key `agents`', help: SMALLEST_MANIFEST }],
+  };
+}
+
+function readTool(tool: Field): ToolSpec {
+  return { description: (tool.get('description') ?? tool).path, schema: tool.get('schema')?.path };
+}
+
+function readReminder(reminder: Field): ReminderSpec {
+  const triggers = reminder
+    .entriesOf('trigger')
+    .filter(({ isNull }) => !isNull)
+    .map((field) => [field.key, field.key === 'beforeTool' ? field.items.map(({ text }) => text) : field.number]);
+  const trigger: Trigger | undefined = triggers.length ? Object.fromEntries(triggers) : undefined;
+  return { path: (reminder.get('path') ?? reminder).path, trigger };
+}
+
+export function readManifest(source: SourceFile, targets: Targets, memo: Memo, report: Report): Manifest | undefined {
+  const { root, problems } = memo.stored('manifest', source.text, (text) => parseManifest(text, targets));
+  reportYamlProblems(problems, source, 'manifest-invalid', report);
+  if (!root) return undefined;
+
+  const top = new Field(root, source);
+  const mapOf = <Value>(key: string, read: (field: Field) => Value): Map<string, Value> =>
+    new Map(top.entriesOf(key).map((field) => [field.key, read(field)]));
+  const project = {
+    vars: mapOf('vars', readVariable),
+    flags: readFlags(top.entriesOf('flags'), report),
+    tools: mapOf('tools', readTool),
+    reminders: mapOf('reminders', readReminder),
+  };
+  const written = mapOf('agents', (agent) => agent);
+  if (!written.size && !problems.length) {
+    report({
+      code: 'manifest-invalid',
+      at: top.get('agents')?.keyAt,
+      message: 'there are no agents',
+      help: SMALLEST_MANIFEST,
+    });
+  }
+  const agents = [...written.values()]
+    .flatMap((agent) => inherit(agent, written, report) ?? [])
+    .map((agent) => readAgent(agent, project, report));
+
+  return {
+    source,
+    targets,
+    isComplete: !problems.length && agents.length === written.size,
+    layers: top.itemsOf('sources').map(({ path }) => path),
+    outDir: top.get('outDir')?.path,
+    root: top.get('root')?.path,
+    declaredVars: [top, ...written.values()]
+      .flatMap((owner) => owner.entriesOf('vars').filter((field) => owner === top || !field.isNull))
+      .map((field) => ({ value: field.key, at: field.keyAt })),
+    placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
+    declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
+    literal: new Set(top.itemsOf('literal').map(({ text }) => text)),
+    rules: mapOf('rules', ({ text, isNull }) => (isNull ? 'warning' : (text as RuleLevel))),
+    tokenizer: (top.get('tokenizer')?.text ?? 'o200k_base') as TokenizerName,
+    tools: project.tools,
+    reminders: project.reminders,
+    agents,
+  };
+}

@@ -1,0 +1,161 @@
+import * as v from 'valibot';
+import { WARNING_CODES } from '../../../base/codes.js';
+import {
+  anything,
+  choice,
+  either,
+  filledText,
+  keyed,
+  named,
+  oneOrMany,
+  optional,
+  type Schema,
+  text,
+  wholeNumber,
+  yesOrNo,
+} from '../../../base/yaml/shapes.js';
+import { SPELLINGS } from '../../model/spellings.js';
+import { type Options, schemasOf, type Targets } from '../../model/target.js';
+import { TOKENIZER_NAMES } from '../../tokens/tokenizer.js';
+import { conditionKeys } from './requirements.js';
+
+export const AGENT_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]*$/;
+
+const agentNames = {
+  pattern: AGENT_NAME,
+  rule: 'use letters, digits, `.`, `_` and `-`, starting with a letter or digit',
+};
+const placeholderNames = { pattern: /^[A-Za-z_][A-Za-z0-9_]*$/, rule: 'use letters, digits and `_`, as in TICKET_ID' };
+const toolNames = { pattern: /^[a-zA-Z0-9_-]{1,64}$/, rule: 'use 1 to 64 letters, digits, `_` and `-`' };
+const flagNames = {
+  pattern: /^(?!tool$|target$)[A-Za-z_][A-Za-z0-9_.-]*$/,
+  rule: 'use letters, digits, `.`, `_` and `-`; `tool` and `target` are built in',
+};
+
+const texts = oneOrMany(filledText);
+const vars = named(v.nullable(text), placeholderNames);
+
+const entry = either('a path or a map', {
+  scalar: filledText,
+  map: keyed({
+    path: filledText,
+    ...conditionKeys,
+    optional: optional(yesOrNo, 'Allow the path or glob to match nothing.'),
+    title: optional(filledText, 'Put this level 2 heading above the entry.'),
+    headingOffset: optional(wholeNumber(-5), 'Make its headings this many levels deeper.'),
+    before: optional(filledText, 'The path or section of an earlier entry to go before.'),
+    after: optional(filledText, 'The path or section of an earlier entry to go after.'),
+    replace: optional(filledText, 'The path or section of an earlier entry to stand in for.'),
+  }),
+});
+
+const references = oneOrMany(
+  either('a name or a map', { scalar: filledText, map: keyed({ name: filledText, ...conditionKeys }) }),
+);
+
+function agentSchema(targets: Targets, targetOptions: (options: Options) => Schema): Schema {
+  const targetName = choice([...targets.keys()]);
+  const optionsByTarget = [...targets].map(([name, target]) => [name, optional(targetOptions(target.options))]);
+  return keyed({
+    extends: optional(filledText, 'The agent to inherit from.'),
+    abstract: optional(yesOrNo, 'Only inherited from, never built.'),
+    description: optional(text, 'What the agent is for. Targets pass it to their runtime.'),
+    fragments: optional(oneOrMany(entry), 'Paths and globs, relative to `sources`, in output order.'),
+    omit: optional(texts, 'Paths, globs or sections to leave out.'),
+    vars: optional(vars, 'Values filled in at build time.'),
+    flags: optional(named(v.nullable(text)), "This agent's values for declared flags."),
+    tools: optional(references, 'The declared tools that this agent has.'),
+    reminders: optional(references, 'The declared reminders that this agent has.'),
+    sections: optional(texts, 'Section names in the order required. `name?` may be absent.'),
+    strictSections: optional(yesOrNo, 'Refuse a fragment that holds no listed section.'),
+    budget: optional(
+      either('a number or a map', { scalar: wholeNumber(0), map: named(v.nullable(wholeNumber(0))) }),
+      'The most tokens allowed: a total, or a map of `total` and categories.',
+    ),
+    separator: optional(text, 'What goes between fragments. The default is a blank line.'),
+    trim: optional(yesOrNo, 'Drop the blank lines around each fragment. The default is true.'),
+    spelling: optional(choice(SPELLINGS), 'Write every run-time placeholder this way.'),
+    targets: optional(
+      either('a list of targets or a map', {
+        scalar: targetName,
+        list: v.array(targetName),
+        map: keyed(Object.fromEntries(optionsByTarget)),
+      }),
+      'The runtimes to write files for, each with its options.',
+    ),
+  });
+}
+
+function projectSchema(agent: Schema): Schema {
+  const count = optional(wholeNumber(1));
+  const trigger = keyed({
+    failedToolCalls: count,
+    repeatedToolCalls: count,
+    tokensOver: count,
+    beforeTool: optional(texts),
+    everyTurns: count,
+  });
+  const placeholder = keyed({
+    description: optional(text),
+    default: optional(text, 'Used when no value is given, and by targets that have no such variable.'),
+    maxTokens: optional(wholeNumber(1), 'Reserved in budgets. A longer value is cut at run time.'),
+    as: optional(filledText, 'Make this another name for a built-in.'),
+  });
+  const flag = either('a value or a map', {
+    scalar: text,
+    map: keyed({
+      default: optional(text),
+      description: optional(text),
+      values: optional(texts, 'The values that a string flag may take.'),
+      runtime: optional(yesOrNo, 'Leave the choice to the application, through the `module` target.'),
+    }),
+  });
+  const tool = either('a path or a map', {
+    scalar: filledText,
+    map: keyed({ description: filledText, schema: optional(filledText, 'A JSON Schema file for its input.') }),
+  });
+  const reminder = either('a path or a map', {
+    scalar: filledText,
+    map: keyed({
+      path: filledText,
+      trigger: optional(trigger, 'When it is due. Without one it is asked for by name.'),
+    }),
+  });
+  const ruleLevel = optional(choice(['off', 'warning', 'error']));
+  return keyed({
+    version: optional(
+      v.literal(
+        1,
+        'this promptc reads only `version: 1`\nwrite it without quotes, or for a later version upgrade promptc',
+      ),
+    ),
+    sources: optional(texts, "The fragments' folder, or layers of them: a later layer's file replaces the same path."),
+    outDir: optional(filledText, 'Where system_prompt.md files go. The default is dist.'),
+    root: optional(filledText, "Where targets' files go. The default is the manifest's folder."),
+    vars: optional(vars, 'Values filled in at build time.'),
+    placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
+    literal: optional(texts, 'Names that are never placeholders.'),
+    flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
+    rules: optional(
+      keyed(
+        Object.fromEntries(WARNING_CODES.map((code) => [code, ruleLevel])),
+        'errors cannot be turned off; the warnings are',
+      ),
+      'Levels for warnings.',
+    ),
+    tokenizer: optional(choice(TOKENIZER_NAMES)),
+    tools: optional(named(tool, toolNames), 'Tool definitions, kept apart from the system prompt.'),
+    reminders: optional(named(reminder, agentNames), 'Text to add during a conversation.'),
+    agents: named(v.nullable(agent), agentNames),
+  });
+}
+
+/** Targets' options are left open here: they are checked after inheritance, as `target-invalid`. */
+export function manifestSchema(targets: Targets): Schema {
+  return projectSchema(agentSchema(targets, () => named(anything)));
+}
+
+/** For schema.json, where editors should know the targets' options too. */
+export function editorSchema(targets: Targets): Schema {
+  return projectSchema(agentSchema(targets, (options) => keyed(schemasOf(options))));
+}

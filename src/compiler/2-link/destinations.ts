@@ -1,0 +1,129 @@
+import { dirname, posix, resolve } from 'node:path';
+import type { Problem, Report } from '../../base/diagnostic.js';
+import type { FileSystem } from '../../base/files/file-system.js';
+import { relativePath } from '../../base/files/paths.js';
+import type { Located, Span } from '../../base/source-file.js';
+import type { Field } from '../../base/yaml/field.js';
+import { keyed } from '../../base/yaml/shapes.js';
+import { reportYamlProblems } from '../../base/yaml/tree.js';
+import { validate } from '../../base/yaml/validate.js';
+import type { AgentSpec, Manifest } from '../model/manifest.js';
+import type { Target } from '../model/target.js';
+import { schemasOf } from '../model/target.js';
+
+export interface Destination {
+  /** From the manifest's folder. */
+  readonly path: string;
+  readonly realPath: string;
+  /** What in the manifest asks for it. */
+  readonly at: Span;
+}
+
+export interface PlacedTarget {
+  readonly name: string;
+  readonly target: Target;
+  readonly options: Field;
+  /** For each `path`: the main file, then its companions. */
+  readonly fileSets: readonly (readonly Destination[])[];
+}
+
+/** Where an agent's files go. This is settled before any source is read, so that no output is read as one. */
+export interface Layout {
+  readonly prompt: Destination | undefined;
+  readonly targets: readonly PlacedTarget[];
+}
+
+interface Claim extends Destination {
+  /** Reports for the agent that made it. */
+  readonly report: Report;
+}
+
+export function outDirOf(manifest: Manifest): string {
+  return manifest.outDir?.value ?? 'dist';
+}
+
+export class Destinations {
+  readonly #manifest: Manifest;
+  readonly #files: FileSystem;
+  /** By real path in lower case, since macOS and Windows ignore case. */
+  readonly #taken = new Map<string, Claim>();
+  readonly #folders = new Map<string, Claim>();
+  readonly realPaths = new Set<string>();
+
+  constructor(manifest: Manifest, files: FileSystem) {
+    this.#manifest = manifest;
+    this.#files = files;
+  }
+
+  layOut(agent: AgentSpec, report: Report): Layout {
+    const { outDir, root } = this.#manifest;
+    const inOutDir = { value: outDirOf(this.#manifest), at: outDir?.at ?? agent.at };
+    const prompt = this.#claim(inOutDir, { value: `${agent.name}/system_prompt.md`, at: agent.at }, report);
+    const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
+      const target = this.#manifest.targets.get(name);
+      if (!target) return [];
+      const { root: checked, problems } = validate(written.node, keyed(schemasOf(target.options)));
+      reportYamlProblems(problems, this.#manifest.source, 'target-invalid', report);
+      if (!checked) return [];
+      const options = written.withNode(checked);
+      const given = options.itemsOf('path').map(({ path }) => path);
+      const base = target.isRenderedLater && !given.length ? inOutDir : (root ?? { value: '.', at: options.keyAt });
+      const mainFiles = given.length ? given : [{ value: target.defaultPath(agent.name), at: options.keyAt }];
+      const fileSets = mainFiles.flatMap(({ value, at }) => {
+        const { dir, name: stem } = posix.parse(value);
+        const paths = [value, ...(target.companions ?? []).map((extension) => posix.join(dir, stem + extension))];
+        const files = paths.flatMap((path) => this.#claim(base, { value: path, at }, report) ?? []);
+        return files.length === paths.length ? [files] : [];
+      });
+      return [{ name, target, options, fileSets }];
+    });
+    return { prompt, targets };
+  }
+
+  #claim(base: Located<string>, { value, at }: Located<string>, report: Report): Destination | undefined {
+    const { folder } = this.#files.host;
+    const path = relativePath(folder, resolve(folder, base.value, value));
+    const realPath = this.#files.writablePath(path);
+    if (!realPath) {
+      const isBaseAtFault = !this.#files.writablePath(base.value);
+      report({
+        code: 'path-outside',
+        at: isBaseAtFault ? base.at : at,
+        message: `${isBaseAtFault ? base.value : path} leads out of the project, or into .git`,
+        help: "outputs stay inside the git work tree, or without git inside the manifest's folder",
+      });
+      return undefined;
+    }
+    const destination = { path, realPath, at };
+    const key = realPath.normalize('NFC').toLowerCase();
+    const folders: string[] = [];
+    for (
+      let parent = dirname(key);
+      parent.length >= this.#files.host.root.length && parent !== folders.at(-1);
+      parent = dirname(parent)
+    )
+      folders.push(parent);
+    const rival =
+      this.#taken.get(key) ?? this.#folders.get(key) ?? folders.map((parent) => this.#taken.get(parent)).find(Boolean);
+    if (rival) {
+      const conflict: Problem = {
+        code: 'output-conflict',
+        at,
+        message:
+          rival.path === path
+            ? `two outputs go to ${path}`
+            : `${path} and ${rival.path} are the same place, once links are followed and case is ignored`,
+        related: rival.at.start === at.start ? [] : [{ at: rival.at, message: 'the other comes from here' }],
+        help: 'give one of them another `path` or name',
+      };
+      // Building either agent alone would overwrite the other's file.
+      for (const reportTo of new Set([rival.report, report])) reportTo(conflict);
+      return undefined;
+    }
+    const claim = { ...destination, report };
+    this.#taken.set(key, claim);
+    for (const parent of folders) this.#folders.set(parent, claim);
+    this.realPaths.add(realPath);
+    return destination;
+  }
+}

@@ -1,0 +1,116 @@
+import { Refusal } from '../../base/diagnostic.js';
+import { MAX_FLAG_CASES } from '../../base/limits.js';
+import type { Span } from '../../base/source-file.js';
+import { formatNumber, listOf } from '../../base/wording.js';
+import type { FlagValue } from '../../runtime/format.js';
+import { assume, type Case, conjunctsOf, flagsIn, type When } from './conditions.js';
+
+export interface Weighted {
+  readonly when: When;
+  readonly weight: number;
+}
+
+export interface Heaviest {
+  readonly weight: number;
+  /** Only the flags that matter to the result. */
+  readonly values: Case;
+}
+
+/** Splits items into groups that share no flag. */
+function independentGroups(items: readonly Weighted[]): Weighted[][] {
+  const leaders = new Map<string, string>();
+  const leaderOf = (flag = ''): string => {
+    let leader = flag;
+    for (let next = leaders.get(leader); next !== undefined; next = leaders.get(leader)) leader = next;
+    return leader;
+  };
+  const flags = items.map(({ when }) => flagsIn(when));
+  for (const [first, ...rest] of flags) {
+    for (const flag of rest) if (leaderOf(flag) !== leaderOf(first)) leaders.set(leaderOf(flag), leaderOf(first));
+  }
+  const groups = new Map<string, Weighted[]>();
+  items.forEach((item, index) => {
+    const leader = leaderOf(flags[index]?.[0]);
+    const group = groups.get(leader) ?? [];
+    groups.set(leader, group);
+    group.push(item);
+  });
+  return [...groups.values()];
+}
+
+function busiestFlag(items: readonly Weighted[]): string {
+  const uses = new Map<string, number>();
+  for (const flag of items.flatMap(({ when }) => flagsIn(when))) uses.set(flag, (uses.get(flag) ?? 0) + 1);
+  return [...uses].reduce((best, entry) => (entry[1] > best[1] ? entry : best))[0];
+}
+
+/** Answers questions about every combination of an agent's open flags, without listing the combinations. */
+export class FlagSpace {
+  readonly defaults: Case;
+  readonly #domains: ReadonlyMap<string, readonly FlagValue[]>;
+  readonly #owner: Span;
+
+  /** Each domain starts with its default. */
+  constructor(domains: ReadonlyMap<string, readonly FlagValue[]>, owner: Span) {
+    this.#domains = domains;
+    this.#owner = owner;
+    this.defaults = new Map([...domains].map(([flag, values]) => [flag, values[0] ?? false]));
+  }
+
+  /** Whether `when` holds with these values, and the defaults for the rest. */
+  holds(when: When, values: Case = this.defaults): boolean {
+    return when === true || assume(assume(when, values), this.defaults) === true;
+  }
+
+  /** The combination that makes the items whose conditions hold weigh most. Ties go to the defaults. */
+  heaviest(items: readonly Weighted[]): Heaviest {
+    return this.#solve(items, undefined);
+  }
+
+  /** Values that make `when` hold, if there are any. */
+  satisfy(when: When): Case | undefined {
+    if (typeof when === 'boolean') return when ? new Map() : undefined;
+    const conjuncts = conjunctsOf(when);
+    const { weight, values } = this.heaviest(conjuncts.map((part) => ({ when: part, weight: 1 })));
+    return weight === conjuncts.length ? values : undefined;
+  }
+
+  #solve(items: readonly Weighted[], allowance: { splits: number } | undefined): Heaviest {
+    let weight = items.reduce((sum, item) => sum + (item.when === true ? item.weight : 0), 0);
+    const values = new Map<string, FlagValue>();
+    for (const group of independentGroups(items.filter(({ when }) => typeof when !== 'boolean'))) {
+      const best = this.#split(group, allowance ?? { splits: MAX_FLAG_CASES });
+      weight += best.weight;
+      for (const [flag, value] of best.values) values.set(flag, value);
+    }
+    return { weight, values };
+  }
+
+  /** Tries each value of one flag. What is left often falls apart into independent groups again. */
+  #split(group: readonly Weighted[], allowance: { splits: number }): Heaviest {
+    if (--allowance.splits < 0) throw this.#tooManyCases(group);
+    const flag = busiestFlag(group);
+    const ceiling = group.reduce((sum, item) => sum + Math.max(0, item.weight), 0);
+    let best: Heaviest = { weight: Number.NEGATIVE_INFINITY, values: new Map() };
+    for (const value of this.#domains.get(flag) ?? []) {
+      const choice = new Map([[flag, value]]);
+      const rest = this.#solve(
+        group.map(({ when, weight }) => ({ when: assume(when, choice), weight })),
+        allowance,
+      );
+      if (rest.weight > best.weight) best = { weight: rest.weight, values: new Map([...choice, ...rest.values]) };
+      if (best.weight === ceiling) break;
+    }
+    return best;
+  }
+
+  #tooManyCases(group: readonly Weighted[]): Refusal {
+    const flags = listOf(new Set(group.flatMap(({ when }) => flagsIn(when))));
+    return new Refusal({
+      code: 'limit-exceeded',
+      at: this.#owner,
+      message: `run-time flags that depend on each other make over ${formatNumber(MAX_FLAG_CASES)} cases to check`,
+      help: `decide some at build time, or test fewer of them together; among them: ${flags}`,
+    });
+  }
+}

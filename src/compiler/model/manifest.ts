@@ -1,0 +1,121 @@
+import type { RuleLevel } from '../../base/problem-list.js';
+import type { Located, SourceFile, Span } from '../../base/source-file.js';
+import type { Field } from '../../base/yaml/field.js';
+import type { FlagValue, Trigger } from '../../runtime/format.js';
+import type { TokenizerName } from '../tokens/tokenizer.js';
+import type { Spelling } from './spellings.js';
+
+import type { Targets } from './target.js';
+
+/** One test in a `when` or `unless`. */
+export interface Requirement {
+  /** A flag's name, `tool` or `target`. */
+  readonly key: Located<string>;
+  /** Any may match. Absent for a bare name. */
+  readonly values?: readonly Located<string>[];
+  readonly isNegated: boolean;
+}
+
+export interface Flag {
+  readonly default: FlagValue;
+  /** Absent for a build-time string that may be anything. */
+  readonly values: readonly FlagValue[] | undefined;
+  readonly isRuntime: boolean;
+}
+
+export interface Placeholder {
+  /** The name that all its aliases stand for. */
+  readonly name: string;
+  readonly aliases: readonly string[];
+  readonly description?: string | undefined;
+  readonly default?: string | undefined;
+  readonly maxTokens?: number | undefined;
+}
+
+export interface Variable extends Located<string> {
+  readonly nameAt: Span;
+}
+
+export interface Entry {
+  readonly path: Located<string>;
+  readonly requirements: readonly Requirement[];
+  readonly isOptional: boolean;
+  readonly isInherited: boolean;
+  readonly title: Located<string> | undefined;
+  readonly headingOffset: number;
+  readonly placement: { readonly kind: 'before' | 'after' | 'replace'; readonly anchor: Located<string> } | undefined;
+}
+
+/** An agent's use of a tool or a reminder. */
+export interface Reference {
+  readonly name: Located<string>;
+  readonly requirements: readonly Requirement[];
+}
+
+export interface SectionRule {
+  readonly name: string;
+  readonly isOptional: boolean;
+  readonly at: Span;
+}
+
+export interface TargetUse {
+  readonly name: string;
+  /** Not validated yet: each target has its own schema. */
+  readonly options: Field;
+}
+
+/** An agent with its inheritance resolved. */
+export interface AgentSpec {
+  readonly name: string;
+  readonly at: Span;
+  readonly isAbstract: boolean;
+  readonly description: Located<string> | undefined;
+  readonly entries: readonly Entry[];
+  readonly omit: readonly Located<string>[];
+  readonly vars: ReadonlyMap<string, Variable>;
+  /** With this agent's values as the defaults. */
+  readonly flags: ReadonlyMap<string, Flag>;
+  readonly tools: readonly Reference[];
+  readonly reminders: readonly Reference[];
+  readonly sections: readonly SectionRule[];
+  readonly hasStrictSections: boolean;
+  /** By category, and `total`. */
+  readonly budgets: ReadonlyMap<string, Located<number>>;
+  readonly separator: string;
+  readonly trims: boolean;
+  readonly spelling: Spelling | undefined;
+  readonly targets: readonly TargetUse[];
+}
+
+export interface ToolSpec {
+  readonly description: Located<string>;
+  readonly schema: Located<string> | undefined;
+}
+
+export interface ReminderSpec {
+  readonly path: Located<string>;
+  readonly trigger: Trigger | undefined;
+}
+
+export interface Manifest {
+  readonly source: SourceFile;
+  /** Those that it may name. */
+  readonly targets: Targets;
+  /** False if faulty parts were dropped, so that something may seem absent which is only misspelt. */
+  readonly isComplete: boolean;
+  /** Empty if `sources` is left to its default. */
+  readonly layers: readonly Located<string>[];
+  readonly outDir: Located<string> | undefined;
+  readonly root: Located<string> | undefined;
+  /** Every var declaration, the agents' too. */
+  readonly declaredVars: readonly Located<string>[];
+  /** Built-in and declared, under each of their names. */
+  readonly placeholders: ReadonlyMap<string, Placeholder>;
+  readonly declaredPlaceholders: ReadonlySet<string>;
+  readonly literal: ReadonlySet<string>;
+  readonly rules: ReadonlyMap<string, RuleLevel>;
+  readonly tokenizer: TokenizerName;
+  readonly tools: ReadonlyMap<string, ToolSpec>;
+  readonly reminders: ReadonlyMap<string, ReminderSpec>;
+  readonly agents: readonly AgentSpec[];
+}

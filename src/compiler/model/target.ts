@@ -1,0 +1,53 @@
+import type { Report } from '../../base/diagnostic.js';
+import type { Field } from '../../base/yaml/field.js';
+import { optional, type Schema } from '../../base/yaml/shapes.js';
+import type { Attachment } from '../3-expand/attach.js';
+import type { ExpandedFragment } from '../3-expand/fragments.js';
+import type { Prompt } from '../4-emit/fold.js';
+import type { AgentSpec, Placeholder } from './manifest.js';
+
+export interface Option {
+  readonly schema: Schema;
+  /** Its value as a setting of the runtime. Absent for an option that is promptc's own. */
+  readonly read?: (field: Field) => unknown;
+}
+
+export type Options = Readonly<Record<string, Option>>;
+
+export function schemasOf(options: Options): Record<string, Schema> {
+  return Object.fromEntries(Object.entries(options).map(([key, { schema }]) => [key, optional(schema)]));
+}
+
+export interface TargetContext {
+  readonly agent: AgentSpec;
+  /** Validated. */
+  readonly options: Field;
+  /** The main file, from the manifest's folder. */
+  readonly path: string;
+  /** With default flags, and placeholders already in the runtime's own spelling. */
+  readonly prompt: Prompt;
+  readonly fragments: readonly ExpandedFragment[];
+  readonly tools: readonly Attachment[];
+  readonly reminders: readonly Attachment[];
+  readonly report: Report;
+}
+
+export type Targets = ReadonlyMap<string, Target>;
+
+/** How to write for one runtime. */
+export interface Target {
+  readonly options: Options;
+  /** The main file, from `root`. */
+  defaultPath(agent: string): string;
+  /** Extensions of the files that go beside the main one, under the same name. */
+  readonly companions?: readonly string[];
+  /** The runtime's own way to write a placeholder, if it has one. */
+  variable?(placeholder: Placeholder, options: Field): string | undefined;
+  /** Keeps run-time flags and placeholders open, and lives in `outDir`. */
+  readonly isRenderedLater?: boolean;
+  readonly runsJinja?: boolean;
+  /** Present if the content is only a block in a file of the user's. */
+  managed?(options: Field, path: string): { readonly maxBytes: number | undefined } | undefined;
+  /** The main file's content, then each companion's. */
+  write(context: TargetContext): readonly string[];
+}

@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import { Refusal } from '../base/diagnostic.js';
+import type { Host } from '../base/files/host.js';
+import { type HeldFile, treeHost } from '../base/files/memory-host.js';
+import { isInside } from '../base/files/paths.js';
+import { MAX_SOURCE_BYTES } from '../base/limits.js';
+import { git } from './git.js';
+
+const LINK_MODE = '120000';
+const SUBMODULE_MODE = '160000';
+
+function resolveCommit(root: string, ref: string): string {
+  const refuse = (message: string, help: string): Refusal => new Refusal({ code: 'usage-invalid', message, help });
+  if (!/^[^-\0][^\0]*$/.test(ref))
+    throw refuse(`\`${ref}\` is not a git ref`, 'give `--base` a branch, a tag or a commit');
+  const { status, stdout } = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+  const commit = stdout.toString().trim();
+  if (status === 0 && /^[0-9a-f]+$/.test(commit)) return commit;
+  if (status === null) throw refuse('`--base` needs git, which is not installed', 'install git, or leave out `--base`');
+  const shallow = git(root, ['rev-parse', '--is-shallow-repository']);
+  if (shallow.status !== 0)
+    throw refuse(
+      `\`--base\` needs a git repository: ${shallow.stderr.split('\n')[0]}`,
+      'leave out `--base` to compare with the last build',
+    );
+  if (shallow.stdout.toString().trim() === 'true') {
+    const help =
+      "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; in GitHub Actions, give actions/checkout `fetch-depth: 0`";
+    throw refuse(`this shallow clone does not have \`${ref}\``, help);
+  }
+  throw refuse(`git has no commit \`${ref}\``, 'check the name, or run `git fetch`; in a new repository, commit first');
+}
+
+function readBlobs(root: string, ids: readonly string[]): Map<string, Buffer> {
+  const { stdout, stderr } = git(root, ['cat-file', '--batch'], ids.map((id) => `${id}\n`).join(''));
+  let offset = 0;
+  const next = (id: string): [string, Buffer] => {
+    const start = stdout.indexOf('\n', offset) + 1;
+    const size = Number(stdout.toString('latin1', offset, start).split(' ')[2]);
+    if (!start || Number.isNaN(size))
+      throw new Refusal({
+        code: 'io-error',
+        message: `git cannot read the object ${id} ${stderr}`.trim(),
+        help: 'run `git fetch`',
+      });
+    offset = start + size + 1;
+    return [id, stdout.subarray(start, start + size)];
+  };
+  return new Map(ids.map(next));
+}
+
+export interface GitHost extends Host {
+  /** The files that had to be read as they are today: those outside the repository, or in a submodule. */
+  readonly readToday: readonly string[];
+}
+
+/** The project as it was at `ref`, read from git's objects. `likelyFiles` are fetched in one go. */
+export function gitHost(disk: Host, ref: string, likelyFiles: ReadonlySet<string>): GitHost {
+  const { folder, root } = disk;
+  const listing = git(root, ['ls-tree', '-r', '-z', '--full-tree', resolveCommit(root, ref)]).stdout.toString();
+  const files = new Map<string, HeldFile>();
+  const submodules: string[] = [];
+  const likelyIds: string[] = [];
+  let blobs: Map<string, Buffer> | undefined;
+  for (const [, mode, id = '', name = ''] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+    const path = join(root, name);
+    const read = (): Uint8Array => {
+      blobs ??= readBlobs(root, likelyIds);
+      return (blobs.get(id) ?? readBlobs(root, [id]).get(id) ?? Buffer.alloc(0)).subarray(0, MAX_SOURCE_BYTES + 1);
+    };
+    if (likelyFiles.has(path)) likelyIds.push(id);
+    if (mode === SUBMODULE_MODE) submodules.push(path);
+    // A submodule gets one made-up entry, so that its parent lists it as a folder.
+    files.set(mode === SUBMODULE_MODE ? join(path, '.git') : path, {
+      kind: mode === LINK_MODE ? 'link' : 'file',
+      read,
+    });
+  }
+
+  const past = treeHost(folder, root, files);
+  const hostOf = (path: string): Host =>
+    isInside(root, path) && !submodules.some((submodule) => isInside(submodule, path)) ? past : disk;
+  const readToday: string[] = [];
+  return {
+    folder,
+    root,
+    readToday,
+    list: (path) => hostOf(path).list(path),
+    readLink: (path) => hostOf(path).readLink(path),
+    read(path) {
+      if (hostOf(path) === disk) readToday.push(path);
+      return hostOf(path).read(path);
+    },
+  };
+}

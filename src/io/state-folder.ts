@@ -1,0 +1,85 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Refusal } from '../base/diagnostic.js';
+import { hashOf } from '../base/hash.js';
+import { writeAtomically } from './atomic-write.js';
+import { errorCode, ioRefusal } from './io-errors.js';
+
+export const STATE_FOLDER = '.promptc';
+
+/** `.promptc/`. Apart from backups, all in it can be lost or be unwritable at no cost but time. */
+export class StateFolder {
+  readonly path: string;
+  readonly #parent: string;
+
+  constructor(manifestFolder: string) {
+    this.#parent = manifestFolder;
+    this.path = join(manifestFolder, STATE_FOLDER);
+  }
+
+  /** A link in its place could lead anywhere, so only a real folder is used. */
+  #isReal(path: string, kind: 'isFile' | 'isDirectory'): boolean {
+    return lstatSync(path, { throwIfNoEntry: false })?.[kind]() ?? false;
+  }
+
+  #attempt<Value>(work: () => Value): Value | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!errorCode(error)) throw error;
+      return undefined;
+    }
+  }
+
+  /** Makes the folder if need be, and says whether it can be used. */
+  open(): boolean {
+    const opened = this.#attempt(() => {
+      mkdirSync(this.path, { recursive: true });
+      if (!this.#isReal(this.path, 'isDirectory')) return false;
+      if (!existsSync(join(this.path, '.gitignore'))) writeAtomically(join(this.path, '.gitignore'), '*\n');
+      return true;
+    });
+    return opened ?? false;
+  }
+
+  /** Differs between any two `.promptc` folders, even if one is a copy of the other. */
+  identity(): string | undefined {
+    const stats = this.#attempt(() => lstatSync(join(this.path, '.gitignore')));
+    return stats && `${stats.ino} ${stats.ctimeMs}`;
+  }
+
+  read(name: string): string | undefined {
+    const file = join(this.path, name);
+    return this.#attempt(() =>
+      this.#isReal(this.path, 'isDirectory') && this.#isReal(file, 'isFile') ? readFileSync(file, 'utf8') : undefined,
+    );
+  }
+
+  tryWrite(name: string, content: string): void {
+    if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
+  }
+
+  /** Saves a copy of a file, and returns its path from the manifest's folder. Equal content gives the same path. */
+  backUp(path: string, content: Uint8Array): string {
+    const copy = `${STATE_FOLDER}/backups/${hashOf(content).slice(0, 8)}-${path
+      .replace(/^[./]+/, '')
+      .replaceAll('/', '-')
+      .slice(-150)}`;
+    const backups = join(this.path, 'backups');
+    if (this.open()) this.#attempt(() => mkdirSync(backups, { recursive: true }));
+    if (!this.#isReal(this.path, 'isDirectory') || !this.#isReal(backups, 'isDirectory')) {
+      const help = `make ${STATE_FOLDER} a folder that you can write to`;
+      throw new Refusal({
+        code: 'io-error',
+        message: `cannot save a copy of ${path} under ${STATE_FOLDER}/backups`,
+        help,
+      });
+    }
+    try {
+      writeAtomically(join(this.#parent, copy), content);
+    } catch (error) {
+      throw ioRefusal(error, 'write', join(this.#parent, copy), this.#parent);
+    }
+    return copy;
+  }
+}

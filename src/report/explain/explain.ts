@@ -1,0 +1,108 @@
+import { positionAt } from '../../base/source-file.js';
+import type { Attachment, BuiltAgent, CountTokens, ListedFragment } from '../../compiler/index.js';
+import { describeCase, firstPlaceholder, flagsIn, reservedFor, tokensBefore } from '../../compiler/index.js';
+
+export interface ExplainedSection {
+  readonly section: string;
+  readonly file: string;
+  readonly layer: string;
+  readonly category: string;
+  /** Its first line in system_prompt.md. */
+  readonly line: number;
+  readonly tokens: number;
+  readonly reserved: number;
+  /** The conditions that let it in; empty if it is always in. */
+  readonly reason: string;
+}
+
+export interface ExplainedAttachment {
+  readonly name: string;
+  readonly file: string;
+  readonly tokens: number;
+  /** With the default flags. */
+  readonly isActive: boolean;
+}
+
+export interface Explanation {
+  readonly agent: string;
+  readonly tokens: number;
+  readonly sections: readonly ExplainedSection[];
+  readonly leftOut: readonly { readonly file: string; readonly reason: string }[];
+  readonly tools: readonly ExplainedAttachment[];
+  readonly reminders: readonly ExplainedAttachment[];
+  /** `used` is the worst case, and `worstCase` names it. */
+  readonly budgets: readonly {
+    readonly category: string;
+    readonly limit: number;
+    readonly used: number;
+    readonly reserved: number;
+    readonly worstCase: string;
+  }[];
+  /** The text before the first run-time placeholder, which is the same in every request. */
+  readonly cacheablePrefix: {
+    readonly tokens: number;
+    readonly endsAt?: { readonly placeholder: string; readonly file: string; readonly line: number };
+  };
+}
+
+function reasonOut({ clauses }: ListedFragment, { space }: BuiltAgent): string {
+  const failed = clauses.filter(({ when }) => !space.holds(when));
+  const reasons = failed.map(({ when, reason }) => {
+    const text = reason.startsWith('when') ? `only ${reason}` : reason.replace(/^unless/, 'not when');
+    return flagsIn(when).some((flag) => flag !== 'target') ? `${text} (decided at run time)` : text;
+  });
+  return reasons.join('; ') || 'it is empty';
+}
+
+function cacheablePrefix({ prompt, weights, tokens }: BuiltAgent, count: CountTokens): Explanation['cacheablePrefix'] {
+  const first = firstPlaceholder(prompt);
+  if (!first) return { tokens };
+  const { name, origin } = first.segment;
+  const endsAt = { placeholder: name, file: origin.source.path, line: positionAt(origin.source, origin.start).line };
+  return { tokens: tokensBefore(first.offset, prompt, weights, count), endsAt };
+}
+
+export function explain(built: BuiltAgent, count: CountTokens): Explanation {
+  const { prompt, linked, space } = built;
+  const output = { path: '', text: prompt.text };
+  const included = new Set(prompt.placed.map(({ fragment }) => fragment.listed));
+  const attachment = ({ name, declared, tokens, when }: Attachment): ExplainedAttachment => ({
+    name,
+    file: declared.ref.path,
+    tokens,
+    isActive: space.holds(when),
+  });
+  return {
+    agent: built.name,
+    tokens: built.tokens,
+    sections: prompt.placed.map(({ fragment, start }) => ({
+      section: fragment.listed.section,
+      file: fragment.listed.ref.path,
+      layer: fragment.listed.ref.layer.path || '.',
+      category: fragment.listed.category,
+      line: positionAt(output, start).line,
+      tokens: built.weights.get(fragment) ?? 0,
+      reserved: reservedFor(fragment),
+      reason: fragment.listed.clauses
+        .map(({ reason }) => reason)
+        .filter((reason) => /^(?:when|unless) /.test(reason))
+        .join(', '),
+    })),
+    leftOut: [
+      ...linked.list
+        .filter((listed) => !included.has(listed))
+        .map((listed) => ({ file: listed.ref.path, reason: reasonOut(listed, built) })),
+      ...linked.absent.map(({ path }) => ({ file: path.value, reason: 'optional, and matches no file' })),
+    ],
+    tools: built.tools.map(attachment),
+    reminders: built.reminders.map(attachment),
+    budgets: built.budgets.map(({ category, limit, used, reserved, values }) => ({
+      category,
+      limit,
+      used,
+      reserved,
+      worstCase: describeCase(values).replace(' when ', ''),
+    })),
+    cacheablePrefix: cacheablePrefix(built, count),
+  };
+}

@@ -1,0 +1,58 @@
+import * as v from 'valibot';
+import { anything, choice, either, named, wholeNumber } from '../base/yaml/shapes.js';
+import type { Options, Target } from '../compiler/index.js';
+import { nameOf, requireDescription, requireName } from './shared/checks.js';
+import {
+  booleanOption,
+  dataOption,
+  extraOptions,
+  listOrTextOption,
+  pathOptions,
+  settingsOf,
+  textOption,
+} from './shared/options.js';
+import { settingsText, withFrontmatter } from './shared/settings-text.js';
+
+export const CLAUDE_CODE_NAME: RegExp = /^[a-z0-9.-]+$/;
+
+const options: Options = {
+  ...pathOptions,
+  name: textOption,
+  description: { schema: textOption.schema },
+  tools: listOrTextOption,
+  disallowedTools: listOrTextOption,
+  model: textOption,
+  permissionMode: textOption,
+  maxTurns: dataOption(wholeNumber(1)),
+  skills: listOrTextOption,
+  mcpServers: dataOption(either('a list or a map', { list: v.array(anything), map: named(anything) })),
+  hooks: dataOption(named(anything)),
+  memory: dataOption(choice(['user', 'project', 'local'])),
+  background: booleanOption,
+  effort: dataOption(textOption.schema),
+  isolation: textOption,
+  color: textOption,
+  initialPrompt: textOption,
+  ...extraOptions,
+};
+
+export const claudeCode: Target = {
+  options,
+  defaultPath: (agent) => `.claude/agents/${agent}.md`,
+  write(context) {
+    // Claude Code skips an invalid file without a word, so this is the only place to find out.
+    const name = requireName(context, CLAUDE_CODE_NAME, 'use lower-case letters, digits and hyphens');
+    if (name.includes('.')) {
+      const message = `Claude Code documents no dots in a name such as \`${name}\`, though published agents use them`;
+      context.report({
+        code: 'target-invalid',
+        severity: 'warning',
+        at: nameOf(context).at,
+        message,
+        help: 'use a hyphen to be safe',
+      });
+    }
+    const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
+    return [withFrontmatter(settingsText(settings), context.prompt.text)];
+  },
+};

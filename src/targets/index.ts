@@ -1,0 +1,20 @@
+import type { Target } from '../compiler/index.js';
+import { agentsMd } from './agents-md.js';
+import { claudeCode } from './claude-code.js';
+import { cursor } from './cursor.js';
+import { kimiCli } from './kimi-cli/index.js';
+import { kimiCode } from './kimi-code.js';
+import { moduleTarget } from './module.js';
+import { opencode } from './opencode.js';
+import { skill } from './skill.js';
+
+export const TARGETS: ReadonlyMap<string, Target> = new Map([
+  ['kimi-cli', kimiCli],
+  ['kimi-code', kimiCode],
+  ['claude-code', claudeCode],
+  ['opencode', opencode],
+  ['cursor', cursor],
+  ['skill', skill],
+  ['agents-md', agentsMd],
+  ['module', moduleTarget],
+]);

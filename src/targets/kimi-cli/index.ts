@@ -1,0 +1,75 @@
+import { posix } from 'node:path';
+import type { Field } from '../../base/yaml/field.js';
+import { filledText, keyed, matching, named } from '../../base/yaml/shapes.js';
+import type { Options, Target } from '../../compiler/index.js';
+import { nameOf } from '../shared/checks.js';
+import { extraOptions, listOption, pathOptions, settingsOf, textMapOption, textOption } from '../shared/options.js';
+import { settingsText } from '../shared/settings-text.js';
+import { checkTags, tagsIn, toJinja } from './jinja.js';
+
+export const KIMI_CLI_VARIABLES = [
+  'KIMI_NOW',
+  'KIMI_WORK_DIR',
+  'KIMI_WORK_DIR_LS',
+  'KIMI_AGENTS_MD',
+  'KIMI_SKILLS',
+  'KIMI_ADDITIONAL_DIRS_INFO',
+  'KIMI_OS',
+  'KIMI_SHELL',
+];
+
+const toolList = listOption(matching(/^[\w.]+:\w+$/, 'a tool such as kimi_cli.tools.file:ReadFile'));
+
+const options: Options = {
+  ...pathOptions,
+  name: textOption,
+  extend: textOption,
+  tools: toolList,
+  exclude_tools: toolList,
+  allowed_tools: toolList,
+  when_to_use: textOption,
+  model: textOption,
+  system_prompt_args: textMapOption,
+  subagents: {
+    schema: named(keyed({ path: filledText, description: filledText })),
+    read: (agents) => Object.fromEntries(agents.entries.map((agent) => [agent.key, textMapOption.read?.(agent)])),
+  },
+  ...extraOptions,
+};
+
+function variablesOf(given: Field): string[] {
+  return [...KIMI_CLI_VARIABLES, ...given.entriesOf('system_prompt_args').map(({ key }) => key)];
+}
+
+export const kimiCli: Target = {
+  options,
+  defaultPath: (agent) => `.kimi/agents/${agent}.yaml`,
+  companions: ['.md'],
+  runsJinja: true,
+  variable({ name, aliases }, given) {
+    const own = variablesOf(given).find((variable) => variable === name || aliases.includes(variable));
+    return own && `\${${own}}`;
+  },
+  write(context) {
+    const { agent, prompt, path, report } = context;
+    const tags = tagsIn(prompt.segments);
+    checkTags(tags, [...variablesOf(context.options), ...agent.vars.keys()], report);
+    const namedInTags = new Set(tags.flatMap(({ names }) => names));
+    const { system_prompt_args: given, ...settings } = settingsOf(context.options, options);
+    const args = {
+      ...Object.fromEntries(
+        [...agent.vars].filter(([name]) => namedInTags.has(name)).map(([name, { value }]) => [name, value]),
+      ),
+      ...(given as object | undefined),
+    };
+    const definition = {
+      // Kimi requires tools, so an agent that lists none takes the default agent's.
+      ...(settings.tools ? {} : { extend: 'default' }),
+      name: nameOf(context).value,
+      system_prompt_path: `./${posix.parse(path).name}.md`,
+      ...(Object.keys(args).length ? { system_prompt_args: args } : {}),
+      ...settings,
+    };
+    return [settingsText({ version: 1, agent: definition }), toJinja(prompt.segments)];
+  },
+};

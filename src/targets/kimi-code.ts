@@ -1,0 +1,87 @@
+import type { Options, Target } from '../compiler/index.js';
+import { nameOf, rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
+import {
+  booleanOption,
+  extraOptions,
+  listOrTextOption,
+  pathOptions,
+  settingsOf,
+  textOption,
+} from './shared/options.js';
+import { settingsText, withFrontmatter } from './shared/settings-text.js';
+
+/** Kimi Code's variables, each with the built-in that it stands for. */
+export const KIMI_CODE_VARIABLES: ReadonlyMap<string, string | undefined> = new Map([
+  ['cwd', 'CWD'],
+  ['os', 'OS'],
+  ['shell', 'KIMI_SHELL'],
+  ['cwd_listing', 'KIMI_WORK_DIR_LS'],
+  ['agents_md', 'USER_INSTRUCTIONS'],
+  ['skills', 'KIMI_SKILLS'],
+  ['additional_dirs_info', 'KIMI_ADDITIONAL_DIRS_INFO'],
+  ['skills_section', undefined],
+  ['additional_dirs_section', undefined],
+  ['plugin_sections', undefined],
+  ['windows_notes', undefined],
+  ['role_additional', undefined],
+  ['product_name', undefined],
+  ['reply_style_guide', undefined],
+  ['notify_user_guidance', undefined],
+  ['base_prompt', undefined],
+]);
+
+export const KIMI_CODE_NAME: RegExp = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
+const BUILT_IN_AGENTS = ['agent', 'coder', 'explore', 'plan'];
+
+const options: Options = {
+  ...pathOptions,
+  name: textOption,
+  description: { schema: textOption.schema },
+  whenToUse: textOption,
+  override: booleanOption,
+  tools: listOrTextOption,
+  disallowedTools: listOrTextOption,
+  subagents: listOrTextOption,
+  ...extraOptions,
+};
+
+export const kimiCode: Target = {
+  options,
+  defaultPath: (agent) => `.kimi-code/agents/${agent}.md`,
+  variable({ name }) {
+    const own = [...KIMI_CODE_VARIABLES].find(([variable, builtIn]) => name === builtIn || name === variable);
+    return own && `\${${own[0]}}`;
+  },
+  write(context) {
+    const { prompt, report } = context;
+    const name = requireName(context, KIMI_CODE_NAME, 'use kebab-case');
+    const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
+    if (BUILT_IN_AGENTS.includes(name) && !context.options.get('override')?.boolean) {
+      const help = "set the target's `override: true` to replace it, or its `name` to keep both";
+      report({
+        code: 'target-invalid',
+        at: nameOf(context).at,
+        message: `Kimi Code has a built-in agent named \`${name}\``,
+        help,
+      });
+    }
+    if (!prompt.text.trim()) {
+      report({
+        code: 'target-invalid',
+        at: context.options.keyAt,
+        message: 'Kimi Code refuses an empty prompt',
+        help: 'give the agent some text',
+      });
+    }
+    reportUnsafeText(
+      context,
+      rangesOf(prompt.text, new RegExp(`\\$\\{(?:${[...KIMI_CODE_VARIABLES.keys()].join('|')})\\}`, 'g')),
+      {
+        severity: 'warning',
+        effect: (text) => `Kimi Code replaces \`${text}\`, and has no escape for it`,
+        help: 'reword it; or, if that is what you want, declare the name under `placeholders`',
+      },
+    );
+    return [withFrontmatter(settingsText(settings), prompt.text)];
+  },
+};

@@ -1,0 +1,51 @@
+import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
+import type { Options, Target, TargetContext } from '../compiler/index.js';
+import { descriptionOf } from './shared/checks.js';
+import { booleanOption, dataOption, extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
+import { settingsText, withFrontmatter } from './shared/settings-text.js';
+
+const action = choice(['allow', 'ask', 'deny']);
+const rule = either('allow, ask, deny or a map of patterns', { scalar: action, map: named(action) });
+const PERMISSIONS_WITHOUT_PATTERNS = ['todowrite', 'question', 'webfetch', 'websearch', 'doom_loop'];
+const COLOR = /^(?:#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|error|info)$/;
+
+// One wrong value here makes OpenCode reject the user's whole configuration.
+const options: Options = {
+  ...pathOptions,
+  description: { schema: textOption.schema },
+  mode: dataOption(choice(['primary', 'subagent', 'all'])),
+  model: textOption,
+  variant: textOption,
+  temperature: dataOption(numberBetween(0, 2)),
+  top_p: dataOption(numberBetween(0, 1)),
+  steps: dataOption(wholeNumber(1)),
+  permission: dataOption(either('allow, ask, deny or a map of tools', { scalar: action, map: named(rule) })),
+  hidden: booleanOption,
+  disable: booleanOption,
+  color: dataOption(matching(COLOR, '"#rrggbb" or one of primary, secondary, accent, success, warning, error, info')),
+  options: dataOption(named(anything)),
+  tools: {
+    schema: either('a map of tools to true or false', { map: named(yesOrNo) }),
+    read: (tools) => Object.fromEntries(tools.entries.map((tool) => [tool.key, tool.boolean])),
+  },
+  ...extraOptions,
+};
+
+function checkPermissions({ options: given, report }: TargetContext): void {
+  for (const { key, isMap, at } of given.entriesOf('permission')) {
+    if (!isMap || !PERMISSIONS_WITHOUT_PATTERNS.includes(key)) continue;
+    const message = `OpenCode takes no patterns for the permission \`${key}\``;
+    report({ code: 'target-invalid', at, message, help: 'write allow, ask or deny' });
+  }
+}
+
+export const opencode: Target = {
+  options,
+  defaultPath: (agent) => `.opencode/agents/${agent}.md`,
+  write(context) {
+    checkPermissions(context);
+    const description = descriptionOf(context)?.value;
+    const settings = { ...(description ? { description } : {}), ...settingsOf(context.options, options) };
+    return [withFrontmatter(Object.keys(settings).length ? settingsText(settings) : '', context.prompt.text)];
+  },
+};

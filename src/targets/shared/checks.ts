@@ -1,0 +1,75 @@
+import type { Severity } from '../../base/codes.js';
+import type { Located, Range } from '../../base/source-file.js';
+import type { TargetContext } from '../../compiler/index.js';
+import { SourceMap } from '../../compiler/index.js';
+
+/** The `name` option, else the agent's name. */
+export function nameOf({ agent, options }: TargetContext): Located<string> {
+  return options.get('name')?.located ?? { value: agent.name, at: agent.at };
+}
+
+export function requireName(context: TargetContext, pattern: RegExp, rule: string): string {
+  const { value, at } = nameOf(context);
+  if (!pattern.test(value)) {
+    const message = `${context.options.key} does not accept the name \`${value}\``;
+    context.report({
+      code: 'target-invalid',
+      at,
+      message,
+      help: `${rule}: rename the agent, or set the target's \`name\``,
+    });
+  }
+  return value;
+}
+
+/** The `description` option, else the agent's. */
+export function descriptionOf({ agent, options }: TargetContext): Located<string> | undefined {
+  const description = options.get('description')?.located ?? agent.description;
+  return description?.value.trim() ? { ...description, value: description.value.trim() } : undefined;
+}
+
+export function requireDescription(context: TargetContext): string {
+  const { options, report } = context;
+  const description = descriptionOf(context);
+  if (!description) {
+    report({
+      code: 'target-invalid',
+      at: options.keyAt,
+      message: `${options.key} needs a description`,
+      help: 'give the agent a `description`',
+    });
+  }
+  return description?.value ?? '';
+}
+
+export function rangesOf(text: string, pattern: RegExp): Range[] {
+  return Array.from(text.matchAll(pattern), (match) => ({ start: match.index, end: match.index + match[0].length }));
+}
+
+export interface UnsafeText {
+  readonly severity: Severity;
+  /** The message, given the text. */
+  readonly effect: (text: string) => string;
+  readonly help: string;
+}
+
+/** Reports, at its source, literal text that the runtime would not take literally and offers no escape for. */
+export function reportUnsafeText(
+  { prompt, options, report }: TargetContext,
+  ranges: readonly Range[],
+  unsafe: UnsafeText,
+): void {
+  const index = ranges.length ? new SourceMap(prompt.segments) : undefined;
+  for (const range of ranges) {
+    const [first] = index?.slice(range.start, range.end) ?? [];
+    if (!first || first.kind === 'placeholder') continue;
+    report({
+      code: 'target-invalid',
+      severity: unsafe.severity,
+      at: first.origin ?? options.keyAt,
+      message: unsafe.effect(prompt.text.slice(range.start, Math.min(range.end, range.start + 60))),
+      related: first.kind === 'var' ? [{ at: first.definedAt, message: 'the text is in this value' }] : [],
+      help: unsafe.help,
+    });
+  }
+}

@@ -1,0 +1,40 @@
+import type { Field } from '../../base/yaml/field.js';
+import { anything, filledText, named, oneOrMany, type Schema, text, yesOrNo } from '../../base/yaml/shapes.js';
+import type { Option, Options } from '../../compiler/index.js';
+
+export const textOption: Option = { schema: text, read: (field) => field.text };
+
+export const booleanOption: Option = { schema: yesOrNo, read: (field) => field.boolean };
+
+export const textMapOption: Option = {
+  schema: named(text),
+  read: (field) => Object.fromEntries(field.entries.map(({ key, text: value }) => [key, value])),
+};
+
+export function dataOption(schema: Schema): Option {
+  return { schema, read: (field) => field.data };
+}
+
+export function listOption(item: Schema = filledText): Option {
+  return { schema: oneOrMany(item), read: (field) => field.items.map(({ text: value }) => value) };
+}
+
+/** For runtimes that take a list or one comma-separated string: it is written as it was given. */
+export const listOrTextOption: Option = {
+  schema: oneOrMany(filledText),
+  read: (field) => (field.node.kind === 'list' ? field.items.map(({ text: value }) => value) : field.text),
+};
+
+export const pathOptions: Options = { path: { schema: oneOrMany(filledText) } };
+
+/** Runtimes gain settings faster than promptc is released. */
+export const extraOptions: Options = { extra: { schema: named(anything) } };
+
+/** The options that go into the runtime's own settings, in the order in which they were written. */
+export function settingsOf(field: Field, options: Options): Record<string, unknown> {
+  const settings = field.entries.flatMap((option) => {
+    const read = options[option.key]?.read;
+    return read && !option.isNull ? [[option.key, read(option)]] : [];
+  });
+  return Object.fromEntries([...settings, ...field.entriesOf('extra').map(({ key, data }) => [key, data])]);
+}

@@ -1,0 +1,97 @@
+import { posix } from 'node:path';
+import { codeSpansIn } from '../base/markdown/code.js';
+import { outlineOf } from '../base/markdown/outline.js';
+import type { Range } from '../base/source-file.js';
+import { choice, matching, oneOrMany } from '../base/yaml/shapes.js';
+import type { Options, Target, TargetContext } from '../compiler/index.js';
+import { descriptionOf, rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
+import {
+  dataOption,
+  extraOptions,
+  listOption,
+  pathOptions,
+  settingsOf,
+  textMapOption,
+  textOption,
+} from './shared/options.js';
+import { settingsText, withFrontmatter } from './shared/settings-text.js';
+
+const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
+const MOST_DESCRIPTION_CHARACTERS = 1024;
+const ARGUMENTS = /\$(?:ARGUMENTS\b|\d+)/g;
+
+const options: Options = {
+  ...pathOptions,
+  description: { schema: textOption.schema },
+  license: textOption,
+  compatibility: dataOption(matching(/^[\s\S]{1,500}$/, '1 to 500 characters')),
+  metadata: textMapOption,
+  'allowed-tools': { ...listOption(), read: (tools) => tools.items.map(({ text }) => text).join(' ') },
+  dynamic: { schema: oneOrMany(choice(['arguments', 'commands'])) },
+  ...extraOptions,
+};
+
+/** A skill is named after its folder. */
+function checkedName({ agent, options: given, path, report }: TargetContext): string {
+  const { base, dir } = posix.parse(path);
+  const name = posix.basename(dir);
+  const at = given.get('path')?.at ?? agent.at;
+  if (base !== 'SKILL.md' || !SKILL_NAME.test(name)) {
+    const help = 'the file is NAME/SKILL.md, where NAME is 1 to 64 of a-z, 0-9 and single inner hyphens';
+    report({ code: 'target-invalid', at, message: `${path} is not a valid place for a skill`, help });
+  }
+  return name;
+}
+
+function commandsIn(text: string): Range[] {
+  if (!/!`|`!/.test(text)) return [];
+  const { paragraphs, headings } = outlineOf(text);
+  const spans = [...paragraphs, ...headings].flatMap((block) => codeSpansIn(text, block));
+  // Claude Code looks for these in the plain text, so a code fence is no protection.
+  const anywhere = rangesOf(text, /(?<!\S)!`[^`\n]+`|```!(?=\s)/g);
+  return [
+    ...spans.filter(({ start }) => text[start - 1] === '!').map(({ start, end }) => ({ start: start - 1, end })),
+    ...anywhere,
+  ];
+}
+
+/** The value of `dynamic` that this text needs. */
+export function dynamicPartsOf(text: string): string[] {
+  return [...(text.search(ARGUMENTS) === -1 ? [] : ['arguments']), ...(commandsIn(text).length ? ['commands'] : [])];
+}
+
+function reportDynamicText(context: TargetContext): void {
+  const { text } = context.prompt;
+  const meant = context.options.itemsOf('dynamic').map((item) => item.text);
+  reportUnsafeText(context, meant.includes('arguments') ? [] : rangesOf(text, ARGUMENTS), {
+    severity: 'warning',
+    effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
+    help: "reword it; if you mean that, list `arguments` under the target's `dynamic`",
+  });
+  reportUnsafeText(context, meant.includes('commands') ? [] : commandsIn(text), {
+    severity: 'error',
+    effect: () => 'Claude Code runs code that follows `!` in a skill as a shell command',
+    help: "put a space after the `!`, or remove it; if you mean that, list `commands` under the target's `dynamic`",
+  });
+}
+
+export const skill: Target = {
+  options,
+  defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
+  write(context) {
+    const { text } = context.prompt;
+    const description = requireDescription(context);
+    const { length } = [...description];
+    if (length > MOST_DESCRIPTION_CHARACTERS) {
+      const message = `a skill's description has at most 1,024 characters, and this has ${length}`;
+      context.report({ code: 'target-invalid', at: descriptionOf(context)?.at, message, help: 'shorten it' });
+    }
+    reportDynamicText(context);
+    return [
+      withFrontmatter(
+        settingsText({ name: checkedName(context), description, ...settingsOf(context.options, options) }),
+        text,
+      ),
+    ];
+  },
+};

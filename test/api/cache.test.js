@@ -1,0 +1,82 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ENV, MANIFEST, project, REPOSITORY } from '../support/project.js';
+import { builtProject, TWO_AGENTS } from '../support/samples.js';
+
+const CACHE = '.promptc/prompts.cache';
+const SETTLED = '.promptc/prompts.settled';
+
+test('the cache changes no result, whole or damaged', () => {
+  const app = project({
+    ...TWO_AGENTS,
+    'sources/spare.md': '---\nname: x\n---\n{{input}}',
+    [MANIFEST]: 'vars: { X: 1 }\nagents: { a: { fragments: "*.md", budget: 5 } }',
+  });
+  const uncached = app.json('check', '--no-cache');
+  expect(app.has('.promptc')).toBe(false);
+  expect(uncached.codes).toEqual(['var-unused', 'budget-exceeded', 'placeholder-undeclared']);
+  expect([app.json('check'), app.json('check')]).toEqual([uncached, uncached]);
+  const cache = app.read(CACHE);
+  for (const damaged of ['', cache.slice(0, 100), cache.replace(/:\d+([,}])/g, ':1$1')]) {
+    expect(app.write({ [CACHE]: damaged }).json('check')).toEqual(uncached);
+  }
+});
+
+test('the cache is not needed at all', () => {
+  const app = project({ ...TWO_AGENTS, '.promptc': 'a file' }).build();
+  expect(app.edit('sources/rules.md', 'short', 'brief').build().prompt('b')).toContain('brief');
+});
+
+test('a run with nothing to do repeats the warnings, and --strict still fails on them', () => {
+  const app = builtProject({ 'sources/spare.md': 'Not used.' });
+  for (const args of [['build'], ['check'], ['build', '--strict'], ['check', '--strict']]) {
+    const result = app.json(...args);
+    expect(result).toMatchObject({ status: args.length - 1, codes: ['fragment-unused'] });
+    expect(result).toEqual(app.json(...args, '--no-cache'));
+  }
+});
+
+test('a stored result that was tampered with is not used', () => {
+  const app = builtProject();
+  const honest = app.json('check');
+  expect(app.edit(SETTLED, '"tokens":', '"tokens":9').json('check')).toEqual(honest);
+});
+
+test('an edit that keeps the size and the time of a file is seen', () => {
+  const app = builtProject();
+  const { atime, mtime } = statSync(app.path('sources/rules.md'));
+  utimesSync(app.edit('sources/rules.md', 'short', 'brief').path('sources/rules.md'), atime, mtime);
+  expect(app.json('check').status).toBe(1);
+  expect(app.build().prompt('b')).toContain('brief');
+});
+
+test('a .promptc folder that came from elsewhere vouches for nothing', () => {
+  const app = builtProject();
+  const seals = () => [CACHE, SETTLED].map((name) => app.read(name).split('\n')[0]);
+  const [cacheSeal, settledSeal] = seals();
+  const copy = project().path('state');
+  cpSync(app.path('.promptc'), copy, { recursive: true });
+  cpSync(copy, app.remove('.promptc').path('.promptc'), { recursive: true });
+  expect(app.json('check').status).toBe(0);
+  expect(seals()).toEqual([expect.not.stringMatching(cacheSeal), expect.not.stringMatching(settledSeal)]);
+});
+
+test.each([
+  ['missing', (installed, name) => rmSync(installed.path(name))],
+  ['from another Node', (installed, name) => installed.write({ [name]: Buffer.alloc(4096, 7) })],
+])("the command works when V8's code cache is %s", (_state, spoil) => {
+  const installed = project();
+  for (const name of ['package.json', 'lib/cli', 'lib/data']) {
+    cpSync(join(REPOSITORY, name), installed.path(name), { recursive: true });
+  }
+  spoil(installed, `lib/cli/${readdirSync(installed.path('lib/cli')).find((name) => name.endsWith('.bin'))}`);
+  const app = project(TWO_AGENTS);
+  const { status } = spawnSync(process.execPath, [installed.path('lib/cli/promptc.cjs'), 'build'], {
+    cwd: app.folder,
+    env: ENV,
+  });
+  expect(status).toBe(0);
+  expect(app.contents()).toEqual(builtProject().contents());
+});
