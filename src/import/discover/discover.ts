@@ -1,0 +1,171 @@
+import { basename, dirname, join, sep } from 'node:path';
+import { textOf } from '../../base/source-file.js';
+import { FRAGMENT_EXTENSION } from '../../compiler/index.js';
+import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, SKILL_FILE, YAML_FILE } from '../read/detect.js';
+import { looksLikeKimiAgent, readKimiAgent } from '../read/kimi-agent.js';
+import { type MarkdownFile, originalOf, readMarkdown, reportUnusedSettings } from '../read/markdown.js';
+import type { Original, Skipped } from '../read/original.js';
+import type { Reader } from '../read/reader.js';
+import { composeSections } from '../read/section-files.js';
+import { filesUnder } from './walk.js';
+
+export interface Discovered {
+  readonly originals: readonly Original[];
+  readonly skipped: readonly Skipped[];
+}
+
+export type IgnoredByGit = (folder: string, paths: readonly string[]) => ReadonlySet<string>;
+
+const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
+const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
+const CANDIDATE_FILES = [FRAGMENT_EXTENSION, TEMPLATE_FILE, YAML_FILE, PROJECT_DOCUMENT];
+const NO_AGENT = 'not an agent, a rule or a skill';
+const NAME_IT = 'to import it, give its path';
+const OLD_CURSOR_RULES = '.cursorrules';
+
+class Discovery implements Discovered {
+  readonly originals: Original[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly #reader: Reader;
+  readonly #ignored: ReadonlySet<string>;
+  readonly #ignoredByGit: IgnoredByGit;
+  /** Real paths, so that a file reached twice is imported once. */
+  readonly #claimed = new Set<string>();
+  /** Text in a runtime's folder that is no agent, such as a command. */
+  readonly #nonAgents: string[] = [];
+
+  constructor(paths: readonly string[], ignored: ReadonlySet<string>, ignoredByGit: IgnoredByGit, reader: Reader) {
+    this.#reader = reader;
+    this.#ignored = ignored;
+    this.#ignoredByGit = ignoredByGit;
+    const named = paths.filter((path) => !reader.isFolder(path));
+    const folders = paths
+      .filter((path) => reader.isFolder(path))
+      .map((folder) => ({ folder, files: this.#list(folder) }));
+
+    // Agent files go first, since they claim their prompts.
+    for (const file of named.filter((path) => YAML_FILE.test(path))) this.#addKimi(file);
+    const kimiFiles = new Set(
+      folders.flatMap(({ files }) => files).filter((file) => YAML_FILE.test(file) && looksLikeKimiAgent(file, reader)),
+    );
+    for (const file of kimiFiles) this.#addKimi(file);
+
+    const plain = new Set(this.#addAgents(paths.length > 1 ? this.#withoutProjectDocuments(named) : named));
+    const templates = [...plain];
+    for (const { folder, files } of folders) {
+      const count = this.originals.length;
+      const rest = this.#addAgents(this.#withoutProjectDocuments(files).filter((file) => !YAML_FILE.test(file)));
+      const holdsAgents = this.originals.length > count || files.some((file) => kimiFiles.has(file));
+      if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, NO_AGENT);
+      else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
+    }
+    for (const markdown of plain) this.#addPlain(markdown);
+    for (const file of this.#nonAgents) if (this.#claim(file)) this.#skip(file, NO_AGENT);
+  }
+
+  #skip(file: string, reason: string): void {
+    this.skipped.push({ path: this.#reader.pathOf(file), reason });
+  }
+
+  #claim(file: string): boolean {
+    const real = this.#reader.realPath(file);
+    return !this.#claimed.has(real) && Boolean(this.#claimed.add(real));
+  }
+
+  #isProject(folder: string): boolean {
+    const names = [basename(folder), ...(this.#reader.files.list(this.#reader.realPath(folder))?.keys() ?? [])];
+    return names.some((name) => RUNTIME_FOLDERS.includes(name) || INSTRUCTIONS_FILE.test(name));
+  }
+
+  /** A project is full of Markdown that is no prompt, so below its top only the runtimes' own places count. */
+  #list(folder: string): string[] {
+    const isProject = this.#isProject(folder);
+    const isWanted = (file: string): boolean => {
+      const isElsewhere = isProject && dirname(file) !== folder && !homeOf(file);
+      if (!isElsewhere) return CANDIDATE_FILES.some((pattern) => pattern.test(basename(file)));
+      const isInRuntimeFolder = file
+        .slice(dirname(folder).length)
+        .split(sep)
+        .some((name) => RUNTIME_FOLDERS.includes(name));
+      const mayBeAgent = basename(file) === SKILL_FILE || basename(dirname(file)) === 'agents';
+      if (isInRuntimeFolder && !mayBeAgent && FRAGMENT_EXTENSION.test(file)) this.#nonAgents.push(file);
+      return mayBeAgent && (isInRuntimeFolder || basename(file) === SKILL_FILE) && FRAGMENT_EXTENSION.test(file);
+    };
+    if (this.#reader.bytes(join(folder, OLD_CURSOR_RULES))) this.#skip(join(folder, OLD_CURSOR_RULES), NAME_IT);
+    const files = this.#withoutPrivate(folder, filesUnder(folder, isWanted, this.#ignored, this.#reader));
+    const loose = new Set(isProject ? files.filter((file) => this.#isLooseText(file)) : []);
+    for (const file of loose) this.#nonAgents.push(file);
+    return files.filter((file) => !loose.has(file));
+  }
+
+  /** With no frontmatter it is no agent, and so it need not even be UTF-8. */
+  #isLooseText(file: string): boolean {
+    if (homeOf(file) || !/\.(?:md|txt|xml)$/i.test(file) || PROJECT_DOCUMENT.test(basename(file))) return false;
+    return !/^.{0,3}\s*---/s.test(
+      Buffer.from(this.#reader.bytes(file) ?? [])
+        .toString('latin1', 0, 200)
+        .replaceAll('\0', ''),
+    );
+  }
+
+  /** Fragments get committed, so what git ignores is imported only if it is asked for by name. */
+  #withoutPrivate(folder: string, files: readonly string[]): string[] {
+    const ignored = this.#ignoredByGit(folder, [folder, ...files]);
+    if (ignored.has(folder)) return [...files];
+    for (const file of files) if (ignored.has(file)) this.#skip(file, `git ignores it; ${NAME_IT}`);
+    return files.filter((file) => !ignored.has(file));
+  }
+
+  #withoutProjectDocuments(files: readonly string[]): string[] {
+    for (const file of files) if (PROJECT_DOCUMENT.test(basename(file))) this.#skip(file, 'not a prompt');
+    return files.filter((file) => !PROJECT_DOCUMENT.test(basename(file)));
+  }
+
+  #addKimi(file: string): void {
+    const original = this.#claim(file) ? readKimiAgent(file, this.#reader) : undefined;
+    if (!original?.kimi) return;
+    this.originals.push(original);
+    this.#claim(original.kimi.promptFile);
+    for (const subagent of original.kimi.subagents) {
+      if (this.#reader.bytes(subagent.file)) this.#addKimi(subagent.file);
+      else {
+        const message = `the subagent \`${subagent.name}\` has no file at ${this.#reader.pathOf(subagent.file)}`;
+        this.#reader.report({ code: 'import-incomplete', at: original.path, message, help: 'correct its `path`' });
+      }
+    }
+  }
+
+  /** Adds the runtimes' own files, and returns the others. */
+  #addAgents(files: readonly string[]): MarkdownFile[] {
+    const read = files.flatMap((file) => (this.#claim(file) ? (readMarkdown(file, this.#reader) ?? []) : []));
+    for (const markdown of read) if (markdown.target) this.originals.push(originalOf(markdown, this.#reader.report));
+    return read.filter(({ target }) => !target);
+  }
+
+  #addSections(
+    folder: string,
+    members: readonly MarkdownFile[],
+    outside: readonly MarkdownFile[],
+  ): ReadonlySet<MarkdownFile> {
+    const { originals, used } = composeSections(folder, members, outside, this.#reader);
+    for (const original of originals) if (original.body.sections.length) this.originals.push(original);
+    for (const markdown of used) reportUnusedSettings(markdown, [], this.#reader.report);
+    for (const member of members) if (!used.has(member)) this.#skip(member.file, 'no template names it');
+    return used;
+  }
+
+  #addPlain(markdown: MarkdownFile): void {
+    if (textOf(markdown.body).trim()) this.originals.push(originalOf(markdown, this.#reader.report));
+    else this.#skip(markdown.file, 'empty');
+  }
+}
+
+/** Finds and reads the prompts at absolute paths that exist. `ignored` holds real paths of folders to stay out of. */
+export function discover(
+  paths: readonly string[],
+  ignored: ReadonlySet<string>,
+  ignoredByGit: IgnoredByGit,
+  reader: Reader,
+): Discovered {
+  return new Discovery(paths, ignored, ignoredByGit, reader);
+}

@@ -1,0 +1,249 @@
+import { resolve } from 'node:path';
+import { decodeSource } from '../base/decode.js';
+import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
+import { FileSystem } from '../base/files/file-system.js';
+import type { Host } from '../base/files/host.js';
+import { ProblemList } from '../base/problem-list.js';
+import { listOf } from '../base/wording.js';
+import { Field } from '../base/yaml/field.js';
+import { parseYaml } from '../base/yaml/parse.js';
+import { reportYamlProblems } from '../base/yaml/tree.js';
+import { BUILT_IN } from '../built-in.js';
+import { type Compilation, type CompileInput, compileProject, Memo } from '../compiler/index.js';
+import { type LockedFile, lockText } from '../snapshot/lock.js';
+import { filesInLock } from '../snapshot/plan.js';
+import { readLock, type StoredLock } from '../snapshot/read-lock.js';
+import { discover, type IgnoredByGit } from './discover/discover.js';
+import { agentEntries } from './place/agent-entries.js';
+import { homeAbove, type Placement, placeAgents } from './place/agents.js';
+import { declarePlaceholders } from './place/declare-placeholders.js';
+import { draftAgents } from './place/draft-agents.js';
+import { type ExistingProject, existingProject } from './place/existing-project.js';
+import { contentOf, placeFragments } from './place/fragments.js';
+import { inStyleOf, withEntries } from './place/manifest-text.js';
+import { overlay } from './prove/overlay.js';
+import { relocate } from './prove/relocate.js';
+import { checkKimiNeighbours, replacedFiles } from './prove/replaced-files.js';
+import { proveAgent, proveUnchanged } from './prove/same-text.js';
+import type { Original, Skipped } from './read/original.js';
+import { Reader } from './read/reader.js';
+
+export { YAML_FILE } from './read/detect.js';
+
+export interface ImportInput {
+  readonly host: Host;
+  /** Absolute. */
+  readonly paths: readonly string[];
+  readonly manifestName: string;
+  /** What a new manifest starts with. */
+  readonly manifestHead: string;
+  readonly lockName: string;
+  readonly lock: string | undefined;
+  readonly strict: boolean;
+  /** Those of these paths, which lie in one folder, that git ignores. */
+  readonly ignoredByGit: IgnoredByGit;
+  readonly tokenizer: CompileInput['tokenizer'];
+  readonly onProgress: (activity: string) => void;
+}
+
+export interface ImportedAgent {
+  readonly name: string;
+  readonly from: string;
+  readonly target: string | null;
+  readonly fragments: readonly string[];
+}
+
+/** Paths are from the manifest's folder. */
+export interface ImportSummary {
+  readonly imported: readonly ImportedAgent[];
+  readonly skipped: readonly Skipped[];
+  /** The new fragments that several agents list. */
+  readonly shared: readonly string[];
+  /** The placeholders that were declared. */
+  readonly placeholders: readonly string[];
+  /** The originals that the next build backs up and replaces. */
+  readonly replaces: readonly string[];
+}
+
+export interface ImportPlan extends ImportSummary {
+  readonly ok: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+  /** By real path. The manifest is last, so that an interrupted import leaves a project that still builds. */
+  readonly writes: ReadonlyMap<string, string>;
+}
+
+const NOTHING = { imported: [], skipped: [], shared: [], placeholders: [], replaces: [], writes: new Map() };
+
+class Importer {
+  readonly #input: ImportInput;
+  readonly #problems = new ProblemList();
+  readonly #memo = new Memo();
+  readonly #reader: Reader;
+  readonly #stored: StoredLock;
+  readonly #manifestBytes: Uint8Array | undefined;
+
+  constructor(input: ImportInput) {
+    this.#input = input;
+    this.#reader = new Reader(new FileSystem(input.host), this.#problems.report, (path) =>
+      input.onProgress(`reading ${path}`),
+    );
+    this.#stored = readLock(input.lock);
+    this.#manifestBytes = this.#reader.bytes(resolve(input.host.folder, input.manifestName));
+  }
+
+  #compile(host: Host): Compilation {
+    const { manifestName, tokenizer, onProgress } = this.#input;
+    const files = new FileSystem(host);
+    const formerOutputs = new Set(filesInLock(this.#stored).flatMap(({ path }) => files.writablePath(path) ?? []));
+    return compileProject({ ...BUILT_IN, files, manifestName, memo: this.#memo, tokenizer, formerOutputs, onProgress });
+  }
+
+  /** The outcome when nothing is to be written. */
+  #stop(skipped: readonly Skipped[] = [], compiled: readonly Diagnostic[] = []): ImportPlan {
+    const diagnostics = [...this.#problems.diagnostics(), ...compiled];
+    return { ...NOTHING, skipped, diagnostics, ok: passes(diagnostics, this.#input.strict) };
+  }
+
+  get #hasFailed(): boolean {
+    return hasErrors(this.#problems.diagnostics());
+  }
+
+  #writablePath(path: string): string {
+    const realPath = this.#reader.files.writablePath(path);
+    const message = `${path} leads out of the project, or into .git`;
+    if (!realPath)
+      this.#problems.report({ code: 'path-outside', at: path, message, help: 'remove the link in its path' });
+    return realPath ?? resolve(this.#input.host.folder, path);
+  }
+
+  #readManifest(moreHead = ''): Field | undefined {
+    const bytes = this.#manifestBytes;
+    const { manifestName: path, manifestHead } = this.#input;
+    const { report } = this.#problems;
+    const source = bytes ? decodeSource(path, bytes, report) : { path, text: manifestHead + moreHead };
+    if (!source) return undefined;
+    const { root, problems } = parseYaml(source.text);
+    reportYamlProblems(problems, source, 'manifest-invalid', report);
+    const manifest = root && new Field(root, source);
+    for (const field of [manifest, manifest?.get('agents'), manifest?.get('placeholders')])
+      if (field && !field.isMap && !field.isNull)
+        report({ code: 'manifest-invalid', at: field.at, message: 'expected a map' });
+    return manifest;
+  }
+
+  #lockWrites(replaced: readonly LockedFile[]): [string, string][] {
+    const { lockName } = this.#input;
+    const { state, lock } = this.#stored;
+    if (!replaced.length) return [];
+    if (state !== 'valid' && state !== 'absent') {
+      const message = `${lockName} cannot be read, so the originals cannot be recorded in it`;
+      this.#problems.report({ code: 'import-invalid', at: lockName, message, help: 'run `promptc build` first' });
+    }
+    const imported = new Map([...lock.imported, ...replaced].map(({ path, hash }) => [path, { path, hash }]));
+    return [[this.#writablePath(lockName), lockText({ ...lock, imported: [...imported.values()] })]];
+  }
+
+  #convert(
+    placement: Placement,
+    originals: readonly Original[],
+    existing: ExistingProject,
+    manifestText: string,
+  ): ImportPlan {
+    const { host, manifestName, onProgress } = this.#input;
+    const { report } = this.#problems;
+    const reader = this.#reader;
+    const declarations = declarePlaceholders(
+      placement.agents.map(({ original }) => original),
+      existing,
+    );
+    const agents = draftAgents(placement.agents, [...declarations.keys()], existing, onProgress);
+    const fragments = placeFragments(agents, existing, reader);
+    const entries = agentEntries(agents, fragments, { existing, placement, reader });
+    const manifest = withEntries(withEntries(manifestText, 'placeholders', declarations, ''), 'agents', entries, '\n');
+    const manifestWrite = [this.#writablePath(manifestName), inStyleOf(this.#manifestBytes, manifest)] as const;
+    const fragmentWrites = fragments.created.map(
+      ({ path, draft }) => [this.#writablePath(path), contentOf(draft)] as const,
+    );
+    if (this.#hasFailed) return this.#stop(placement.skipped);
+
+    const after = this.#compile(overlay(host, new Map([...fragmentWrites, manifestWrite])));
+    // Warnings that the project had before the import are left out.
+    const compiled = after.problems
+      .diagnostics()
+      .filter(({ severity, agents: reached }) => severity === 'error' || reached.some((name) => entries.has(name)));
+    const fail = (): ImportPlan => this.#stop(placement.skipped, relocate(compiled, fragments.created, agents));
+    if (hasErrors(compiled)) return fail();
+
+    const built = new Map(after.agents.map((agent) => [agent.name, agent]));
+    for (const { name, original } of agents) {
+      const agent = built.get(name);
+      const message = `the agent \`${name}\` could not be added to ${manifestName}`;
+      if (agent) proveAgent(original, agent, report);
+      else report({ code: 'import-mismatch', at: manifestName, message, help: 'write `agents` as a plain block' });
+    }
+    for (const before of existing.agents) proveUnchanged(before, built.get(before.name), report);
+    const added = after.agents.filter(({ name }) => entries.has(name));
+    const inTheWay = replacedFiles(added, originals, filesInLock(this.#stored), reader);
+    const replaced = inTheWay.filter(({ isCurrent }) => !isCurrent);
+    checkKimiNeighbours(replaced, originals, reader);
+    const writes = new Map([...fragmentWrites, ...this.#lockWrites(inTheWay), manifestWrite]);
+    const diagnostics = [...this.#problems.diagnostics(), ...compiled];
+    if (!passes(diagnostics, this.#input.strict)) return fail();
+    return {
+      ok: true,
+      diagnostics,
+      writes,
+      imported: agents.map(({ name, original }) => ({
+        name,
+        from: original.path,
+        target: original.runtime?.target ?? null,
+        fragments: built.get(name)?.linked.list.map(({ ref }) => ref.path) ?? [],
+      })),
+      skipped: placement.skipped,
+      shared: fragments.created.filter(({ isShared }) => isShared).map(({ path }) => path),
+      placeholders: [...declarations.keys()],
+      replaces: replaced.map(({ path }) => path),
+    };
+  }
+
+  plan(): ImportPlan {
+    const { host, paths } = this.#input;
+    const reader = this.#reader;
+    for (const path of paths.filter((other) => !reader.isFolder(other) && !reader.bytes(other)))
+      reader.report({
+        code: 'io-error',
+        message: `there is no file or folder at ${reader.pathOf(path)}`,
+        help: 'correct the path',
+      });
+    const manifest = this.#readManifest();
+    if (!manifest || this.#hasFailed) return this.#stop();
+
+    const compilation = this.#compile(host);
+    const found = existingProject(host.folder, manifest, compilation);
+    const ownFolders = this.#manifestBytes
+      ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder))
+      : [];
+    const { originals, skipped } = discover(paths, new Set(ownFolders), this.#input.ignoredByGit, reader);
+    if (!originals.length && !this.#hasFailed) {
+      const named = paths.map((path) => reader.pathOf(path));
+      const help = 'name a prompt, a folder of section files, or the files of agents, rules or skills';
+      reader.report({ code: 'import-invalid', at: named[0], message: `there is no prompt in ${listOf(named)}`, help });
+    }
+    if (this.#hasFailed) return this.#stop(skipped);
+
+    const root = this.#manifestBytes
+      ? undefined
+      : originals.map((original) => homeAbove(original, reader)).find(Boolean);
+    const rooted = (root && this.#readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
+    const existing = root ? { ...found, root } : found;
+    const placed = placeAgents(originals, existing, reader);
+    const placement = { ...placed, skipped: [...skipped, ...placed.skipped] };
+    if (!placement.agents.length) return this.#stop(placement.skipped);
+    return this.#convert(placement, originals, existing, rooted.at.source.text);
+  }
+}
+
+/** Works out every file that an import writes, and compiles the result to prove it. It writes nothing. */
+export function planImport(input: ImportInput): ImportPlan {
+  return new Importer(input).plan();
+}

@@ -1,0 +1,105 @@
+import { sectionKey, sectionOfFile } from '../../compiler/index.js';
+import { KIMI_CODE_VARIABLES } from '../../targets/kimi-code.js';
+import { loadsFile } from '../read/kimi-template.js';
+import type { Settings } from '../read/original.js';
+import { DEFAULT_SEPARATOR, trimmed } from '../read/split.js';
+import type { DraftAgent } from './draft-agents.js';
+import type { ExistingProject } from './existing-project.js';
+import type { FragmentPlacement } from './fragments.js';
+import { type PlaceContext, targetOptions } from './target-options.js';
+
+function isMap(value: unknown): value is Settings {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+function unlessEmpty(key: string, entries: readonly (readonly [string, unknown])[]): Settings {
+  return entries.length ? { [key]: Object.fromEntries(entries) } : {};
+}
+
+function varsOf({ fragments, original }: DraftAgent, existing: ExistingProject): Map<string, string | null> {
+  const vars = new Map<string, string | null>();
+  for (const token of fragments.flatMap(({ tokens }) => tokens)) {
+    if (token.kind === 'var') vars.set(token.name, token.value);
+    else if (token.kind === 'jinja') {
+      const words = token.text.split(/\W+/);
+      for (const [name, value] of original.kimi?.args ?? []) if (words.includes(name)) vars.set(name, value);
+    } else if (token.kind === 'placeholder') {
+      // A project's var of the same name would fill it, so this agent does without that var.
+      const { name, aliases } = existing.placeholders.get(KIMI_CODE_VARIABLES.get(token.name) ?? token.name) ?? {};
+      for (const other of [token.name, name ?? '', ...(aliases ?? [])])
+        if (existing.vars.has(other)) vars.set(other, null);
+    }
+  }
+  return vars;
+}
+
+/** A reused file may repeat a section's name. Repeated names are left out, since no order can hold for them. */
+function sectionsOf(names: readonly string[], existing: ExistingProject): string[] {
+  const sections = names.map(
+    (name) => existing.fragments.find(({ ref }) => ref.name === name)?.fragment.section ?? sectionOfFile(name),
+  );
+  const counts = new Map<string, number>();
+  for (const key of sections.map(sectionKey)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return sections.filter((section) => counts.get(sectionKey(section)) === 1);
+}
+
+function entryOf(agent: DraftAgent, names: readonly string[], context: PlaceContext): Settings {
+  const { description, body, runtime, kimi } = agent.original;
+  const vars = varsOf(agent, context.existing);
+  // A file that the template loads may use any of them.
+  const loadsFiles = agent.fragments.some(({ tokens }) =>
+    tokens.some((token) => token.kind === 'jinja' && loadsFile(token)),
+  );
+  const keptArgs = [...(kimi?.args ?? [])].filter(([name, value]) => loadsFiles || (value && !vars.has(name)));
+  const options = runtime && {
+    ...targetOptions(agent, runtime, context),
+    ...unlessEmpty('system_prompt_args', keptArgs),
+  };
+  const hasKimiCodeVariable =
+    runtime?.target === 'kimi-code' &&
+    agent.fragments.some(({ tokens }) => tokens.some(({ kind }) => kind === 'placeholder'));
+  return {
+    ...(description ? { description } : {}),
+    fragments: names,
+    ...(trimmed(body.text) ? { sections: sectionsOf(names, context.existing) } : {}),
+    ...(body.separator === DEFAULT_SEPARATOR ? {} : { separator: body.separator }),
+    ...(body.trims ? {} : { trim: false }),
+    ...(hasKimiCodeVariable ? { spelling: '${NAME}' } : {}),
+    ...unlessEmpty('vars', [...vars]),
+    ...(runtime ? { targets: { [runtime.target]: options } } : {}),
+  };
+}
+
+/** The settings that turn `inherited` into `own`: maps merge, and null removes. */
+function overrides(inherited: Settings, own: Settings): Settings {
+  const removed = Object.keys(inherited).filter((key) => !Object.hasOwn(own, key));
+  const changed = Object.entries(own)
+    .filter(([key, value]) => !isSame(inherited[key], value))
+    .map(([key, value]) => {
+      const before = inherited[key];
+      return [key, isMap(before) && isMap(value) ? overrides(before, value) : value];
+    });
+  return Object.fromEntries([...changed, ...removed.map((key) => [key, null])]);
+}
+
+/** The manifest's new agents. A Kimi agent extends its parent, if that has the same fragments. */
+export function agentEntries(
+  agents: readonly DraftAgent[],
+  { names }: FragmentPlacement,
+  context: PlaceContext,
+): Map<string, Settings> {
+  const entries = new Map(agents.map((agent) => [agent, entryOf(agent, names.get(agent) ?? [], context)]));
+  const byFile = new Map(agents.map((agent) => [agent.original.file, agent]));
+  return new Map(
+    [...entries].map(([{ name, original }, entry]) => {
+      const parent = byFile.get(original.kimi?.parent ?? '');
+      const inherited = parent && entries.get(parent);
+      const canExtend = inherited && isSame(inherited.fragments, entry.fragments);
+      return [name, canExtend ? { extends: parent.name, ...overrides(inherited, entry) } : entry];
+    }),
+  );
+}

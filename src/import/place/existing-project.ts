@@ -1,0 +1,59 @@
+import { resolve } from 'node:path';
+import { ignoreProblems } from '../../base/diagnostic.js';
+import { globTest, isGlob } from '../../base/files/glob.js';
+import type { Field } from '../../base/yaml/field.js';
+import type { BuiltAgent, Compilation, Placeholder, ReadFragment } from '../../compiler/index.js';
+import { normalizeName, readPlaceholders } from '../../compiler/index.js';
+import { type Candidate, candidatesOf, type Vocabulary } from './marks.js';
+
+/** The project that an import goes into, which may be empty. Folders are absolute. */
+export interface ExistingProject {
+  readonly layers: readonly string[];
+  readonly root: string;
+  readonly outDir: string;
+  readonly agentNames: readonly string[];
+  readonly agents: readonly BuiltAgent[];
+  readonly fragments: readonly ReadFragment[];
+  readonly vars: ReadonlySet<string>;
+  readonly placeholders: ReadonlyMap<string, Placeholder>;
+  readonly literal: ReadonlySet<string>;
+  readonly vocabulary: Vocabulary;
+  /** What looks like a placeholder in its fragments, without repeats. */
+  readonly candidates: readonly Candidate[];
+  /** Whether an agent's glob would take in a new file of this name. */
+  isGlobbed(name: string): boolean;
+}
+
+/** Settings come from the YAML itself, since a manifest that has no agents yet does not compile. */
+export function existingProject(folder: string, manifest: Field, { project, agents }: Compilation): ExistingProject {
+  const keysOf = (key: string): string[] => manifest.entriesOf(key).map((field) => field.key);
+  const layers = manifest.itemsOf('sources').map(({ path }) => path.value);
+  const placeholders = readPlaceholders(manifest.entriesOf('placeholders'), ignoreProblems);
+  const literal = new Set(manifest.itemsOf('literal').map(({ text }) => text));
+  const fragments = [...(project?.sources.fragments.values() ?? [])];
+  const candidates = fragments
+    .flatMap(candidatesOf)
+    .filter(({ name }) => !literal.has(name))
+    .map((mark) => [`${mark.name} ${mark.spelling} ${mark.isClosed} ${mark.isInCode}`, mark] as const);
+  const globs = (project?.manifest.agents ?? [])
+    .flatMap(({ entries }) => entries.map(({ path }) => ({ ...path, value: normalizeName(path.value) })))
+    .filter(({ value }) => isGlob(value))
+    .map((glob) => globTest(glob, ignoreProblems));
+  return {
+    layers: (layers.length ? layers : ['sources']).map((layer) => resolve(folder, layer)),
+    root: resolve(folder, manifest.get('root')?.path.value ?? '.'),
+    outDir: resolve(folder, manifest.get('outDir')?.path.value ?? 'dist'),
+    agentNames: keysOf('agents'),
+    agents,
+    fragments,
+    vars: new Set(keysOf('vars')),
+    placeholders,
+    literal,
+    vocabulary: {
+      known: new Set([...keysOf('vars'), ...placeholders.keys()]),
+      declared: new Set([...keysOf('vars'), ...keysOf('placeholders')]),
+    },
+    candidates: [...new Map(candidates).values()],
+    isGlobbed: (name) => globs.some((matches) => matches(name)),
+  };
+}

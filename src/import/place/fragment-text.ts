@@ -1,0 +1,139 @@
+import { codeTest } from '../../base/markdown/code.js';
+import { outlineOf } from '../../base/markdown/outline.js';
+import { covers, type Range } from '../../base/source-file.js';
+import { findFrontmatter, spell } from '../../compiler/index.js';
+import { type Found, type Token, withTextBetween } from '../read/token.js';
+import { isQuietText, type Marks, marksIn, type Vocabulary } from './marks.js';
+
+/** Where `literal` cannot help, a var stands in for the character that opens the syntax: values are never scanned. */
+export const STAND_INS: ReadonlyMap<string, string> = new Map([
+  ['<', 'LITERAL_LESS_THAN'],
+  ['{', 'LITERAL_BRACE'],
+  ['$', 'LITERAL_DOLLAR'],
+  ['\\', 'LITERAL_BACKSLASH'],
+]);
+
+/** A stand-in can itself come to follow a `\` or a `$`, which then needs one too. */
+const MAX_ROUNDS = 8;
+
+export interface FragmentText {
+  readonly frontmatter: string;
+  readonly body: string;
+  readonly tokens: readonly Token[];
+}
+
+/** Tokens as one text, seen as the compiler will see it. */
+class Draft {
+  readonly tokens: readonly Token[];
+  readonly text: string;
+  readonly live: Found[] = [];
+  readonly isJinja: boolean;
+  readonly isCode: (offset: number) => boolean;
+  #marks: Marks | undefined;
+
+  constructor(tokens: readonly Token[]) {
+    let text = '';
+    for (const token of tokens) {
+      if (token.kind !== 'text') this.live.push({ start: text.length, end: text.length + token.text.length, token });
+      text += token.text;
+    }
+    this.tokens = tokens;
+    this.text = text;
+    this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
+    this.isCode = codeTest(text, outlineOf(text));
+  }
+
+  marksWith(literal: ReadonlySet<string>): Marks {
+    return marksIn(this.text, { isJinja: this.isJinja, literal }, this.isCode);
+  }
+
+  get marks(): Marks {
+    this.#marks ??= this.marksWith(new Set());
+    return this.#marks;
+  }
+
+  get liveNames(): Set<string> {
+    return new Set(this.tokens.flatMap((token) => ('name' in token ? token.name : [])));
+  }
+
+  isLive({ start }: Pick<Range, 'start'>): boolean {
+    return covers(this.live, start);
+  }
+
+  offsetsOf(pattern: RegExp): number[] {
+    return Array.from(this.text.matchAll(pattern), ({ index }) => index).filter((start) => !this.isLive({ start }));
+  }
+
+  with(found: readonly Found[]): Draft {
+    const all = [...found, ...this.live].sort((a, b) => a.start - b.start);
+    return found.length ? new Draft(withTextBetween(this.text, all)) : this;
+  }
+}
+
+/** In code, `${NAME}` would be left to the shell. */
+function respelledInCode({ live, isCode }: Draft): Found[] {
+  return live.flatMap(({ token, ...range }) =>
+    'name' in token && token.text.startsWith('${') && !token.name.startsWith('KIMI_') && isCode(range.start)
+      ? [{ ...range, token: { ...token, text: spell(token.name, '{{NAME}}') } }]
+      : [],
+  );
+}
+
+/** The names that are text here, but that the compiler would fill or complain of. */
+function unwantedNames(draft: Draft, vocabulary: Vocabulary): string[] {
+  const names = draft.marks.candidates.flatMap((mark) =>
+    !draft.isLive(mark) && !isQuietText(mark, vocabulary) ? mark.name : [],
+  );
+  return [...new Set(names)];
+}
+
+/** The characters that would make the compiler misread the draft, whatever its `literal` says. */
+function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
+  // These hide the text after them from the scan for marks, so they go first.
+  const openers = [
+    ...draft.offsetsOf(/<!--\s*promptc:/g).filter((offset) => !draft.isCode(offset)),
+    ...(draft.isJinja ? draft.offsetsOf(/(?<!\$)\{[%#]/g) : []),
+    ...draft.offsetsOf(/\$(?=\{)/g).filter((offset) => draft.isLive({ start: offset + 1 })),
+  ];
+  if (openers.length) return openers;
+  const { liveNames } = draft;
+  if (!liveNames.size) return [];
+  const literal = new Set(unwantedNames(draft, vocabulary).filter((name) => !liveNames.has(name)));
+  const { includes, candidates } = draft.marksWith(literal);
+  const misread = candidates.flatMap((mark) => {
+    if (draft.isLive(mark)) return mark.isEscaped ? [mark.start - 1] : [];
+    return liveNames.has(mark.name) && !isQuietText(mark, vocabulary) ? [mark.start] : [];
+  });
+  return [...includes.map(({ start }) => start), ...misread];
+}
+
+function standInAt(text: string, start: number): Found {
+  const value = text.charAt(start);
+  const name = STAND_INS.get(value) ?? '';
+  return { start, end: start + 1, token: { kind: 'var', text: spell(name, '{{NAME}}'), name, value } };
+}
+
+function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
+  if (draft.marks.includes.length) return ['literal: true'];
+  const items = unwantedNames(draft, vocabulary).map((name) => (/^null$/i.test(name) ? `"${name}"` : name));
+  return items.length ? [`literal: [${items.join(', ')}]`] : [];
+}
+
+/** Writes a section so that the compiler finds its placeholders, vars and tags in it, and nothing else. */
+export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): FragmentText {
+  let draft = new Draft(tokens);
+  draft = draft.with(respelledInCode(draft));
+  for (let round = 0, previous: Draft | undefined; draft !== previous && round < MAX_ROUNDS; round++) {
+    const { text } = draft;
+    previous = draft;
+    draft = draft.with(misreadOffsets(draft, vocabulary).map((offset) => standInAt(text, offset)));
+  }
+  const settings = [...(draft.isJinja ? ['template: jinja'] : []), ...literalSetting(draft, vocabulary)];
+  // An empty block keeps the text from being taken for frontmatter or a byte order mark.
+  const needsBlock = settings.length || findFrontmatter(draft.text) || draft.text.startsWith('\ufeff');
+  return {
+    frontmatter: needsBlock ? ['---', ...settings, '---\n'].join('\n') : '',
+    body: draft.text,
+    tokens: draft.tokens,
+  };
+}

@@ -1,0 +1,96 @@
+import { Document, isScalar, Scalar, visit } from 'yaml';
+import { lineEndAt, lineStartAt } from '../../base/source-file.js';
+import { parseYaml } from '../../base/yaml/parse.js';
+import { pairOf, type YamlNode, type YamlPair } from '../../base/yaml/tree.js';
+import type { Settings } from '../read/original.js';
+
+type Entries = ReadonlyMap<string, Settings>;
+
+const USUAL_INDENT = 2;
+const MAX_ONE_LINE_LIST = 96;
+
+function entryText(name: string, entry: Settings, indent: number): string {
+  const document = new Document({ [name]: entry }, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_key, list): void {
+      list.flow = list.items.every(isScalar) && list.items.join(', ').length <= MAX_ONE_LINE_LIST;
+    },
+    Scalar(_key, scalar): void {
+      // Blank lines at the edge of a block scalar are hard to see and easy to lose.
+      if (typeof scalar.value === 'string' && /^\s|\s\s$/.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  return document.toString({ indent, lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false });
+}
+
+function blockText(entries: Entries, column: number, step: number, gap: string): string {
+  const texts = [...entries].map(([name, entry]) => entryText(name, entry, step));
+  return texts.join(gap).replace(/(?<![^\n])(?=[^\n])/g, ' '.repeat(column));
+}
+
+function spliced(text: string, start: number, end: number, inserted: string): string {
+  return text.slice(0, start) + inserted + text.slice(end);
+}
+
+function isFlowMap(text: string, node: YamlNode): boolean {
+  return node.kind === 'map' && text[node.start] === '{';
+}
+
+/** New pairs go first, where no comment or trailing comma can be in the way. */
+function withFlowPairs(text: string, map: YamlNode, pairs: Settings): string {
+  const isEmpty = map.kind === 'map' && !map.pairs.length;
+  return spliced(text, map.start + 1, map.start + 1, JSON.stringify(pairs).slice(1, -1) + (isEmpty ? '' : ','));
+}
+
+function columnOf(text: string, pair: YamlPair | undefined): number | undefined {
+  return pair && /^ */.exec(text.slice(lineStartAt(text, pair.key.start), pair.key.start))?.[0].length;
+}
+
+/** The end of the last line before `limit` that is neither blank nor a comment at the top level. */
+function endOfContent(text: string, limit: number): number {
+  let end = limit;
+  while (end > 0 && /^(?:#.*|\.\.\.)?\s*$/.test(text.slice(lineStartAt(text, end - 1), end)))
+    end = lineStartAt(text, end - 1);
+  return end;
+}
+
+/** Adds entries under a top-level key. The YAML is never written anew, so its comments and layout stay. */
+export function withEntries(manifest: string, key: string, entries: Entries, gap: string): string {
+  if (!entries.size) return manifest;
+  const text = manifest && !manifest.endsWith('\n') ? `${manifest}\n` : manifest;
+  const { root } = parseYaml(text);
+  const pairs = root?.kind === 'map' ? root.pairs : [];
+  const pair = pairOf(root, key);
+  const first = pair?.value.kind === 'map' ? pair.value.pairs[0] : undefined;
+  const added = Object.fromEntries(entries);
+  if (pair && first && isFlowMap(text, pair.value)) return withFlowPairs(text, pair.value, added);
+  if (root && isFlowMap(text, root)) {
+    if (!pair) return withFlowPairs(text, root, { [key]: added });
+    return spliced(text, pair.value.start, pair.value.end, JSON.stringify(added));
+  }
+
+  const top = columnOf(text, pairs[0]) ?? 0;
+  const column = columnOf(text, first) ?? top + USUAL_INDENT;
+  const block = blockText(entries, column, Math.max(USUAL_INDENT, column - top), gap);
+  if (!pair) {
+    const end = /^\.\.\.\s*$/m.exec(text)?.index ?? text.length;
+    return spliced(text, end, end, `${text ? '\n' : ''}${' '.repeat(top)}${key}:\n${block}`);
+  }
+  if (!first) {
+    const { start, end } = pair.value;
+    const lineEnd = lineEndAt(text, end) + 1;
+    const bare = start === end ? text.slice(0, lineEnd) : text.slice(0, start).trimEnd() + text.slice(end, lineEnd);
+    return bare + block + text.slice(lineEnd);
+  }
+  const next = pairs.find((other) => other.key.start > pair.key.start);
+  const end = endOfContent(text, next ? lineStartAt(text, next.key.start) : text.length);
+  return spliced(text, end, end, gap + block);
+}
+
+/** Gives a text the byte order mark and the line ends that its file had. */
+export function inStyleOf(bytes: Uint8Array | undefined, text: string): string {
+  const before = bytes ? Buffer.from(bytes).toString() : '';
+  return (
+    (before.startsWith('\ufeff') ? '\ufeff' : '') + (before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text)
+  );
+}

@@ -1,0 +1,69 @@
+import { basename, dirname, join } from 'node:path';
+import type { BuiltAgent } from '../../compiler/index.js';
+import { contentHash, type LockedFile } from '../../snapshot/lock.js';
+import { YAML_FILE } from '../read/detect.js';
+import type { Original } from '../read/original.js';
+import type { Reader } from '../read/reader.js';
+
+const NAMED_FILE = /\b(?:extend|system_prompt_path):[ \t]*["']?([^\s"']+)/g;
+
+/** As a build hashes it: with its byte order mark. */
+function hashOfFile(file: string, reader: Reader): string | undefined {
+  const bytes = reader.bytes(file);
+  return bytes && contentHash(Buffer.from(bytes).toString());
+}
+
+export interface ReplacedFile extends LockedFile {
+  /** It holds the very text that a build would write, unless a fragment is edited first. */
+  readonly isCurrent: boolean;
+}
+
+/** The originals, or copies of them, that the first build may replace. Any other file in its way is reported. */
+export function replacedFiles(
+  agents: readonly BuiltAgent[],
+  originals: readonly Original[],
+  formerOutputs: readonly LockedFile[],
+  reader: Reader,
+): ReplacedFile[] {
+  const files = originals.flatMap(({ file, kimi }) => (kimi ? [file, kimi.promptFile] : file));
+  const originalHashes = new Set(files.map((file) => hashOfFile(file, reader)));
+  return agents
+    .flatMap(({ outputs }) => outputs)
+    .flatMap(({ path, realPath, content }) => {
+      const hash = hashOfFile(realPath, reader);
+      if (hash === undefined && !reader.isFolder(realPath)) return [];
+      const isCurrent = hash === contentHash(content);
+      if (hash !== undefined && (isCurrent || originalHashes.has(hash))) return [{ path, hash, isCurrent }];
+      if (!formerOutputs.some((former) => former.path === path && former.hash === hash)) {
+        const message = `an imported agent would be built to ${path}, which holds something else`;
+        reader.report({ code: 'output-conflict', at: path, message, help: 'import it too, or move it' });
+      }
+      return [];
+    });
+}
+
+/** A built Kimi agent has its arguments filled in, which changes any agent left behind that builds on its files. */
+export function checkKimiNeighbours(
+  replaced: readonly LockedFile[],
+  originals: readonly Original[],
+  reader: Reader,
+): void {
+  const imported = new Set(originals.map(({ file }) => file));
+  const replacedPaths = new Set(replaced.map(({ path }) => path));
+  for (const { file, kimi } of originals) {
+    const names = (kimi ? [file, kimi.promptFile] : [])
+      .filter((own) => replacedPaths.has(reader.pathOf(own)))
+      .map((own) => basename(own));
+    for (const name of (names.length && reader.files.list(reader.realPath(dirname(file)))?.keys()) || []) {
+      const neighbour = join(dirname(file), name);
+      const isOtherYaml = YAML_FILE.test(name) && !imported.has(neighbour);
+      const yaml = isOtherYaml ? new TextDecoder().decode(reader.bytes(neighbour)) : '';
+      const named = Array.from(yaml.matchAll(NAMED_FILE), (match) => basename(match[1] ?? ''));
+      const shared = names.find((own) => named.includes(own));
+      if (!shared) continue;
+      const at = reader.pathOf(neighbour);
+      const message = `${at} builds on ${shared}, which the next build replaces`;
+      reader.report({ code: 'import-incomplete', at, message, help: 'import it too, before you build' });
+    }
+  }
+}

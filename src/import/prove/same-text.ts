@@ -1,0 +1,64 @@
+import type { Report } from '../../base/diagnostic.js';
+import { lineAt, lineEndAt, lineStartAt, type Span } from '../../base/source-file.js';
+import type { BuiltAgent } from '../../compiler/index.js';
+import { expectedText } from '../place/agents.js';
+import { runtimeTokens } from '../place/tokenize.js';
+import type { Original } from '../read/original.js';
+import { trimmed } from '../read/split.js';
+
+const REWORD = 'reword the original there, and import again';
+
+function firstDifference<Item>(a: ArrayLike<Item>, b: ArrayLike<Item>): number | undefined {
+  let index = 0;
+  while (index < a.length && a[index] === b[index]) index++;
+  return index === a.length && index === b.length ? undefined : index;
+}
+
+function around(text: string, offset: number): string {
+  const start = Math.max(lineStartAt(text, offset), offset - 30);
+  return JSON.stringify(text.slice(start, Math.min(lineEndAt(text, offset) + 1, offset + 30)));
+}
+
+/** The line of the original that holds `excerpt`. A filled value is in none, and then the file has to do. */
+function placeOf(excerpt: string, { body, path }: Original): Span | string {
+  const at = body.sections.find(({ at: { source, start, end } }) =>
+    source.text.slice(start, end).includes(excerpt),
+  )?.at;
+  return at && excerpt ? lineAt(at.source, at.source.text.indexOf(excerpt, at.start)) : path;
+}
+
+/** The agent must give the original's text, and leave to the runtime exactly what the original did. */
+export function proveAgent(original: Original, { name, prompt }: BuiltAgent, report: Report): void {
+  const [expected, actual] = [expectedText(original), trimmed(prompt.text)];
+  const offset = firstDifference(expected, actual);
+  if (offset !== undefined) {
+    const at = placeOf(expected.slice(lineStartAt(expected, offset), lineEndAt(expected, offset)), original);
+    const message = `the agent \`${name}\` would have ${around(actual, offset)} where the original has ${around(expected, offset)}`;
+    report({ code: 'import-mismatch', at, message, help: REWORD });
+    return;
+  }
+  if (!original.runtime) return;
+  const liveIn = (runs: readonly { readonly kind: string; readonly text: string }[]): string[] =>
+    runs.filter(({ kind }) => kind === 'placeholder' || kind === 'jinja').map(({ text }) => text);
+  const [wanted, got] = [liveIn(runtimeTokens(original.body.text, original)), liveIn(prompt.segments)];
+  const index = firstDifference(wanted, got);
+  if (index === undefined) return;
+  const text = wanted[index] ?? got[index] ?? '';
+  report({
+    code: 'import-mismatch',
+    at: placeOf(text, original),
+    message: `in the agent \`${name}\`, ${original.runtime.target} would not read \`${text}\` as it does here`,
+    help: `if the manifest has the name under \`literal\` or \`vars\`, remove it there; else ${REWORD}`,
+  });
+}
+
+export function proveUnchanged(before: BuiltAgent, after: BuiltAgent | undefined, report: Report): void {
+  const changed = before.outputs.find(({ content }, index) => after?.outputs[index]?.content !== content);
+  if (!changed) return;
+  report({
+    code: 'import-mismatch',
+    at: before.agent.at,
+    message: `the import would change ${changed.path}, which the agent \`${before.name}\` builds`,
+    help: "narrow the agent's globs, or list under `literal` a name that the import declares",
+  });
+}

@@ -1,0 +1,160 @@
+import { dirname, parse, resolve } from 'node:path';
+import { normalizeLineEnds } from '../../base/decode.js';
+import { MAX_CHAIN_DEPTH } from '../../base/limits.js';
+import { Field } from '../../base/yaml/field.js';
+import { parseYaml } from '../../base/yaml/parse.js';
+import { filledText, keyed, named, openKeyed, optional, text } from '../../base/yaml/shapes.js';
+import { reportYamlProblems } from '../../base/yaml/tree.js';
+import { validate } from '../../base/yaml/validate.js';
+import { kimiCli } from '../../targets/kimi-cli/index.js';
+import { homeOf } from './detect.js';
+import { checkKimiTemplate } from './kimi-template.js';
+import { type Original, type Settings, spanFrom } from './original.js';
+import type { Reader } from './reader.js';
+import { optionsFrom } from './settings.js';
+import { split } from './split.js';
+
+/** A setting, and the file that the paths in it are relative to. */
+interface Setting {
+  readonly field: Field;
+  readonly file: string;
+}
+
+interface Link {
+  readonly agent: Field;
+  readonly file: string;
+}
+
+const BUILT_IN_AGENT = 'default';
+const BUILT_IN_ARGS: readonly (readonly [string, string])[] = [['ROLE_ADDITIONAL', '']];
+const RESOLVED_KEYS = ['extend', 'name', 'system_prompt_path', 'system_prompt_args', 'subagents'];
+const VARIABLE_AT_EDGE = /^[ \t]*\$\{[ \t]*(?!KIMI_)\w+[ \t]*\}|\$\{[ \t]*(?!KIMI_)\w+[ \t]*\}[ \t]*$/;
+
+const agentFileSchema = openKeyed({
+  agent: openKeyed({
+    extend: optional(filledText),
+    name: optional(text),
+    system_prompt_path: optional(filledText),
+    system_prompt_args: optional(named(text)),
+    subagents: optional(named(keyed({ path: filledText, description: filledText }))),
+  }),
+});
+
+/** A cheap test, so that a folder's other YAML files are passed over without complaint. */
+export function looksLikeKimiAgent(file: string, reader: Reader): boolean {
+  const yaml = new TextDecoder().decode(reader.bytes(file));
+  return /^agent:/m.test(yaml) && /\b(?:system_prompt_path|extend):/.test(yaml);
+}
+
+function readAgent(file: string, reader: Reader): Field | undefined {
+  const source = reader.source(file);
+  if (!source) return undefined;
+  const parsed = parseYaml(source.text);
+  const { root, problems } = parsed.root ? validate(parsed.root, agentFileSchema) : parsed;
+  const described = problems.map((problem) => ({
+    ...problem,
+    help: problem.help ?? 'a YAML file is read as a Kimi CLI agent file',
+  }));
+  reportYamlProblems(described, source, 'import-invalid', reader.report);
+  return root && !problems.length ? new Field(root, source).get('agent') : undefined;
+}
+
+function namedFile({ field, file }: Setting): string {
+  return resolve(dirname(file), field.path.value);
+}
+
+function existingFile(setting: Setting, reader: Reader): string | undefined {
+  if (reader.bytes(namedFile(setting))) return namedFile(setting);
+  const { at, text: path } = setting.field;
+  const help = 'correct the path, which is relative to this file';
+  reader.report({ code: 'import-invalid', at, message: `there is no file \`${path}\``, help });
+  return undefined;
+}
+
+/** The agent's ancestors and then itself, or nothing if the chain is broken. */
+function lineageOf(file: string, reader: Reader, heirs: readonly string[] = []): Link[] | undefined {
+  const agent = readAgent(file, reader);
+  const field = agent?.get('extend');
+  if (!agent || !field || field.text === BUILT_IN_AGENT) return agent && [{ agent, file }];
+  const parent = existingFile({ field, file }, reader);
+  if (!parent) return undefined;
+  const visited = [...heirs, reader.realPath(file)];
+  if (visited.includes(reader.realPath(parent))) {
+    const chain = [...visited, parent].map((member) => reader.pathOf(member)).join(' -> ');
+    const message = `agent files extend each other: ${chain}`;
+    reader.report({ code: 'extends-cycle', at: field.at, message, help: 'remove one `extend`' });
+    return undefined;
+  }
+  if (visited.length > MAX_CHAIN_DEPTH) {
+    const message = `\`extend\` goes over ${MAX_CHAIN_DEPTH} deep`;
+    reader.report({ code: 'limit-exceeded', at: field.at, message, help: 'shorten the chain' });
+    return undefined;
+  }
+  return lineageOf(parent, reader, visited)?.concat({ agent, file });
+}
+
+function optionsOf(settings: ReadonlyMap<string, Setting>, extendsBuiltIn: boolean, reader: Reader): Settings {
+  const fields = [...settings.values()].map(({ field }) => field);
+  const options = optionsFrom(
+    fields.filter(({ key }) => !RESOLVED_KEYS.includes(key)),
+    'kimi-cli',
+    reader.report,
+  );
+  if (!extendsBuiltIn) return options;
+  // An empty setting switches off what Kimi's own agent has, so it must be written out.
+  const cleared = fields.filter(({ isNull }) => isNull).map(({ key }) => [key, null]);
+  const extra = { ...Object.fromEntries(cleared), ...(options.extra as Settings | undefined) };
+  return { extend: BUILT_IN_AGENT, ...options, ...(cleared.length ? { extra } : {}) };
+}
+
+/** A Kimi CLI agent file. As in Kimi, `system_prompt_args` merge along the `extend` chain and the rest replace. */
+export function readKimiAgent(file: string, reader: Reader): Original | undefined {
+  const lineage = lineageOf(file, reader);
+  if (!lineage) return undefined;
+  const path = reader.pathOf(file);
+  const extendsBuiltIn = lineage[0]?.agent.get('extend') !== undefined;
+  const settings = new Map(
+    lineage.flatMap((link) => link.agent.entries.map((field) => [field.key, { field, file: link.file }] as const)),
+  );
+  const prompt = settings.get('system_prompt_path');
+  if (!prompt || prompt.field.isNull) {
+    const message = `${path} is left out, since it has no \`system_prompt_path\` and so no prompt to import`;
+    const help = "to change Kimi's built-in prompt, save a copy of it and name that in `system_prompt_path`";
+    reader.report({ code: 'import-incomplete', at: path, message, help });
+    return undefined;
+  }
+  const promptFile = existingFile(prompt, reader);
+  const template = promptFile && reader.source(promptFile);
+  if (!promptFile || !template) return undefined;
+
+  const args = new Map([
+    ...(extendsBuiltIn ? BUILT_IN_ARGS : []),
+    ...lineage
+      .flatMap(({ agent }) => agent.entriesOf('system_prompt_args'))
+      .map(({ key, text: value }) => [key, normalizeLineEnds(value)] as const),
+  ]);
+  checkKimiTemplate(template, args, reader.report);
+  const listed = settings.get('subagents');
+  const subagents = (listed?.field.entries ?? []).map((subagent) => ({
+    name: subagent.key,
+    file: namedFile({ field: subagent.get('path') ?? subagent, file: listed?.file ?? file }),
+    description: subagent.get('description')?.text ?? '',
+  }));
+  const home = homeOf(file);
+  const stem = parse(file).name;
+  return {
+    file,
+    path,
+    name: lineage.at(-1)?.agent.get('name')?.text.trim() || stem,
+    // Trimming comes after filling, so it would take a value's blank lines too.
+    body: split(spanFrom(template, 0), (section) => VARIABLE_AT_EDGE.test(section)),
+    runtime: {
+      target: 'kimi-cli',
+      name: settings.get('name')?.field.text,
+      options: optionsOf(settings, extendsBuiltIn, reader),
+      isAtHome: home !== undefined,
+      usualPath: home?.path ?? kimiCli.defaultPath(stem),
+    },
+    kimi: { promptFile, args, parent: lineage.at(-2)?.file, subagents },
+  };
+}
