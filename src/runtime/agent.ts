@@ -1,5 +1,5 @@
 import type { CountTokens } from './estimate-tokens.js';
-import type { CompiledPrompt, FlagValue } from './format.js';
+import type { CompiledPromptV1, FlagValue } from './format.js';
 
 export type AnyValues = { readonly [name: string]: string | undefined };
 export type AnyFlags = { readonly [name: string]: FlagValue | undefined };
@@ -12,9 +12,9 @@ export interface Named<Values, Flags> {
 }
 
 /** The export of prompt.js: the content of prompt.json, typed with the values and flags that it takes. */
-export interface Agent<Values = AnyValues, Flags = AnyFlags> extends CompiledPrompt, Named<Values, Flags> {}
+export interface Agent<Values = AnyValues, Flags = AnyFlags> extends CompiledPromptV1, Named<Values, Flags> {}
 
-/** The type of an imported JSON file gives each object the keys of its siblings, so it is no `CompiledPrompt`. */
+/** The type of an imported JSON file gives each object the keys of its siblings, so it is no `CompiledPromptV1`. */
 export interface PromptJson {
   readonly version: number;
   readonly name: string;

@@ -1,41 +1,108 @@
-/** The version of prompt.json that this release writes, and the newest that it reads. */
+/** The version of a prompt.json that needs nothing from version 2, so that older runtimes can read it. */
 export const FORMAT_VERSION = 1;
+/** The version with branches, loops, lists and templates, and the newest that this release reads. */
+export const LOGIC_FORMAT_VERSION = 2;
+
+/** How deep branches and loops may nest. An `else` is one level down, so each `elif` counts. */
+export const MAX_NESTING = 100;
+/** What all the loops of one call may do together. */
+export const MAX_LOOP_ITERATIONS = 200_000;
+export const MAX_LOOP_OUTPUT = 16 * 1024 * 1024;
 
 export type FlagValue = boolean | string;
 
-/** A test on run-time flags. */
-export type Condition =
-  | { readonly flag: string; readonly in: readonly FlagValue[] }
-  | { readonly not: Condition }
-  | { readonly all: readonly Condition[] }
-  | { readonly any: readonly Condition[] };
+/** Compares declared values, so `in` may hold a glob. */
+export interface FlagTest {
+  readonly flag: string;
+  readonly in: readonly FlagValue[];
+}
 
-/** Literal text, and the gaps that values fill. A gap names a key of `placeholders`. */
-export type Template = readonly (string | { readonly placeholder: string })[];
+/** Names a key of `placeholders`. */
+export interface PlaceholderReference {
+  readonly placeholder: string;
+}
+
+/** The current item of the enclosing loop that has this name, or one of its fields. */
+export interface ItemReference {
+  readonly item: string;
+  readonly field?: string;
+}
+
+/**
+ * In `in`, null stands for a value that is not given and has no default. An empty list equals '', and a record or a
+ * list with items equals nothing. Tests see values before truncation.
+ */
+export type ValueTest =
+  | ((PlaceholderReference | ItemReference) & { readonly in: readonly (string | null)[] })
+  | { readonly list: string; readonly has: string }
+  | { readonly loop: string; readonly is: 'first' | 'last' };
+
+export type Combination<Test> =
+  | Test
+  | { readonly not: Combination<Test> }
+  | { readonly all: readonly Combination<Test>[] }
+  | { readonly any: readonly Combination<Test>[] };
+
+export type FlagCondition = Combination<FlagTest>;
+export type Condition = Combination<FlagTest | ValueTest>;
+
+export interface Branch {
+  readonly when: Condition;
+  readonly text: Template;
+  readonly else?: Template;
+}
+
+export interface Loop {
+  /** The name of the item. */
+  readonly for: string;
+  /** A key of `placeholders` that is a list. */
+  readonly in: string;
+  readonly text: Template;
+}
+
+/** Literal text, a gap that a value fills, or logic. */
+export type TemplateNode = string | PlaceholderReference | ItemReference | Branch | Loop;
+export type Template = readonly TemplateNode[];
+
+export interface FieldDefinition {
+  readonly name: string;
+  readonly optional?: boolean;
+}
 
 export interface PlaceholderDefinition {
   /** Other names under which the value may be given. */
   readonly aliases: readonly string[];
   readonly description?: string;
   readonly default?: string;
+  /** For a list, this bounds the text of each loop over it. */
   readonly maxTokens?: number;
+  /** A list of strings, or of records with these fields. */
+  readonly list?: true | readonly FieldDefinition[];
 }
 
 export interface FlagDefinition {
   readonly default: FlagValue;
+  /** A string may be a glob, with `*` and `?`. */
   readonly values: readonly FlagValue[];
 }
 
-export interface SectionDefinition {
-  readonly section: string;
-  readonly when?: Condition;
-  readonly text: Template;
+/** What sections, tools, reminders and templates have in common. */
+export interface Entry<When = Condition> {
+  readonly when?: When;
+  /** Removes the outer blank lines once the logic is resolved, before values go in. */
+  readonly trim?: boolean;
 }
 
-export interface ToolDefinition {
+export interface SectionDefinition<Text = Template, When = Condition> extends Entry<When> {
+  readonly section: string;
+  readonly text: Text;
+  /** Ends the cacheable prefix after this section. */
+  readonly cacheBreak?: boolean;
+}
+
+export interface ToolDefinition<Text = Template, When = Condition> extends Entry<When> {
   readonly name: string;
-  readonly when?: Condition;
-  readonly description: Template;
+  readonly description: Text;
   /** A JSON Schema whose `type` is `object`. */
   readonly schema: { readonly [keyword: string]: unknown };
 }
@@ -49,15 +116,19 @@ export interface Trigger {
   readonly everyTurns?: number;
 }
 
-export interface ReminderDefinition {
+export interface ReminderDefinition<Text = Template, When = Condition> extends Entry<When> {
   readonly name: string;
-  readonly when?: Condition;
   readonly trigger?: Trigger;
+  readonly text: Text;
+}
+
+export interface TemplateDefinition extends Entry {
+  readonly name: string;
   readonly text: Template;
 }
 
-/** The content of prompt.json. */
-export interface CompiledPrompt {
+/** The content of prompt.json, in either version. */
+export interface CompiledPrompt<Text = Template, When = Condition> {
   readonly version: number;
   readonly name: string;
   readonly description?: string;
@@ -67,7 +138,12 @@ export interface CompiledPrompt {
   readonly separator: string;
   /** Goes after the last of them. With no section, the text is empty. */
   readonly ending: string;
-  readonly sections: readonly SectionDefinition[];
-  readonly tools: readonly ToolDefinition[];
-  readonly reminders: readonly ReminderDefinition[];
+  readonly sections: readonly SectionDefinition<Text, When>[];
+  readonly tools: readonly ToolDefinition<Text, When>[];
+  readonly reminders: readonly ReminderDefinition<Text, When>[];
+  /** Absent when there are none. */
+  readonly templates?: readonly TemplateDefinition[];
 }
+
+/** Version 1 keeps a type of its own, since programs that walk its nodes know only these. */
+export type CompiledPromptV1 = CompiledPrompt<readonly (string | PlaceholderReference)[], FlagCondition>;

@@ -1,4 +1,4 @@
-import type { Condition, FlagValue } from './format.js';
+import type { FlagCondition as Condition, FlagValue } from './format.js';
 
 export function holds(condition: Condition, valueOfFlag: (flag: string) => FlagValue | undefined): boolean {
   if ('flag' in condition) return condition.in.some((value) => value === valueOfFlag(condition.flag));

@@ -1,10 +1,12 @@
 import type { AnyFlags, AnyValues, Named, PromptJson, RenderArguments, RenderOptions } from './agent.js';
 import { assertReadable } from './assert-readable.js';
 import { checkedCounter } from './estimate-tokens.js';
-import type { CompiledPrompt, Condition, SectionDefinition, Template, ToolDefinition, Trigger } from './format.js';
+import type { CompiledPromptV1, FlagCondition as Condition, ToolDefinition, Trigger } from './format.js';
 import { holds } from './holds.js';
 import { resolveFlags } from './resolve-flags.js';
 import { resolveValues, type Truncation } from './resolve-values.js';
+
+type Template = CompiledPromptV1['sections'][number]['text'];
 
 export interface RenderedTool {
   readonly name: string;
@@ -62,6 +64,6 @@ export function render(agent: PromptJson, options: RenderOptions = {}): Rendered
   };
 }
 
-function joinSections({ separator, ending }: CompiledPrompt, sections: readonly SectionDefinition[]): Template {
+function joinSections({ separator, ending }: CompiledPromptV1, sections: CompiledPromptV1['sections']): Template {
   return sections.flatMap(({ text }, index) => [...text, index < sections.length - 1 ? separator : ending]);
 }

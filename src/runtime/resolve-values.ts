@@ -1,6 +1,6 @@
 import type { AnyValues } from './agent.js';
 import type { CountTokens } from './estimate-tokens.js';
-import type { CompiledPrompt, Template } from './format.js';
+import type { CompiledPrompt, PlaceholderReference } from './format.js';
 import { own } from './own.js';
 import { truncate } from './truncate.js';
 
@@ -19,7 +19,7 @@ interface ResolvedValues {
 /** Finds the text for every gap in `templates`, or throws one error that names all that are missing. */
 export function resolveValues(
   agent: CompiledPrompt,
-  templates: readonly Template[],
+  templates: readonly (readonly (string | PlaceholderReference)[])[],
   given: AnyValues,
   countTokens: CountTokens,
 ): ResolvedValues {

@@ -1,4 +1,4 @@
-import type { Condition, FlagValue } from '../../runtime/format.js';
+import type { FlagCondition as Condition, FlagValue } from '../../runtime/format.js';
 
 /** A condition with all that the build knows filled in: a constant, or a test on what is still open. */
 export type When = boolean | Condition;
