@@ -1,23 +1,33 @@
 import { defineConfig } from 'vitest/config';
 
-// These suites need more than a clone: the corpus, Python's Jinja2, Chromium, the real clients or a registry.
-const separateSuites = ['corpus', 'jinja', 'browser', 'clients', 'package'];
-const timeouts = { testTimeout: 180_000, hookTimeout: 600_000 };
+// Each of these takes minutes, or needs more than a clone: the corpus, Jinja2, Chromium, real clients, a registry or Wine.
+const separateSuites = ['slow', 'property', 'corpus', 'jinja', 'browser', 'clients', 'package', 'windows'];
+
+const shared = {
+  testTimeout: 180_000,
+  hookTimeout: 600_000,
+  // Test files share a process, which saves loading the package for each, so a test must undo what it changes there.
+  isolate: false,
+  // Node loads the built package itself, as it does for users. Vite's transform would slow it down.
+  server: { deps: { external: [/\/lib\/esm\//] } },
+};
+
+const suite = (name, options) => ({
+  test: { name, include: [`test/${name}/**/*.test.{js,ts}`], ...shared, ...options },
+});
 
 export default defineConfig({
   test: {
+    // Vitest would leave one core idle, which is half of a small machine.
+    maxWorkers: '100%',
     projects: [
-      {
-        test: {
-          name: 'default',
-          include: ['test/**/*.test.{js,ts}'],
-          exclude: ['**/node_modules/**', ...separateSuites.map((suite) => `test/${suite}/**`)],
-          ...timeouts,
-        },
-      },
-      ...separateSuites.map((name) => ({
-        test: { name, include: [`test/${name}/*.test.{js,ts}`], ...timeouts },
-      })),
+      suite('default', {
+        include: ['test/**/*.test.{js,ts}'],
+        exclude: ['**/node_modules/**', ...['compat', ...separateSuites].map((name) => `test/${name}/**`)],
+      }),
+      // The release's promise is about the real executable.
+      suite('compat', { env: { PROMPTC_TEST_SPAWN: '1' } }),
+      ...separateSuites.map((name) => suite(name)),
     ],
   },
 });

@@ -68,9 +68,9 @@ async function buildCli() {
     supported: { 'dynamic-import': false },
     define: { ...common.define, 'import.meta.url': 'bundleUrl' },
     banner: {
-      js: '(function (require, __filename) {"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename);',
+      js: '(function (require, __filename) {"use strict";const module = {}, bundleUrl = require("node:url").pathToFileURL(__filename);',
     },
-    footer: { js: '})' },
+    footer: { js: 'return module.exports})' },
   });
   // esbuild leaves other characters in regular expressions, and a single one doubles the script's size in memory.
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

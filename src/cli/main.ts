@@ -7,7 +7,7 @@ import { parseArguments, peekAt } from './arguments.js';
 import { usageError } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';
 import { commandHelp, generalHelp } from './help.js';
-import { STDERR, STDOUT, write } from './streams.js';
+import { redirectTo, type Sink, STDERR, STDOUT, write } from './streams.js';
 import { FORMATS, Terminal } from './terminal.js';
 
 function print(text: string): number {
@@ -52,24 +52,26 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<nu
   return (await command.load()).run(args, terminal);
 }
 
-async function main(): Promise<number> {
+/** Runs one command and gives its exit code. It rejects only if promptc has a bug. */
+export async function main(argv: readonly string[], sink?: Sink): Promise<number> {
+  redirectTo(sink);
   const terminal = new Terminal(process.env.GITHUB_ACTIONS === 'true' ? 'github' : 'pretty');
   try {
-    return await dispatch(process.argv.slice(2), terminal);
+    return await dispatch(argv, terminal);
   } catch (error) {
     return terminal.show(failureOf(error));
   }
 }
 
-main().then(
-  (exitCode) => {
-    process.exitCode = exitCode;
-  },
-  (error: unknown) => {
+/** Runs the command that this process was started with. */
+export async function start(): Promise<void> {
+  try {
+    process.exitCode = await main(process.argv.slice(2));
+  } catch (error) {
     write(
       STDERR,
       `promptc has a bug. Please report this:\n${(error instanceof Error && error.stack) || messageOf(error)}\n`,
     );
     process.exit(2);
-  },
-);
+  }
+}

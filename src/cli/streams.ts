@@ -6,13 +6,22 @@ export const STDERR = 2;
 
 export type Descriptor = typeof STDOUT | typeof STDERR;
 
+/** Takes the output in place of the process's own streams. */
+export type Sink = (descriptor: Descriptor, bytes: Uint8Array) => void;
+
+let sink: Sink | undefined;
+
+export function redirectTo(destination: Sink | undefined): void {
+  sink = destination;
+}
+
 function streamOf(descriptor: Descriptor): NodeJS.WriteStream {
   return descriptor === STDOUT ? process.stdout : process.stderr;
 }
 
 /** Touching `process.stdout` loads Node's streams, which costs several milliseconds, so a pipe or file never does. */
 export function isTerminal(descriptor: Descriptor): boolean {
-  return fstatSync(descriptor).isCharacterDevice() && streamOf(descriptor).isTTY === true;
+  return !sink && fstatSync(descriptor).isCharacterDevice() && streamOf(descriptor).isTTY === true;
 }
 
 export function hasColor(descriptor: Descriptor): boolean {
@@ -29,6 +38,10 @@ export function write(descriptor: Descriptor, content: string | Uint8Array): voi
     return;
   }
   const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  if (sink) {
+    sink(descriptor, bytes);
+    return;
+  }
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(descriptor, bytes, written);

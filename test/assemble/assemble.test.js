@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
-import { setTimeout as pause } from 'node:timers/promises';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -220,19 +219,5 @@ describe('the diff', () => {
     const folder = project({ 'a.txt': '' }).commit();
     folder.write({ 'a.txt': Buffer.from('café\r\n', 'latin1') });
     expect(folder.run('assemble', '--diff', { encoding: 'latin1' }).stdout).toContain('+café\r\n```\n');
-  });
-
-  it('arrives whole at 50 MB through a slow pipe', async () => {
-    const line = `${'é'.repeat(49)}x\n`;
-    const folder = project({ 'big.txt': '' }).commit();
-    folder.write({ 'big.txt': line.repeat(500_000) });
-    const chunks = [];
-    for await (const chunk of start(folder, '--diff', 'The end.').stdout) {
-      if (chunks.push(chunk) % 50 === 1) await pause(20);
-    }
-    const output = Buffer.concat(chunks).toString();
-    const body = output.slice(output.indexOf('@@\n') + 3);
-    // Compared here, since a failing matcher would print both.
-    expect(body === `${`+${line}`.repeat(500_000)}\`\`\`\n\nThe end.\n`).toBe(true);
   });
 });

@@ -100,8 +100,8 @@ agents:
 import { assemble } from 'promptc';
 import { readEnvironment } from 'promptc/environment';
 import { render } from 'promptc/runtime';
-import full from '../dist/full/prompt.js';
-import plain from '../dist/plain/prompt.js';
+import full from './dist/full/prompt.js';
+import plain from './dist/plain/prompt.js';
 const { values, flags } = await readEnvironment();
 render(full, { values, flags });
 render(plain, await readEnvironment({ workDir: '.' }));

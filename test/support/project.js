@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
+import { runInThread } from './cli-thread.js';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(REPOSITORY, 'lib/cli/promptc.cjs');
@@ -31,6 +32,14 @@ export const ENV = {
   GIT_COMMITTER_NAME: 'test',
   GIT_COMMITTER_EMAIL: 'test@example.com',
 };
+
+const ALWAYS_SPAWN = Boolean(process.env.PROMPTC_TEST_SPAWN);
+/** These commands wait for a signal or talk over their standard streams. */
+const NEED_A_PROCESS = new Set(['watch', 'lsp']);
+
+const hasOptions = (args) => typeof args.at(-1) === 'object';
+const optionsOf = (args) => (hasOptions(args) ? args.at(-1) : {});
+const wordsOf = (args) => (hasOptions(args) ? args.slice(0, -1) : args).map(String);
 
 /** A real folder that is removed when the test ends. */
 export class Project {
@@ -89,10 +98,20 @@ export class Project {
     return Object.fromEntries(files.sort().map((name) => [name, this.read(name)]));
   }
 
-  /** Runs the built CLI. A last argument that is an object gives `env`, `input`, `node` (Node's own flags) or `uid`. */
+  /**
+   * Runs the built CLI, in this process where it can. A last argument that is an object gives `env`, or one of
+   * `spawn`'s options, which starts a real process.
+   */
   run(...args) {
-    const { env, node = [], ...options } = typeof args.at(-1) === 'object' ? args.pop() : {};
-    const { status, stdout, stderr } = spawnSync(process.execPath, [...node, CLI, ...args], {
+    const { env, ...processOptions } = optionsOf(args);
+    if (ALWAYS_SPAWN || Object.keys(processOptions).length || NEED_A_PROCESS.has(args[0])) return this.spawn(...args);
+    return runInThread({ argv: wordsOf(args), cwd: this.folder, env: { ...ENV, ...env } });
+  }
+
+  /** Runs the built CLI as a process. A last argument that is an object gives `env`, `input`, `node` (Node's own flags) or `uid`. */
+  spawn(...args) {
+    const { env, node = [], ...options } = optionsOf(args);
+    const { status, stdout, stderr } = spawnSync(process.execPath, [...node, CLI, ...wordsOf(args)], {
       cwd: this.folder,
       env: { ...ENV, ...env },
       encoding: 'utf8',

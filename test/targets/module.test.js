@@ -95,7 +95,7 @@ it('prompt.d.ts makes tsc refuse a missing or misspelt placeholder or flag, and 
     "{ values: { CWD: '/' }, flags: { model: 'gpt5' } }",
   ];
   const calls = [...right, ...wrong];
-  const imports = "import { render } from 'promptc/runtime'; import agent from '../dist/helper/prompt.js';";
+  const imports = "import { render } from 'promptc/runtime'; import agent from './dist/helper/prompt.js';";
   const built = builtProject().write({
     'use.ts': [imports, ...calls.map((options) => `render(agent, ${options});`)].join('\n'),
     'tsconfig.json': JSON.stringify({
