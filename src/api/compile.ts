@@ -20,7 +20,7 @@ export interface CompileOptions extends Options {
 
 export interface CompiledSegment {
   /** `generated` is a title or a heading's new marks. Later releases may add kinds. */
-  readonly kind: Segment['kind'];
+  readonly kind: 'text' | 'jinja' | 'generated' | 'var' | 'placeholder' | 'separator';
   readonly text: string;
   /** Of a var or a placeholder, as written. */
   readonly name?: string;
@@ -59,7 +59,8 @@ export interface CompileResult {
 }
 
 function describeSegment(segment: Segment): CompiledSegment {
-  const { kind, text, origin } = segment;
+  const { text, origin } = segment;
+  const kind = segment.kind === 'setting' || segment.kind === 'escape' ? 'generated' : segment.kind;
   if (!origin) return { kind, text };
   const { excerpt: _excerpt, ...location } = locate(origin);
   return { kind, text, ...('name' in segment && { name: segment.name }), origin: location };

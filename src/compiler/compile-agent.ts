@@ -59,7 +59,7 @@ export function compileAgent(agent: AgentSpec, layout: Layout, project: Project,
   const prompt = fold(fragments, agent, space);
   const emitted = new Map(layout.targets.map((target) => [target.name, emit(text, target, report)]));
   const outputs = [
-    ...(layout.prompt ? [{ ...layout.prompt, content: prompt.text, prompt }] : []),
+    ...(layout.prompt ? [{ ...layout.prompt, content: prompt.text, segments: prompt.segments, prompt }] : []),
     ...[...emitted.values()].flatMap((target) => target.outputs),
   ];
   const huge = outputs.find(

@@ -21,6 +21,7 @@ export { type Reading, recognize, type Vocabulary } from './3-expand/recognize.j
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
 export { type AgentText, type Emitted, emit, forTarget, type Output, refuseJinja } from './4-emit/emit.js';
 export { fold, type Prompt, tokensOf, weigh } from './4-emit/fold.js';
+export { DataOrigins, inJsonString, jsonSegments } from './4-emit/json.js';
 export { costsOf, measureBudgets, reservedFor } from './5-check/budgets.js';
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
 export type { BuiltAgent, Project } from './compile-agent.js';
@@ -30,7 +31,7 @@ export { any, type Case, describeCase, flagsIn, NO_TARGET, not, TARGET, type Whe
 export { FlagSpace } from './model/flag-space.js';
 export type { AgentSpec, Manifest, Placeholder } from './model/manifest.js';
 export { sectionKey, sectionOfFile } from './model/section-name.js';
-export { type Segment, SourceMap, withoutBlankLines } from './model/segments.js';
+export { escapeMatches, generated, type Segment, SourceMap, withoutBlankLines } from './model/segments.js';
 export { spell } from './model/spellings.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
 export { firstPlaceholder, placeholdersIn, tokensBefore } from './tokens/prefix.js';

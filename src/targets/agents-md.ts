@@ -6,7 +6,7 @@ import type { Span } from '../base/source-file.js';
 import { formatNumber } from '../base/wording.js';
 import type { Field } from '../base/yaml/field.js';
 import { wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
-import type { Target, TargetContext } from '../compiler/index.js';
+import { generated, type Target, type TargetContext } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText } from './shared/checks.js';
 import { pathOptions } from './shared/options.js';
 
@@ -59,13 +59,14 @@ export const agentsMd: Target = {
     const bytes = Buffer.byteLength(prompt.text);
     const maxBytes = maxBytesOf(options, path) ?? bytes;
     if (bytes > maxBytes) report(tooManyBytes(path, bytes, maxBytes, options.keyAt));
-    if (!options.get('managed')?.boolean) return [prompt.text];
+    if (!options.get('managed')?.boolean) return [prompt.segments];
 
     reportUnsafeText(context, rangesOf(prompt.text, new RegExp(`${BLOCK_START}|${BLOCK_END}`, 'g')), {
       severity: 'error',
       effect: (marker) => `\`${marker}\` cannot stand inside the managed block`,
       help: 'reword it, or set `managed: false`',
     });
-    return [prompt.text.replace(/[^\n]$/, '$&\n')];
+    const endsMidLine = prompt.text !== '' && !prompt.text.endsWith('\n');
+    return [endsMidLine ? [...prompt.segments, generated('\n', options.keyAt)] : prompt.segments];
   },
 };

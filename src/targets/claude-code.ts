@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { anything, choice, either, named, wholeNumber } from '../base/yaml/shapes.js';
 import type { Options, Target } from '../compiler/index.js';
-import { nameOf, requireDescription, requireName } from './shared/checks.js';
+import { requireDescription, requireName } from './shared/checks.js';
 import {
   booleanOption,
   dataOption,
@@ -11,9 +11,16 @@ import {
   settingsOf,
   textOption,
 } from './shared/options.js';
-import { settingsText, withFrontmatter } from './shared/settings-text.js';
+import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 export const CLAUDE_CODE_NAME: RegExp = /^[a-z0-9.-]+$/;
+
+/** Claude Code fills these in a plugin's agents and skills. */
+export const CLAUDE_PLUGIN_VARIABLES: readonly string[] = [
+  'CLAUDE_PLUGIN_ROOT',
+  'CLAUDE_PLUGIN_DATA',
+  'CLAUDE_PROJECT_DIR',
+];
 
 const options: Options = {
   ...pathOptions,
@@ -39,20 +46,21 @@ const options: Options = {
 export const claudeCode: Target = {
   options,
   defaultPath: (agent) => `.claude/agents/${agent}.md`,
+  runtimeVariables: CLAUDE_PLUGIN_VARIABLES,
   write(context) {
     // Claude Code skips an invalid file without a word, so this is the only place to find out.
     const name = requireName(context, CLAUDE_CODE_NAME, 'use lower-case letters, digits and hyphens');
-    if (name.includes('.')) {
-      const message = `Claude Code documents no dots in a name such as \`${name}\`, though published agents use them`;
+    if (name.value.includes('.')) {
+      const message = `Claude Code documents no dots in a name such as \`${name.value}\`, though published agents use them`;
       context.report({
         code: 'target-invalid',
         severity: 'warning',
-        at: nameOf(context).at,
+        at: name.at,
         message,
         help: 'use a hyphen to be safe',
       });
     }
     const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
-    return [withFrontmatter(settingsText(settings), context.prompt.text)];
+    return [withFrontmatter(yamlSegments(settings), context)];
   },
 };

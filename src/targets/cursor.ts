@@ -2,7 +2,7 @@ import { matching, oneOrMany, yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, Target } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
 import { extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
-import { settingsText, withFrontmatter } from './shared/settings-text.js';
+import { byDefault, settingSegment, withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 const options: Options = {
   ...pathOptions,
@@ -21,20 +21,25 @@ export const cursor: Target = {
       const message = `\`${key}\` would be in the frontmatter twice`;
       context.report({ code: 'target-invalid', at, message, help: 'move it out of `extra`' });
     }
-    const description = descriptionOf(context)?.value.replace(/\s+/g, ' ');
+    const given = context.options;
+    const unset = byDefault(false, given.keyAt);
+    const description = descriptionOf(context);
     // Cursor does not read this line as YAML: quotes and brackets would become part of the globs.
-    const globs = context.options
+    const globs = given
       .itemsOf('globs')
       .map(({ text }) => text)
       .join(',');
+    const alwaysApply = given.get('alwaysApply');
     const frontmatter = [
-      description ? settingsText({ description }) : 'description:\n',
-      `globs:${globs && ` ${globs}`}\n`,
-      settingsText({
-        alwaysApply: context.options.get('alwaysApply')?.boolean ?? false,
-        ...settingsOf(context.options, options),
+      ...(description
+        ? yamlSegments({ description: { ...description, value: description.value.replace(/\s+/g, ' ') } })
+        : [settingSegment('description:\n', ['description'], unset)]),
+      settingSegment(`globs:${globs && ` ${globs}`}\n`, ['globs'], given.get('globs')?.located ?? unset),
+      ...yamlSegments({
+        alwaysApply: alwaysApply ? { value: alwaysApply.boolean, at: alwaysApply.at } : unset,
+        ...settingsOf(given, options),
       }),
     ];
-    return [withFrontmatter(frontmatter.join(''), context.prompt.text)];
+    return [withFrontmatter(frontmatter, context)];
   },
 };

@@ -1,5 +1,5 @@
 import type { Options, Target } from '../compiler/index.js';
-import { nameOf, rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
+import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
 import {
   booleanOption,
   extraOptions,
@@ -8,7 +8,7 @@ import {
   settingsOf,
   textOption,
 } from './shared/options.js';
-import { settingsText, withFrontmatter } from './shared/settings-text.js';
+import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 /** Kimi Code's variables, each with the built-in that it stands for. */
 export const KIMI_CODE_VARIABLES: ReadonlyMap<string, string | undefined> = new Map([
@@ -56,12 +56,12 @@ export const kimiCode: Target = {
     const { prompt, report } = context;
     const name = requireName(context, KIMI_CODE_NAME, 'use kebab-case');
     const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
-    if (BUILT_IN_AGENTS.includes(name) && !context.options.get('override')?.boolean) {
+    if (BUILT_IN_AGENTS.includes(name.value) && !context.options.get('override')?.boolean) {
       const help = "set the target's `override: true` to replace it, or its `name` to keep both";
       report({
         code: 'target-invalid',
-        at: nameOf(context).at,
-        message: `Kimi Code has a built-in agent named \`${name}\``,
+        at: name.at,
+        message: `Kimi Code has a built-in agent named \`${name.value}\``,
         help,
       });
     }
@@ -82,6 +82,6 @@ export const kimiCode: Target = {
         help: 'reword it; or, if that is what you want, declare the name under `placeholders`',
       },
     );
-    return [withFrontmatter(settingsText(settings), prompt.text)];
+    return [withFrontmatter(yamlSegments(settings), context)];
   },
 };

@@ -1,5 +1,5 @@
 import type { Target } from '../compiler/index.js';
-import { compiledPromptOf } from '../compiler/index.js';
+import { compiledPromptOf, DataOrigins, generated, jsonSegments } from '../compiler/index.js';
 import type { CompiledPrompt } from '../runtime/format.js';
 import { pathOptions } from './shared/options.js';
 
@@ -44,8 +44,14 @@ export const moduleTarget: Target = {
   companions: ['.js', '.d.ts'],
   isRenderedLater: true,
   write(context) {
-    const prompt = compiledPromptOf(context);
-    const json = JSON.stringify(prompt, undefined, 2);
-    return [`${json}\n`, `export default ${json};\n`, declarationOf(prompt)];
+    const at = context.options.keyAt;
+    const origins = new DataOrigins();
+    const prompt = compiledPromptOf(context, origins);
+    const json = jsonSegments(prompt, origins, at);
+    return [
+      [...json, generated('\n', at)],
+      [generated('export default ', at), ...json, generated(';\n', at)],
+      [generated(declarationOf(prompt), at)],
+    ];
   },
 };

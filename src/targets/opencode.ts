@@ -2,7 +2,7 @@ import { anything, choice, either, matching, named, numberBetween, wholeNumber, 
 import type { Options, Target, TargetContext } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
 import { booleanOption, dataOption, extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
-import { settingsText, withFrontmatter } from './shared/settings-text.js';
+import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 const action = choice(['allow', 'ask', 'deny']);
 const rule = either('allow, ask, deny or a map of patterns', { scalar: action, map: named(action) });
@@ -44,8 +44,8 @@ export const opencode: Target = {
   defaultPath: (agent) => `.opencode/agents/${agent}.md`,
   write(context) {
     checkPermissions(context);
-    const description = descriptionOf(context)?.value;
+    const description = descriptionOf(context);
     const settings = { ...(description ? { description } : {}), ...settingsOf(context.options, options) };
-    return [withFrontmatter(Object.keys(settings).length ? settingsText(settings) : '', context.prompt.text)];
+    return [withFrontmatter(yamlSegments(settings), context)];
   },
 };

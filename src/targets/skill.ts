@@ -4,7 +4,8 @@ import { outlineOf } from '../base/markdown/outline.js';
 import type { Range } from '../base/source-file.js';
 import { choice, matching, oneOrMany } from '../base/yaml/shapes.js';
 import type { Options, Target, TargetContext } from '../compiler/index.js';
-import { descriptionOf, rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
+import { CLAUDE_PLUGIN_VARIABLES } from './claude-code.js';
+import { rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
 import {
   dataOption,
   extraOptions,
@@ -14,11 +15,12 @@ import {
   textMapOption,
   textOption,
 } from './shared/options.js';
-import { settingsText, withFrontmatter } from './shared/settings-text.js';
+import { byDefault, type Setting, withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const MOST_DESCRIPTION_CHARACTERS = 1024;
 const ARGUMENTS = /\$(?:ARGUMENTS\b|\d+)/g;
+const SKILL_VARIABLES = ['CLAUDE_SKILL_DIR', 'CLAUDE_SESSION_ID', 'CLAUDE_EFFORT', 'KIMI_SKILL_DIR', 'KIMI_SESSION_ID'];
 
 const options: Options = {
   ...pathOptions,
@@ -32,7 +34,7 @@ const options: Options = {
 };
 
 /** A skill is named after its folder. */
-function checkedName({ agent, options: given, path, report }: TargetContext): string {
+function checkedName({ agent, options: given, path, report }: TargetContext): Setting<string> {
   const { base, dir } = posix.parse(path);
   const name = posix.basename(dir);
   const at = given.get('path')?.at ?? agent.at;
@@ -40,7 +42,7 @@ function checkedName({ agent, options: given, path, report }: TargetContext): st
     const help = 'the file is NAME/SKILL.md, where NAME is 1 to 64 of a-z, 0-9 and single inner hyphens';
     report({ code: 'target-invalid', at, message: `${path} is not a valid place for a skill`, help });
   }
-  return name;
+  return byDefault(name, at);
 }
 
 function commandsIn(text: string): Range[] {
@@ -78,20 +80,16 @@ function reportDynamicText(context: TargetContext): void {
 export const skill: Target = {
   options,
   defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
+  runtimeVariables: [...CLAUDE_PLUGIN_VARIABLES, ...SKILL_VARIABLES],
   write(context) {
-    const { text } = context.prompt;
     const description = requireDescription(context);
-    const { length } = [...description];
+    const { length } = [...description.value];
     if (length > MOST_DESCRIPTION_CHARACTERS) {
       const message = `a skill's description has at most 1,024 characters, and this has ${length}`;
-      context.report({ code: 'target-invalid', at: descriptionOf(context)?.at, message, help: 'shorten it' });
+      context.report({ code: 'target-invalid', at: description.at, message, help: 'shorten it' });
     }
     reportDynamicText(context);
-    return [
-      withFrontmatter(
-        settingsText({ name: checkedName(context), description, ...settingsOf(context.options, options) }),
-        text,
-      ),
-    ];
+    const settings = { name: checkedName(context), description, ...settingsOf(context.options, options) };
+    return [withFrontmatter(yamlSegments(settings), context)];
   },
 };

@@ -1,3 +1,4 @@
+import type { Span } from '../../base/source-file.js';
 import {
   type CompiledPrompt,
   type Condition,
@@ -7,37 +8,48 @@ import {
 } from '../../runtime/format.js';
 import type { MappedText } from '../3-expand/fragments.js';
 import type { When } from '../model/conditions.js';
+import { joinSegments, type Segment } from '../model/segments.js';
 import type { TargetContext } from '../model/target.js';
 import { placeholdersIn } from '../tokens/prefix.js';
 import { endingOf } from './fold.js';
+import { DataOrigins, type ValueOrigin } from './json.js';
 
-function templateOf({ segments }: MappedText): Template {
+function templateOf({ segments }: MappedText, origins: DataOrigins): Template {
   const template: Template[number][] = [];
+  const sources: Record<number, ValueOrigin> = {};
+  let run: Segment[] = [];
+  const endRun = (): void => {
+    if (!run.length) return;
+    sources[template.length] = { segments: run };
+    template.push(joinSegments(run));
+    run = [];
+  };
   for (const segment of segments) {
-    const last = template.at(-1);
-    if (segment.kind === 'placeholder') template.push({ placeholder: segment.placeholder.name });
-    else if (typeof last === 'string') template[template.length - 1] = last + segment.text;
-    else if (segment.text) template.push(segment.text);
+    if (segment.kind === 'placeholder') {
+      endRun();
+      const { name } = segment.placeholder;
+      sources[template.length] = segment.origin;
+      template.push(origins.add({ placeholder: name }, { placeholder: { segments: [{ ...segment, text: name }] } }));
+    } else if (segment.text) run.push(segment);
   }
-  return template;
+  endRun();
+  return origins.add(template, sources);
 }
 
 function conditionOf(when: When): { readonly when?: Condition } {
   return typeof when === 'boolean' ? {} : { when };
 }
 
-/** An agent as the runtime takes it. No condition may be false, or test the target. */
-export function compiledPromptOf({
-  agent,
-  fragments,
-  tools,
-  reminders,
-}: Pick<TargetContext, 'agent' | 'fragments' | 'tools' | 'reminders'>): CompiledPrompt {
+/** An agent as the runtime takes it. No condition may be false, or test the target. It fills in `origins`. */
+export function compiledPromptOf(
+  { agent, fragments, tools, reminders }: Pick<TargetContext, 'agent' | 'fragments' | 'tools' | 'reminders'>,
+  origins: DataOrigins = new DataOrigins(),
+): CompiledPrompt {
   const placeholders = [...fragments, ...tools, ...reminders]
     .flatMap(({ segments }) => placeholdersIn(segments))
     .map(({ placeholder: { name, ...definition } }): [string, PlaceholderDefinition] => [name, definition]);
   const flags = [...agent.flags].filter(([, flag]) => flag.isRuntime);
-  return {
+  const prompt: CompiledPrompt = {
     version: FORMAT_VERSION,
     name: agent.name,
     description: agent.description?.value,
@@ -50,19 +62,24 @@ export function compiledPromptOf({
     sections: fragments.map((fragment) => ({
       section: fragment.listed.section,
       ...conditionOf(fragment.when),
-      text: templateOf(fragment),
+      text: templateOf(fragment, origins),
     })),
     tools: tools.map((tool) => ({
       name: tool.name,
       ...conditionOf(tool.when),
-      description: templateOf(tool),
+      description: templateOf(tool, origins),
       schema: tool.declared.schema ?? {},
     })),
     reminders: reminders.map((reminder) => ({
       name: reminder.name,
       ...conditionOf(reminder.when),
       trigger: reminder.declared.trigger,
-      text: templateOf(reminder),
+      text: templateOf(reminder, origins),
     })),
   };
+  const byIndex = (spans: readonly Span[]): Record<string, Span> => Object.fromEntries(spans.entries());
+  origins.add(prompt.sections, byIndex(fragments.map(({ listed }) => listed.entry.path.at)));
+  origins.add(prompt.tools, byIndex(tools.map(({ declared }) => declared.at)));
+  origins.add(prompt.reminders, byIndex(reminders.map(({ declared }) => declared.at)));
+  return origins.add(prompt, { name: agent.at, description: agent.description && { setting: agent.description.at } });
 }

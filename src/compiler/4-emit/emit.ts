@@ -6,14 +6,16 @@ import { type ExpandedFragment, type MappedText, mappedText } from '../3-expand/
 import { assume, TARGET, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import type { AgentSpec } from '../model/manifest.js';
-import type { Segment } from '../model/segments.js';
+import { joinSegments, type Segment } from '../model/segments.js';
 import { fold, type Prompt } from './fold.js';
 
 export interface Output extends Destination {
   readonly content: string;
+  /** Their texts, joined, are `content`. */
+  readonly segments: readonly Segment[];
   /** Present if the content is only a block in a file of the user's. */
   readonly managed?: { readonly maxBytes: number | undefined } | undefined;
-  /** What it was made from, for finding where an edit of it belongs. */
+  /** The prompt that it holds, before any escapes. */
   readonly prompt: Prompt;
 }
 
@@ -53,11 +55,11 @@ export function refuseJinja(mappedTexts: readonly MappedText[], reader: string, 
 
 function inRuntimeSpelling(segment: Segment, { name, target, options }: PlacedTarget, report: Report): Segment {
   if (segment.kind !== 'placeholder') return segment;
-  const { placeholder, origin } = segment;
+  const { placeholder, origin, includedAt } = segment;
   const variable = target.variable?.(placeholder, options);
   if (variable) return { ...segment, text: variable };
   if (placeholder.default !== undefined)
-    return { kind: 'generated', text: normalizeLineEnds(placeholder.default), origin };
+    return { kind: 'generated', text: normalizeLineEnds(placeholder.default), origin, includedAt };
   report({
     code: 'placeholder-unsupported',
     at: origin,
@@ -91,7 +93,10 @@ export function emit(text: AgentText, placed: PlacedTarget, report: Report): Emi
     const path = files[0]?.path ?? '';
     const contents = target.write({ agent, options, path, prompt, fragments, tools, reminders, report });
     const managed = target.managed?.(options, path);
-    return files.map((file, index) => ({ ...file, content: contents[index] ?? '', prompt, managed }));
+    return files.map((file, index) => {
+      const segments = contents[index] ?? [];
+      return { ...file, content: joinSegments(segments), segments, prompt, managed };
+    });
   });
   return { fragments, prompt, outputs };
 }

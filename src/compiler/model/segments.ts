@@ -13,7 +13,21 @@ export type Segment = {
   | { readonly kind: 'var'; readonly origin: Span; readonly name: string; readonly definedAt: Span }
   | { readonly kind: 'placeholder'; readonly origin: Span; readonly name: string; readonly placeholder: Placeholder }
   | { readonly kind: 'separator'; readonly origin?: undefined }
+  /** A runtime's setting. Its origin is the value in the manifest or, for a default, what the default follows from. */
+  | {
+      readonly kind: 'setting';
+      readonly origin: Span;
+      /** From the top of the file's settings, as in `['agent', 'model']`. */
+      readonly key: readonly string[];
+      readonly isDefault: boolean;
+    }
+  /** How a file's format spells `replaced`. It has the origin and the includes of the first of them. */
+  | { readonly kind: 'escape'; readonly origin: Span; readonly replaced: readonly Segment[] }
 );
+
+export function generated(text: string, origin: Span): Segment {
+  return { kind: 'generated', text, origin };
+}
 
 export function joinSegments(segments: readonly Segment[]): string {
   return segments.map(({ text }) => text).join('');
@@ -28,7 +42,26 @@ function cut(segment: Segment, start: number, end: number): Segment {
   return { ...segment, text, origin: { source, start: originStart + from, end: originStart + from + text.length } };
 }
 
-/** Segments that can be looked up by offset in their joined text. */
+/** An empty span touches what it stands in or beside. */
+function touches(a: Span, b: Span): boolean {
+  const shared = Math.min(a.end, b.end) - Math.max(a.start, b.start);
+  const isPoint = a.start === a.end || b.start === b.end;
+  return (shared > 0 || (shared === 0 && isPoint)) && a.source.path === b.source.path;
+}
+
+/** The part of a segment's text that comes from `span`. */
+function partFrom(segment: Segment, span: Span): Range | undefined {
+  const whole = { start: 0, end: segment.text.length };
+  if (segment.includedAt?.some((site) => touches(site, span))) return whole;
+  if (segment.kind === 'escape') return segment.replaced.some((each) => partFrom(each, span)) ? whole : undefined;
+  if (segment.kind === 'var' && touches(segment.definedAt, span)) return whole;
+  if (!segment.origin || !touches(segment.origin, span)) return undefined;
+  if (segment.kind !== 'text' && segment.kind !== 'jinja') return whole;
+  const { start } = segment.origin;
+  return { start: Math.max(0, span.start - start), end: Math.min(whole.end, span.end - start) };
+}
+
+/** Segments that can be looked up by offset in their joined text, and by their sources. */
 export class SourceMap {
   readonly #segments: readonly Segment[];
   readonly #starts: number[] = [];
@@ -57,6 +90,51 @@ export class SourceMap {
   originOf({ start, end }: Range): Span | undefined {
     return this.slice(start, end).find(({ origin }) => origin)?.origin;
   }
+
+  /** Where a span of a source went, in order. An include leads to what it brought in, and a var's value to its uses. */
+  rangesOf(span: Span): Range[] {
+    const ranges: { start: number; end: number }[] = [];
+    for (const [index, segment] of this.#segments.entries()) {
+      const part = segment.text ? partFrom(segment, span) : undefined;
+      if (!part) continue;
+      const offset = this.#starts[index] ?? 0;
+      const last = ranges.at(-1);
+      if (last?.end === offset + part.start) last.end = offset + part.end;
+      else ranges.push({ start: offset + part.start, end: offset + part.end });
+    }
+    return ranges;
+  }
+}
+
+/**
+ * Turns each match of a global pattern, which may not be empty, into an escape.
+ * It searches the joined text, since a value and its neighbour can form a match together.
+ * `at` is the origin for a match in a separator, which has none.
+ */
+export function escapeMatches(
+  segments: readonly Segment[],
+  pattern: RegExp,
+  spell: (match: string) => string,
+  at: Span,
+): Segment[] {
+  const text = joinSegments(segments);
+  const map = new SourceMap(segments);
+  const escaped: Segment[] = [];
+  let done = 0;
+  for (const { 0: match, index } of text.matchAll(pattern)) {
+    for (const segment of map.slice(done, index)) escaped.push(segment);
+    done = index + match.length;
+    const replaced = map.slice(index, done);
+    const first = replaced.find(({ origin }) => origin);
+    escaped.push({
+      kind: 'escape',
+      text: spell(match),
+      origin: first?.origin ?? at,
+      includedAt: first?.includedAt,
+      replaced,
+    });
+  }
+  return escaped.concat(map.slice(done, text.length));
 }
 
 /** What is left of `text` without its leading and trailing blank lines. */

@@ -5,6 +5,7 @@ import type { Attachment } from '../3-expand/attach.js';
 import type { ExpandedFragment } from '../3-expand/fragments.js';
 import type { Prompt } from '../4-emit/fold.js';
 import type { AgentSpec, Placeholder } from './manifest.js';
+import type { Segment } from './segments.js';
 
 export interface Option {
   readonly schema: Schema;
@@ -43,11 +44,13 @@ export interface Target {
   readonly companions?: readonly string[];
   /** The runtime's own way to write a placeholder, if it has one. */
   variable?(placeholder: Placeholder, options: Field): string | undefined;
+  /** Names that the runtime itself fills in as `${NAME}`, so that they are no unknown placeholders. */
+  readonly runtimeVariables?: readonly string[];
   /** Keeps run-time flags and placeholders open, and lives in `outDir`. */
   readonly isRenderedLater?: boolean;
   readonly runsJinja?: boolean;
   /** Present if the content is only a block in a file of the user's. */
   managed?(options: Field, path: string): { readonly maxBytes: number | undefined } | undefined;
   /** The main file's content, then each companion's. */
-  write(context: TargetContext): readonly string[];
+  write(context: TargetContext): readonly (readonly Segment[])[];
 }

@@ -4,7 +4,7 @@ import { filledText, keyed, matching, named } from '../../base/yaml/shapes.js';
 import type { Options, Target } from '../../compiler/index.js';
 import { nameOf } from '../shared/checks.js';
 import { extraOptions, listOption, pathOptions, settingsOf, textMapOption, textOption } from '../shared/options.js';
-import { settingsText } from '../shared/settings-text.js';
+import { byDefault, mapOfSettings, type Settings, yamlSegments } from '../shared/settings-text.js';
 import { checkTags, tagsIn, toJinja } from './jinja.js';
 
 export const KIMI_CLI_VARIABLES = [
@@ -56,20 +56,24 @@ export const kimiCli: Target = {
     checkTags(tags, [...variablesOf(context.options), ...agent.vars.keys()], report);
     const namedInTags = new Set(tags.flatMap(({ names }) => names));
     const { system_prompt_args: given, ...settings } = settingsOf(context.options, options);
-    const args = {
-      ...Object.fromEntries(
-        [...agent.vars].filter(([name]) => namedInTags.has(name)).map(([name, { value }]) => [name, value]),
-      ),
-      ...(given as object | undefined),
-    };
+    const at = context.options.keyAt;
+    const written = context.options.get('system_prompt_args');
+    const args: Settings = Object.fromEntries([
+      ...[...agent.vars].filter(([name]) => namedInTags.has(name)),
+      ...Object.entries(given?.value ?? {}).map(([name, value]) => [
+        name,
+        { value, at: written?.get(name)?.at ?? given?.at },
+      ]),
+    ]);
     const definition = {
       // Kimi requires tools, so an agent that lists none takes the default agent's.
-      ...(settings.tools ? {} : { extend: 'default' }),
-      name: nameOf(context).value,
-      system_prompt_path: `./${posix.parse(path).name}.md`,
-      ...(Object.keys(args).length ? { system_prompt_args: args } : {}),
+      ...(settings.tools?.value ? {} : { extend: byDefault('default', at) }),
+      name: nameOf(context),
+      system_prompt_path: byDefault(`./${posix.parse(path).name}.md`, at),
+      ...(Object.keys(args).length ? { system_prompt_args: mapOfSettings(args, at) } : {}),
       ...settings,
     };
-    return [settingsText({ version: 1, agent: definition }), toJinja(prompt.segments)];
+    const file = { version: byDefault(1, at), agent: mapOfSettings(definition, at) };
+    return [yamlSegments(file), toJinja(prompt.segments, at)];
   },
 };

@@ -1,7 +1,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Span } from '../../base/source-file.js';
 import { suggest } from '../../base/suggest.js';
-import type { Segment } from '../../compiler/index.js';
+import { escapeMatches, type Segment } from '../../compiler/index.js';
 import { namesInTag, type TagNames, withoutStrings } from './jinja-names.js';
 
 const BLOCK_TAGS = ['if', 'for', 'macro', 'call', 'filter', 'with', 'block', 'autoescape', 'set'];
@@ -11,25 +11,25 @@ const BLOCKS_AROUND = new Map([
 ]);
 const OTHER_TAGS = ['set', 'raw', 'print', 'include', 'import', 'from', 'extends'];
 
+const OPENER = /\$\{|\{[%#]/g;
+/** A last `$` would form an opener with the brace of the tag that follows. */
+const OPENER_BEFORE_TAG = /\$\{|\{[%#]|\$$/g;
+
 /** Kimi's Jinja has `${` for `{{`. A raw block would lose whitespace, so each opener becomes a string. */
-function escapeLiteral(text: string): string {
-  return text.replace(/\$\{|\{[%#]/g, (opener) => `\${"${opener}"}`);
+function asString(opener: string): string {
+  return `\${"${opener}"}`;
 }
 
-/** Literal runs are joined before they are escaped, since a value and its neighbour can form an opener. */
-export function toJinja(segments: readonly Segment[]): string {
-  let template = '';
-  let literal = '';
-  for (const { kind, text } of segments) {
-    if (kind !== 'placeholder' && kind !== 'jinja') {
-      literal += text;
-      continue;
-    }
-    const escaped = escapeLiteral(literal);
-    template += (kind === 'jinja' && escaped.endsWith('$') ? `${escaped.slice(0, -1)}\${"$"}` : escaped) + text;
-    literal = '';
+export function toJinja(segments: readonly Segment[], at: Span): Segment[] {
+  const runs: Segment[][] = [];
+  let literalStart = 0;
+  for (const [index, segment] of segments.entries()) {
+    if (segment.kind !== 'placeholder' && segment.kind !== 'jinja') continue;
+    const openers = segment.kind === 'jinja' ? OPENER_BEFORE_TAG : OPENER;
+    runs.push(escapeMatches(segments.slice(literalStart, index), openers, asString, at), [segment]);
+    literalStart = index + 1;
   }
-  return template + escapeLiteral(literal);
+  return [...runs, escapeMatches(segments.slice(literalStart), OPENER, asString, at)].flat();
 }
 
 interface Tag extends TagNames {

@@ -2,14 +2,16 @@ import type { Severity } from '../../base/codes.js';
 import type { Located, Range } from '../../base/source-file.js';
 import type { TargetContext } from '../../compiler/index.js';
 import { SourceMap } from '../../compiler/index.js';
+import { byDefault, type Setting } from './settings-text.js';
 
 /** The `name` option, else the agent's name. */
-export function nameOf({ agent, options }: TargetContext): Located<string> {
-  return options.get('name')?.located ?? { value: agent.name, at: agent.at };
+export function nameOf({ agent, options }: TargetContext): Setting<string> {
+  return options.get('name')?.located ?? byDefault(agent.name, agent.at);
 }
 
-export function requireName(context: TargetContext, pattern: RegExp, rule: string): string {
-  const { value, at } = nameOf(context);
+export function requireName(context: TargetContext, pattern: RegExp, rule: string): Setting<string> {
+  const name = nameOf(context);
+  const { value, at } = name;
   if (!pattern.test(value)) {
     const message = `${context.options.key} does not accept the name \`${value}\``;
     context.report({
@@ -19,7 +21,7 @@ export function requireName(context: TargetContext, pattern: RegExp, rule: strin
       help: `${rule}: rename the agent, or set the target's \`name\``,
     });
   }
-  return value;
+  return name;
 }
 
 /** The `description` option, else the agent's. */
@@ -28,7 +30,7 @@ export function descriptionOf({ agent, options }: TargetContext): Located<string
   return description?.value.trim() ? { ...description, value: description.value.trim() } : undefined;
 }
 
-export function requireDescription(context: TargetContext): string {
+export function requireDescription(context: TargetContext): Setting<string> {
   const { options, report } = context;
   const description = descriptionOf(context);
   if (!description) {
@@ -39,7 +41,7 @@ export function requireDescription(context: TargetContext): string {
       help: 'give the agent a `description`',
     });
   }
-  return description?.value ?? '';
+  return description ?? byDefault('', options.keyAt);
 }
 
 export function rangesOf(text: string, pattern: RegExp): Range[] {

@@ -1,6 +1,7 @@
 import type { Field } from '../../base/yaml/field.js';
 import { anything, filledText, named, oneOrMany, type Schema, text, yesOrNo } from '../../base/yaml/shapes.js';
 import type { Option, Options } from '../../compiler/index.js';
+import type { Settings } from './settings-text.js';
 
 export const textOption: Option = { schema: text, read: (field) => field.text };
 
@@ -31,10 +32,11 @@ export const pathOptions: Options = { path: { schema: oneOrMany(filledText) } };
 export const extraOptions: Options = { extra: { schema: named(anything) } };
 
 /** The options that go into the runtime's own settings, in the order in which they were written. */
-export function settingsOf(field: Field, options: Options): Record<string, unknown> {
+export function settingsOf(field: Field, options: Options): Settings {
   const settings = field.entries.flatMap((option) => {
     const read = options[option.key]?.read;
-    return read && !option.isNull ? [[option.key, read(option)]] : [];
+    return read && !option.isNull ? [[option.key, { value: read(option), at: option.at }]] : [];
   });
-  return Object.fromEntries([...settings, ...field.entriesOf('extra').map(({ key, data }) => [key, data])]);
+  const extra = field.entriesOf('extra').map(({ key, data, at }) => [key, { value: data, at }]);
+  return Object.fromEntries([...settings, ...extra]);
 }
