@@ -1,80 +1,60 @@
-import { rmdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isInside } from '../base/files/paths.js';
-import { type Staged, stage, sweepStaged } from '../io/atomic-write.js';
-import { ioRefusal } from '../io/io-errors.js';
+import { modeOf, sweepStaged } from '../io/atomic-write.js';
+import { writeFiles } from '../io/write-files.js';
 import type { Plan } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
 import type { RunContext } from './context/run-context.js';
+import { writtenPaths } from './context/workspace.js';
 
 export type Applied = Pick<Result, 'written' | 'removed' | 'backups'>;
 
-function removeEmptyFolders(start: string, { folder, root }: { readonly folder: string; readonly root: string }): void {
-  try {
-    for (let current = start; isInside(root, current) && !isInside(current, folder); current = dirname(current))
-      rmdirSync(current);
-  } catch {
-    // The first folder that holds something ends it.
-  }
-}
-
-/** Clears away the staged files of a build that was killed. */
+/** Removes the temporary files of a build that was killed. They lie beside an output, or in a folder above it. */
 export function sweep({ workspace, history, compilation, files }: RunContext): void {
-  const recorded = history.record.files.flatMap(({ path }) => files.writablePath(path) ?? []);
-  const paths = [workspace.lockPath, ...recorded, ...(compilation.project?.outputPaths ?? [])];
-  for (const folder of new Set([workspace.state.path, ...paths.map((path) => dirname(path))])) sweepStaged(folder);
+  const paths = [workspace.lockPath, ...writtenPaths(history, files), ...(compilation.project?.outputPaths ?? [])];
+  const folders = new Set([workspace.state.path]);
+  for (const path of paths) {
+    for (
+      let folder = dirname(path);
+      isInside(files.host.root, folder) && !folders.has(folder);
+      folder = dirname(folder)
+    )
+      folders.add(folder);
+  }
+  for (const folder of folders) sweepStaged(folder);
 }
 
-/** Everything is staged before anything is renamed, so a full disk or a denied write changes nothing. */
+/** Saves the backups and the write record, then changes the outputs and the lock together. */
 export function applyPlan({ workspace, history, files }: RunContext, plan: Plan): Applied {
   const { state, host, lockName, observations } = workspace;
-  const recordName = workspace.stateName('written.json');
-  const attempt = <Value>(verb: string, path: string, work: () => Value): Value => {
-    try {
-      return work();
-    } catch (error) {
-      throw ioRefusal(error, verb, path, host.folder);
-    }
+  const contentOf = (realPath: string): Buffer | undefined => {
+    const content = workspace.read(realPath);
+    return content === 'folder' ? undefined : content;
   };
   const lockPath = files.writablePath(lockName) ?? workspace.lockPath;
-  const damagedLock = history.stored.state === 'damaged' ? workspace.read(lockPath) : undefined;
-  const copies = [...plan.steps, { path: lockName, backup: damagedLock === 'folder' ? undefined : damagedLock }];
-  const backups = copies.flatMap(({ path, backup }) =>
-    backup?.length ? [{ path, copy: state.backUp(path, backup) }] : [],
+  const lockStep = (): Pick<Plan['steps'][number], 'path' | 'realPath' | 'bytes' | 'backup'> => ({
+    path: lockName,
+    realPath: lockPath,
+    bytes: Buffer.from(workspace.lockTextOf(plan.lock)),
+    backup: history.stored.state === 'damaged' ? contentOf(lockPath) : undefined,
+  });
+  // The lock comes last, so that after a kill it never lists a file that was not written.
+  const steps = plan.isLockCurrent ? plan.steps : [...plan.steps, lockStep()];
+
+  const backups = steps.flatMap(({ path, realPath, backup }) =>
+    backup?.length ? [{ path, copy: state.backUp(path, backup, modeOf(realPath)) }] : [],
   );
+  const recordName = workspace.stateName('written.json');
   const recordText = JSON.stringify(plan.record);
   if (recordText !== history.recordText) state.tryWrite(recordName, recordText);
   observations.note('state', recordName, recordText);
 
-  const writes = plan.steps.flatMap(({ path, realPath, bytes }) => (bytes ? [{ path, realPath, bytes }] : []));
-  const removals = plan.steps.filter(({ bytes }) => !bytes);
-  const lockWrites = plan.isLockCurrent
-    ? []
-    : [{ path: lockName, realPath: lockPath, bytes: Buffer.from(workspace.lockTextOf(plan.lock)) }];
-  const staged = new Map<string, Staged>();
-  const commit = ({ realPath, bytes }: { readonly realPath: string; readonly bytes: Buffer }): void => {
-    attempt('write', realPath, () => staged.get(realPath)?.commit());
-    staged.delete(realPath);
-    observations.note('own', realPath, bytes);
-  };
-  try {
-    for (const { realPath, bytes } of [...writes, ...lockWrites])
-      staged.set(
-        realPath,
-        attempt('write', realPath, () => stage(realPath, bytes)),
-      );
-    writes.forEach(commit);
-    for (const { realPath } of removals) {
-      attempt('remove', realPath, () => rmSync(realPath, { force: true }));
-      removeEmptyFolders(dirname(realPath), host);
-    }
-    lockWrites.forEach(commit);
-  } finally {
-    for (const file of staged.values()) file.discard();
-  }
+  const changes = steps.map(({ realPath, bytes }) => ({ realPath, before: contentOf(realPath), after: bytes }));
+  writeFiles(changes, { folder: host.folder, root: host.root });
+  for (const { realPath, bytes } of steps) observations.note('own', realPath, bytes);
   return {
-    written: [...writes, ...lockWrites].map(({ path }) => path),
-    removed: removals.map(({ path }) => path),
+    written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),
+    removed: steps.filter(({ bytes }) => !bytes).map(({ path }) => path),
     backups,
   };
 }

@@ -1,16 +1,19 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { Refusal } from '../base/diagnostic.js';
+import { isDeepStrictEqual } from 'node:util';
+import { decodeSource } from '../base/decode.js';
+import { ignoreProblems, Refusal } from '../base/diagnostic.js';
+import { FileSystem } from '../base/files/file-system.js';
 import { relativePath } from '../base/files/paths.js';
+import { applyTextEdits, editsToReach } from '../base/text-edit.js';
 import { type ImportPlan, type ImportSummary, planImport, YAML_FILE } from '../import/index.js';
-import { type Staged, stage } from '../io/atomic-write.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
 import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
-import { ioRefusal } from '../io/io-errors.js';
 import { acquireMutex } from '../io/mutex.js';
 import { StateFolder } from '../io/state-folder.js';
 import { loadTokenizer } from '../io/tokenizers.js';
+import { writeFiles } from '../io/write-files.js';
 import { type Result, resultOf } from '../snapshot/result.js';
 import { schemaComment } from './init.js';
 
@@ -33,30 +36,15 @@ export function importPlace(config: string | undefined): ManifestPlace {
   return isFile ? { folder, name: basename(path) } : (manifestIn(folder) ?? { folder, name: MANIFEST_NAMES[0] });
 }
 
-function readText(folder: string, name: string): string | undefined {
-  const content = readOwnFile(resolve(folder, name), folder);
-  return content === 'folder' ? undefined : content?.toString();
+function readBytes(path: string, folder: string): Buffer | undefined {
+  const content = readOwnFile(path, folder);
+  return content === 'folder' ? undefined : content;
 }
 
-/** Everything is staged before anything is renamed, so a full disk or a denied write changes no file. */
-function writeAll({ writes }: ImportPlan, folder: string, onProgress: ImportOptions['onProgress']): void {
-  const staged = new Map<string, Staged>();
-  let current = folder;
-  try {
-    for (const [path, text] of writes) {
-      current = path;
-      onProgress(`writing ${relativePath(folder, path)}`);
-      staged.set(path, stage(path, text));
-    }
-    for (const [path, file] of staged) {
-      current = path;
-      file.commit();
-      staged.delete(path);
-    }
-  } catch (error) {
-    for (const file of staged.values()) file.discard();
-    throw ioRefusal(error, 'write', current, folder);
-  }
+/** The manifest is the user's file, so only its changed lines are written. */
+function editedManifest(name: string, before: Buffer, text: string): Buffer {
+  const source = decodeSource(name, before, ignoreProblems);
+  return source ? applyTextEdits(before, editsToReach(source, text)) : Buffer.from(text);
 }
 
 /** Turns the prompts at `paths` into agents of a project. With errors it writes nothing. */
@@ -66,28 +54,42 @@ export async function importPrompts(
   options: ImportOptions,
 ): Promise<ImportResult> {
   const lockName = lockNameOf(name);
+  const host = diskHost(folder);
+  const files = new FileSystem(host);
+  const [manifestPath = '', lockPath = ''] = [name, lockName].map((file) => files.realPath(resolve(folder, file)));
+  const readProject = (): ReadonlyMap<string, Buffer | undefined> =>
+    new Map([manifestPath, lockPath].map((path) => [path, readBytes(path, folder)]));
+  let project = readProject();
   const makePlan = (): ImportPlan =>
     planImport({
       ...options,
-      host: diskHost(folder),
+      host,
       paths: paths.map((path) => resolve(path)),
       manifestName: name,
       manifestHead: `${schemaComment(folder)}version: 1\n`,
       lockName,
-      lock: readText(folder, lockName),
+      lock: project.get(lockPath)?.toString(),
       ignoredByGit,
       tokenizer: loadTokenizer,
     });
-  const projectState = (): string => JSON.stringify([readText(folder, name), readText(folder, lockName)]);
 
-  // The mutex lives in .promptc, which a failed import must not create. So it is taken late, and the plan checked.
-  const planned = projectState();
+  // The mutex lives in .promptc, which a failed import must not create. So it is taken after planning, and the
+  // plan is made again if a build or another import changed the project in the meantime.
   let plan = makePlan();
   if (plan.writes.size) {
     const mutex = await acquireMutex(new StateFolder(folder), () => options.onProgress('waiting for a build'));
     try {
-      if (projectState() !== planned) plan = makePlan();
-      writeAll(plan, folder, options.onProgress);
+      const current = readProject();
+      if (!isDeepStrictEqual(current, project)) {
+        project = current;
+        plan = makePlan();
+      }
+      const changes = [...plan.writes].map(([realPath, text]) => {
+        const before = project.get(realPath);
+        const after = before && realPath === manifestPath ? editedManifest(name, before, text) : Buffer.from(text);
+        return { realPath, before, after };
+      });
+      writeFiles(changes, { folder, root: host.root, onProgress: options.onProgress });
     } finally {
       mutex.release();
     }

@@ -20,7 +20,7 @@ import { declarePlaceholders } from './place/declare-placeholders.js';
 import { draftAgents } from './place/draft-agents.js';
 import { type ExistingProject, existingProject } from './place/existing-project.js';
 import { contentOf, placeFragments } from './place/fragments.js';
-import { inStyleOf, withEntries } from './place/manifest-text.js';
+import { withEntries } from './place/manifest-text.js';
 import { overlay } from './prove/overlay.js';
 import { relocate } from './prove/relocate.js';
 import { checkKimiNeighbours, replacedFiles } from './prove/replaced-files.js';
@@ -160,7 +160,7 @@ class Importer {
     const fragments = placeFragments(agents, existing, reader);
     const entries = agentEntries(agents, fragments, { existing, placement, reader });
     const manifest = withEntries(withEntries(manifestText, 'placeholders', declarations, ''), 'agents', entries, '\n');
-    const manifestWrite = [this.#writablePath(manifestName), inStyleOf(this.#manifestBytes, manifest)] as const;
+    const manifestWrite = [this.#writablePath(manifestName), manifest] as const;
     const fragmentWrites = fragments.created.map(
       ({ path, draft }) => [this.#writablePath(path), contentOf(draft)] as const,
     );

@@ -1,42 +1,86 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { errorCode, isAbsent } from './io-errors.js';
 
 const STAGED_NAME = /^\.promptc-\d+-\w+\.tmp$/;
+const BUSY_CODES: readonly (string | undefined)[] = ['EPERM', 'EACCES', 'EBUSY'];
+const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
 
-/** A file written in full beside its destination, so that one rename puts it in place. */
-export interface Staged {
-  commit(): void;
-  discard(): void;
-}
-
-export function stage(path: string, content: string | Uint8Array): Staged {
-  const temporary = join(dirname(path), `.promptc-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const discard = (): void => rmSync(temporary, { force: true });
-  const existing = statSync(path, { throwIfNoEntry: false });
-  if (!existing) mkdirSync(dirname(path), { recursive: true });
+function statOf(path: string): Stats | undefined {
   try {
-    writeFileSync(temporary, content, { flag: 'wx' });
-    if (existing?.isFile()) chmodSync(temporary, existing.mode);
+    return statSync(path, { throwIfNoEntry: false });
   } catch (error) {
-    discard();
-    throw error;
-  }
-  return { commit: () => renameSync(temporary, path), discard };
-}
-
-export function writeAtomically(path: string, content: string | Uint8Array): void {
-  const staged = stage(path, content);
-  try {
-    staged.commit();
-  } catch (error) {
-    staged.discard();
+    if (isAbsent(error)) return undefined;
     throw error;
   }
 }
 
-/** Removes what a killed build had staged. */
+/** The permissions of the file at `path`, if there is one. */
+export function modeOf(path: string): number | undefined {
+  const stats = statOf(path);
+  return stats?.isFile() ? stats.mode & 0o7777 : undefined;
+}
+
+/** The nearest folder above `path` that exists. */
+export function existingParent(path: string): string {
+  const parent = dirname(path);
+  return parent === path || statOf(parent)?.isDirectory() ? parent : existingParent(parent);
+}
+
+/** Windows cannot rename or remove a file while a virus scanner or an indexer reads it, which is soon over. */
+export function retryWhileBusy<Value>(work: () => Value): Value {
+  for (const delay of process.platform === 'win32' ? RETRY_DELAYS_MS : []) {
+    try {
+      return work();
+    } catch (error) {
+      if (!BUSY_CODES.includes(errorCode(error))) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delay);
+    }
+  }
+  return work();
+}
+
+/** Writes `content` to a temporary file that one rename can move to `path`, and returns it. It makes no folder. */
+export function stage(path: string, content: string | Uint8Array, mode: number | undefined): string {
+  const staged = join(existingParent(path), `.promptc-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  try {
+    // A private file must not be readable even for a moment. The umask may then have taken away too much.
+    writeFileSync(staged, content, { flag: 'wx', mode });
+    if (mode !== undefined) chmodSync(staged, mode);
+  } catch (error) {
+    discard(staged);
+    throw error;
+  }
+  return staged;
+}
+
+/** Failing to remove a temporary file must not hide the error that led here. */
+export function discard(staged: string): void {
+  try {
+    retryWhileBusy(() => rmSync(staged, { force: true }));
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+  }
+}
+
+/** Writes one file, in a folder that exists, so that no reader sees a part of it. */
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array,
+  mode: number | undefined = modeOf(path),
+): void {
+  const staged = stage(path, content, mode);
+  try {
+    retryWhileBusy(() => renameSync(staged, path));
+  } catch (error) {
+    discard(staged);
+    throw error;
+  }
+}
+
+/** Removes the temporary files that a killed build left in a folder. */
 export function sweepStaged(folder: string): void {
-  for (const name of statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : []) {
-    if (STAGED_NAME.test(name)) rmSync(join(folder, name), { force: true });
+  for (const name of statOf(folder)?.isDirectory() ? readdirSync(folder) : []) {
+    if (STAGED_NAME.test(name)) discard(join(folder, name));
   }
 }

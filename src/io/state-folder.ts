@@ -7,7 +7,7 @@ import { errorCode, ioRefusal } from './io-errors.js';
 
 export const STATE_FOLDER = '.promptc';
 
-/** `.promptc/`. Apart from backups, all in it can be lost or be unwritable at no cost but time. */
+/** The `.promptc/` folder. Only backups need it: if it is lost or read-only, builds are merely slower. */
 export class StateFolder {
   readonly path: string;
   readonly #parent: string;
@@ -59,8 +59,8 @@ export class StateFolder {
     if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
   }
 
-  /** Saves a copy of a file, and returns its path from the manifest's folder. Equal content gives the same path. */
-  backUp(path: string, content: Uint8Array): string {
+  /** Saves a copy with the file's permissions, and returns its path from the manifest's folder. */
+  backUp(path: string, content: Uint8Array, mode: number | undefined): string {
     const copy = `${STATE_FOLDER}/backups/${hashOf(content).slice(0, 8)}-${path
       .replace(/^[./]+/, '')
       .replaceAll('/', '-')
@@ -76,7 +76,7 @@ export class StateFolder {
       });
     }
     try {
-      writeAtomically(join(this.#parent, copy), content);
+      writeAtomically(join(this.#parent, copy), content, mode);
     } catch (error) {
       throw ioRefusal(error, 'write', join(this.#parent, copy), this.#parent);
     }

@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
 import type { EntryKind, Host } from './host.js';
 import { childPath, isInGitFolder, isInside } from './paths.js';
 
@@ -9,7 +9,7 @@ export interface FolderEntry {
 
 const MOST_LINK_HOPS = 40;
 
-/** One run's view of the host. What it was asked for is what a watcher has to watch. */
+/** The files as one run sees them. It records what was read, so that a watcher knows what to watch. */
 export class FileSystem {
   readonly host: Host;
   /** The real paths of the files that were read. */
@@ -43,16 +43,24 @@ export class FileSystem {
     return this.host.read(file);
   }
 
-  /** The path with every link followed, whether or not it exists. Nothing if the links loop. */
+  /** The path with every link followed, whether or not it exists. It is undefined if the links loop. */
   realPath(path: string, hops = 0): string | undefined {
     if (this.#realPaths.has(path)) return this.#realPaths.get(path);
     if (dirname(path) === path) return path;
     const parent = hops > MOST_LINK_HOPS ? undefined : this.realPath(dirname(path), hops);
     const here = parent && childPath(parent, basename(path));
     const target = here && this.host.readLink(here);
-    const real = parent && target ? this.realPath(resolve(parent, target), hops + 1) : here;
+    const real = parent && target ? this.#followLink(parent, target, hops + 1) : here;
     this.#realPaths.set(path, real);
     return real;
+  }
+
+  /** In a link's target, `..` leaves the folder that the parts before it lead to. Only Windows cancels it as text. */
+  #followLink(folder: string, target: string, hops: number): string | undefined {
+    if (sep === '\\') return this.realPath(resolve(folder, target), hops);
+    let current: string | undefined = isAbsolute(target) ? sep : folder;
+    for (const name of target.split(sep)) current &&= this.realPath(resolve(current, name), hops);
+    return current;
   }
 
   /** The real path of a place given from the manifest's folder, if promptc may write there. */

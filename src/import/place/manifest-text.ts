@@ -86,11 +86,3 @@ export function withEntries(manifest: string, key: string, entries: Entries, gap
   const end = endOfContent(text, next ? lineStartAt(text, next.key.start) : text.length);
   return spliced(text, end, end, gap + block);
 }
-
-/** Gives a text the byte order mark and the line ends that its file had. */
-export function inStyleOf(bytes: Uint8Array | undefined, text: string): string {
-  const before = bytes ? Buffer.from(bytes).toString() : '';
-  return (
-    (before.startsWith('\ufeff') ? '\ufeff' : '') + (before.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text)
-  );
-}
