@@ -1,3 +1,4 @@
+import { type History, readHistory } from './history.js';
 import { type LayerOptions, type Layers, measureLayers } from './layers.js';
 import { type MaskLimits, planMask } from './mask.js';
 import type { Message } from './message.js';
@@ -31,19 +32,20 @@ export interface Advice {
 
 /** Says what to do before the next request, and how the context window is being used. */
 export function advise(messages: readonly Message[], options: AdviceOptions): Advice {
-  const layers = measureLayers(messages, options);
+  const history = readHistory(messages);
+  const layers = measureLayers(history, options);
   const usedTokens = options.usedTokens ?? sum(Object.values(layers), (layer) => layer.tokens);
-  return { action: chooseAction(messages, usedTokens, options), usedTokens, share: usedTokens / options.limit, layers };
+  return { action: chooseAction(history, usedTokens, options), usedTokens, share: usedTokens / options.limit, layers };
 }
 
-function chooseAction(messages: readonly Message[], usedTokens: number, options: AdviceOptions): Advice['action'] {
+function chooseAction(history: History, usedTokens: number, options: AdviceOptions): Advice['action'] {
   const { limit, replyTokens = 0, actAt = 0.7, compactAt = 0.85, countTokens, mediaTokens } = options;
   assertAmounts({ usedTokens, replyTokens, actAt, compactAt });
   if (usedTokens / limit >= compactAt || usedTokens + replyTokens > limit) return 'compact';
   if (usedTokens / limit < actAt) return 'continue';
   if (options.newTask) return 'clear';
   // Masking that leaves the share this high would cost the cache now and again at the compaction that follows.
-  const { freedTokens } = planMask(messages, { countTokens, mediaTokens, ...options.mask });
+  const { freedTokens } = planMask(history, { countTokens, mediaTokens, ...options.mask });
   if ((usedTokens - freedTokens) / limit < actAt) return 'mask';
   return options.complexTask ? 'delegate' : 'compact';
 }

@@ -1,9 +1,9 @@
-import { isInstruction, type Message } from './message.js';
+import { findCut } from './find-cut.js';
+import { type History, readHistory, visibleDialogue } from './history.js';
+import type { Entry, Message } from './message.js';
 import { assertAmounts } from './options.js';
 import { summarisedTurns, summaryMessage } from './summary.js';
-import { toolActivity } from './tool-activity.js';
 import { transcriptOf } from './transcript.js';
-import { turnBoundaries } from './turns.js';
 
 interface SummaryRequest<M> {
   readonly prompt: string;
@@ -31,37 +31,52 @@ export async function compact<M extends Message>(
   assertAmounts({ keepTurns });
   if (typeof prompt !== 'string')
     throw new TypeError('The option prompt must be a string, such as render(agent).text.');
-  const { compactedTurns, cut } = findCut(messages, keepTurns);
+  const history = readHistory(messages);
+  const { compactedTurns, cut } = findCut(history, keepTurns);
   if (compactedTurns === 0) return { messages: [...messages], compactedTurns };
 
-  const opening = messages.findIndex((message) => !isInstruction(message));
-  const leading = messages.slice(0, opening);
-  const older = messages.slice(opening, cut);
-  const replaced = older.filter((message) => !isInstruction(message));
-  const kept = [...older.filter(isInstruction), ...messages.slice(cut)];
-  const turnsInSummary = summarisedTurns(messages) + compactedTurns;
-  const transcript = transcriptOf(replaced);
+  const { leading, replaced, kept } = divide(messages, history, cut);
+  const turnsInSummary = summarisedTurns(history) + compactedTurns;
+  const transcript = transcriptOf(visibleDialogue(history, 0, cut).filter((entry) => !entry.encryptedSummary));
 
   await archive?.([...messages]);
   const summary = await summarise({ prompt, messages: replaced, transcript });
   if (typeof summary !== 'string' || summary.trim() === '') {
     throw new Error('The summariser returned no text, so the history was not compacted.');
   }
-  // A user message with text content is valid for both providers.
+  // A user message with text content is valid in every format.
   return { messages: [...leading, summaryMessage(summary, turnsInSummary) as M, ...kept], compactedTurns };
 }
 
-/** The latest turn boundary that keeps enough turns and lies between no call and its result, present or to come. */
-function findCut(messages: readonly Message[], keepTurns: number): { compactedTurns: number; cut: number } {
-  const { calls, results } = toolActivity(messages);
-  const endOfCall = new Map(
-    results.map(({ call, status, messageIndex }) => [call, status === 'running' ? Infinity : messageIndex]),
-  );
-  const splitsCall = (index: number): boolean =>
-    calls.some((call) => call.messageIndex < index && index <= (endOfCall.get(call) ?? Infinity));
+/** Sorts the messages into those that go before the summary, into it, and after it. */
+function divide<M extends Message>(
+  messages: readonly M[],
+  history: History,
+  cut: number,
+): { leading: M[]; replaced: M[]; kept: M[] } {
+  const { entries } = history;
+  const opening = entries.findIndex(({ role }) => role !== 'instruction');
+  const older = (test: (entry: Entry) => boolean | undefined): M[] =>
+    messages.filter((_, index) => index >= opening && index < cut && test(entries[index] as Entry));
+  const carried = [
+    ...(successorsOfSummary(history) as M[]),
+    ...older(({ role, temporary }) => role === 'instruction' && !temporary),
+  ];
+  // Anthropic takes a system message only between user input and a reply or the end. It has no developer role.
+  const place = carried.some(({ role }) => role === 'system') ? endOfInput(history, cut) : cut;
+  return {
+    leading: [...messages.slice(0, opening), ...older((entry) => entry.encryptedSummary).slice(-1)],
+    replaced: older(({ role }) => role !== 'instruction'),
+    kept: [...messages.slice(cut, place), ...carried, ...messages.slice(place)],
+  };
+}
 
-  const boundaries = turnBoundaries(messages);
-  const lastAllowed = boundaries.length - 1 - keepTurns;
-  const turn = boundaries.findLastIndex((index, position) => position <= lastAllowed && !splitsCall(index));
-  return { compactedTurns: Math.max(turn, 0), cut: boundaries[turn] ?? 0 };
+function successorsOfSummary({ entries, firstVisible }: History): Message[] {
+  const parts = entries[firstVisible]?.parts ?? [];
+  return parts.flatMap((part) => (part.kind === 'summary' && part.successor ? [part.successor] : []));
+}
+
+function endOfInput({ entries }: History, start: number): number {
+  const end = entries.findIndex(({ role }, index) => index >= start && role !== 'input');
+  return end < 0 ? entries.length : end;
 }

@@ -1,8 +1,7 @@
 import type { RenderedPrompt } from '../runtime/render.js';
-import { isInstruction, type Message } from './message.js';
+import { type History, instructionsOf, startOfLastTurns, visibleDialogue } from './history.js';
 import { assertAmounts } from './options.js';
-import { type CountOptions, tokensOfMessages, tokensOfPrompt } from './tokens.js';
-import { startOfLastTurns } from './turns.js';
+import { type CountOptions, tokensOfEntries, tokensOfPrompt } from './tokens.js';
 
 type Layer = 'priming' | 'tools' | 'history' | 'workingSet';
 
@@ -26,7 +25,7 @@ interface LayerUse {
 
 export type Layers = { readonly [layer in Layer]: LayerUse };
 
-export function measureLayers(messages: readonly Message[], options: LayerOptions): Layers {
+export function measureLayers(conversation: History, options: LayerOptions): Layers {
   const { limit, workingTurns = 5 } = options;
   const { priming = 0.1, tools = 0.2, history = 0.6, workingSet = 0.3 } = options.maxShares ?? {};
   if (!(limit > 0)) throw new RangeError(`The option limit must be a number above 0, but it is ${limit}.`);
@@ -36,17 +35,14 @@ export function measureLayers(messages: readonly Message[], options: LayerOption
     const share = tokens / limit;
     return { tokens, share, maxShare, over: share > maxShare };
   };
-  const tokensOfDialogue = (span: readonly Message[]): number =>
-    tokensOfMessages(
-      span.filter((message) => !isInstruction(message)),
-      options,
-    );
-  const promptTokens = tokensOfPrompt(options.prompt, messages, options);
-  const firstWorking = startOfLastTurns(messages, workingTurns);
+  const tokensOfDialogue = (start: number, end?: number): number =>
+    tokensOfEntries(visibleDialogue(conversation, start, end), options);
+  const promptTokens = tokensOfPrompt(options.prompt, conversation, options);
+  const firstWorking = startOfLastTurns(conversation, workingTurns);
   return {
-    priming: use(promptTokens.system + tokensOfMessages(messages.filter(isInstruction), options), priming),
+    priming: use(promptTokens.system + tokensOfEntries(instructionsOf(conversation), options), priming),
     tools: use(promptTokens.tools, tools),
-    history: use(tokensOfDialogue(messages.slice(0, firstWorking)), history),
-    workingSet: use(tokensOfDialogue(messages.slice(firstWorking)), workingSet),
+    history: use(tokensOfDialogue(0, firstWorking), history),
+    workingSet: use(tokensOfDialogue(firstWorking), workingSet),
   };
 }

@@ -1,8 +1,8 @@
-import { type Message, textOf, withResultContent } from './message.js';
+import { type History, readHistory, startOfLastTurns } from './history.js';
+import { fieldsOf, type Message, textOf } from './message.js';
 import { assertAmounts } from './options.js';
 import { type CountOptions, sum, tokensOfParts, tokensOfText } from './tokens.js';
 import { asToolResult, type Result, type ToolResult, toolActivity } from './tool-activity.js';
-import { startOfLastTurns } from './turns.js';
 
 export interface MaskLimits {
   /** Results in this many of the last turns stay. Default 10. */
@@ -30,31 +30,32 @@ export async function maskToolResults<M extends Message>(
   messages: readonly M[],
   options: MaskOptions = {},
 ): Promise<{ messages: M[]; maskedResults: number; freedTokens: number }> {
+  const { targets } = planMask(readHistory(messages), options);
   const masked = [...messages];
-  const { targets } = planMask(messages, options);
   let freedTokens = 0;
   for (const { result, tokens } of targets) {
     const reference = await options.store?.(asToolResult(result));
     if (typeof reference === 'object' && reference) throw new TypeError('`store` must return a string, not an object.');
     const text = marker(reference);
-    masked[result.messageIndex] = withResultContent(masked[result.messageIndex] as M, result, text);
+    masked[result.messageIndex] = result.replace?.(fieldsOf(masked[result.messageIndex]), text) as M;
     freedTokens += tokens - tokensOfText(text, options);
   }
   return { messages: masked, maskedResults: targets.length, freedTokens };
 }
 
-export function planMask(messages: readonly Message[], options: MaskLimits & CountOptions): MaskPlan {
+export function planMask(history: History, options: MaskLimits & CountOptions): MaskPlan {
   const { keepTurns = 10, keepTokens = 40_000, minFreedTokens = 20_000 } = options;
   assertAmounts({ keepTurns, keepTokens, minFreedTokens });
-  const firstKept = startOfLastTurns(messages, keepTurns);
+  const firstKept = startOfLastTurns(history, keepTurns);
   const markerTokens = tokensOfText(marker(), options);
 
   const targets: { result: Result; tokens: number }[] = [];
   let newerTokens = 0;
-  for (const result of toolActivity(messages).results.reverse()) {
+  for (const result of toolActivity(history).results.reverse()) {
+    if (result.messageIndex < history.firstVisible) break;
     const tokens = tokensOfParts(result.parts, options);
     const isOld = result.messageIndex < firstKept && newerTokens >= keepTokens;
-    if (isOld && result.replaceable && tokens > markerTokens && !isMasked(result)) targets.push({ result, tokens });
+    if (isOld && result.replace && tokens > markerTokens && !isMasked(result)) targets.push({ result, tokens });
     newerTokens += tokens;
   }
   const freedTokens = sum(targets, ({ tokens }) => tokens - markerTokens);

@@ -1,7 +1,8 @@
 import { getByName } from '../runtime/get-by-name.js';
 import type { RenderedPrompt, RenderedReminder } from '../runtime/render.js';
+import { type History, instructionsOf, readHistory, visibleDialogue } from './history.js';
 import type { Message } from './message.js';
-import { type CountOptions, tokensOfMessages, tokensOfPrompt } from './tokens.js';
+import { type CountOptions, tokensOfEntries, tokensOfPrompt } from './tokens.js';
 import type { ToolResult } from './tool-activity.js';
 import { crossings, situationOf } from './triggers.js';
 
@@ -17,11 +18,11 @@ export interface ReminderOptions extends CountOptions {
   readonly state?: ReminderState | undefined;
   /** The size of the request, when the provider has told you. It replaces the count. */
   readonly usedTokens?: number;
-  /** Replaces the default test: Anthropic's `is_error`, or an OpenAI result that starts with the word "error". */
+  /** Replaces the default test: the format's mark of failure or, where it has none, the opening word "error". */
   readonly isFailure?: (result: ToolResult) => boolean;
 }
 
-/** Content for a user message of either provider. */
+/** Content for a user message in every format but OpenAI Responses, which takes its `text`. */
 type TextBlock = {
   type: 'text';
   text: string;
@@ -33,12 +34,13 @@ export function dueReminders(
   options: ReminderOptions,
 ): { names: string[]; blocks: TextBlock[]; state: ReminderState } {
   const { prompt, state = { turn: 0, holding: [] } } = options;
+  const history = readHistory(messages);
   let { usedTokens } = options;
   const countOnce = (): number => {
-    usedTokens ??= tokensOfRequest(messages, options);
+    usedTokens ??= tokensOfRequest(history, options);
     return usedTokens;
   };
-  const situation = situationOf(messages, countOnce, options.isFailure);
+  const situation = situationOf(history, countOnce, options.isFailure);
 
   const holding: string[] = [];
   const due = new Set<RenderedReminder>();
@@ -66,7 +68,7 @@ function reminderBlock({ text }: RenderedReminder): TextBlock {
   return { type: 'text', text: `<system-reminder>\n${text}${text.endsWith('\n') ? '' : '\n'}</system-reminder>` };
 }
 
-function tokensOfRequest(messages: readonly Message[], options: ReminderOptions): number {
-  const { system, tools } = tokensOfPrompt(options.prompt, messages, options);
-  return system + tools + tokensOfMessages(messages, options);
+function tokensOfRequest(history: History, options: ReminderOptions): number {
+  const { system, tools } = tokensOfPrompt(options.prompt, history, options);
+  return system + tools + tokensOfEntries([...instructionsOf(history), ...visibleDialogue(history)], options);
 }

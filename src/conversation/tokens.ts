@@ -1,6 +1,7 @@
-import { type CountTokens, estimateTokens } from '../runtime/estimate-tokens.js';
+import { type CountTokens, checkedCounter } from '../runtime/estimate-tokens.js';
 import type { RenderedPrompt } from '../runtime/render.js';
-import { isInstruction, type Message, type Part, partsOf, textOf } from './message.js';
+import { type History, instructionsOf } from './history.js';
+import { type Entry, type Part, textOf } from './message.js';
 import { assertAmounts } from './options.js';
 
 export interface CountOptions {
@@ -13,8 +14,8 @@ export interface CountOptions {
 /** Roles, ids and delimiters, which the provider adds around each message, call and result. */
 const FRAMING_TOKENS = 8;
 
-export function tokensOfText(text: string, { countTokens = estimateTokens }: CountOptions): number {
-  return countTokens(text);
+export function tokensOfText(text: string, { countTokens }: CountOptions): number {
+  return checkedCounter(countTokens)(text);
 }
 
 export function tokensOfParts(parts: readonly Part[], options: CountOptions): number {
@@ -28,18 +29,18 @@ export function tokensOfParts(parts: readonly Part[], options: CountOptions): nu
   });
 }
 
-export function tokensOfMessages(messages: readonly Message[], options: CountOptions): number {
-  return sum(messages, (message) => FRAMING_TOKENS + tokensOfParts(partsOf(message), options));
+export function tokensOfEntries(entries: readonly Entry[], options: CountOptions): number {
+  return sum(entries, ({ parts }) => FRAMING_TOKENS + tokensOfParts(parts, options));
 }
 
 /** What the prompt adds to the messages. An OpenAI history holds the system prompt already. */
 export function tokensOfPrompt(
   prompt: RenderedPrompt | undefined,
-  messages: readonly Message[],
+  history: History,
   options: CountOptions,
 ): { system: number; tools: number } {
   if (!prompt) return { system: 0, tools: 0 };
-  const isInMessages = messages.filter(isInstruction).some((message) => textOf(partsOf(message)).includes(prompt.text));
+  const isInMessages = instructionsOf(history).some(({ parts }) => textOf(parts).includes(prompt.text));
   return {
     system: isInMessages ? 0 : tokensOfText(prompt.text, options),
     tools: sum(prompt.tools, (tool) => tokensOfText(JSON.stringify(tool), options)),

@@ -1,11 +1,17 @@
-import { type CallPart, type Message, partsOf, type ResultPart, textOf } from './message.js';
+import type { History } from './history.js';
+import { type CallPart, type ResultPart, textOf } from './message.js';
 
-export interface Call extends CallPart {
+interface Placed {
   readonly messageIndex: number;
+  /** Counted from 1 at the start of the history. */
+  readonly turn: number;
 }
 
-export interface Result extends ResultPart {
-  readonly messageIndex: number;
+export interface Call extends CallPart, Placed {
+  readonly caller: Call | undefined;
+}
+
+export interface Result extends ResultPart, Placed {
   readonly call: Call | undefined;
 }
 
@@ -21,19 +27,26 @@ export interface ToolResult {
 }
 
 /** Every call and result in order, with each result tied to its call. */
-export function toolActivity(messages: readonly Message[]): { calls: Call[]; results: Result[] } {
+export function toolActivity({ entries, boundaries }: History): { calls: Call[]; results: Result[] } {
   const calls: Call[] = [];
   const results: Result[] = [];
-  // Some servers number calls from zero in every reply, so an id means the latest call that had it.
-  const latestCalls = new Map<string, Call>();
-  for (const [messageIndex, message] of messages.entries()) {
-    for (const part of partsOf(message)) {
+  // Some servers number calls from zero in every reply, or give all one id. So an id means the calls of the latest
+  // turn that had it, and they are answered in order.
+  const latest = new Map<unknown, { calls: Call[]; answered: number }>();
+  let turn = 0;
+  for (const [messageIndex, { parts }] of entries.entries()) {
+    if (turn < boundaries.length - 1 && messageIndex === boundaries[turn]) turn++;
+    for (const part of parts) {
       if (part.kind === 'call') {
-        const call = { ...part, messageIndex };
+        const call = { ...part, messageIndex, turn, caller: latest.get(part.callerId)?.calls.at(-1) };
         calls.push(call);
-        latestCalls.set(call.id, call);
+        const group = latest.get(call.id);
+        if (group?.calls[0]?.turn === turn) group.calls.push(call);
+        else latest.set(call.id, { calls: [call], answered: 0 });
       } else if (part.kind === 'result') {
-        results.push({ ...part, messageIndex, call: latestCalls.get(part.callId) });
+        const group = latest.get(part.callId);
+        results.push({ ...part, messageIndex, turn, call: group?.calls[group.answered] ?? group?.calls.at(-1) });
+        if (group && part.status !== 'running') group.answered++;
       }
     }
   }

@@ -1,8 +1,7 @@
 import type { Trigger } from '../runtime/format.js';
-import type { Message } from './message.js';
+import type { History } from './history.js';
 import { summarisedTurns } from './summary.js';
 import { asToolResult, type Call, type ToolResult, toolActivity } from './tool-activity.js';
-import { turnBoundaries } from './turns.js';
 
 /** What triggers look at. Turns are numbered from 1, and keep their numbers through compaction. */
 export interface Situation {
@@ -17,25 +16,24 @@ export interface Situation {
 }
 
 export function situationOf(
-  messages: readonly Message[],
+  history: History,
   usedTokens: () => number,
   isFailure?: (result: ToolResult) => boolean,
 ): Situation {
-  const earlierTurns = summarisedTurns(messages);
-  const starts = turnBoundaries(messages).slice(0, -1);
-  const turnOf = ({ messageIndex }: { readonly messageIndex: number }): number =>
-    earlierTurns + 1 + starts.findLastIndex((start) => start <= messageIndex);
+  const earlierTurns = summarisedTurns(history);
+  const turns = history.boundaries.length - 1;
+  const turnOf = ({ turn }: { readonly turn: number }): number => earlierTurns + turn;
 
-  const { calls, results } = toolActivity(messages);
+  const { calls, results } = toolActivity(history);
   const finished = results.filter((result) => result.status !== 'running');
-  const newest = calls.at(-1);
+  const newest = calls.slice(-1).map(signatureOf)[0];
   return {
-    turn: earlierTurns + starts.length,
+    turn: earlierTurns + turns,
     failures: finalRun(finished, (result) => isFailure?.(asToolResult(result)) ?? result.status === 'failed').map(
       turnOf,
     ),
-    repeats: finalRun(calls, (call) => newest !== undefined && isSameCall(call, newest)).map(turnOf),
-    calledTools: calls.filter((call) => call.messageIndex >= (starts.at(-1) ?? 0)).map((call) => call.name),
+    repeats: finalRun(calls, (call) => signatureOf(call) === newest).map(turnOf),
+    calledTools: calls.filter((call) => call.turn === turns).map((call) => call.name),
     usedTokens,
   };
 }
@@ -59,8 +57,8 @@ function finalRun<T>(items: readonly T[], belongs: (item: T) => boolean): T[] {
   return items.slice(items.findLastIndex((item) => !belongs(item)) + 1);
 }
 
-function isSameCall(a: Call, b: Call): boolean {
-  return a.name === b.name && canonical(a.input) === canonical(b.input);
+function signatureOf({ name, input }: Call): string {
+  return `${name}\n${canonical(input)}`;
 }
 
 /** A model that repeats itself may still vary spacing and key order. */

@@ -1,18 +1,28 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
 import { compact, maskToolResults } from '../../src/conversation/index.js';
-import { agentRun, anthropic, assistant, frozen, openai, providers, user, words } from './histories.js';
+import {
+  agentRun,
+  anthropic,
+  assistant,
+  chat,
+  frozen,
+  lastRounds,
+  openai,
+  compacting as options,
+  providers,
+  responses,
+  summary,
+  user,
+  words,
+} from './histories.js';
 import { assertWellFormedMessages } from './well-formed.js';
-
-const options = { prompt: 'Summarise.', summarise: () => 'So far.' };
-const summary = (turns) => user(`<conversation-summary turns="${turns}">\nSo far.\n</conversation-summary>`);
-const chat = (turns) => Array.from({ length: turns }, (_, turn) => [user(`Q${turn}`), assistant(`A${turn}`)]).flat();
 
 describe.each(providers)('$name', (provider) => {
   it('keeps the last 5 rounds of a run on one request', async () => {
     const history = agentRun(provider, 300);
     expect(await compact(history, options)).toEqual({
-      messages: [summary(295), ...history.slice(-10)],
+      messages: [summary(295), ...lastRounds(provider, history, 5)],
       compactedTurns: 295,
     });
   });
@@ -38,7 +48,28 @@ describe.each(providers)('$name', (provider) => {
 
   it('keeps a call that awaits its result', async () => {
     const history = agentRun(provider, 3).slice(0, -1);
-    expect((await compact(history, { ...options, keepTurns: 0 })).messages).toEqual([summary(2), history.at(-1)]);
+    expect((await compact(history, { ...options, keepTurns: 0 })).messages).toEqual([
+      summary(2),
+      ...provider.round([{ id: 'call3' }]).slice(0, -1),
+    ]);
+  });
+
+  it.each([
+    ['an interrupted call', [...provider.round([{ id: 'a' }]).slice(0, -1), user('Stop.')]],
+    ['two calls with one id', provider.round([{ id: 'a' }, { id: 'a' }])],
+    [
+      'two calls with one id and one result',
+      provider
+        .round([{ id: 'a' }, { id: 'a' }])
+        .slice(0, -1)
+        .concat(user('Next.')),
+    ],
+  ])('compacts past %s', async (_, first) => {
+    const rest = agentRun(provider, 49).slice(1);
+    expect(await compact([user('Go.'), ...first, ...rest], options)).toEqual({
+      messages: [summary(45), ...lastRounds(provider, rest, 5)],
+      compactedTurns: 45,
+    });
   });
 
   it('copes with a server that reuses call ids', async () => {
@@ -60,6 +91,50 @@ it('keeps system and developer messages, and every result of parallel calls', as
   const history = [system, ...chat(2), developer, ...chat(2), user('Go.'), ...round];
   const { messages } = await compact(history, { ...options, keepTurns: 1 });
   expect(messages).toEqual([system, summary(4), developer, user('Go.'), ...round]);
+});
+
+describe('a system message in mid-conversation', () => {
+  const system = (content, fields) => ({ role: 'system', content, ...fields });
+  const start = [user('Q'), system('First.'), assistant('A')];
+  const keeping = async (keepTurns, history) => (await compact(history, { ...options, keepTurns })).messages;
+
+  it('moves behind the input of the first kept turn, ahead of newer ones', async () => {
+    const messages = await keeping(1, [...start, user('Go.'), system('Second.'), assistant('Done.'), user('More.')]);
+    expect(messages).toEqual([
+      summary(1),
+      user('Go.'),
+      system('First.'),
+      system('Second.'),
+      assistant('Done.'),
+      user('More.'),
+    ]);
+  });
+
+  it('ends a history that keeps no reply', async () => {
+    expect(await keeping(0, [...start, user('Go.')])).toEqual([summary(1), user('Go.'), system('First.')]);
+  });
+
+  it.each([{ clear_at: 'next_user_message' }, { providerOptions: { anthropic: { clearAt: 'next_user_message' } } }])(
+    'does not come back once it has lapsed by %j',
+    async (fields) => {
+      const history = [user('Q'), system('Once.', fields), assistant('A'), user('Go.')];
+      expect(await keeping(0, history)).toEqual([summary(1), user('Go.')]);
+    },
+  );
+});
+
+it('keeps a program with the calls that it makes, until it has its result', async () => {
+  const program = { type: 'program', id: 'p', call_id: 'run', code: 'read()', fingerprint: 'f' };
+  const made = (id) =>
+    responses
+      .round([{ id }])
+      .slice(1)
+      .map((item) => ({ ...item, caller: { type: 'program', caller_id: 'run' } }));
+  const running = [user('Go.'), program, ...made('a'), ...made('b')];
+  const all = { ...options, keepTurns: 0 };
+  expect((await compact([...chat(2), ...running], all)).messages).toEqual([summary(2), ...running]);
+  const end = { type: 'program_output', id: 'o', call_id: 'run', result: 'ok', status: 'completed' };
+  expect((await compact([...chat(2), ...running, end], all)).messages).toEqual([summary(4)]);
 });
 
 it('keeps a call that is still running, or whose last result is kept', async () => {
@@ -104,7 +179,11 @@ it('keeps any mix of chat and parallel calls well formed, after masking too', as
     fc.asyncProperty(callsPerTurn, fc.nat(8), async (turns, keepTurns) => {
       const rounds = turns.flatMap((count, turn) =>
         count === 0
-          ? [assistant('Done.'), user('More.')]
+          ? [
+              assistant('Done.'),
+              user('More.'),
+              ...(turn % 2 && turn < turns.length - 1 ? [{ role: 'system', content: 'Rule.' }] : []),
+            ]
           : anthropic.round(
               Array.from({ length: count }, (_, call) => ({ id: `t${turn}_${call}`, output: words(30) })),
             ),

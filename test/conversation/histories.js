@@ -48,7 +48,63 @@ export const openai = {
   outputs: (messages) => messages.filter(({ role }) => role === 'tool').map(({ content }) => content),
 };
 
-export const providers = [anthropic, openai];
+export const aiSdk = {
+  name: 'AI SDK',
+  round: (calls) => [
+    assistant([
+      { type: 'reasoning', text: 'Hmm.' },
+      ...calls.map(({ id, name = 'read', input = { id } }) => ({
+        type: 'tool-call',
+        toolCallId: id,
+        toolName: name,
+        input,
+      })),
+    ]),
+    {
+      role: 'tool',
+      content: calls.map(({ id, name = 'read', output = 'ok', failed }) => ({
+        type: 'tool-result',
+        toolCallId: id,
+        toolName: name,
+        output: { type: failed ? 'error-text' : 'text', value: output },
+      })),
+    },
+  ],
+  contentOf: (value) => ({ type: 'text', value }),
+  outputs: (messages) =>
+    messages.filter(({ role }) => role === 'tool').flatMap(({ content }) => content.map(({ output }) => output.value)),
+};
+
+export const responses = {
+  name: 'OpenAI Responses',
+  round: (calls) => [
+    { type: 'reasoning', id: `rs_${calls[0].id}`, summary: [], encrypted_content: 'Hmm.' },
+    ...calls.map(({ id, name = 'read', input = { id } }) => ({
+      type: 'function_call',
+      id: `fc_${id}`,
+      call_id: id,
+      name,
+      arguments: JSON.stringify(input),
+    })),
+    ...calls.map(({ id, output = 'ok', failed }) => ({
+      type: 'function_call_output',
+      call_id: id,
+      output: failed ? `Error: ${output}` : output,
+    })),
+  ],
+  outputs: (items) => items.filter(({ type }) => type === 'function_call_output').map(({ output }) => output),
+};
+
+export const providers = [anthropic, openai, aiSdk, responses];
+
+/** The messages of the last rounds of a run. */
+export const lastRounds = (provider, history, count) => history.slice(-count * provider.round([{ id: 'a' }]).length);
+
+export const chat = (turns) =>
+  Array.from({ length: turns }, (_, turn) => [user(`Q${turn}`), assistant(`A${turn}`)]).flat();
+export const summary = (turns) => user(`<conversation-summary turns="${turns}">\nSo far.\n</conversation-summary>`);
+export const compacting = { prompt: 'Summarise.', summarise: () => 'So far.' };
+export const maskingAll = { keepTurns: 0, keepTokens: 0, minFreedTokens: 0 };
 
 /** One request and then tool rounds, frozen so that any change to the input throws. */
 export function agentRun(provider, rounds, output) {

@@ -1,9 +1,19 @@
 import { describe, expect, it, vi } from 'vitest';
 import { maskToolResults } from '../../src/conversation/index.js';
-import { agentRun, anthropic, assistant, countWords, frozen, providers, user, words } from './histories.js';
+import {
+  agentRun,
+  anthropic,
+  assistant,
+  countWords,
+  maskingAll as everything,
+  frozen,
+  lastRounds,
+  providers,
+  user,
+  words,
+} from './histories.js';
 
 const MARKER = '[Old tool result removed]';
-const everything = { keepTurns: 0, keepTokens: 0, minFreedTokens: 0 };
 const mask = (messages, options) => maskToolResults(messages, { countTokens: countWords, ...options });
 
 describe.each(providers)('$name', (provider) => {
@@ -12,7 +22,7 @@ describe.each(providers)('$name', (provider) => {
     const history = agentRun(provider, 30, output);
     const result = await mask(history);
     expect(result).toEqual({
-      messages: [...agentRun(provider, 20, MARKER), ...history.slice(41)],
+      messages: [...agentRun(provider, 20, MARKER), ...lastRounds(provider, history, 10)],
       maskedResults: 20,
       freedTokens: 20 * 4996,
     });
@@ -36,6 +46,7 @@ describe.each(providers)('$name', (provider) => {
   it('stores each of parallel results once, and leaves those shorter than the marker', async () => {
     const output = words(50);
     const calls = [{ id: 'a', output }, { id: 'b' }, { id: 'c', name: 'bash', output }];
+    const content = provider.contentOf?.(output) ?? output;
     const store = vi.fn(async ({ id }) => `${id}.txt`);
     const first = await mask(frozen([user('Go.'), ...provider.round(calls)]), { ...everything, store });
     const second = await mask(first.messages, { ...everything, store });
@@ -45,8 +56,8 @@ describe.each(providers)('$name', (provider) => {
       '[Old tool result removed; stored at c.txt]',
     ]);
     expect(store.mock.calls.flat()).toEqual([
-      { id: 'a', name: 'read', text: output, content: output },
-      { id: 'c', name: 'bash', text: output, content: output },
+      { id: 'a', name: 'read', text: output, content },
+      { id: 'c', name: 'bash', text: output, content },
     ]);
   });
 

@@ -51,8 +51,8 @@ describe.each(providers)('$name', (provider) => {
     const edit = { name: 'edit' };
     const trigger = { beforeTool: ['write', 'edit'] };
     expect(await firings(provider, trigger, [ok, edit, [ok, edit, edit], ok])).toEqual([2, 3]);
-    const [reply] = provider.round([{ id: 'a', ...edit }]);
-    expect(dueReminders([user('Go.'), reply], { prompt: promptWith(trigger) }).blocks).toEqual([block]);
+    const reply = provider.round([{ id: 'a', ...edit }]).slice(0, -1);
+    expect(dueReminders([user('Go.'), ...reply], { prompt: promptWith(trigger) }).blocks).toEqual([block]);
   });
 
   it('everyTurns and runs of failures carry on through compaction', async () => {
@@ -66,6 +66,11 @@ describe.each(providers)('$name', (provider) => {
     const options = { countTokens: countWords, compactEvery: 10 };
     expect(await firings(provider, { tokensOver: 7000 }, rounds, options)).toEqual([7, 12]);
   });
+});
+
+it('follows a run of 20,000 failures', () => {
+  const rounds = Array.from({ length: 20_000 }, (_, turn) => openai.round([{ id: `t${turn}`, failed: true }]));
+  expect(dueReminders(rounds.flat(), { prompt: promptWith({ failedToolCalls: 20_000 }) }).names).toEqual(['note']);
 });
 
 it('counts the prompt, unless it is told the size', () => {

@@ -6,7 +6,7 @@ const FIELDS = {
   tool_use: ['id', 'name', 'input'],
   tool_result: ['tool_use_id', 'content', 'is_error'],
 };
-const BLOCKS_OF_ROLE = { user: ['text', 'tool_result'], assistant: ['text', 'thinking', 'tool_use'] };
+const BLOCKS_OF_ROLE = { system: ['text'], user: ['text', 'tool_result'], assistant: ['text', 'thinking', 'tool_use'] };
 
 export const blocksOf = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
 
@@ -28,7 +28,12 @@ function assertBlocks(blocks, types) {
 /** Anthropic's rules for `messages`. */
 export function assertWellFormedMessages(messages) {
   assert.equal(messages[0].role, 'user', 'the first message is not from the user');
-  assert.equal(messages.at(-1).role, 'user', 'the last message is not from the user');
+  assert.notEqual(messages.at(-1).role, 'assistant', 'the last message is a reply');
+  assert.doesNotMatch(
+    messages.map(({ role }) => role).join(' '),
+    /assistant system|system user/,
+    'a misplaced system message',
+  );
   const allIds = [];
   let awaited = [];
   for (const message of messages) {
@@ -65,4 +70,40 @@ export function assertWellFormedRequest(request) {
       `${call.name} is not defined`,
     );
   }
+}
+
+/** OpenAI's rules for Chat `messages`. */
+export function assertWellFormedChat(messages) {
+  let awaited = [];
+  for (const { role, content, tool_calls: calls = [], tool_call_id: id } of messages) {
+    if (role === 'tool') {
+      assert.equal(id, awaited.shift(), 'a result has no call');
+      assert.equal(typeof content, 'string');
+    } else {
+      assert.deepEqual(awaited, [], 'a call has no result');
+      awaited = calls.map((call) => call.id);
+    }
+  }
+  assert.deepEqual(awaited, [], 'a call has no result');
+}
+
+/** OpenAI's rules for Responses `input`. `reasoningOf` gives the id of the reasoning that came with a call. */
+export function assertWellFormedItems(items, reasoningOf) {
+  const awaited = new Set();
+  let reasoning;
+  for (const [index, item] of items.entries()) {
+    if (item.type === 'reasoning') {
+      reasoning = item.id;
+      assert(items[index + 1]?.type === 'function_call', 'reasoning lacks the item that followed it');
+    } else if (item.type === 'function_call') {
+      assert.equal(reasoning, reasoningOf(item.call_id), 'a call lacks its reasoning');
+      awaited.add(item.call_id);
+    } else if (item.type === 'function_call_output') {
+      assert(awaited.delete(item.call_id), 'a result has no call');
+      assert.equal(typeof item.output, 'string');
+    } else {
+      assert(typeof item.content === 'string' || item.content.every(({ type }) => /^(in|out)put_text$/.test(type)));
+    }
+  }
+  assert.deepEqual([...awaited], [], 'a call has no result');
 }
