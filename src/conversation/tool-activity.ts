@@ -38,14 +38,14 @@ export function toolActivity({ entries, boundaries }: History): { calls: Call[];
     if (turn < boundaries.length - 1 && messageIndex === boundaries[turn]) turn++;
     for (const part of parts) {
       if (part.kind === 'call') {
-        const call = { ...part, messageIndex, turn, caller: latest.get(part.callerId)?.calls.at(-1) };
+        const call = { messageIndex, turn, caller: latest.get(part.callerId)?.calls.at(-1), ...part };
         calls.push(call);
         const group = latest.get(call.id);
         if (group?.calls[0]?.turn === turn) group.calls.push(call);
         else latest.set(call.id, { calls: [call], answered: 0 });
       } else if (part.kind === 'result') {
         const group = latest.get(part.callId);
-        results.push({ ...part, messageIndex, turn, call: group?.calls[group.answered] ?? group?.calls.at(-1) });
+        results.push({ messageIndex, turn, call: group?.calls[group.answered] ?? group?.calls.at(-1), ...part });
         if (group && part.status !== 'running') group.answered++;
       }
     }
