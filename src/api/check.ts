@@ -9,10 +9,8 @@ import { Workspace } from './context/workspace.js';
 
 async function reportDrift({ workspace, history, compilation }: RunContext, plan: Plan): Promise<void> {
   const { ignoredByGit } = await import('../io/git.js');
-  const ignored = ignoredByGit(workspace.place.folder, [
-    workspace.lockPath,
-    ...plan.steps.map(({ realPath }) => realPath),
-  ]);
+  // If git fails, every file has to be up to date, so a failure cannot hide drift.
+  const ignored = ignoredByGit([workspace.lockPath, ...plan.steps.map(({ realPath }) => realPath)], () => {});
   const stale = ignored.has(workspace.lockPath)
     ? new Set<string>()
     : reportLockDrift(plan, history.stored, workspace.lockName, compilation.problems);

@@ -13,12 +13,13 @@ import { type Compilation, type CompileInput, compileProject, Memo } from '../co
 import { type LockedFile, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/plan.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
-import { discover, type IgnoredByGit } from './discover/discover.js';
+import { discover } from './discover/discover.js';
+import type { IgnoredByGit } from './discover/private-files.js';
 import { agentEntries } from './place/agent-entries.js';
 import { homeAbove, type Placement, placeAgents } from './place/agents.js';
 import { declarePlaceholders } from './place/declare-placeholders.js';
 import { draftAgents } from './place/draft-agents.js';
-import { type ExistingProject, existingProject } from './place/existing-project.js';
+import { type ExistingProject, existingProject, ruleLevelsIn } from './place/existing-project.js';
 import { contentOf, placeFragments } from './place/fragments.js';
 import { withEntries } from './place/manifest-text.js';
 import { overlay } from './prove/overlay.js';
@@ -40,7 +41,6 @@ export interface ImportInput {
   readonly lockName: string;
   readonly lock: string | undefined;
   readonly strict: boolean;
-  /** Those of these paths, which lie in one folder, that git ignores. */
   readonly ignoredByGit: IgnoredByGit;
   readonly tokenizer: CompileInput['tokenizer'];
   readonly onProgress: (activity: string) => void;
@@ -218,6 +218,7 @@ class Importer {
     const manifest = this.#readManifest();
     if (!manifest || this.#hasFailed) return this.#stop();
 
+    this.#problems.rules = ruleLevelsIn(manifest);
     const compilation = this.#compile(host);
     const found = existingProject(host.folder, manifest, compilation);
     const ownFolders = this.#manifestBytes

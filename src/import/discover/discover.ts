@@ -7,14 +7,13 @@ import { type MarkdownFile, originalOf, readMarkdown, reportUnusedSettings } fro
 import type { Original, Skipped } from '../read/original.js';
 import type { Reader } from '../read/reader.js';
 import { composeSections } from '../read/section-files.js';
+import { type IgnoredByGit, privateFiles } from './private-files.js';
 import { filesUnder } from './walk.js';
 
 export interface Discovered {
   readonly originals: readonly Original[];
   readonly skipped: readonly Skipped[];
 }
-
-export type IgnoredByGit = (folder: string, paths: readonly string[]) => ReadonlySet<string>;
 
 const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
@@ -110,8 +109,7 @@ class Discovery implements Discovered {
 
   /** Fragments get committed, so what git ignores is imported only if it is asked for by name. */
   #withoutPrivate(folder: string, files: readonly string[]): string[] {
-    const ignored = this.#ignoredByGit(folder, [folder, ...files]);
-    if (ignored.has(folder)) return [...files];
+    const ignored = privateFiles(folder, files, this.#ignoredByGit, this.#reader);
     for (const file of files) if (ignored.has(file)) this.#skip(file, `git ignores it; ${NAME_IT}`);
     return files.filter((file) => !ignored.has(file));
   }

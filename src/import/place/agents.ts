@@ -70,7 +70,7 @@ class AgentPlacer implements Placement {
     // A file that is in its place has the first right to that place and to its name.
     const rank = (original: Original): number => Number(!this.#staysInPlace(original));
     for (const original of originals.toSorted((a, b) => rank(a) - rank(b)))
-      if (!this.#isOutput(original) && !this.#isImported(original)) this.#add(original);
+      if (!this.#isOutput(original) && !this.#isLinkedOut(original) && !this.#isImported(original)) this.#add(original);
   }
 
   #staysInPlace({ file, runtime }: Original): boolean {
@@ -82,6 +82,14 @@ class AgentPlacer implements Placement {
     const isNested =
       runtime?.target === 'agents-md' && this.#staysInPlace(original) && dirname(file) !== this.#existing.root;
     return agentName(isNested ? `${basename(dirname(file))}-${name}` : name);
+  }
+
+  /** Its place is behind a link that leads out of the project, where no build may write. */
+  #isLinkedOut({ file, path, runtime }: Original): boolean {
+    const isInPlace = runtime && file === resolve(this.#existing.root, runtime.usualPath);
+    if (!isInPlace || this.#reader.files.writablePath(file)) return false;
+    this.skipped.push({ path, reason: 'a link leads out of the project, so it could not be rebuilt' });
+    return true;
   }
 
   #isOutput(original: Original): boolean {

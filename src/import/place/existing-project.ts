@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { ignoreProblems } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
+import type { RuleLevel } from '../../base/problem-list.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { BuiltAgent, Compilation, Placeholder, ReadFragment } from '../../compiler/index.js';
 import { normalizeName, readPlaceholders } from '../../compiler/index.js';
@@ -22,6 +23,14 @@ export interface ExistingProject {
   readonly candidates: readonly Candidate[];
   /** Whether an agent's glob would take in a new file of this name. */
   isGlobbed(name: string): boolean;
+}
+
+const RULE_LEVELS: readonly RuleLevel[] = ['off', 'warning', 'error'];
+
+/** The manifest's `rules`, which apply to import's own warnings too. The compiler reports a wrong level. */
+export function ruleLevelsIn(manifest: Field): Map<string, RuleLevel> {
+  const rules = manifest.entriesOf('rules');
+  return new Map(rules.map(({ key, text }) => [key, RULE_LEVELS.find((level) => level === text) ?? 'warning']));
 }
 
 /** Settings come from the YAML itself, since a manifest that has no agents yet does not compile. */

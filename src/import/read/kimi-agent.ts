@@ -28,6 +28,8 @@ interface Link {
 const BUILT_IN_AGENT = 'default';
 const BUILT_IN_ARGS: readonly (readonly [string, string])[] = [['ROLE_ADDITIONAL', '']];
 const RESOLVED_KEYS = ['extend', 'name', 'system_prompt_path', 'system_prompt_args', 'subagents'];
+/** For these, Kimi takes an empty value as no value, so the parent's stays. */
+const INHERITED_IF_EMPTY = ['model', 'when_to_use', 'system_prompt_args'];
 const VARIABLE_AT_EDGE = /^[ \t]*\$\{[ \t]*(?!KIMI_)\w+[ \t]*\}|\$\{[ \t]*(?!KIMI_)\w+[ \t]*\}[ \t]*$/;
 
 const agentFileSchema = openKeyed({
@@ -114,7 +116,11 @@ export function readKimiAgent(file: string, reader: Reader): Original | undefine
   const path = reader.pathOf(file);
   const extendsBuiltIn = lineage[0]?.agent.get('extend') !== undefined;
   const settings = new Map(
-    lineage.flatMap((link) => link.agent.entries.map((field) => [field.key, { field, file: link.file }] as const)),
+    lineage.flatMap((link) =>
+      link.agent.entries
+        .filter(({ key, isNull }) => !isNull || !INHERITED_IF_EMPTY.includes(key))
+        .map((field) => [field.key, { field, file: link.file }] as const),
+    ),
   );
   const prompt = settings.get('system_prompt_path');
   if (!prompt || prompt.field.isNull) {

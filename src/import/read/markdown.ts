@@ -1,12 +1,11 @@
 import { basename, dirname, parse } from 'node:path';
 import type { Report } from '../../base/diagnostic.js';
-import { lineEndAt, type SourceFile, type Span, textOf } from '../../base/source-file.js';
+import { lineEndAt, type Span, textOf } from '../../base/source-file.js';
 import { listOf } from '../../base/wording.js';
-import { Field } from '../../base/yaml/field.js';
-import { reportYamlProblems } from '../../base/yaml/tree.js';
-import { findFrontmatter, paddedYaml, parseLooseYaml, reportUnreadBlock } from '../../compiler/index.js';
+import type { Field } from '../../base/yaml/field.js';
 import { TARGETS } from '../../targets/index.js';
 import { homeOf, INSTRUCTIONS_FILE, targetOf } from './detect.js';
+import { readFrontmatter } from './frontmatter.js';
 import { kebabName } from './names.js';
 import { type Original, type Runtime, spanFrom } from './original.js';
 import type { Reader } from './reader.js';
@@ -22,24 +21,14 @@ export interface MarkdownFile {
 
 const NAMED_BY_SETTING = ['claude-code', 'kimi-code', 'skill'];
 
-function readSettings(source: SourceFile, report: Report): Pick<MarkdownFile, 'settings' | 'body'> {
-  const block = findFrontmatter(source.text);
-  if (typeof block?.bodyStart !== 'number') {
-    if (block) reportUnreadBlock(source, block, report);
-    return { settings: undefined, body: spanFrom(source, 0) };
-  }
-  const { root, problems } = parseLooseYaml(paddedYaml(source.text, block));
-  reportYamlProblems(problems, source, 'frontmatter-invalid', report);
-  return { settings: root && new Field(root, source), body: spanFrom(source, block.bodyStart) };
-}
-
 export function readMarkdown(file: string, reader: Reader): MarkdownFile | undefined {
   const source = reader.source(file);
   if (!source) return undefined;
   // These have no settings: their runtimes pass the whole file to the model.
   const parts = INSTRUCTIONS_FILE.test(basename(file))
     ? { settings: undefined, body: spanFrom(source, 0) }
-    : readSettings(source, reader.report);
+    : readFrontmatter(source, reader.report);
+  if (!parts) return undefined;
   const target = targetOf(file, parts.settings);
   // These runtimes pass over a file with no frontmatter, so it is a note that is kept among the agents.
   return { file, ...parts, target: !parts.settings && NAMED_BY_SETTING.includes(target ?? '') ? undefined : target };

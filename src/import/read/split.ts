@@ -18,6 +18,9 @@ interface Cut {
   readonly name: string;
 }
 
+/** The text from one cut to the next, without the blank lines or the divider at its end. */
+interface Piece extends Cut, Range {}
+
 export function trimmed(text: string): string {
   const { start, end } = withoutBlankLines(text);
   return text.slice(start, end);
@@ -57,6 +60,19 @@ function dividerCuts(text: string, dividers: readonly RegExpExecArray[]): Cut[] 
   return [{ start: 0, name: INTRO }, ...starts.map((start) => ({ start, name: openingWords(text, start) }))];
 }
 
+/** A fence in a list item or a quote ends with it. Cut off there it would be open, so its section takes in the next. */
+function withFencesWhole(text: string, pieces: readonly Piece[]): Piece[] {
+  const whole: Piece[] = [];
+  let fenceOpensIn: Piece | undefined;
+  for (const piece of pieces) {
+    whole.push({ ...((fenceOpensIn && whole.pop()) ?? piece), end: piece.end });
+    const start = (fenceOpensIn ?? piece).start;
+    const fence = outlineOf(text.slice(start, piece.end)).openFence;
+    fenceOpensIn = fence && (start + fence.start < piece.start ? fenceOpensIn : piece);
+  }
+  return whole;
+}
+
 /** Cuts a prompt into sections. With `mayHaveBlankEdge` true of one, none is trimmed. */
 export function split(whole: Span, mayHaveBlankEdge: (section: string) => boolean = () => false): Body {
   const kept = withoutBlankLines(textOf(whole));
@@ -78,25 +94,28 @@ export function split(whole: Span, mayHaveBlankEdge: (section: string) => boolea
   const outerHeadings = headings.filter((heading) => isCutPoint(heading) && !covers(elements, heading.start));
   const outerCuts = tagCuts(outerHeadings.length > 1 ? [] : elements, headingCuts(text, outerHeadings));
   const cuts = isDivided ? dividerCuts(text, dividers) : outerCuts;
-  const ranges = cuts.map(({ start }, index): Range => {
-    const limit = (isDivided ? dividers[index]?.index : cuts[index + 1]?.start) ?? text.length;
-    return { start, end: start + withoutBlankLines(text.slice(start, limit)).end };
-  });
+  const pieces = withFencesWhole(
+    text,
+    cuts.map(({ start, name }, index): Piece => {
+      const limit = (isDivided ? dividers[index]?.index : cuts[index + 1]?.start) ?? text.length;
+      return { name, start, end: start + withoutBlankLines(text.slice(start, limit)).end };
+    }),
+  );
 
-  const gaps = cuts.slice(1).map(({ start }, index) => text.slice(ranges[index]?.end, start));
+  const gaps = pieces.slice(1).map(({ start }, index) => text.slice(pieces[index]?.end, start));
   const [gap = DEFAULT_SEPARATOR] = gaps;
   if (
     gaps.every((other) => other === gap) &&
-    !ranges.some(({ start, end }) => mayHaveBlankEdge(text.slice(start, end)))
+    !pieces.some(({ start, end }) => mayHaveBlankEdge(text.slice(start, end)))
   ) {
-    const sections = cuts.map((cut, index) => sectionOf(cut, ranges[index]?.end ?? text.length, '\n'));
+    const sections = pieces.map((piece) => sectionOf(piece, piece.end, '\n'));
     return { text, sections, separator: gap, trims: true };
   }
   // Each fragment keeps the blank lines after it that the separator does not supply.
   const separator = gaps.every((other) => other.endsWith('\n\n')) ? '\n' : '';
-  const sections = cuts.map((cut, index) => {
-    const next = cuts[index + 1];
-    return next ? sectionOf(cut, next.start - separator.length, '') : sectionOf(cut, text.length, '\n');
+  const sections = pieces.map((piece, index) => {
+    const next = pieces[index + 1];
+    return next ? sectionOf(piece, next.start - separator.length, '') : sectionOf(piece, text.length, '\n');
   });
   return { text, sections, separator, trims: false };
 }
