@@ -1,18 +1,25 @@
 import type { CountTokens } from './estimate-tokens.js';
-import type { CompiledPromptV1, FlagValue } from './format.js';
+import type { CompiledPrompt, CompiledPromptV1, FlagValue } from './format.js';
 
-export type AnyValues = { readonly [name: string]: string | undefined };
+export type TextValues = { readonly [name: string]: string | undefined };
+export type AnyValues = { readonly [name: string]: string | readonly (string | object)[] | undefined };
+export type AnyTemplates = { readonly [name: string]: AnyValues };
 export type AnyFlags = { readonly [name: string]: FlagValue | undefined };
 
 declare const names: unique symbol;
 
 /** Carries an agent's placeholder and flag names to the type checker. The member does not exist at run time. */
-export interface Named<Values, Flags> {
-  readonly [names]?: { readonly values: Values; readonly flags: Flags };
+export interface Named<Values, Flags, Templates = unknown> {
+  readonly [names]?: { readonly values: Values; readonly flags: Flags; readonly templates?: Templates };
 }
 
 /** The export of prompt.js: the content of prompt.json, typed with the values and flags that it takes. */
-export interface Agent<Values = AnyValues, Flags = AnyFlags> extends CompiledPromptV1, Named<Values, Flags> {}
+export interface Agent<Values = TextValues, Flags = AnyFlags> extends CompiledPromptV1, Named<Values, Flags> {}
+
+/** The same for format version 2. `Templates` maps the name of each template to its values. */
+export interface AgentV2<Values = AnyValues, Flags = AnyFlags, Templates = AnyTemplates>
+  extends CompiledPrompt,
+    Named<Values, Flags, Templates> {}
 
 /** The type of an imported JSON file gives each object the keys of its siblings, so it is no `CompiledPromptV1`. */
 export interface PromptJson {
@@ -27,7 +34,7 @@ export interface PromptJson {
  */
 type Checked<T> = T & object & { readonly [names]?: never };
 
-export type RenderOptions<Values = AnyValues, Flags = AnyFlags> = {
+export type RenderOptions<Values = TextValues, Flags = AnyFlags> = {
   readonly flags?: Checked<Flags>;
   /** Measures values against their `maxTokens`. The default is a cautious estimate. */
   readonly countTokens?: CountTokens;

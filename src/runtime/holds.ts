@@ -1,8 +1,9 @@
-import type { FlagCondition as Condition, FlagValue } from './format.js';
+import type { Combination } from './format.js';
 
-export function holds(condition: Condition, valueOfFlag: (flag: string) => FlagValue | undefined): boolean {
-  if ('flag' in condition) return condition.in.some((value) => value === valueOfFlag(condition.flag));
-  if ('not' in condition) return !holds(condition.not, valueOfFlag);
-  if ('all' in condition) return condition.all.every((part) => holds(part, valueOfFlag));
-  return condition.any.some((part) => holds(part, valueOfFlag));
+/** Stops at the first part that decides, so a test that cannot matter is not asked. */
+export function holds<Test extends object>(condition: Combination<Test>, passes: (test: Test) => boolean): boolean {
+  if ('not' in condition) return !holds(condition.not, passes);
+  if ('all' in condition) return condition.all.every((part) => holds(part, passes));
+  if ('any' in condition) return condition.any.some((part) => holds(part, passes));
+  return passes(condition);
 }

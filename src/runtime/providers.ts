@@ -6,7 +6,12 @@ type ObjectSchema = { type: 'object'; [keyword: string]: unknown };
 type AnthropicSystemBlock = {
   type: 'text';
   text: string;
-  cache_control?: { type: 'ephemeral' };
+  cache_control?: { type: 'ephemeral'; ttl?: '5m' | '1h' };
+};
+
+type CacheOptions = {
+  /** How long Anthropic keeps the prefix. Its default is five minutes. */
+  readonly ttl?: '5m' | '1h';
 };
 
 type AnthropicTool = {
@@ -22,14 +27,18 @@ type OpenaiFunction = {
 };
 
 /** The `system` of an Anthropic request, with a cache breakpoint after the fixed prefix. */
-export function anthropicSystem({ text, fixedPrefix }: RenderedPrompt): AnthropicSystemBlock[] {
+export function anthropicSystem(prompt: RenderedPrompt, options?: CacheOptions): AnthropicSystemBlock[];
+// This signature lets `prompts.map(anthropicSystem)` compile.
+export function anthropicSystem(prompt: RenderedPrompt): AnthropicSystemBlock[];
+export function anthropicSystem({ text, fixedPrefix }: RenderedPrompt, options?: CacheOptions): AnthropicSystemBlock[] {
+  const ttl = options?.ttl;
   // The API refuses a blank block, so blank text joins its neighbour.
   if (isBlank(text)) return [];
   if (isBlank(fixedPrefix)) return [{ type: 'text', text }];
   const cached = (prefix: string): AnthropicSystemBlock => ({
     type: 'text',
     text: prefix,
-    cache_control: { type: 'ephemeral' },
+    cache_control: { type: 'ephemeral', ...(ttl && { ttl }) },
   });
   const rest = text.slice(fixedPrefix.length);
   return isBlank(rest) ? [cached(text)] : [cached(fixedPrefix), { type: 'text', text: rest }];

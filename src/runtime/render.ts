@@ -1,12 +1,10 @@
-import type { AnyFlags, AnyValues, Named, PromptJson, RenderArguments, RenderOptions } from './agent.js';
+import type { AnyFlags, AnyTemplates, AnyValues, Named, PromptJson, RenderArguments, RenderOptions } from './agent.js';
 import { assertReadable } from './assert-readable.js';
-import { checkedCounter } from './estimate-tokens.js';
-import type { CompiledPromptV1, FlagCondition as Condition, ToolDefinition, Trigger } from './format.js';
-import { holds } from './holds.js';
-import { resolveFlags } from './resolve-flags.js';
-import { resolveValues, type Truncation } from './resolve-values.js';
-
-type Template = CompiledPromptV1['sections'][number]['text'];
+import { finalText, fixedText } from './draft.js';
+import { fill, type Truncation } from './fill.js';
+import type { CompiledPrompt, Entry, Template, ToolDefinition, Trigger } from './format.js';
+import { getByName } from './get-by-name.js';
+import type { Write } from './write.js';
 
 export interface RenderedTool {
   readonly name: string;
@@ -23,7 +21,7 @@ export interface RenderedReminder {
 export interface RenderedPrompt {
   /** The system prompt. */
   readonly text: string;
-  /** The start of `text` up to its first placeholder, which no value can change. */
+  /** The start of `text` that is worth caching: up to the last cache break, or else all that no value can change. */
   readonly fixedPrefix: string;
   /** The values that were cut to their `maxTokens`. */
   readonly truncated: readonly Truncation[];
@@ -31,39 +29,82 @@ export interface RenderedPrompt {
   readonly reminders: readonly RenderedReminder[];
 }
 
-/** Chooses an agent's sections, tools and reminders by the flags, and fills their placeholders with the values. */
+export interface RenderedTemplate {
+  readonly text: string;
+  /** The values that were cut to their `maxTokens`. */
+  readonly truncated: readonly Truncation[];
+}
+
+/** Chooses an agent's sections, tools and reminders, resolves their logic, and fills their placeholders. */
 export function render<Values = AnyValues, Flags = AnyFlags>(
   agent: PromptJson & Named<Values, Flags>,
   ...options: RenderArguments<NoInfer<Values>, NoInfer<Flags>>
 ): RenderedPrompt;
-export function render(agent: PromptJson, options: RenderOptions = {}): RenderedPrompt {
+export function render(agent: PromptJson, options: RenderOptions<AnyValues> = {}): RenderedPrompt {
   assertReadable(agent);
-  const flags = resolveFlags(agent, options.flags ?? {});
-  const isActive = ({ when }: { readonly when?: Condition }): boolean =>
-    when === undefined || holds(when, (flag) => flags.get(flag));
-  const system = joinSections(agent, agent.sections.filter(isActive));
-  const tools = agent.tools.filter(isActive);
-  const reminders = agent.reminders.filter(isActive);
-
-  const { values, truncated } = resolveValues(
-    agent,
-    [system, ...tools.map((tool) => tool.description), ...reminders.map((reminder) => reminder.text)],
-    options.values ?? {},
-    checkedCounter(options.countTokens),
-  );
-  const fill = (template: Template): string =>
-    template.map((part) => (typeof part === 'string' ? part : values.get(part.placeholder))).join('');
-
-  const firstGap = system.findIndex((part) => typeof part !== 'string');
-  return {
-    text: fill(system),
-    fixedPrefix: fill(firstGap < 0 ? system : system.slice(0, firstGap)),
-    truncated,
-    tools: tools.map(({ name, description, schema }) => ({ name, description: fill(description), schema })),
-    reminders: reminders.map(({ name, text, trigger }) => ({ name, text: fill(text), ...(trigger && { trigger }) })),
-  };
+  const { text, fixedPrefix, truncated, tools, reminders } = fill(agent, options, (write) => ({
+    ...writeSections(agent, write),
+    tools: agent.tools.flatMap((tool) =>
+      textIfOn(write, tool, tool.description).map((description) => ({
+        name: tool.name,
+        description,
+        schema: tool.schema,
+      })),
+    ),
+    reminders: agent.reminders.flatMap(({ name, trigger, ...reminder }) =>
+      textIfOn(write, reminder, reminder.text).map((text) => ({ name, text, ...(trigger && { trigger }) })),
+    ),
+  }));
+  return { text, fixedPrefix, truncated, tools, reminders };
 }
 
-function joinSections({ separator, ending }: CompiledPromptV1, sections: CompiledPromptV1['sections']): Template {
-  return sections.flatMap(({ text }, index) => [...text, index < sections.length - 1 ? separator : ending]);
+/** Renders one of an agent's templates, which needs only its own values. */
+export function renderTemplate<
+  Flags = AnyFlags,
+  Templates = AnyTemplates,
+  Name extends keyof Templates & string = keyof Templates & string,
+>(
+  agent: PromptJson & Named<unknown, Flags, Templates>,
+  name: Name,
+  ...options: RenderArguments<NoInfer<Templates[Name]>, NoInfer<Flags>>
+): RenderedTemplate;
+export function renderTemplate(
+  agent: PromptJson,
+  name: string,
+  options: RenderOptions<AnyValues> = {},
+): RenderedTemplate {
+  assertReadable(agent);
+  const template = getByName(agent.templates ?? [], name, 'template');
+  return fill(agent, options, (write) => {
+    const [text] = textIfOn(write, template, template.text);
+    if (text === undefined) throw new Error(`Template "${name}" is off for these flags and values.`);
+    return { text };
+  });
+}
+
+function textIfOn(write: Write, entry: Entry, template: Template): string[] {
+  const draft = write(entry, template);
+  return draft.isOn ? [finalText(draft, entry.trim)] : [];
+}
+
+function writeSections(agent: CompiledPrompt, write: Write): Pick<RenderedPrompt, 'text' | 'fixedPrefix'> {
+  let text: string | undefined;
+  let beforeValues: string | undefined;
+  let beforeBreak: string | undefined;
+  for (const section of agent.sections) {
+    const { trim } = section;
+    const draft = write(section, section.text);
+    const joined = (next: string): string => (text === undefined ? next : text + agent.separator + next);
+    if (draft.fixed && beforeValues === undefined) {
+      const start = fixedText(draft, trim);
+      // The separator is fixed only if no value can take the section away.
+      const { endsAt } = draft.fixed;
+      const staysForAllValues = start !== '' || endsAt === 'gap' || (endsAt === 'logic' && !trim);
+      beforeValues = staysForAllValues ? joined(start) : (text ?? '');
+    }
+    if (draft.isOn && (!trim || /[^ \t\n]/.test(draft.outline))) text = joined(finalText(draft, trim));
+    if (section.cacheBreak) beforeBreak = text ?? '';
+  }
+  text = text === undefined ? '' : text + agent.ending;
+  return { text, fixedPrefix: beforeBreak ?? beforeValues ?? text };
 }

@@ -22,7 +22,7 @@ export function truncate(value: string, maxTokens: number, countTokens: CountTok
 }
 
 /** Doubles and then bisects, so that a slow tokenizer never sees much more text than is kept. */
-function longestFit(maxSize: number, fits: (size: number) => boolean): number {
+export function longestFit(maxSize: number, fits: (size: number) => boolean): number {
   let fitting = 0;
   let tooLarge = maxSize + 1;
   while (tooLarge - fitting > 1) {

@@ -104,7 +104,7 @@ describe('the format', () => {
   });
 
   it('refuses a newer version, whatever its shape', () => {
-    expect(() => render({ version: 2 })).toThrow(/format version 2.*up to version 1.*Upgrade promptc/);
+    expect(() => render({ version: 3 })).toThrow(/format version 3.*up to version 2.*Upgrade promptc/);
   });
 
   it.each([undefined, JSON.stringify(agent), { default: agent }, { version: 1 }])('refuses non-prompt %#', (input) => {

@@ -6,7 +6,7 @@ import { overrideFlags, overrideValues } from '../../assemble/overrides.js';
 import { formatNumber, plural } from '../../base/wording.js';
 import { readEnvironment } from '../../environment/read-environment.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
-import type { Truncation } from '../../runtime/resolve-values.js';
+import type { Truncation } from '../../runtime/fill.js';
 import { type Run, usageError } from '../command.js';
 import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
 import { splitSetting, valuesSetBy } from '../settings.js';
