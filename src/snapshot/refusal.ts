@@ -1,19 +1,24 @@
 import { normalizeLineEnds } from '../base/decode.js';
 import type { Problem } from '../base/diagnostic.js';
-import { lineAt, type Span, textOf } from '../base/source-file.js';
-import type { Output } from '../compiler/index.js';
+import { lineAt, lineStartAt, type Span } from '../base/source-file.js';
+import type { Output, Segment } from '../compiler/index.js';
 import { SourceMap } from '../compiler/index.js';
 import { hunksOf } from './hunks.js';
 
-/** The source of the output's line at `offset`, or of the nearest line above it that has one. */
-function sourceNear({ content, prompt }: Output, offset: number): Span | undefined {
-  const line = lineAt({ path: '', text: content }, Math.min(offset, content.trimEnd().length));
-  const promptStart = content.indexOf(prompt.text);
-  // Escaping changes the text, so then the line is looked up by its words.
-  const start = promptStart === -1 ? prompt.text.indexOf(textOf(line) || '\0') : line.start - promptStart;
-  const upToLine = new SourceMap(prompt.segments).slice(0, start + 1);
-  const origin = upToLine.findLast((segment) => segment.origin)?.origin;
-  return origin && lineAt(origin.source, Math.max(origin.start, origin.end - 1));
+/** The last character up to `offset` that has an origin. Words added at the end of a line or a string go with it. */
+function segmentAt({ content, segments }: Output, offset: number): Segment | undefined {
+  const end = Math.min(offset, content.trimEnd().length);
+  const upToEdit = new SourceMap(segments).slice(0, end + 1);
+  const isMidLine = end > lineStartAt(content, end);
+  if (isMidLine && (content[end] === '\n' || upToEdit.at(-1)?.kind === 'generated'))
+    return new SourceMap(upToEdit).slice(0, end).findLast(({ origin }) => origin);
+  return upToEdit.findLast(({ origin }) => origin);
+}
+
+function sourceLineOf(segment: Segment | undefined): Span | undefined {
+  if (!segment?.origin) return undefined;
+  const { source, start, end } = segment.origin;
+  return lineAt(source, segment.kind === 'text' || segment.kind === 'jinja' ? end - 1 : start);
 }
 
 const MOST_HUNKS = 50;
@@ -32,12 +37,19 @@ function findEdit(
   const edits = hunksOf(text, output.content)
     .slice(0, MOST_HUNKS)
     .map(({ before, after, offset }) => {
-      const edit = { offset: Math.min(offset - growth, text.length), belongs: sourceNear(output, offset) };
+      const segment = segmentAt(output, offset);
+      const edit = {
+        offset: Math.min(offset - growth, text.length),
+        belongs: sourceLineOf(segment),
+        isSetting: segment?.kind === 'setting',
+      };
       growth += after.length - before.length;
       return edit;
     });
+  const unexplained = edits.filter(({ belongs }) => !changed.has(belongs?.source.path));
+  // A setting may differ because the manifest changed, which `wasBuilt` cannot tell.
   return (
-    edits.find(({ belongs }) => !changed.has(belongs?.source.path)) ?? edits[0] ?? { offset: 0, belongs: undefined }
+    unexplained.find(({ isSetting }) => !isSetting) ?? unexplained[0] ?? edits[0] ?? { offset: 0, belongs: undefined }
   );
 }
 

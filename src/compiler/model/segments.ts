@@ -53,7 +53,7 @@ function touches(a: Span, b: Span): boolean {
 function partFrom(segment: Segment, span: Span): Range | undefined {
   const whole = { start: 0, end: segment.text.length };
   if (segment.includedAt?.some((site) => touches(site, span))) return whole;
-  if (segment.kind === 'escape') return segment.replaced.some((each) => partFrom(each, span)) ? whole : undefined;
+  if (segment.kind === 'escape' && segment.replaced.some((each) => partFrom(each, span))) return whole;
   if (segment.kind === 'var' && touches(segment.definedAt, span)) return whole;
   if (!segment.origin || !touches(segment.origin, span)) return undefined;
   if (segment.kind !== 'text' && segment.kind !== 'jinja') return whole;
