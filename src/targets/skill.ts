@@ -1,6 +1,4 @@
 import { posix } from 'node:path';
-import { codeSpansIn } from '../base/markdown/code.js';
-import { outlineOf } from '../base/markdown/outline.js';
 import type { Range } from '../base/source-file.js';
 import { choice, matching, oneOrMany } from '../base/yaml/shapes.js';
 import type { Options, Target, TargetContext } from '../compiler/index.js';
@@ -45,16 +43,20 @@ function checkedName({ agent, options: given, path, report }: TargetContext): Se
   return byDefault(name, at);
 }
 
-function commandsIn(text: string): Range[] {
-  if (!/!`|`!/.test(text)) return [];
-  const { paragraphs, headings } = outlineOf(text);
-  const spans = [...paragraphs, ...headings].flatMap((block) => codeSpansIn(text, block));
-  // Claude Code looks for these in the plain text, so a code fence is no protection.
-  const anywhere = rangesOf(text, /(?<!\S)!`[^`\n]+`|```!(?=\s)/g);
-  return [
-    ...spans.filter(({ start }) => text[start - 1] === '!').map(({ start, end }) => ({ start: start - 1, end })),
-    ...anywhere,
-  ];
+/** Both runtimes search the plain text, so neither a code span nor a fence is any protection. */
+const COMMANDS = new Map([
+  ['Claude Code', [/(?<!\S)!`[^`]+`/g, /```![\s\S]*?```/g]],
+  ['OpenCode', [/!`[^`]+`/g]],
+]);
+
+/** What would be run as a shell command, and by which runtimes. */
+function commandsIn(text: string): { readonly range: Range; readonly runtimes: readonly string[] }[] {
+  const byStart = new Map<number, { range: Range; runtimes: string[] }>();
+  for (const [runtime, patterns] of COMMANDS) {
+    for (const range of patterns.flatMap((pattern) => rangesOf(text, pattern)))
+      byStart.set(range.start, { range, runtimes: [...(byStart.get(range.start)?.runtimes ?? []), runtime] });
+  }
+  return [...byStart.values()];
 }
 
 /** The value of `dynamic` that this text needs. */
@@ -70,11 +72,15 @@ function reportDynamicText(context: TargetContext): void {
     effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
     help: "reword it; if you mean that, list `arguments` under the target's `dynamic`",
   });
-  reportUnsafeText(context, meant.includes('commands') ? [] : commandsIn(text), {
-    severity: 'error',
-    effect: () => 'Claude Code runs code that follows `!` in a skill as a shell command',
-    help: "put a space after the `!`, or remove it; if you mean that, list `commands` under the target's `dynamic`",
-  });
+  const commands = meant.includes('commands') ? [] : commandsIn(text);
+  for (const names of new Set(commands.map(({ runtimes }) => runtimes.join(' and ')))) {
+    const ranges = commands.filter(({ runtimes }) => runtimes.join(' and ') === names).map(({ range }) => range);
+    reportUnsafeText(context, ranges, {
+      severity: 'error',
+      effect: () => `${names} would run the text from this \`!\` to the closing backtick as a shell command`,
+      help: "put a space between the `!` and the backtick, or reword it; if you mean that, list `commands` under the target's `dynamic`",
+    });
+  }
 }
 
 export const skill: Target = {

@@ -402,7 +402,6 @@ describe('text that a runtime would not take literally', () => {
     [['skill'], '```sh\necho $1\n```', 'warning', 7, 6],
     [['skill'], 'Run !`git status`', 'error', 6, 5],
     [['skill'], 'Stop!`ls`', 'error', 6, 5],
-    [['skill'], 'Run !``ls``', 'error', 6, 5],
     [['skill'], '```\n!`ls`\n```', 'error', 7, 1],
     [['skill'], '```!\nls\n```', 'error', 6, 1],
     [claudeMd, 'Read @docs/a.md', 'warning', 6, 6],
@@ -415,7 +414,7 @@ describe('text that a runtime would not take literally', () => {
 
   it.each([
     [['kimi-code'], '`${HOME}` ${other} $cwd {% x %}'],
-    [['skill'], 'Use `!` and `x`. Good! `ls`, or `a!`. $HOME'],
+    [['skill'], 'Use `` ! `` and `x`. Good! `ls`, or `a!`. $HOME'],
     [claudeMd, 'Mail a@b.example, use `@scope/x`\n\n```\n@a\n<!-- b -->\n```'],
     [['agents-md', 'claude-code', 'opencode', 'cursor'], '@a.md $1 !`ls` `${cwd}`\n\n<!-- b -->'],
   ])('is not reported for %j: %j', async (targets, text) => {
