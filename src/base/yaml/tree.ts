@@ -45,7 +45,8 @@ export function reportYamlProblems(
 }
 
 export function toData(node: YamlNode): unknown {
-  if (node.kind === 'scalar') return node.value;
+  // JSON drops the sign of a zero, so a cached tree has it only in the text.
+  if (node.kind === 'scalar') return node.value === 0 && node.text.startsWith('-') ? -0 : node.value;
   if (node.kind === 'list') return node.items.map(toData);
   return Object.fromEntries(node.pairs.map(({ key, value }) => [key.text, toData(value)]));
 }

@@ -40,7 +40,7 @@ faulty schemas are located:
     d.json: '{"type": "object", "properties": {"path": {"$ref": "#/$defs/p"}}, "required": ["pth"]}'
     e.json: "[]"
   diagnostics:
-    - tool-invalid a.json:3:1
+    - tool-invalid a.json:2:19
     - tool-invalid b.json:1:49
     - tool-invalid b.json:1:72
     - tool-invalid c.json:1:10

@@ -83,6 +83,29 @@ function danglingNames(schema: YamlNode, root: YamlNode): YamlProblem[] {
   return problems.concat(subschemas.flatMap((subschema) => danglingNames(subschema, root)));
 }
 
+/** The usual slips, which the parser knows only as a missing value or a stray symbol. */
+function knownSlip(json: string, { offset, length }: ParseError): YamlProblem | undefined {
+  const slip = (start: number, end: number, what: string, help: string): YamlProblem => ({
+    start,
+    end,
+    message: `invalid JSON: ${what}`,
+    help,
+  });
+  const fence = /^[ \t]*(?:```|~~~).*/m.exec(json);
+  if (fence) {
+    const help = 'keep only the JSON between the fence lines';
+    return slip(fence.index, fence.index + fence[0].length, 'this is a Markdown fence', help);
+  }
+  const rest = json.slice(offset);
+  if (/^(?:\/[/*]|#)/.test(rest))
+    return slip(offset, offset + length, 'a comment is not allowed', 'remove it, or move it into a "description"');
+  const before = json.slice(0, offset).trimEnd();
+  if (/^[\]}]/.test(rest) && before.endsWith(','))
+    return slip(before.length - 1, before.length, 'a trailing comma is not allowed', 'remove it');
+  if (/^['‘“]/.test(rest)) return slip(offset, offset + 1, 'a string needs straight double quotes', 'write "…"');
+  return undefined;
+}
+
 function syntaxProblem(json: string): YamlProblem | undefined {
   const errors: ParseError[] = [];
   try {
@@ -91,12 +114,17 @@ function syntaxProblem(json: string): YamlProblem | undefined {
     return { start: 0, end: 1, code: 'limit-exceeded', message: 'this JSON is nested too deep' };
   }
   const [first] = errors;
-  const cause =
-    first &&
-    printParseErrorCode(first.error)
-      .replace(/\B[A-Z]/g, ' $&')
-      .toLowerCase();
-  return first && { start: first.offset, end: first.offset + first.length, message: `invalid JSON: ${cause}` };
+  if (!first) return undefined;
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  return (
+    knownSlip(json, first) ?? {
+      start: first.offset,
+      end: first.offset + first.length,
+      message: `invalid JSON: ${cause}`,
+    }
+  );
 }
 
 /** What keeps this text from being a tool's input schema. */
