@@ -2,6 +2,7 @@ import { anything, choice, either, matching, named, numberBetween, wholeNumber, 
 import type { Options, Target, TargetContext } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
 import { booleanOption, dataOption, extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
+import { inChildOrder } from './shared/rule-order.js';
 import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 const action = choice(['allow', 'ask', 'deny']);
@@ -19,7 +20,10 @@ const options: Options = {
   temperature: dataOption(numberBetween(0, 2)),
   top_p: dataOption(numberBetween(0, 1)),
   steps: dataOption(wholeNumber(1)),
-  permission: dataOption(either('allow, ask, deny or a map of tools', { scalar: action, map: named(rule) })),
+  permission: {
+    ...dataOption(either('allow, ask, deny or a map of tools', { scalar: action, map: named(rule) })),
+    reorder: inChildOrder,
+  },
   hidden: booleanOption,
   disable: booleanOption,
   color: dataOption(matching(COLOR, '"#rrggbb" or one of primary, secondary, accent, success, warning, error, info')),
@@ -27,6 +31,7 @@ const options: Options = {
   tools: {
     schema: either('a map of tools to true or false', { map: named(yesOrNo) }),
     read: (tools) => Object.fromEntries(tools.entries.map((tool) => [tool.key, tool.boolean])),
+    reorder: inChildOrder,
   },
   ...extraOptions,
 };

@@ -92,6 +92,15 @@ export const filledText: Schema = v.union(
   expected('text'),
 );
 
+/** A name such as `2024` is read as typed, but `false` is an attempt to switch something off. */
+export const filePath: Schema = dependent(
+  () => v.union([v.pipe(v.string(), v.nonEmpty()), v.number()]),
+  (input) =>
+    typeof input === 'boolean'
+      ? v.never(`expected a path, found \`${input}\`\nremove it, or put it in quotes if that is the name`)
+      : filledText,
+);
+
 export const yesOrNo: Schema = dependent(
   () => v.union([v.boolean(), v.pipe(v.string(), v.regex(/^([Yy][Ee][Ss]|[Nn][Oo]|[Oo][Nn]|[Oo][Ff]{2})$/))]),
   () =>

@@ -1,6 +1,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Field } from '../../base/yaml/field.js';
 import { optional, type Schema } from '../../base/yaml/shapes.js';
+import type { YamlNode } from '../../base/yaml/tree.js';
 import type { Attachment } from '../3-expand/attach.js';
 import type { ExpandedFragment } from '../3-expand/fragments.js';
 import type { Prompt } from '../4-emit/fold.js';
@@ -11,6 +12,8 @@ export interface Option {
   readonly schema: Schema;
   /** Its value as a setting of the runtime. Absent for an option that is promptc's own. */
   readonly read?: (field: Field) => unknown;
+  /** Corrects the merge of a parent's map and its child's, where their order has a meaning. */
+  readonly reorder?: (merged: YamlNode, parent: YamlNode, child: YamlNode) => YamlNode;
 }
 
 export type Options = Readonly<Record<string, Option>>;

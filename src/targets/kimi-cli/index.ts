@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Field } from '../../base/yaml/field.js';
-import { filledText, keyed, matching, named } from '../../base/yaml/shapes.js';
+import { filePath, filledText, keyed, matching, named } from '../../base/yaml/shapes.js';
 import type { Options, Target } from '../../compiler/index.js';
 import { nameOf } from '../shared/checks.js';
 import { extraOptions, listOption, pathOptions, settingsOf, textMapOption, textOption } from '../shared/options.js';
@@ -31,7 +31,7 @@ const options: Options = {
   model: textOption,
   system_prompt_args: textMapOption,
   subagents: {
-    schema: named(keyed({ path: filledText, description: filledText })),
+    schema: named(keyed({ path: filePath, description: filledText })),
     read: (agents) => Object.fromEntries(agents.entries.map((agent) => [agent.key, textMapOption.read?.(agent)])),
   },
   ...extraOptions,

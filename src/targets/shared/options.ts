@@ -1,5 +1,14 @@
 import type { Field } from '../../base/yaml/field.js';
-import { anything, filledText, named, oneOrMany, type Schema, text, yesOrNo } from '../../base/yaml/shapes.js';
+import {
+  anything,
+  filePath,
+  filledText,
+  named,
+  oneOrMany,
+  type Schema,
+  text,
+  yesOrNo,
+} from '../../base/yaml/shapes.js';
 import type { Option, Options } from '../../compiler/index.js';
 import type { Settings } from './settings-text.js';
 
@@ -26,7 +35,7 @@ export const listOrTextOption: Option = {
   read: (field) => (field.node.kind === 'list' ? field.items.map(({ text: value }) => value) : field.text),
 };
 
-export const pathOptions: Options = { path: { schema: oneOrMany(filledText) } };
+export const pathOptions: Options = { path: { schema: oneOrMany(filePath) } };
 
 /** Runtimes gain settings faster than promptc is released. */
 export const extraOptions: Options = { extra: { schema: named(anything) } };
