@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { isInside } from '../base/files/paths.js';
 import { modeOf, sweepStaged } from '../io/atomic-write.js';
 import { writeFiles } from '../io/write-files.js';
-import type { Plan } from '../snapshot/plan.js';
+import type { Plan, Step } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
 import type { RunContext } from './context/run-context.js';
 import { writtenPaths } from './context/workspace.js';
@@ -32,7 +32,7 @@ export function applyPlan({ workspace, history, files }: RunContext, plan: Plan)
     return content === 'folder' ? undefined : content;
   };
   const lockPath = files.writablePath(lockName) ?? workspace.lockPath;
-  const lockStep = (): Pick<Plan['steps'][number], 'path' | 'realPath' | 'bytes' | 'backup'> => ({
+  const lockStep = (): Omit<Step, 'state' | 'agent'> => ({
     path: lockName,
     realPath: lockPath,
     bytes: Buffer.from(workspace.lockTextOf(plan.lock)),
@@ -41,16 +41,18 @@ export function applyPlan({ workspace, history, files }: RunContext, plan: Plan)
   // The lock comes last, so that after a kill it never lists a file that was not written.
   const steps = plan.isLockCurrent ? plan.steps : [...plan.steps, lockStep()];
 
-  const backups = steps.flatMap(({ path, realPath, backup }) =>
-    backup?.length ? [{ path, copy: state.backUp(path, backup, modeOf(realPath)) }] : [],
-  );
+  const backups = steps.flatMap(({ path, realPath, backup, droppedLines }) => {
+    if (!backup?.length) return [];
+    const copy = state.backUp(path, backup, modeOf(realPath));
+    return [droppedLines?.length ? { path, copy, droppedLines } : { path, copy }];
+  });
   const recordName = workspace.stateName('written.json');
   const recordText = JSON.stringify(plan.record);
   if (recordText !== history.recordText) state.tryWrite(recordName, recordText);
   observations.note('state', recordName, recordText);
 
   const changes = steps.map(({ realPath, bytes }) => ({ realPath, before: contentOf(realPath), after: bytes }));
-  writeFiles(changes, { folder: host.folder, root: host.root });
+  writeFiles(changes, { folder: host.folder, root: host.root, renames: plan.renames });
   for (const { realPath, bytes } of steps) observations.note('own', realPath, bytes);
   return {
     written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),

@@ -1,5 +1,7 @@
 import type { FileSystem } from '../base/files/file-system.js';
+import { readOwnFile } from '../io/disk-host.js';
 import { acquireMutex, type Mutex } from '../io/mutex.js';
+import { FileChanged } from '../io/write-files.js';
 import { reportLockDrift } from '../snapshot/drift.js';
 import type { Result } from '../snapshot/result.js';
 import { applyPlan, sweep } from './apply-plan.js';
@@ -8,6 +10,8 @@ import { guarded, resultSoFar } from './context/results.js';
 import { RunContext } from './context/run-context.js';
 import { reuseSavedResult, saveResult } from './context/saved-result.js';
 import { Workspace } from './context/workspace.js';
+
+const MOST_ATTEMPTS = 3;
 
 function buildCompiled(context: RunContext, options: BuildOptions): Result {
   const { compilation, history, workspace } = context;
@@ -38,10 +42,18 @@ interface Built {
   readonly context: RunContext;
 }
 
+/** If a file is saved during the build, nothing is written, and the build starts again with that file's new content. */
 async function buildAnew(workspace: Workspace, files: FileSystem, { wasAbandoned }: Mutex): Promise<Built> {
-  const context = await RunContext.of(workspace, files);
-  if (wasAbandoned) sweep(context);
-  return { result: buildCompiled(context, workspace.options), context };
+  for (let attempt = 1; ; attempt++) {
+    const context = await RunContext.of(workspace, files);
+    if (wasAbandoned) sweep(context);
+    try {
+      return { result: buildCompiled(context, workspace.options), context };
+    } catch (error) {
+      if (!(error instanceof FileChanged) || attempt === MOST_ATTEMPTS) throw error;
+      workspace.observations.note('own', error.realPath, readOwnFile(error.realPath, workspace.place.folder));
+    }
+  }
 }
 
 /** One of a watcher's builds. @internal */

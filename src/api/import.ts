@@ -8,7 +8,7 @@ import { relativePath } from '../base/files/paths.js';
 import { applyTextEdits, editsToReach } from '../base/text-edit.js';
 import { type ImportPlan, type ImportSummary, planImport, YAML_FILE } from '../import/index.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn } from '../io/find-manifest.js';
+import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn, refuseSharedLock } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
 import { acquireMutex } from '../io/mutex.js';
 import { StateFolder } from '../io/state-folder.js';
@@ -33,7 +33,9 @@ export function importPlace(config: string | undefined): ManifestPlace {
     const help = 'give `--config` a folder that exists, or a .yaml file in one';
     throw new Refusal({ code: 'usage-invalid', message: `there is no folder for the manifest ${config}`, help });
   }
-  return isFile ? { folder, name: basename(path) } : (manifestIn(folder) ?? { folder, name: MANIFEST_NAMES[0] });
+  const place = isFile ? { folder, name: basename(path) } : (manifestIn(folder) ?? { folder, name: MANIFEST_NAMES[0] });
+  refuseSharedLock(place);
+  return place;
 }
 
 function readBytes(path: string, folder: string): Buffer | undefined {

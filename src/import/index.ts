@@ -11,7 +11,7 @@ import { reportYamlProblems } from '../base/yaml/tree.js';
 import { BUILT_IN } from '../built-in.js';
 import { type Compilation, type CompileInput, compileProject, Memo } from '../compiler/index.js';
 import { type LockedFile, lockText } from '../snapshot/lock.js';
-import { filesInLock } from '../snapshot/plan.js';
+import { filesInLock } from '../snapshot/ownership.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
 import { discover } from './discover/discover.js';
 import type { IgnoredByGit } from './discover/private-files.js';

@@ -1,9 +1,13 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Refusal } from '../base/diagnostic.js';
-import { unlessAbsent } from './disk-host.js';
+import { decodeSource } from '../base/decode.js';
+import { ignoreProblems, Refusal } from '../base/diagnostic.js';
+import { readOwnFile, unlessAbsent } from './disk-host.js';
 
 export const MANIFEST_NAMES = ['prompts.config.yaml', 'prompts.config.yml'] as const;
+
+/** Tells a manifest from another tool's YAML file of the same name. */
+const AGENTS_KEY = /(?:^|[{,]\s*)["']?agents["']? *:/m;
 
 export interface ManifestPlace {
   /** A real path. */
@@ -25,12 +29,25 @@ function manifestAbove(folder: string): ManifestPlace | undefined {
   return manifestIn(folder) ?? (dirname(folder) === folder ? undefined : manifestAbove(dirname(folder)));
 }
 
-/** Two manifests with one lock would remove each other's outputs as left-overs. */
-function refuseNamesake({ folder, name }: ManifestPlace): void {
-  const names = ['config.yaml', 'config.yml'].map((ending) => `${stemOf(name)}.${ending}`);
-  const first = names.find((other) => other === name || kindOf(join(folder, other)) === 'file');
-  if (!first || first.toLowerCase() === name.toLowerCase()) return;
-  const message = `${name} and ${first} would share ${lockNameOf(name)}`;
+function hasAgents(folder: string, name: string): boolean {
+  const bytes = readOwnFile(join(folder, name), folder);
+  const source = bytes && bytes !== 'folder' ? decodeSource(name, bytes, ignoreProblems) : undefined;
+  return AGENTS_KEY.test(source?.text ?? '');
+}
+
+/**
+ * Two manifests with one lock would remove each other's outputs. `x.config.yaml` owns `x.lock.json`, and next in line
+ * is `x.config.yml`. No other name comes first, so `x.yaml` and `x.yml` are both refused if both are manifests.
+ */
+export function refuseSharedLock({ folder, name }: ManifestPlace): void {
+  const isSelf = (other: string): boolean => other.toLowerCase() === name.toLowerCase();
+  const namesEndingIn = (...endings: string[]): string[] => endings.map((ending) => stemOf(name) + ending);
+  const other =
+    namesEndingIn('.config.yaml', '.config.yml').find(
+      (each) => isSelf(each) || kindOf(join(folder, each)) === 'file',
+    ) ?? namesEndingIn('.yaml', '.yml').find((each) => !isSelf(each) && hasAgents(folder, each));
+  if (!other || isSelf(other)) return;
+  const message = `${name} and ${other} would share ${lockNameOf(name)}`;
   throw new Refusal({ code: 'usage-invalid', message, help: 'rename one of them' });
 }
 
@@ -39,7 +56,7 @@ export function findManifest(config: string | undefined): ManifestPlace {
   const path = resolve(config ?? '.');
   if (kindOf(path) === 'file') {
     const named = { folder: realpathSync.native(dirname(path)), name: basename(path) };
-    refuseNamesake(named);
+    refuseSharedLock(named);
     return named;
   }
   const place = config === undefined ? manifestAbove(path) : manifestIn(path);

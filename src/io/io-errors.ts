@@ -4,6 +4,7 @@ import { relativePath } from '../base/files/paths.js';
 const CAUSES: Record<string, readonly [cause: string, help: string]> = {
   EACCES: ['permission denied', 'check its owner and permissions'],
   EPERM: ['the operation is not permitted', 'check its owner and permissions, and that no other program holds it'],
+  EBUSY: ['another program is using it', 'close that program, then run the command again'],
   ENOSPC: ['the disk is full', 'free some space, then run the command again'],
   EDQUOT: ['the disk quota is used up', 'free some space, then run the command again'],
   EROFS: ['the file system is read-only', 'work in a writable copy'],
@@ -15,7 +16,7 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : undefined;
 }
 
-/** Nothing there, or nothing that could be there. */
+/** Whether the error means that no file exists at the path. */
 export function isAbsent(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'].includes(errorCode(error) ?? '');
 }

@@ -2,11 +2,12 @@ import { closeSync, lstatSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { hashOf } from '../base/hash.js';
+import { retryWhileBusy } from './atomic-write.js';
 import { errorCode } from './io-errors.js';
 import type { StateFolder } from './state-folder.js';
 
 const CLAIM_NAME = /^busy-(\w+)-(\d+)-\w+$/;
-/** A process on another machine cannot be asked whether it lives, and a process id may be used again. */
+/** A claim this old is ignored: its process may be on another machine, or its id may have been used again. */
 const STALE_AFTER_MS = 60_000;
 
 export interface Mutex {
@@ -32,13 +33,13 @@ function isAbandoned(path: string, isLocal: boolean, pid: number): boolean {
 }
 
 /**
- * Each contender makes a file of its own, and goes ahead only if it then sees no other. Unlike one shared lock
- * file, this lets a dead holder's claim be removed with no risk of removing a live one's.
+ * Each build claims the mutex with a file of its own, and goes ahead only if it then sees no other claim. With one
+ * shared lock file, removing a dead build's claim could remove that of a running build instead.
  */
 export async function acquireMutex(state: StateFolder, onWait?: () => void): Promise<Mutex> {
   const machine = hashOf(hostname()).slice(0, 8);
   const own = `busy-${machine}-${process.pid}-${Math.random().toString(36).slice(2)}`;
-  const release = (): void => rmSync(join(state.path, own), { force: true });
+  const release = (): void => retryWhileBusy(() => rmSync(join(state.path, own), { force: true }));
   let wasAbandoned = false;
   for (;;) {
     try {
@@ -48,7 +49,7 @@ export async function acquireMutex(state: StateFolder, onWait?: () => void): Pro
       if (!errorCode(error)) throw error;
       break;
     }
-    const rivals = readdirSync(state.path).filter((name) => {
+    const otherClaims = readdirSync(state.path).filter((name) => {
       const [, owner, pid] = CLAIM_NAME.exec(name) ?? [];
       if (!pid || name === own) return false;
       if (!isAbandoned(join(state.path, name), owner === machine, Number(pid))) return true;
@@ -56,7 +57,7 @@ export async function acquireMutex(state: StateFolder, onWait?: () => void): Pro
       wasAbandoned = true;
       return false;
     });
-    if (!rivals.length) return { wasAbandoned, release };
+    if (!otherClaims.length) return { wasAbandoned, release };
     release();
     onWait?.();
     await new Promise((resume) => setTimeout(resume, 5 + Math.random() * 40));

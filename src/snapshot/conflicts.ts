@@ -15,3 +15,11 @@ export function conflictSides(text: string): [string, string] {
   }
   return [ours.join('\n'), theirs.join('\n')];
 }
+
+/** The lines of a merged output that `content` lacks. A side of a conflict that `wasBuilt` holds no edit, so its lines do not count. */
+export function linesLostInMerge(merged: string, content: string, wasBuilt: (text: string) => unknown): string[] {
+  const sides = hasConflictMarkers(merged) ? conflictSides(merged) : [merged];
+  const linesOf = (text: string): string[] => text.split(/\r?\n/);
+  const generated = new Set([content, ...sides.filter(wasBuilt)].flatMap(linesOf));
+  return [...new Set(sides.flatMap(linesOf))].filter((line) => line.trim() && !generated.has(line));
+}

@@ -1,7 +1,7 @@
 import type { Range } from '../base/source-file.js';
 import { BLOCK_END, BLOCK_START } from '../targets/agents-md.js';
 
-// These work on text with one character for each byte, so that the user's bytes survive whatever their encoding.
+// A file is handled as Latin-1, one character for each byte, so that the user's bytes survive in any encoding.
 
 export interface Block {
   /** With the marker lines. */
@@ -31,15 +31,33 @@ export function findBlock(file: string): Block | MarkerFault | undefined {
   };
 }
 
+/**
+ * The part of a block that a build wrote. Prettier puts blank lines between it and the markers, which are left out
+ * unless `isKnown` recognizes the text with them.
+ */
+export function ownText(
+  file: Buffer,
+  { inner }: Block,
+  isKnown: (text: string) => unknown,
+): Range & { readonly text: string } {
+  const whole = file.toString('utf8', inner.start, inner.end);
+  if (!whole.trim() || isKnown(whole)) return { ...inner, text: whole };
+  const lines = whole.split(/(?<=\n)/);
+  const hasText = (line: string): boolean => /[^ \t\r\n]/.test(line);
+  const start = inner.start + lines.slice(0, lines.findIndex(hasText)).join('').length;
+  const end = inner.end - lines.slice(lines.findLastIndex(hasText) + 1).join('').length;
+  return { start, end, text: file.toString('utf8', start, end) };
+}
+
 function gapAfter(file: string): string {
   if (!file || file === BOM) return '';
   return file.endsWith('\n') ? '\n' : '\n\n';
 }
 
-/** Puts `content` in the block, in the file's own line ends. A new block goes at the end. */
-export function withBlock(file: string, block: Block | undefined, content: string): string {
+/** Puts `content` in place of `own`, in the file's line ends. Without `own`, a new block goes at the end. */
+export function withBlock(file: string, own: Range | undefined, content: string): string {
   const inOwnLineEnds = (text: string): string => (/^[^\n]*\r\n/.test(file) ? text.replaceAll('\n', '\r\n') : text);
-  if (block) return file.slice(0, block.inner.start) + inOwnLineEnds(content) + file.slice(block.inner.end);
+  if (own) return file.slice(0, own.start) + inOwnLineEnds(content) + file.slice(own.end);
   return file + inOwnLineEnds(`${gapAfter(file)}${BLOCK_START}\n${content}${BLOCK_END}\n`);
 }
 

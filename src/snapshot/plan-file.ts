@@ -3,9 +3,10 @@ import type { Problem } from '../base/diagnostic.js';
 import { lineAt } from '../base/source-file.js';
 import type { Output } from '../compiler/index.js';
 import { tooManyBytes } from '../targets/agents-md.js';
-import { hasConflictMarkers } from './conflicts.js';
+import { hasConflictMarkers, linesLostInMerge } from './conflicts.js';
 import { contentHash, type LockedFile } from './lock.js';
-import { type Block, findBlock, type MarkerFault, withBlock, withoutBlock } from './managed-block.js';
+import { findBlock, type MarkerFault, ownText, withBlock } from './managed-block.js';
+import { entryFor, type KnownHashes } from './ownership.js';
 import { describeForeignText } from './refusal.js';
 
 export type Outcome =
@@ -15,30 +16,14 @@ export interface Rewrite {
   readonly state: 'missing' | 'outdated' | 'foreign' | 'left-over';
   /** Absent if the file is to be deleted. */
   readonly bytes: Buffer | undefined;
-  /** The old content, if it may hold text that promptc did not write. */
+  /** The old content, if a copy of it is to be saved first. */
   readonly backup?: Buffer | undefined;
-  /** What is known to be promptc's own in the file now. */
+  /** After a git merge: the lines of the old content that no source gives. */
+  readonly droppedLines?: readonly string[];
+  /** The stored entry that shows the old content to be promptc's. */
   readonly replaces?: LockedFile | undefined;
-  /** For a foreign file: why it needs `--force`. */
+  /** For a foreign file, which holds text that promptc did not write: why it needs `--force`. */
   readonly refusal?: Omit<Problem, 'code'>;
-}
-
-/** The hashes that make a file promptc's own. */
-export interface Claims {
-  readonly locked: readonly LockedFile[];
-  readonly recorded: readonly LockedFile[];
-  readonly imported: readonly LockedFile[];
-  /** Whether the last build emitted this very text for a fragment. */
-  readonly wasBuilt: (text: string) => boolean;
-}
-
-function claimOn(text: string, isBlock: boolean, ...claims: (readonly LockedFile[])[]): LockedFile | undefined {
-  const hash = contentHash(text);
-  return claims.flat().find((claim) => claim.hash === hash && Boolean(claim.managed) === isBlock);
-}
-
-function blockText(file: Buffer, { inner }: Block): string {
-  return file.subarray(inner.start, inner.end).toString();
 }
 
 function markerProblem(path: string, file: Buffer, { fault, offset }: MarkerFault): Problem {
@@ -52,44 +37,50 @@ function markerProblem(path: string, file: Buffer, { fault, offset }: MarkerFaul
   };
 }
 
-/** Decides by `own`, the part of the file that would be replaced. */
-function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, claims: Claims): Outcome {
-  const known = [...claims.locked, ...claims.recorded];
-  const replaces = claimOn(own, output.managed !== undefined, known);
+/** Decides whether `own`, which is the whole file or its managed block, may be replaced. */
+function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, known: KnownHashes): Outcome {
+  const { locked, recorded, imported, wasBuilt } = known;
+  const entryOf = (text: string): LockedFile | undefined =>
+    entryFor(text, output.managed ? 'block' : 'file', locked, recorded);
+  const replaces = entryOf(own);
   if (!own.trim() || replaces) return { state: 'outdated', bytes, replaces };
-  // Both sides of a merge built this file, and git may have joined their lines without a conflict.
-  const isMerged = new Set(claims.locked.map(({ hash }) => hash)).size > 1;
-  if (isMerged || hasConflictMarkers(own) || claimOn(file.toString(), false, claims.imported))
-    return { state: 'outdated', bytes, backup: file };
-  return {
-    state: 'foreign',
-    bytes,
-    backup: file,
-    refusal: describeForeignText(output, file.toString(), own, known.length ? claims.wasBuilt : undefined),
-  };
+  if (entryFor(file.toString(), 'file', imported)) return { state: 'outdated', bytes, backup: file };
+  // If both sides of a merge built this file, git may have joined their lines without a conflict.
+  const isMerged = new Set(locked.map(({ hash }) => hash)).size > 1 || hasConflictMarkers(own);
+  if (isMerged)
+    return { state: 'outdated', bytes, backup: file, droppedLines: linesLostInMerge(own, output.content, entryOf) };
+  const isKnown = locked.length + recorded.length > 0;
+  const refusal = describeForeignText(output, file.toString(), own, isKnown ? wasBuilt : undefined);
+  return { state: 'foreign', bytes, backup: file, refusal };
 }
 
-function planWholeFile(output: Output, file: Buffer | undefined, claims: Claims): Outcome {
+function planWholeFile(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
   const bytes = Buffer.from(output.content);
   if (!file) return { state: 'missing', bytes };
   if (file.equals(bytes) || file.toString().replaceAll('\r\n', '\n') === output.content) return { state: 'current' };
-  // A file that holds nothing but a block of ours is ours as a whole.
+  // A file that holds nothing but promptc's block is promptc's as a whole.
   const block = findBlock(file.toString('latin1'));
   const isOnlyBlock = block && 'outer' in block && block.outer.end - block.outer.start === file.length;
-  const replaces = isOnlyBlock && claimOn(blockText(file, block), true, claims.locked, claims.recorded);
+  const entryOf = (text: string): LockedFile | undefined => entryFor(text, 'block', known.locked, known.recorded);
+  const replaces = isOnlyBlock && entryOf(ownText(file, block, entryOf).text);
   if (replaces) return { state: 'outdated', bytes, replaces };
-  return replacement(output, file, file.toString(), bytes, claims);
+  return replacement(output, file, file.toString(), bytes, known);
 }
 
-/** A file that already holds the prompt, with no markers, gives way to the block: appending would double the prompt. */
-function takeOver(output: Output, file: Buffer, claims: Claims): Pick<Rewrite, 'replaces' | 'backup'> | undefined {
+/** A file that already holds the prompt, with no markers, is replaced whole: appending a block would double the prompt. */
+function takeOver(output: Output, file: Buffer, known: KnownHashes): Pick<Rewrite, 'replaces' | 'backup'> | undefined {
   const text = file.toString();
-  const replaces = claimOn(text, false, claims.locked, claims.recorded);
+  const replaces = entryFor(text, 'file', known.locked, known.recorded);
   if (replaces || contentHash(text) === contentHash(output.content)) return { replaces };
-  return claimOn(text, false, claims.imported) && !findBlock(file.toString('latin1')) ? { backup: file } : undefined;
+  return entryFor(text, 'file', known.imported) && !findBlock(file.toString('latin1')) ? { backup: file } : undefined;
 }
 
-function planBlock(output: Output, maxBytes: number | undefined, file: Buffer | undefined, claims: Claims): Outcome {
+function planBlock(
+  output: Output,
+  maxBytes: number | undefined,
+  file: Buffer | undefined,
+  known: KnownHashes,
+): Outcome {
   if (file?.includes(0)) {
     const message = `${output.path} is not UTF-8 text, so it cannot hold a managed block`;
     return {
@@ -97,41 +88,22 @@ function planBlock(output: Output, maxBytes: number | undefined, file: Buffer | 
       problem: { code: 'encoding-invalid', at: output.path, message, help: 'save it as UTF-8' },
     };
   }
-  const takenOver = file && takeOver(output, file, claims);
+  const takenOver = file && takeOver(output, file, known);
   const around = takenOver ? '' : (file?.toString('latin1') ?? '');
   const block = findBlock(around);
   if (file && block && 'fault' in block) return { state: 'blocked', problem: markerProblem(output.path, file, block) };
-  const found = block && 'inner' in block ? block : undefined;
-  const bytes = Buffer.from(withBlock(around, found, Buffer.from(output.content).toString('latin1')), 'latin1');
+  const isCurrent = (text: string): boolean => contentHash(text) === contentHash(output.content);
+  const isKnown = (text: string): unknown => isCurrent(text) || entryFor(text, 'block', known.locked, known.recorded);
+  const own = file && block && 'inner' in block ? ownText(file, block, isKnown) : undefined;
+  const bytes = Buffer.from(withBlock(around, own, Buffer.from(output.content).toString('latin1')), 'latin1');
   // Git's CRLF must not make a file too large that is fine with LF.
   const size = bytes.toString('latin1').replaceAll('\r\n', '\n').length;
   if (maxBytes !== undefined && size > maxBytes)
     return { state: 'blocked', problem: tooManyBytes(output.path, size, maxBytes, output.at) };
-  if (!file || !found) return { state: file ? 'outdated' : 'missing', bytes, ...takenOver };
-  const own = blockText(file, found);
-  return contentHash(own) === contentHash(output.content)
-    ? { state: 'current' }
-    : replacement(output, file, own, bytes, claims);
+  if (!file || !own) return { state: file ? 'outdated' : 'missing', bytes, ...takenOver };
+  return isCurrent(own.text) ? { state: 'current' } : replacement(output, file, own.text, bytes, known);
 }
 
-export function planOutput(output: Output, file: Buffer | undefined, claims: Claims): Outcome {
-  return output.managed
-    ? planBlock(output, output.managed.maxBytes, file, claims)
-    : planWholeFile(output, file, claims);
-}
-
-/** For a file that an earlier build wrote and no agent asks for now. Nothing, if it is no longer promptc's. */
-export function planLeftOver(file: Buffer, { locked, recorded }: Claims): Rewrite | undefined {
-  const raw = file.toString('latin1');
-  const found = findBlock(raw);
-  const block = found && 'inner' in found ? found : undefined;
-  const whole = claimOn(file.toString(), false, recorded, locked);
-  const replaces = whole ?? (block && claimOn(blockText(file, block), true, recorded, locked));
-  if (!replaces) return undefined;
-  const rest = block && !whole ? withoutBlock(raw, block) : '';
-  const bytes = rest ? Buffer.from(rest, 'latin1') : undefined;
-  // Anyone can put a hash in the lock, so on its word alone a copy is kept.
-  return recorded.includes(replaces)
-    ? { state: 'left-over', bytes, replaces }
-    : { state: 'left-over', bytes, backup: file };
+export function planOutput(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
+  return output.managed ? planBlock(output, output.managed.maxBytes, file, known) : planWholeFile(output, file, known);
 }

@@ -1,10 +1,13 @@
+import { basename } from 'node:path';
 import { isInside } from '../base/files/paths.js';
 import type { ProblemList } from '../base/problem-list.js';
 import type { Output } from '../compiler/index.js';
 import type { Snapshot } from './baseline.js';
-import { contentHash, isSameAgent, type Lock, type LockedFile } from './lock.js';
-import { type Claims, planLeftOver, planOutput, type Rewrite } from './plan-file.js';
-import type { StoredLock } from './read-lock.js';
+import { planLeftOver } from './left-overs.js';
+import { isSameAgent, type Lock } from './lock.js';
+import { Ownership, type OwnershipInput } from './ownership.js';
+import { foldCase, type Rename, renamesToSpell } from './path-case.js';
+import { planOutput, type Rewrite } from './plan-file.js';
 import type { OwnedFile, WriteRecord } from './write-record.js';
 
 export interface Step extends Rewrite {
@@ -16,62 +19,37 @@ export interface Step extends Rewrite {
 /** What differs between the disk and a fresh build. `check` reports it, and `build` applies it. */
 export interface Plan {
   readonly steps: readonly Step[];
+  readonly renames: readonly Rename[];
   readonly lock: Lock;
   readonly isLockCurrent: boolean;
   readonly record: WriteRecord;
 }
 
-export interface PlanInput {
+export interface PlanInput extends OwnershipInput {
   readonly snapshots: readonly Snapshot[];
   /** Whether the agents that have no snapshot are gone, or merely not asked for. */
   readonly isWholeProject: boolean;
   readonly lockName: string;
-  readonly stored: StoredLock;
-  readonly record: WriteRecord;
-  /** Real paths: every agent's outputs, and what must never be written (the inputs, the lock, `.promptc`). */
-  readonly outputPaths: ReadonlySet<string>;
-  readonly inputPaths: ReadonlySet<string>;
+  /** The real paths of the lock and `.promptc`. Like the inputs, they can never be outputs. */
   readonly reservedPaths: readonly string[];
-  readonly writablePath: (path: string) => string | undefined;
-  readonly read: (realPath: string) => Buffer | 'folder' | undefined;
-}
-
-export function filesInLock({ sides }: StoredLock): OwnedFile[] {
-  return sides.flatMap(({ agents }) =>
-    [...agents].flatMap(([agent, { outputs }]) => outputs.map((output) => ({ ...output, agent }))),
-  );
-}
-
-function groupByRealPath<File extends LockedFile>(
-  files: readonly File[],
-  { writablePath }: PlanInput,
-): Map<string | undefined, File[]> {
-  const groups = new Map<string | undefined, File[]>();
-  for (const file of files) {
-    const realPath = writablePath(file.path);
-    groups.set(realPath, [...(groups.get(realPath) ?? []), file]);
-  }
-  return groups;
 }
 
 class Planner {
   readonly #input: PlanInput;
   readonly #problems: ProblemList;
-  readonly #locked: Map<string | undefined, OwnedFile[]>;
-  readonly #recorded: Map<string | undefined, OwnedFile[]>;
-  readonly #imported: Map<string | undefined, LockedFile[]>;
+  readonly #ownership: Ownership;
   readonly #names: ReadonlySet<string>;
+  /** The agent of each output that this run builds, by real path. */
+  readonly #built: ReadonlyMap<string, string>;
 
   constructor(input: PlanInput, problems: ProblemList) {
     this.#input = input;
     this.#problems = problems;
-    this.#locked = groupByRealPath(filesInLock(input.stored), input);
-    this.#recorded = groupByRealPath(input.record.files, input);
-    this.#imported = groupByRealPath(
-      input.stored.sides.flatMap(({ imported }) => imported),
-      input,
-    );
+    this.#ownership = new Ownership(input);
     this.#names = new Set(input.snapshots.map(({ built }) => built.name));
+    this.#built = new Map(
+      input.snapshots.flatMap(({ built }) => built.outputs.map(({ realPath }) => [realPath, built.name] as const)),
+    );
   }
 
   #isAskedFor(agent: string): boolean {
@@ -81,82 +59,109 @@ class Planner {
   #isProtected(realPath: string): boolean {
     const lowerCase = realPath.toLowerCase();
     return (
-      this.#input.inputPaths.has(realPath) ||
+      this.#input.files.inputs.has(realPath) ||
       this.#input.reservedPaths.some((path) => isInside(path.toLowerCase(), lowerCase))
     );
   }
 
-  #claims(realPath: string): Claims {
-    const [locked = [], recorded = []] = [this.#locked, this.#recorded].map((files) => files.get(realPath));
-    const imported = this.#imported.get(realPath) ?? [];
-    const wasBuilt = (text: string): boolean => {
-      const fragments = locked.flatMap(({ agent }) => this.#input.stored.lock.agents.get(agent)?.fragments ?? []);
-      const hash = contentHash(text);
-      return fragments.some((fragment) => fragment.hash === hash);
-    };
-    return { locked, recorded, imported, wasBuilt };
+  #entriesAt(realPath: string): OwnedFile[] {
+    const { locked, recorded } = this.#ownership.of(realPath);
+    return [...locked, ...recorded];
   }
 
-  #stepFor(output: Output, agent: string): Step[] {
+  /** Whether a folder holds files, at any depth, and all of them pass the test. */
+  #holdsOnly(folder: string, test: (realPath: string) => boolean): boolean {
+    const entries = [...(this.#input.files.list(folder)?.values() ?? [])];
+    const passes = entries.every(({ kind, path }) => (kind === 'folder' ? this.#holdsOnly(path, test) : test(path)));
+    return entries.length > 0 && passes;
+  }
+
+  #stepFor(output: Output, agent: string, deleted: ReadonlySet<string>): Step[] {
     const { path, realPath, at } = output;
     const report = this.#problems.reportFor(agent);
-    const file = this.#isProtected(realPath) ? 'protected' : this.#input.read(realPath);
+    const found = this.#isProtected(realPath) ? 'protected' : this.#input.read(realPath);
+    const file = found === 'folder' && this.#holdsOnly(realPath, (inner) => deleted.has(inner)) ? undefined : found;
     if (typeof file === 'string') {
       const message = `${path} is ${file === 'folder' ? 'a folder' : "an input, the lock or promptc's own state"}, so it cannot be an output`;
       report({ code: 'output-conflict', at, message, help: 'choose another path' });
       return [];
     }
-    const outcome = planOutput(output, file, this.#claims(realPath));
+    const outcome = planOutput(output, file, this.#ownership.of(realPath));
     if (outcome.state === 'blocked') report(outcome.problem);
     return 'bytes' in outcome ? [{ ...outcome, path, realPath, agent }] : [];
   }
 
+  #leftOverStep(realPath: string): Step[] {
+    const { outputPaths, files, read } = this.#input;
+    if (outputPaths.has(realPath)) return [];
+    const isInput = files.inputs.has(realPath);
+    const owner = this.#entriesAt(realPath).find(({ agent }) => this.#isAskedFor(agent));
+    const file = owner && (isInput || !this.#isProtected(realPath)) && read(realPath);
+    if (!owner || !file || file === 'folder') return [];
+    const { path, agent } = owner;
+    const known = this.#ownership.of(realPath);
+    const removal = planLeftOver(file, known);
+    if (removal && !isInput) return [{ ...removal, path, realPath, agent }];
+    const keep = (reason: string, help: string): void => {
+      const message = `${path} is no longer an output, but ${reason} left in place`;
+      if (known.locked.length) this.#problems.report({ code: 'output-kept', at: path, message, help });
+    };
+    if (!isInput) keep('it was edited, so it is', 'delete it if it is not wanted');
+    else if (removal?.bytes)
+      keep('it is read as a source, so its managed block is', 'delete the block and its markers');
+    return [];
+  }
+
   #leftOvers(): Step[] {
-    const { lockName, outputPaths, read } = this.#input;
-    for (const { path } of this.#locked.get(undefined) ?? []) {
+    const { lockName } = this.#input;
+    for (const { path } of this.#ownership.lockedOutside) {
       const message = `${lockName} lists ${path}, which is outside the project; it is left alone`;
-      this.#problems.report({
-        code: 'lock-invalid',
-        at: lockName,
-        message,
-        help: 'a full `promptc build` drops it from the lock',
-      });
+      const help = 'a full `promptc build` drops it from the lock';
+      this.#problems.report({ code: 'lock-invalid', at: lockName, message, help });
     }
-    return [...new Set([...this.#locked.keys(), ...this.#recorded.keys()])].flatMap((realPath): Step[] => {
-      if (!realPath || outputPaths.has(realPath) || this.#isProtected(realPath)) return [];
-      const owners = [...(this.#locked.get(realPath) ?? []), ...(this.#recorded.get(realPath) ?? [])];
-      const owner = owners.find(({ agent }) => this.#isAskedFor(agent));
-      const file = owner && read(realPath);
-      if (!owner || !file || file === 'folder') return [];
-      const { path, agent } = owner;
-      const removal = planLeftOver(file, this.#claims(realPath));
-      if (removal) return [{ ...removal, path, realPath, agent }];
-      if (this.#locked.has(realPath)) {
-        const message = `${path} is no longer an output, but it was edited, so it is left in place`;
-        this.#problems.report({ code: 'output-kept', at: path, message, help: 'delete it if it is not wanted' });
-      }
-      return [];
-    });
+    return this.#ownership.realPaths.flatMap((realPath) => this.#leftOverStep(realPath));
+  }
+
+  /** A folder keeps its case if a source is in it, or if it holds a user's files and is not named after the agent. */
+  #renames(): Rename[] {
+    const { files } = this.#input;
+    const respelled = [...this.#ownership.respelled].filter((realPath) => this.#built.has(realPath));
+    if (!respelled.length) return [];
+    const written = new Set(this.#ownership.realPaths.map(foldCase));
+    const renames = respelled.flatMap((realPath) =>
+      renamesToSpell(realPath, files).filter(
+        ({ from, to }) =>
+          foldCase(from) === foldCase(realPath) ||
+          this.#holdsOnly(from, (inner) =>
+            basename(to) === this.#built.get(realPath) ? !files.inputs.has(inner) : written.has(foldCase(inner)),
+          ),
+      ),
+    );
+    return [...new Map(renames.map((rename) => [rename.from, rename])).values()];
   }
 
   #newLock(): Lock {
-    const { stored, snapshots, writablePath } = this.#input;
-    const built = new Set(snapshots.flatMap((snapshot) => snapshot.built.outputs.map(({ realPath }) => realPath)));
+    const { stored, snapshots, isWholeProject } = this.#input;
     return {
       agents: new Map([
         ...[...stored.lock.agents].filter(([name]) => !this.#isAskedFor(name)),
         ...snapshots.map(({ built: { name }, locked }) => [name, locked] as const),
       ]),
       imported: stored.lock.imported.filter(
-        ({ path }) => !this.#input.isWholeProject && !built.has(writablePath(path) ?? ''),
+        ({ path }) => !isWholeProject && !this.#built.has(this.#ownership.realPathOf(path) ?? ''),
       ),
     };
   }
 
-  /** It is saved before any output, so it must vouch for each file both as it is now and as it will be. */
+  /** The record is saved before any output, so it lists each file both as it is now and as it will be. */
   #newRecord(steps: readonly Step[]): WriteRecord {
-    const { snapshots, record, isWholeProject } = this.#input;
+    const { snapshots, record, isWholeProject, outputPaths } = this.#input;
+    // A path may have moved to an agent that this run does not build. That agent's build must still know the file.
+    const handedOver = [...outputPaths]
+      .filter((realPath) => !this.#built.has(realPath))
+      .flatMap((realPath) => this.#entriesAt(realPath).filter(({ agent }) => this.#isAskedFor(agent)));
     const files = [
+      ...handedOver,
       ...record.files.filter(({ agent }) => !this.#isAskedFor(agent)),
       ...steps.flatMap(({ replaces, agent }) => (replaces ? [{ ...replaces, agent }] : [])),
       ...snapshots.flatMap(({ built, locked }) => locked.outputs.map((output) => ({ ...output, agent: built.name }))),
@@ -174,9 +179,13 @@ class Planner {
 
   plan(): Plan {
     const { snapshots, stored } = this.#input;
+    const leftOvers = this.#leftOvers();
+    const deleted = new Set(leftOvers.filter(({ bytes }) => !bytes).map(({ realPath }) => realPath));
     const steps = [
-      ...snapshots.flatMap(({ built }) => built.outputs.flatMap((output) => this.#stepFor(output, built.name))),
-      ...this.#leftOvers(),
+      ...snapshots.flatMap(({ built }) =>
+        built.outputs.flatMap((output) => this.#stepFor(output, built.name, deleted)),
+      ),
+      ...leftOvers,
     ];
     const lock = this.#newLock();
     const isLockCurrent =
@@ -184,7 +193,7 @@ class Planner {
       lock.agents.size === stored.lock.agents.size &&
       lock.imported.length === stored.lock.imported.length &&
       [...lock.agents].every(([name, agent]) => isSameAgent(agent, stored.lock.agents.get(name)));
-    return { steps, lock, isLockCurrent, record: this.#newRecord(steps) };
+    return { steps, renames: this.#renames(), lock, isLockCurrent, record: this.#newRecord(steps) };
   }
 }
 

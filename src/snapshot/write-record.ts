@@ -6,7 +6,7 @@ export interface OwnedFile extends LockedFile {
   readonly agent: string;
 }
 
-/** What builds in this folder wrote. A pull can change the lock, and a killed build never gets to it. */
+/** What builds in this folder wrote. The lock is not enough: git can change it, and a killed build never writes it. */
 export interface WriteRecord {
   readonly files: readonly OwnedFile[];
   /** The last build's texts that system_prompt.md does not hold, such as tools', for the next diff. */

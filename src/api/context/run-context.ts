@@ -103,9 +103,8 @@ export class RunContext {
       isWholeProject: this.#isWholeProject,
       lockName: workspace.lockName,
       outputPaths: compilation.project?.outputPaths ?? new Set<string>(),
-      inputPaths: files.inputs,
+      files,
       reservedPaths: [files.writablePath(workspace.lockPath) ?? workspace.lockPath, workspace.state.path],
-      writablePath: (path: string): string | undefined => files.writablePath(path),
       read: (realPath: string): Buffer | 'folder' | undefined => workspace.read(realPath),
     };
     return planWrites(input, compilation.problems);

@@ -10,8 +10,9 @@ import { Observations } from '../../io/observations.js';
 import { StateFolder } from '../../io/state-folder.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import type { Snapshot } from '../../snapshot/baseline.js';
+import { keptFormerOutputs } from '../../snapshot/left-overs.js';
 import { contentHash, type Lock, lockAgent, lockText } from '../../snapshot/lock.js';
-import { filesInLock } from '../../snapshot/plan.js';
+import { filesInLock } from '../../snapshot/ownership.js';
 import { readLock, type StoredLock } from '../../snapshot/read-lock.js';
 import { readWriteRecord, type WriteRecord } from '../../snapshot/write-record.js';
 import type { Options } from './options.js';
@@ -97,7 +98,17 @@ export class Workspace {
   }
 
   compile(files: FileSystem, history: Omit<History, 'recordText'>, manifestName = this.place.name): Compilation {
-    const formerOutputs = new Set(writtenPaths(history, files));
+    const written = writtenPaths(history, files);
+    const compilation = this.#compile(files, manifestName, new Set(written));
+    const outputPaths = compilation.project?.outputPaths;
+    if (!outputPaths || written.every((path) => outputPaths.has(path))) return compilation;
+    // Globs pass over former outputs. One that stays on disk must count now, as it will in the next build.
+    const kept = keptFormerOutputs({ ...history, files, outputPaths, read: (realPath) => this.read(realPath) });
+    if (!kept.length) return compilation;
+    return this.#compile(files, manifestName, new Set(written.filter((path) => !kept.includes(path))));
+  }
+
+  #compile(files: FileSystem, manifestName: string, formerOutputs: ReadonlySet<string>): Compilation {
     const { onProgress } = this.options;
     return compileProject({
       ...BUILT_IN,

@@ -1,0 +1,104 @@
+import type { FileSystem } from '../base/files/file-system.js';
+import { contentHash, type LockedFile } from './lock.js';
+import { foldCase, spellingOnDisk } from './path-case.js';
+import type { StoredLock } from './read-lock.js';
+import type { OwnedFile, WriteRecord } from './write-record.js';
+
+/** The hashes that earlier runs stored for one file. Content that matches one of them is promptc's to replace. */
+export interface KnownHashes {
+  readonly locked: readonly OwnedFile[];
+  readonly recorded: readonly OwnedFile[];
+  readonly imported: readonly LockedFile[];
+  /** Whether the last build emitted exactly this text for a fragment. */
+  readonly wasBuilt: (text: string) => boolean;
+}
+
+export interface OwnershipInput {
+  readonly stored: StoredLock;
+  readonly record: WriteRecord;
+  readonly files: FileSystem;
+  readonly read: (realPath: string) => Buffer | 'folder' | undefined;
+  /** The real paths of every agent's outputs. */
+  readonly outputPaths: ReadonlySet<string>;
+}
+
+export function filesInLock({ sides }: StoredLock): OwnedFile[] {
+  return sides.flatMap(({ agents }) =>
+    [...agents].flatMap(([agent, { outputs }]) => outputs.map((output) => ({ ...output, agent }))),
+  );
+}
+
+/** What the lock and the write record say about each file, by its real path. */
+export class Ownership {
+  /** Outputs that an earlier build wrote under a name in another case, on a disk that ignores case. */
+  readonly respelled: Set<string> = new Set();
+  readonly #input: OwnershipInput;
+  readonly #locked: Map<string | undefined, OwnedFile[]>;
+  readonly #recorded: Map<string | undefined, OwnedFile[]>;
+  readonly #imported: Map<string | undefined, LockedFile[]>;
+  #outputsByFoldedPath: Map<string, string> | undefined;
+
+  constructor(input: OwnershipInput) {
+    this.#input = input;
+    this.#locked = this.#byRealPath(filesInLock(input.stored));
+    this.#recorded = this.#byRealPath(input.record.files);
+    this.#imported = this.#byRealPath(input.stored.sides.flatMap(({ imported }) => imported));
+  }
+
+  /** The real path of a stored path. If the disk takes it for an output in another case, it is that output's path. */
+  realPathOf(path: string): string | undefined {
+    const { files, read, outputPaths } = this.#input;
+    const realPath = files.writablePath(path);
+    if (!realPath || outputPaths.has(realPath)) return realPath;
+    this.#outputsByFoldedPath ??= new Map([...outputPaths].map((output) => [foldCase(output), output]));
+    const output = this.#outputsByFoldedPath.get(foldCase(realPath));
+    if (!output || !read(output) || !read(realPath)) return realPath;
+    if (spellingOnDisk(output, files) !== spellingOnDisk(realPath, files)) return realPath;
+    this.respelled.add(output);
+    return output;
+  }
+
+  #byRealPath<File extends LockedFile>(files: readonly File[]): Map<string | undefined, File[]> {
+    const groups = new Map<string | undefined, File[]>();
+    for (const file of files) {
+      const realPath = this.realPathOf(file.path);
+      groups.set(realPath, [...(groups.get(realPath) ?? []), file]);
+    }
+    return groups;
+  }
+
+  /** The real paths of all that earlier builds wrote. */
+  get realPaths(): string[] {
+    return [...new Set([...this.#locked.keys(), ...this.#recorded.keys()])].flatMap((path) => path ?? []);
+  }
+
+  /** The lock's entries that lead out of the project. */
+  get lockedOutside(): readonly OwnedFile[] {
+    return this.#locked.get(undefined) ?? [];
+  }
+
+  of(realPath: string): KnownHashes {
+    const locked = this.#locked.get(realPath) ?? [];
+    const wasBuilt = (text: string): boolean => {
+      const fragments = locked.flatMap(({ agent }) => this.#input.stored.lock.agents.get(agent)?.fragments ?? []);
+      const hash = contentHash(text);
+      return fragments.some((fragment) => fragment.hash === hash);
+    };
+    return {
+      locked,
+      recorded: this.#recorded.get(realPath) ?? [],
+      imported: this.#imported.get(realPath) ?? [],
+      wasBuilt,
+    };
+  }
+}
+
+/** The stored entry that `text` matches, as a whole file or as a managed block. */
+export function entryFor<File extends LockedFile>(
+  text: string,
+  kind: 'file' | 'block',
+  ...lists: (readonly File[])[]
+): File | undefined {
+  const hash = contentHash(text);
+  return lists.flat().find((entry) => entry.hash === hash && Boolean(entry.managed) === (kind === 'block'));
+}
