@@ -15,7 +15,7 @@ const require = createRequire(import.meta.url);
 /** Changes with the source and the dependencies, so that no build reads another's cache. */
 function buildId() {
   const hash = createHash('sha256');
-  const sources = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.ts'));
+  const sources = readdirSync('src', { recursive: true }).filter((path) => /\.(ts|py)$/.test(path));
   for (const path of [...sources.sort().map((name) => join('src', name)), 'package.json'])
     hash.update(readFileSync(path));
   return hash.digest('hex');
@@ -28,6 +28,7 @@ const common = {
   format: 'esm',
   metafile: true,
   logLevel: 'warning',
+  loader: { '.py': 'text' },
   define: { PROMPTC_BUILD_ID: JSON.stringify(buildId()) },
 };
 

@@ -27,8 +27,8 @@ export function fillPrompt(
   { reader, values, flags, countTokens }: Filling,
   report: Report,
 ): RenderedPrompt | undefined {
-  // With the `module` target, the prompt to show is the one that the application gets.
-  const target = agent.targets.find(({ name }) => name === 'module')?.name ?? NO_TARGET;
+  // With the `module` or `python` target, the prompt to show is the one that the application gets.
+  const target = ['module', 'python'].find((wanted) => agent.targets.some(({ name }) => name === wanted)) ?? NO_TARGET;
   const fragments = forTarget(allFragments, target).filter(({ when }) => space.holds(when, flags));
   refuseJinja(fragments, reader, report);
 

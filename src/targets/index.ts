@@ -4,8 +4,9 @@ import { claudeCode } from './claude-code.js';
 import { cursor } from './cursor.js';
 import { kimiCli } from './kimi-cli/index.js';
 import { kimiCode } from './kimi-code.js';
-import { moduleTarget } from './module.js';
+import { moduleTarget } from './module/index.js';
 import { opencode } from './opencode.js';
+import { python } from './python/index.js';
 import { skill } from './skill.js';
 
 export const TARGETS: ReadonlyMap<string, Target> = new Map([
@@ -17,4 +18,5 @@ export const TARGETS: ReadonlyMap<string, Target> = new Map([
   ['skill', skill],
   ['agents-md', agentsMd],
   ['module', moduleTarget],
+  ['python', python],
 ]);

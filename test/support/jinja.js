@@ -37,12 +37,17 @@ function findPython() {
 
 /** Renders each `{ template, variables }` with real Jinja2, as Kimi CLI does. Each result is `{ text }` or `{ error }`. */
 export function renderWithKimi(jobs) {
+  return runPython(['-c', RENDER], jobs);
+}
+
+export function spawnPython(args, options) {
   python ??= findPython();
-  const { status, stdout, stderr, error } = spawnSync(python, ['-c', RENDER], {
-    input: JSON.stringify(jobs),
-    encoding: 'utf8',
-    maxBuffer: Number.POSITIVE_INFINITY,
-  });
+  return spawnSync(python, args, { encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY, ...options });
+}
+
+/** Runs a program that reads JSON and prints JSON. */
+export function runPython(args, input) {
+  const { status, stdout, stderr, error } = spawnPython(args, { input: JSON.stringify(input) });
   if (status !== 0) throw new Error(`${python} failed: ${stderr || error}`);
   return JSON.parse(stdout);
 }

@@ -1,0 +1,21 @@
+import { compiledPromptOf, DataOrigins, generated, jsonSegments, type Target } from '../../compiler/index.js';
+import { pathOptions } from '../shared/options.js';
+import { declarationOf } from './declaration.js';
+
+export const moduleTarget: Target = {
+  options: pathOptions,
+  defaultPath: (agent) => `${agent}/prompt.json`,
+  companions: ['.js', '.d.ts'],
+  isRenderedLater: true,
+  write(context) {
+    const at = context.options.keyAt;
+    const origins = new DataOrigins();
+    const prompt = compiledPromptOf(context, origins);
+    const json = jsonSegments(prompt, origins, at);
+    return [
+      [...json, generated('\n', at)],
+      [generated('export default ', at), ...json, generated(';\n', at)],
+      [generated(declarationOf(prompt, false), at)],
+    ];
+  },
+};

@@ -1,0 +1,32 @@
+import type { Span } from '../../base/source-file.js';
+import {
+  compiledPromptOf,
+  DataOrigins,
+  escapeMatches,
+  generated,
+  jsonSegments,
+  type Segment,
+  type Target,
+} from '../../compiler/index.js';
+import type { CompiledPrompt } from '../../runtime/format.js';
+import { pathOptions } from '../shared/options.js';
+import { codeOf } from './code.js';
+
+/** The prompt is JSON in a raw string, which only three quotes in a row could end. */
+export function pythonFile(prompt: CompiledPrompt, origins: DataOrigins, at: Span): Segment[] {
+  return [
+    generated(`${codeOf(prompt)}\n\n\n_AGENT: _Json = json.loads(r'''`, at),
+    ...escapeMatches(jsonSegments(prompt, origins, at), /'(?='')/g, () => '\\u0027', at),
+    generated("''')\n", at),
+  ];
+}
+
+export const python: Target = {
+  options: pathOptions,
+  defaultPath: (agent) => `${agent}/prompt.py`,
+  isRenderedLater: true,
+  write(context) {
+    const origins = new DataOrigins();
+    return [pythonFile(compiledPromptOf(context, origins), origins, context.options.keyAt)];
+  },
+};
