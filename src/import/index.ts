@@ -16,7 +16,7 @@ import { readLock, type StoredLock } from '../snapshot/read-lock.js';
 import { discover } from './discover/discover.js';
 import type { IgnoredByGit } from './discover/private-files.js';
 import { agentEntries } from './place/agent-entries.js';
-import { homeAbove, type Placement, placeAgents } from './place/agents.js';
+import { type Placement, placeAgents, rootAbove } from './place/agents.js';
 import { declarePlaceholders } from './place/declare-placeholders.js';
 import { draftAgents } from './place/draft-agents.js';
 import { type ExistingProject, existingProject, ruleLevelsIn } from './place/existing-project.js';
@@ -24,12 +24,12 @@ import { contentOf, placeFragments } from './place/fragments.js';
 import { withEntries } from './place/manifest-text.js';
 import { overlay } from './prove/overlay.js';
 import { relocate } from './prove/relocate.js';
-import { checkKimiNeighbours, replacedFiles } from './prove/replaced-files.js';
+import { checkDependents, replacedFiles } from './prove/replaced-files.js';
 import { proveAgent, proveUnchanged } from './prove/same-text.js';
 import type { Original, Skipped } from './read/original.js';
 import { Reader } from './read/reader.js';
 
-export { YAML_FILE } from './read/detect.js';
+export const YAML_FILE: RegExp = /\.ya?ml$/i;
 
 export interface ImportInput {
   readonly host: Host;
@@ -185,7 +185,7 @@ class Importer {
     const added = after.agents.filter(({ name }) => entries.has(name));
     const inTheWay = replacedFiles(added, originals, filesInLock(this.#stored), reader);
     const replaced = inTheWay.filter(({ isCurrent }) => !isCurrent);
-    checkKimiNeighbours(replaced, originals, reader);
+    checkDependents(replaced, originals, reader);
     const writes = new Map([...fragmentWrites, ...this.#lockWrites(inTheWay), manifestWrite]);
     const diagnostics = [...this.#problems.diagnostics(), ...compiled];
     if (!passes(diagnostics, this.#input.strict)) return fail();
@@ -234,7 +234,7 @@ class Importer {
 
     const root = this.#manifestBytes
       ? undefined
-      : originals.map((original) => homeAbove(original, reader)).find(Boolean);
+      : originals.map((original) => rootAbove(original, reader)).find(Boolean);
     const rooted = (root && this.#readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
     const existing = root ? { ...found, root } : found;
     const placed = placeAgents(originals, existing, reader);

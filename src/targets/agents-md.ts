@@ -6,9 +6,10 @@ import type { Span } from '../base/source-file.js';
 import { formatNumber } from '../base/wording.js';
 import type { Field } from '../base/yaml/field.js';
 import { wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
-import { generated, type Target, type TargetContext } from '../compiler/index.js';
+import { generated, type TargetContext } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText } from './shared/checks.js';
 import { pathOptions } from './shared/options.js';
+import type { ImportedFile, RuntimeTarget } from './shared/reading.js';
 
 export const BLOCK_START = '<!-- promptc:start -->';
 export const BLOCK_END = '<!-- promptc:end -->';
@@ -19,7 +20,7 @@ function isForClaude(path: string): boolean {
   return /^CLAUDE(?:\.local)?\.md$/i.test(posix.basename(path));
 }
 
-export function maxBytesOf(options: Field, path: string): number | undefined {
+function maxBytesOf(options: Field, path: string): number | undefined {
   return options.get('maxBytes')?.number ?? (isForClaude(path) ? undefined : CODEX_READS_BYTES);
 }
 
@@ -49,10 +50,25 @@ function checkForClaude(context: TargetContext): void {
   });
 }
 
-export const agentsMd: Target = {
+function neededMaxBytes({ file, text, builtPath, reader, warn }: ImportedFile): number | undefined {
+  const bytes = Buffer.byteLength(text) + 1;
+  if (isForClaude(builtPath) || bytes <= CODEX_READS_BYTES) return undefined;
+  warn(
+    `${reader.pathOf(file)} is ${formatNumber(bytes)} bytes, and Codex reads only ${formatNumber(CODEX_READS_BYTES)} by default`,
+    "`maxBytes` is raised so that it builds; shorten it, or raise Codex's limit too",
+  );
+  return Math.ceil(bytes / CODEX_READS_BYTES) * CODEX_READS_BYTES;
+}
+
+export const agentsMd: RuntimeTarget = {
   options: { ...pathOptions, managed: { schema: yesOrNo }, maxBytes: { schema: wholeNumber(1) } },
   defaultPath: () => 'AGENTS.md',
   managed: (options, path) => (options.get('managed')?.boolean ? { maxBytes: maxBytesOf(options, path) } : undefined),
+  reading: {
+    kind: 'instructions',
+    place: /(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?)\.md/,
+    addedOptions: { maxBytes: neededMaxBytes },
+  },
   write(context) {
     const { prompt, options, path, report } = context;
     if (isForClaude(path)) checkForClaude(context);

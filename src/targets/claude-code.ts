@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { anything, choice, either, named, wholeNumber } from '../base/yaml/shapes.js';
-import type { Options, Target } from '../compiler/index.js';
+import type { Options } from '../compiler/index.js';
 import { requireDescription, requireName } from './shared/checks.js';
 import {
   booleanOption,
@@ -11,9 +11,10 @@ import {
   settingsOf,
   textOption,
 } from './shared/options.js';
+import type { RuntimeTarget } from './shared/reading.js';
 import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
-export const CLAUDE_CODE_NAME: RegExp = /^[a-z0-9.-]+$/;
+const CLAUDE_CODE_NAME = /^[a-z0-9.-]+$/;
 
 /** Claude Code fills these in a plugin's agents and skills. */
 export const CLAUDE_PLUGIN_VARIABLES: readonly string[] = [
@@ -43,10 +44,18 @@ const options: Options = {
   ...extraOptions,
 };
 
-export const claudeCode: Target = {
+export const claudeCode: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.claude/agents/${agent}.md`,
   runtimeVariables: CLAUDE_PLUGIN_VARIABLES,
+  reading: {
+    kind: 'named',
+    nameRule: CLAUDE_CODE_NAME,
+    resembles: (settings) =>
+      Boolean(settings.get('name') && settings.get('description') && !settings.get('tools')?.isMap),
+    // It keeps whole copies of the repository there.
+    skippedFolders: ['.claude/worktrees'],
+  },
   write(context) {
     // Claude Code skips an invalid file without a word, so this is the only place to find out.
     const name = requireName(context, CLAUDE_CODE_NAME, 'use lower-case letters, digits and hyphens');

@@ -1,8 +1,10 @@
 import { matching, oneOrMany, yesOrNo } from '../base/yaml/shapes.js';
-import type { Options, Target } from '../compiler/index.js';
+import type { Options, TargetContext } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
 import { extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
+import type { RuntimeTarget } from './shared/reading.js';
 import { byDefault, settingSegment, withFrontmatter, yamlSegments } from './shared/settings-text.js';
+import { verbatimSettings } from './shared/verbatim.js';
 
 const options: Options = {
   ...pathOptions,
@@ -12,15 +14,27 @@ const options: Options = {
   ...extraOptions,
 };
 
-export const cursor: Target = {
+/** These two lines are always written, so no unchecked setting can take their place. */
+function reportRepeatedKeys({ options: given, report }: TargetContext): void {
+  for (const key of ['description', 'globs']) {
+    const inExtra = given.entriesOf('extra').find((setting) => setting.key === key);
+    const at = inExtra?.keyAt ?? verbatimSettings(given)[key]?.at;
+    const help = `move it out of \`${inExtra ? 'extra' : 'verbatim'}\``;
+    if (at) report({ code: 'target-invalid', at, message: `\`${key}\` would be in the frontmatter twice`, help });
+  }
+}
+
+export const cursor: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.cursor/rules/${agent}.mdc`,
+  reading: {
+    place: /\.cursor\/rules\/.+\.mdc?/,
+    fileName: /\.mdc$/i,
+    ownKeys: ['globs', 'alwaysApply'],
+    oldFiles: ['.cursorrules'],
+  },
   write(context) {
-    for (const { key, keyAt: at } of context.options.entriesOf('extra')) {
-      if (key !== 'description' && key !== 'globs') continue;
-      const message = `\`${key}\` would be in the frontmatter twice`;
-      context.report({ code: 'target-invalid', at, message, help: 'move it out of `extra`' });
-    }
+    reportRepeatedKeys(context);
     const given = context.options;
     const unset = byDefault(false, given.keyAt);
     const description = descriptionOf(context);

@@ -1,4 +1,4 @@
-import type { Options, Target } from '../compiler/index.js';
+import type { Options } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
 import {
   booleanOption,
@@ -8,10 +8,11 @@ import {
   settingsOf,
   textOption,
 } from './shared/options.js';
+import type { RuntimeTarget } from './shared/reading.js';
 import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 /** Kimi Code's variables, each with the built-in that it stands for. */
-export const KIMI_CODE_VARIABLES: ReadonlyMap<string, string | undefined> = new Map([
+const KIMI_CODE_VARIABLES: ReadonlyMap<string, string | undefined> = new Map([
   ['cwd', 'CWD'],
   ['os', 'OS'],
   ['shell', 'KIMI_SHELL'],
@@ -30,7 +31,7 @@ export const KIMI_CODE_VARIABLES: ReadonlyMap<string, string | undefined> = new 
   ['base_prompt', undefined],
 ]);
 
-export const KIMI_CODE_NAME: RegExp = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
+const KIMI_CODE_NAME = /^[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const BUILT_IN_AGENTS = ['agent', 'coder', 'explore', 'plan'];
 
 const options: Options = {
@@ -45,12 +46,18 @@ const options: Options = {
   ...extraOptions,
 };
 
-export const kimiCode: Target = {
+export const kimiCode: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.kimi-code/agents/${agent}.md`,
   variable({ name }) {
     const own = [...KIMI_CODE_VARIABLES].find(([variable, builtIn]) => name === builtIn || name === variable);
     return own && `\${${own[0]}}`;
+  },
+  reading: {
+    kind: 'named',
+    nameRule: KIMI_CODE_NAME,
+    ownKeys: ['whenToUse', 'override', 'subagents'],
+    variables: KIMI_CODE_VARIABLES,
   },
   write(context) {
     const { prompt, report } = context;

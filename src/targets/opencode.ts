@@ -1,7 +1,8 @@
 import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
-import type { Options, Target, TargetContext } from '../compiler/index.js';
+import type { Options, TargetContext } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
 import { booleanOption, dataOption, extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
+import type { RuntimeTarget } from './shared/reading.js';
 import { inChildOrder } from './shared/rule-order.js';
 import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
@@ -44,9 +45,15 @@ function checkPermissions({ options: given, report }: TargetContext): void {
   }
 }
 
-export const opencode: Target = {
+export const opencode: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.opencode/agents/${agent}.md`,
+  reading: {
+    place: /\.opencode\/agents?\/.+\.md/,
+    ownKeys: ['mode', 'permission', 'steps', 'top_p'],
+    resembles: (settings) =>
+      Boolean(settings.get('tools')?.isMap || (settings.get('description') && settings.get('temperature'))),
+  },
   write(context) {
     checkPermissions(context);
     const description = descriptionOf(context);

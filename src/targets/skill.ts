@@ -1,7 +1,7 @@
-import { posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import type { Range } from '../base/source-file.js';
 import { choice, matching, oneOrMany } from '../base/yaml/shapes.js';
-import type { Options, Target, TargetContext } from '../compiler/index.js';
+import type { Options, TargetContext } from '../compiler/index.js';
 import { CLAUDE_PLUGIN_VARIABLES } from './claude-code.js';
 import { rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
 import {
@@ -13,6 +13,7 @@ import {
   textMapOption,
   textOption,
 } from './shared/options.js';
+import type { ImportedFile, RuntimeTarget } from './shared/reading.js';
 import { byDefault, type Setting, withFrontmatter, yamlSegments } from './shared/settings-text.js';
 
 const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
@@ -59,9 +60,23 @@ function commandsIn(text: string): { readonly range: Range; readonly runtimes: r
   return [...byStart.values()];
 }
 
-/** The value of `dynamic` that this text needs. */
-export function dynamicPartsOf(text: string): string[] {
-  return [...(text.search(ARGUMENTS) === -1 ? [] : ['arguments']), ...(commandsIn(text).length ? ['commands'] : [])];
+/** The value of `dynamic` that an imported skill needs. */
+function neededDynamic({ text }: ImportedFile): string[] | undefined {
+  const parts = [
+    ...(text.search(ARGUMENTS) === -1 ? [] : ['arguments']),
+    ...(commandsIn(text).length ? ['commands'] : []),
+  ];
+  return parts.length ? parts : undefined;
+}
+
+function checkImported({ file, name, builtPath, builtFile, reader, warn }: ImportedFile): void {
+  const folder = posix.dirname(builtPath);
+  if (posix.basename(folder) !== name) {
+    const message = `a skill is named after its folder, so \`${name}\` becomes \`${posix.basename(folder)}\``;
+    warn(message, "to keep the name, change the target's `path`");
+  }
+  if (builtFile !== file && reader.namesIn(dirname(file)).length > 1)
+    warn("the other files in this skill's folder are not imported", `copy them to ${folder}`);
 }
 
 function reportDynamicText(context: TargetContext): void {
@@ -83,10 +98,17 @@ function reportDynamicText(context: TargetContext): void {
   }
 }
 
-export const skill: Target = {
+export const skill: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
   runtimeVariables: [...CLAUDE_PLUGIN_VARIABLES, ...SKILL_VARIABLES],
+  reading: {
+    kind: 'folder',
+    place: /\.[\w-]+\/skills\/.+\/SKILL\.md/,
+    fileName: /^SKILL\.md$/,
+    addedOptions: { dynamic: neededDynamic },
+    check: checkImported,
+  },
   write(context) {
     const description = requireDescription(context);
     const { length } = [...description.value];

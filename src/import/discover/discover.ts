@@ -1,8 +1,8 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { textOf } from '../../base/source-file.js';
 import { FRAGMENT_EXTENSION } from '../../compiler/index.js';
-import { homeOf, INSTRUCTIONS_FILE, RUNTIME_FOLDERS, SKILL_FILE, YAML_FILE } from '../read/detect.js';
-import { looksLikeKimiAgent, readKimiAgent } from '../read/kimi-agent.js';
+import { hasOwnFormat, isDefinitionFile, readDefinition } from '../read/definition.js';
+import { placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName } from '../read/detect.js';
 import { type MarkdownFile, originalOf, readMarkdown, reportUnusedSettings } from '../read/markdown.js';
 import type { Original, Skipped } from '../read/original.js';
 import type { Reader } from '../read/reader.js';
@@ -17,10 +17,9 @@ export interface Discovered {
 
 const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
-const CANDIDATE_FILES = [FRAGMENT_EXTENSION, TEMPLATE_FILE, YAML_FILE, PROJECT_DOCUMENT];
+const CANDIDATE_FILES = [FRAGMENT_EXTENSION, TEMPLATE_FILE, PROJECT_DOCUMENT];
 const NO_AGENT = 'not an agent, a rule or a skill';
 const NAME_IT = 'to import it, give its path';
-const OLD_CURSOR_RULES = '.cursorrules';
 
 class Discovery implements Discovered {
   readonly originals: Original[] = [];
@@ -43,18 +42,16 @@ class Discovery implements Discovered {
       .map((folder) => ({ folder, files: this.#list(folder) }));
 
     // Agent files go first, since they claim their prompts.
-    for (const file of named.filter((path) => YAML_FILE.test(path))) this.#addKimi(file);
-    const kimiFiles = new Set(
-      folders.flatMap(({ files }) => files).filter((file) => YAML_FILE.test(file) && looksLikeKimiAgent(file, reader)),
-    );
-    for (const file of kimiFiles) this.#addKimi(file);
+    for (const file of named.filter(hasOwnFormat)) this.#addDefinition(file);
+    const definitions = new Set(folders.flatMap(({ files }) => files).filter((file) => isDefinitionFile(file, reader)));
+    for (const file of definitions) this.#addDefinition(file);
 
     const plain = new Set(this.#addAgents(paths.length > 1 ? this.#withoutProjectDocuments(named) : named));
     const templates = [...plain];
     for (const { folder, files } of folders) {
       const count = this.originals.length;
-      const rest = this.#addAgents(this.#withoutProjectDocuments(files).filter((file) => !YAML_FILE.test(file)));
-      const holdsAgents = this.originals.length > count || files.some((file) => kimiFiles.has(file));
+      const rest = this.#addAgents(this.#withoutProjectDocuments(files).filter((file) => !hasOwnFormat(file)));
+      const holdsAgents = this.originals.length > count || files.some((file) => definitions.has(file));
       if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, NO_AGENT);
       else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
     }
@@ -72,25 +69,28 @@ class Discovery implements Discovered {
   }
 
   #isProject(folder: string): boolean {
-    const names = [basename(folder), ...(this.#reader.files.list(this.#reader.realPath(folder))?.keys() ?? [])];
-    return names.some((name) => RUNTIME_FOLDERS.includes(name) || INSTRUCTIONS_FILE.test(name));
+    const isInstructions = (name: string): boolean => placeOf(join(folder, name))?.reading.kind === 'instructions';
+    const names = this.#reader.namesIn(folder);
+    return [basename(folder), ...names].some((name) => RUNTIME_FOLDERS.includes(name)) || names.some(isInstructions);
   }
 
   /** A project is full of Markdown that is no prompt, so below its top only the runtimes' own places count. */
   #list(folder: string): string[] {
     const isProject = this.#isProject(folder);
     const isWanted = (file: string): boolean => {
-      const isElsewhere = isProject && dirname(file) !== folder && !homeOf(file);
-      if (!isElsewhere) return CANDIDATE_FILES.some((pattern) => pattern.test(basename(file)));
+      const isElsewhere = isProject && dirname(file) !== folder && !placeOf(file);
+      if (!isElsewhere) return hasOwnFormat(file) || CANDIDATE_FILES.some((pattern) => pattern.test(basename(file)));
       const isInRuntimeFolder = file
         .slice(dirname(folder).length)
         .split(sep)
         .some((name) => RUNTIME_FOLDERS.includes(name));
-      const mayBeAgent = basename(file) === SKILL_FILE || basename(dirname(file)) === 'agents';
+      const isFolderAgent = runtimeByFileName(file)?.kind === 'folder';
+      const mayBeAgent = isFolderAgent || basename(dirname(file)) === 'agents';
       if (isInRuntimeFolder && !mayBeAgent && FRAGMENT_EXTENSION.test(file)) this.#nonAgents.push(file);
-      return mayBeAgent && (isInRuntimeFolder || basename(file) === SKILL_FILE) && FRAGMENT_EXTENSION.test(file);
+      return mayBeAgent && (isInRuntimeFolder || isFolderAgent) && FRAGMENT_EXTENSION.test(file);
     };
-    if (this.#reader.bytes(join(folder, OLD_CURSOR_RULES))) this.#skip(join(folder, OLD_CURSOR_RULES), NAME_IT);
+    const oldFiles = RUNTIMES.flatMap((runtime) => runtime.oldFiles ?? []).map((name) => join(folder, name));
+    for (const file of oldFiles) if (this.#reader.bytes(file)) this.#skip(file, NAME_IT);
     const files = this.#withoutPrivate(folder, filesUnder(folder, isWanted, this.#ignored, this.#reader));
     const loose = new Set(isProject ? files.filter((file) => this.#isLooseText(file)) : []);
     for (const file of loose) this.#nonAgents.push(file);
@@ -99,7 +99,7 @@ class Discovery implements Discovered {
 
   /** With no frontmatter it is no agent, and so it need not even be UTF-8. */
   #isLooseText(file: string): boolean {
-    if (homeOf(file) || !/\.(?:md|txt|xml)$/i.test(file) || PROJECT_DOCUMENT.test(basename(file))) return false;
+    if (placeOf(file) || !/\.(?:md|txt|xml)$/i.test(file) || PROJECT_DOCUMENT.test(basename(file))) return false;
     return !/^.{0,3}\s*---/s.test(
       Buffer.from(this.#reader.bytes(file) ?? [])
         .toString('latin1', 0, 200)
@@ -119,13 +119,13 @@ class Discovery implements Discovered {
     return files.filter((file) => !PROJECT_DOCUMENT.test(basename(file)));
   }
 
-  #addKimi(file: string): void {
-    const original = this.#claim(file) ? readKimiAgent(file, this.#reader) : undefined;
-    if (!original?.kimi) return;
+  #addDefinition(file: string, referrer = file): void {
+    const original = this.#claim(file) ? readDefinition(file, referrer, this.#reader) : undefined;
+    if (!original?.definition) return;
     this.originals.push(original);
-    this.#claim(original.kimi.promptFile);
-    for (const subagent of original.kimi.subagents) {
-      if (this.#reader.bytes(subagent.file)) this.#addKimi(subagent.file);
+    this.#claim(original.definition.promptFile);
+    for (const subagent of original.definition.subagents) {
+      if (this.#reader.bytes(subagent.file)) this.#addDefinition(subagent.file, referrer);
       else {
         const message = `the subagent \`${subagent.name}\` has no file at ${this.#reader.pathOf(subagent.file)}`;
         this.#reader.report({ code: 'import-incomplete', at: original.path, message, help: 'correct its `path`' });
@@ -136,8 +136,8 @@ class Discovery implements Discovered {
   /** Adds the runtimes' own files, and returns the others. */
   #addAgents(files: readonly string[]): MarkdownFile[] {
     const read = files.flatMap((file) => (this.#claim(file) ? (readMarkdown(file, this.#reader) ?? []) : []));
-    for (const markdown of read) if (markdown.target) this.originals.push(originalOf(markdown, this.#reader.report));
-    return read.filter(({ target }) => !target);
+    for (const markdown of read) if (markdown.reading) this.originals.push(originalOf(markdown, this.#reader.report));
+    return read.filter(({ reading }) => !reading);
   }
 
   #addSections(

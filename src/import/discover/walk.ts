@@ -3,11 +3,8 @@ import { Refusal } from '../../base/diagnostic.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import { compareNaturally } from '../../base/order.js';
 import { formatNumber } from '../../base/wording.js';
-import { RUNTIME_FOLDERS, SKILL_FILE } from '../read/detect.js';
+import { isSkippedByRuntime, RUNTIME_FOLDERS, runtimeByFileName } from '../read/detect.js';
 import type { Reader } from '../read/reader.js';
-
-/** Claude Code keeps whole copies of the repository here. */
-const WORK_TREES = /[\\/]\.claude[\\/]worktrees$/;
 
 function isSkipped(name: string): boolean {
   return name === 'node_modules' || (name.startsWith('.') && !RUNTIME_FOLDERS.includes(name));
@@ -24,11 +21,13 @@ export function filesUnder(
   const visited = new Set<string>();
   const walk = (folder: string): void => {
     const real = reader.realPath(folder);
-    if (visited.has(real) || (folder !== top && (ignored.has(real) || WORK_TREES.test(folder)))) return;
+    if (visited.has(real) || (folder !== top && (ignored.has(real) || isSkippedByRuntime(folder)))) return;
     visited.add(real);
     const listing = reader.files.list(real);
-    // The rest of a skill's folder is its scripts and references.
-    const names = listing?.has(SKILL_FILE) ? [SKILL_FILE] : [...(listing?.keys() ?? [])];
+    const all = [...(listing?.keys() ?? [])];
+    // In a folder that is one agent, as a skill is, the other files are its scripts and references.
+    const main = all.find((name) => runtimeByFileName(name)?.kind === 'folder');
+    const names = main ? [main] : all;
     for (const name of names.filter((other) => !isSkipped(other)).sort(compareNaturally)) {
       const entry = listing?.get(name);
       const path = join(folder, entry?.path.slice(real.length) ?? name);

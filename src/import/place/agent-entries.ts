@@ -1,14 +1,12 @@
 import { sectionKey, sectionOfFile } from '../../compiler/index.js';
-import { KIMI_CODE_VARIABLES } from '../../targets/kimi-code.js';
-import { loadsFile } from '../read/kimi-template.js';
-import type { Settings } from '../read/original.js';
+import type { Data } from '../../targets/shared/reading.js';
 import { DEFAULT_SEPARATOR, trimmed } from '../read/split.js';
 import type { DraftAgent } from './draft-agents.js';
 import type { ExistingProject } from './existing-project.js';
 import type { FragmentPlacement } from './fragments.js';
 import { type PlaceContext, targetOptions } from './target-options.js';
 
-function isMap(value: unknown): value is Settings {
+function isMap(value: unknown): value is Data {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
@@ -16,7 +14,7 @@ function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
-function unlessEmpty(key: string, entries: readonly (readonly [string, unknown])[]): Settings {
+function unlessEmpty(key: string, entries: readonly (readonly [string, unknown])[]): Data {
   return entries.length ? { [key]: Object.fromEntries(entries) } : {};
 }
 
@@ -26,10 +24,11 @@ function varsOf({ fragments, original }: DraftAgent, existing: ExistingProject):
     if (token.kind === 'var') vars.set(token.name, token.value);
     else if (token.kind === 'jinja') {
       const words = token.text.split(/\W+/);
-      for (const [name, value] of original.kimi?.args ?? []) if (words.includes(name)) vars.set(name, value);
+      for (const [name, value] of original.definition?.vars ?? []) if (words.includes(name)) vars.set(name, value);
     } else if (token.kind === 'placeholder') {
       // A project's var of the same name would fill it, so this agent does without that var.
-      const { name, aliases } = existing.placeholders.get(KIMI_CODE_VARIABLES.get(token.name) ?? token.name) ?? {};
+      const builtIn = original.runtime?.reading.variables?.get(token.name);
+      const { name, aliases } = existing.placeholders.get(builtIn ?? token.name) ?? {};
       for (const other of [token.name, name ?? '', ...(aliases ?? [])])
         if (existing.vars.has(other)) vars.set(other, null);
     }
@@ -47,20 +46,12 @@ function sectionsOf(names: readonly string[], existing: ExistingProject): string
   return sections.filter((section) => counts.get(sectionKey(section)) === 1);
 }
 
-function entryOf(agent: DraftAgent, names: readonly string[], context: PlaceContext): Settings {
-  const { description, body, runtime, kimi } = agent.original;
+function entryOf(agent: DraftAgent, names: readonly string[], context: PlaceContext): Data {
+  const { description, body, runtime } = agent.original;
   const vars = varsOf(agent, context.existing);
-  // A file that the template loads may use any of them.
-  const loadsFiles = agent.fragments.some(({ tokens }) =>
-    tokens.some((token) => token.kind === 'jinja' && loadsFile(token)),
-  );
-  const keptArgs = [...(kimi?.args ?? [])].filter(([name, value]) => loadsFiles || (value && !vars.has(name)));
-  const options = runtime && {
-    ...targetOptions(agent, runtime, context),
-    ...unlessEmpty('system_prompt_args', keptArgs),
-  };
-  const hasKimiCodeVariable =
-    runtime?.target === 'kimi-code' &&
+  const options = runtime && targetOptions(agent, runtime, new Set(vars.keys()), context);
+  const hasRuntimeVariable =
+    runtime?.reading.variables &&
     agent.fragments.some(({ tokens }) => tokens.some(({ kind }) => kind === 'placeholder'));
   return {
     ...(description ? { description } : {}),
@@ -68,14 +59,14 @@ function entryOf(agent: DraftAgent, names: readonly string[], context: PlaceCont
     ...(trimmed(body.text) ? { sections: sectionsOf(names, context.existing) } : {}),
     ...(body.separator === DEFAULT_SEPARATOR ? {} : { separator: body.separator }),
     ...(body.trims ? {} : { trim: false }),
-    ...(hasKimiCodeVariable ? { spelling: '${NAME}' } : {}),
+    ...(hasRuntimeVariable ? { spelling: '${NAME}' } : {}),
     ...unlessEmpty('vars', [...vars]),
     ...(runtime ? { targets: { [runtime.target]: options } } : {}),
   };
 }
 
 /** The settings that turn `inherited` into `own`: maps merge, and null removes. */
-function overrides(inherited: Settings, own: Settings): Settings {
+function overrides(inherited: Data, own: Data): Data {
   const removed = Object.keys(inherited).filter((key) => !Object.hasOwn(own, key));
   const changed = Object.entries(own)
     .filter(([key, value]) => !isSame(inherited[key], value))
@@ -86,17 +77,17 @@ function overrides(inherited: Settings, own: Settings): Settings {
   return Object.fromEntries([...changed, ...removed.map((key) => [key, null])]);
 }
 
-/** The manifest's new agents. A Kimi agent extends its parent, if that has the same fragments. */
+/** The manifest's new agents. One that has a parent extends it, if that has the same fragments. */
 export function agentEntries(
   agents: readonly DraftAgent[],
   { names }: FragmentPlacement,
   context: PlaceContext,
-): Map<string, Settings> {
+): Map<string, Data> {
   const entries = new Map(agents.map((agent) => [agent, entryOf(agent, names.get(agent) ?? [], context)]));
   const byFile = new Map(agents.map((agent) => [agent.original.file, agent]));
   return new Map(
     [...entries].map(([{ name, original }, entry]) => {
-      const parent = byFile.get(original.kimi?.parent ?? '');
+      const parent = byFile.get(original.definition?.parent ?? '');
       const inherited = parent && entries.get(parent);
       const canExtend = inherited && isSame(inherited.fragments, entry.fragments);
       return [name, canExtend ? { extends: parent.name, ...overrides(inherited, entry) } : entry];

@@ -2,12 +2,12 @@ import { basename, dirname, posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isInside, relativePath } from '../../base/files/paths.js';
 import type { BuiltAgent } from '../../compiler/index.js';
-import { TARGETS } from '../../targets/index.js';
+import { filledText } from '../../targets/shared/token.js';
+import { hasOwnFormat } from '../read/definition.js';
 import { agentName, kebabName, numbered } from '../read/names.js';
 import type { Original, Skipped } from '../read/original.js';
 import type { Reader } from '../read/reader.js';
 import { trimmed } from '../read/split.js';
-import { filledText } from '../read/token.js';
 import type { ExistingProject } from './existing-project.js';
 import { runtimeTokens } from './tokenize.js';
 
@@ -31,20 +31,18 @@ export function expectedText(original: Original): string {
 }
 
 /** The folder in which a runtime finds the original, if that is in the project and above the manifest's. */
-export function homeAbove({ file, runtime }: Original, { files }: Reader): string | undefined {
-  if (!runtime?.isAtHome || !files.writablePath(file)) return undefined;
-  const home = resolve(file.slice(0, -runtime.usualPath.length));
-  return home !== files.host.folder && isInside(home, files.host.folder) ? home : undefined;
+export function rootAbove({ file, runtime }: Original, { files }: Reader): string | undefined {
+  if (!runtime?.isInPlace || !files.writablePath(file)) return undefined;
+  const root = resolve(file.slice(0, -runtime.usualPath.length));
+  return root !== files.host.folder && isInside(root, files.host.folder) ? root : undefined;
 }
 
-/** What the import itself adds to a target's options. */
-const ADDED_OPTIONS = ['path', 'name', 'maxBytes', 'dynamic'];
-
-/** Kimi's options are left out, since they are spread over a chain of files. */
-function hasSameSettings({ runtime, kimi, description }: Original, { agent }: BuiltAgent): boolean {
-  if (!runtime || kimi) return true;
+/** A definition's options are not compared, since they may be spread over a chain of files. */
+function hasSameSettings({ runtime, definition, description }: Original, { agent }: BuiltAgent): boolean {
+  if (!runtime || definition) return true;
+  const added = ['path', 'name', ...Object.keys(runtime.reading.addedOptions ?? {})];
   const given = agent.targets.find(({ name }) => name === runtime.target)?.options.entries ?? [];
-  const options = given.filter(({ key }) => !ADDED_OPTIONS.includes(key)).map(({ key, data }) => [key, data]);
+  const options = given.filter(({ key }) => !added.includes(key)).map(({ key, data }) => [key, data]);
   const { extra: { name: _name, ...extra } = {}, ...known } = Object.fromEntries(options);
   const { extra: ownExtra = {}, ...own } = runtime.options;
   return agent.description?.value === description && isDeepStrictEqual([known, extra], [own, ownExtra]);
@@ -74,20 +72,20 @@ class AgentPlacer implements Placement {
   }
 
   #staysInPlace({ file, runtime }: Original): boolean {
-    return Boolean(runtime?.isAtHome && isInside(this.#existing.root, file) && this.#reader.files.writablePath(file));
+    return Boolean(runtime?.isInPlace && isInside(this.#existing.root, file) && this.#reader.files.writablePath(file));
   }
 
   #wantedName(original: Original): string {
     const { file, name, runtime } = original;
     const isNested =
-      runtime?.target === 'agents-md' && this.#staysInPlace(original) && dirname(file) !== this.#existing.root;
+      runtime?.reading.kind === 'instructions' && this.#staysInPlace(original) && dirname(file) !== this.#existing.root;
     return agentName(isNested ? `${basename(dirname(file))}-${name}` : name);
   }
 
   /** Its place is behind a link that leads out of the project, where no build may write. */
   #isLinkedOut({ file, path, runtime }: Original): boolean {
-    const isInPlace = runtime && file === resolve(this.#existing.root, runtime.usualPath);
-    if (!isInPlace || this.#reader.files.writablePath(file)) return false;
+    const isAtUsualPath = runtime && file === resolve(this.#existing.root, runtime.usualPath);
+    if (!isAtUsualPath || this.#reader.files.writablePath(file)) return false;
     this.skipped.push({ path, reason: 'a link leads out of the project, so it could not be rebuilt' });
     return true;
   }
@@ -129,7 +127,7 @@ class AgentPlacer implements Placement {
     );
     if (!twin) return false;
     if (!hasSameSettings(original, twin)) this.#reportDifference(original, twin);
-    const agentFile = twin.outputs.find(({ path }) => /\.ya?ml$/.test(path));
+    const agentFile = twin.outputs.find(({ path }) => hasOwnFormat(path));
     if (agentFile) this.builtAt.set(this.#reader.realPath(original.file), agentFile.realPath);
     this.skipped.push({ path: original.path, reason: `imported already, as ${twin.name}` });
     return true;
@@ -143,21 +141,19 @@ class AgentPlacer implements Placement {
     const { file, runtime } = original;
     if (!runtime) return undefined;
     if (this.#staysInPlace(original)) return relativePath(this.#existing.root, file);
-    const home = homeAbove(original, this.#reader);
-    if (home) {
+    const root = rootAbove(original, this.#reader);
+    if (root) {
       this.#reader.report({
         code: 'import-incomplete',
         at: original.path,
         message: `${original.path} is outside the manifest's \`root\`, so a build writes a copy and leaves this file`,
-        help: `set \`root: ${this.#reader.pathOf(home)}\` to have it rebuilt in its place`,
+        help: `set \`root: ${this.#reader.pathOf(root)}\` to have it rebuilt in its place`,
       });
     }
     const isFree = (path: string): boolean => !this.#paths.has(this.#pathKey(path));
     if (isFree(runtime.usualPath)) return runtime.usualPath;
     const named = (stem: string): string =>
-      runtime.target === 'agents-md'
-        ? posix.join(stem, runtime.usualPath)
-        : (TARGETS.get(runtime.target)?.defaultPath(stem) ?? stem);
+      runtime.reading.kind === 'instructions' ? posix.join(stem, runtime.usualPath) : runtime.reading.defaultPath(stem);
     return named(numbered(kebabName(name), (stem) => isFree(named(stem))));
   }
 

@@ -23,7 +23,7 @@ export function draftAgents(
   const usable = [...existing.placeholders.keys()].filter((name) => !existing.literal.has(name));
   const placeholders = withNames({ known: new Set(usable), declared: new Set() }, declared);
   // One vocabulary for all, so that a fragment reads the same in every agent that shares it.
-  const args = agents.flatMap(({ original }) => [...(original.kimi?.args.keys() ?? [])]);
+  const args = agents.flatMap(({ original }) => [...(original.definition?.vars.keys() ?? [])]);
   const vocabulary = withNames(existing.vocabulary, [...declared, ...args, ...STAND_INS.values()]);
   return agents.map((agent, index) => {
     const { original, name } = agent;

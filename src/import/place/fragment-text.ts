@@ -2,7 +2,7 @@ import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { covers, type Range } from '../../base/source-file.js';
 import { findFrontmatter, spell } from '../../compiler/index.js';
-import { type Found, type Token, withTextBetween } from '../read/token.js';
+import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
 import { isQuietText, type Marks, marksIn, type Vocabulary } from './marks.js';
 
 /** Where `literal` cannot help, a var stands in for the character that opens the syntax: values are never scanned. */

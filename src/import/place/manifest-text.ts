@@ -2,14 +2,14 @@ import { Document, isScalar, Scalar, visit } from 'yaml';
 import { lineEndAt, lineStartAt } from '../../base/source-file.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { pairOf, type YamlNode, type YamlPair } from '../../base/yaml/tree.js';
-import type { Settings } from '../read/original.js';
+import type { Data } from '../../targets/shared/reading.js';
 
-type Entries = ReadonlyMap<string, Settings>;
+type Entries = ReadonlyMap<string, Data>;
 
 const USUAL_INDENT = 2;
 const MAX_ONE_LINE_LIST = 96;
 
-function entryText(name: string, entry: Settings, indent: number): string {
+function entryText(name: string, entry: Data, indent: number): string {
   const document = new Document({ [name]: entry }, { aliasDuplicateObjects: false });
   visit(document, {
     Seq(_key, list): void {
@@ -37,7 +37,7 @@ function isFlowMap(text: string, node: YamlNode): boolean {
 }
 
 /** New pairs go first, where no comment or trailing comma can be in the way. */
-function withFlowPairs(text: string, map: YamlNode, pairs: Settings): string {
+function withFlowPairs(text: string, map: YamlNode, pairs: Data): string {
   const isEmpty = map.kind === 'map' && !map.pairs.length;
   return spliced(text, map.start + 1, map.start + 1, JSON.stringify(pairs).slice(1, -1) + (isEmpty ? '' : ','));
 }

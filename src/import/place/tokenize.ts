@@ -1,15 +1,12 @@
-import { KIMI_CODE_VARIABLES } from '../../targets/kimi-code.js';
-import { jinjaPieces } from '../read/jinja-syntax.js';
-import { kimiTokens } from '../read/kimi-template.js';
+import { jinjaPieces } from '../../targets/shared/jinja-syntax.js';
+import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
+import { RUNTIMES } from '../read/detect.js';
 import type { Original } from '../read/original.js';
-import { type Found, type Token, withTextBetween } from '../read/token.js';
 import { candidatesIn, readingOf, type Vocabulary } from './marks.js';
 
-const KIMI_CODE_VARIABLE = new RegExp(`\\$\\{(${[...KIMI_CODE_VARIABLES.keys()].join('|')})\\}`, 'g');
-
-/** A plain prompt that names Kimi's variables is a Kimi template without its agent file. */
-export function isKimiTemplate({ body }: Original): boolean {
-  return /(?:\$\{|\{%[-+]?\s*if)\s*KIMI_/.test(body.text);
+/** Whether a plain prompt is a runtime's Jinja template without its agent file. */
+export function isTemplate({ body }: Original): boolean {
+  return RUNTIMES.some(({ format }) => format?.isTemplate?.(body.text));
 }
 
 function plainTokens(text: string, hasTags: boolean, placeholders: Vocabulary): Token[] {
@@ -32,9 +29,10 @@ function plainTokens(text: string, hasTags: boolean, placeholders: Vocabulary): 
 }
 
 /** Reads a runtime's text as that runtime does. Most take all of it literally. */
-export function runtimeTokens(text: string, { runtime, kimi }: Original): Token[] {
-  if (kimi) return kimiTokens(text, kimi.args);
-  const variables = runtime?.target === 'kimi-code' ? [...text.matchAll(KIMI_CODE_VARIABLE)] : [];
+export function runtimeTokens(text: string, { runtime, definition }: Original): Token[] {
+  if (definition) return definition.tokensIn(text);
+  const known = runtime?.reading.variables;
+  const variables = known ? [...text.matchAll(/\$\{(\w+)\}/g)].filter(([, name = '']) => known.has(name)) : [];
   return withTextBetween(
     text,
     variables.map(({ 0: typed, 1: name = '', index }) => ({
@@ -47,5 +45,5 @@ export function runtimeTokens(text: string, { runtime, kimi }: Original): Token[
 
 /** `placeholders` are the names that stay live in a plain prompt. */
 export function tokenize(text: string, original: Original, placeholders: Vocabulary): Token[] {
-  return original.runtime ? runtimeTokens(text, original) : plainTokens(text, isKimiTemplate(original), placeholders);
+  return original.runtime ? runtimeTokens(text, original) : plainTokens(text, isTemplate(original), placeholders);
 }

@@ -1,11 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import type { BuiltAgent } from '../../compiler/index.js';
 import { contentHash, type LockedFile } from '../../snapshot/lock.js';
-import { YAML_FILE } from '../read/detect.js';
+import { runtimeByFileName } from '../read/detect.js';
 import type { Original } from '../read/original.js';
 import type { Reader } from '../read/reader.js';
-
-const NAMED_FILE = /\b(?:extend|system_prompt_path):[ \t]*["']?([^\s"']+)/g;
 
 /** As a build hashes it: with its byte order mark. */
 function hashOfFile(file: string, reader: Reader): string | undefined {
@@ -25,7 +23,7 @@ export function replacedFiles(
   formerOutputs: readonly LockedFile[],
   reader: Reader,
 ): ReplacedFile[] {
-  const files = originals.flatMap(({ file, kimi }) => (kimi ? [file, kimi.promptFile] : file));
+  const files = originals.flatMap(({ file, definition }) => (definition ? [file, definition.promptFile] : file));
   const originalHashes = new Set(files.map((file) => hashOfFile(file, reader)));
   return agents
     .flatMap(({ outputs }) => outputs)
@@ -42,23 +40,19 @@ export function replacedFiles(
     });
 }
 
-/** A built Kimi agent has its arguments filled in, which changes any agent left behind that builds on its files. */
-export function checkKimiNeighbours(
-  replaced: readonly LockedFile[],
-  originals: readonly Original[],
-  reader: Reader,
-): void {
+/** A built definition has its vars filled in, which changes any agent left behind that builds on its files. */
+export function checkDependents(replaced: readonly LockedFile[], originals: readonly Original[], reader: Reader): void {
   const imported = new Set(originals.map(({ file }) => file));
   const replacedPaths = new Set(replaced.map(({ path }) => path));
-  for (const { file, kimi } of originals) {
-    const names = (kimi ? [file, kimi.promptFile] : [])
+  for (const { file, definition } of originals) {
+    const names = (definition ? [file, definition.promptFile] : [])
       .filter((own) => replacedPaths.has(reader.pathOf(own)))
       .map((own) => basename(own));
-    for (const name of (names.length && reader.files.list(reader.realPath(dirname(file)))?.keys()) || []) {
+    for (const name of names.length ? reader.namesIn(dirname(file)) : []) {
       const neighbour = join(dirname(file), name);
-      const isOtherYaml = YAML_FILE.test(name) && !imported.has(neighbour);
-      const yaml = isOtherYaml ? new TextDecoder().decode(reader.bytes(neighbour)) : '';
-      const named = Array.from(yaml.matchAll(NAMED_FILE), (match) => basename(match[1] ?? ''));
+      const format = imported.has(neighbour) ? undefined : runtimeByFileName(name)?.format;
+      const paths = format?.dependenciesIn(new TextDecoder().decode(reader.bytes(neighbour))) ?? [];
+      const named = paths.map((path) => basename(path));
       const shared = names.find((own) => named.includes(own));
       if (!shared) continue;
       const at = reader.pathOf(neighbour);

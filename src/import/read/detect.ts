@@ -1,52 +1,67 @@
-import { basename } from 'node:path';
+// Tells which runtime a file belongs to, from what each target says of its own files.
+import { basename, sep } from 'node:path';
 import type { Field } from '../../base/yaml/field.js';
+import { TARGETS } from '../../targets/index.js';
+import type { Reading, RuntimeTarget } from '../../targets/shared/reading.js';
 
-export const RUNTIME_FOLDERS = ['.claude', '.cursor', '.kimi', '.kimi-code', '.opencode', '.agents'];
-export const SKILL_FILE = 'SKILL.md';
-export const INSTRUCTIONS_FILE = /^(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?)\.md$/;
-export const YAML_FILE = /\.ya?ml$/i;
-
-/** Where each runtime looks. The group is the path that a file has there. */
-const HOMES: readonly (readonly [target: string, pattern: RegExp])[] = [
-  ['skill', /\/(\.[\w-]+\/skills\/.+\/SKILL\.md)$/],
-  ['claude-code', /\/(\.claude\/agents\/.+\.md)$/],
-  ['kimi-code', /\/(\.kimi-code\/agents\/.+\.md)$/],
-  ['opencode', /\/(\.opencode\/agents?\/.+\.md)$/],
-  ['cursor', /\/(\.cursor\/rules\/.+\.mdc?)$/],
-  ['kimi-cli', /\/(\.kimi\/.+\.ya?ml)$/],
-];
-
-/** Settings that only one runtime has. */
-const TELLING_KEYS: readonly (readonly [target: string, keys: readonly string[]])[] = [
-  ['cursor', ['globs', 'alwaysApply']],
-  ['kimi-code', ['whenToUse', 'override', 'subagents']],
-  ['opencode', ['mode', 'permission', 'steps', 'top_p']],
-];
-
-export interface Home {
+/** A target whose files can be imported. */
+export interface ReadableTarget extends Reading, Pick<RuntimeTarget, 'options' | 'defaultPath'> {
   readonly target: string;
+  /** Matches the end of a path. Its group is the path from the project's root. */
+  readonly placePattern: RegExp;
+}
+
+function readableTarget(target: string, { options, defaultPath }: RuntimeTarget, reading: Reading): ReadableTarget {
+  const place = reading.place?.source ?? defaultPath('*').replaceAll('.', '\\.').replace('*', '.+');
+  return { ...reading, target, options, defaultPath, placePattern: new RegExp(`/(${place})$`) };
+}
+
+/** In order of name, so that a file that fits two runtimes does not depend on the order of the list of targets. */
+export const RUNTIMES: readonly ReadableTarget[] = [...TARGETS]
+  .flatMap(([name, target]: [string, RuntimeTarget]) =>
+    target.reading ? readableTarget(name, target, target.reading) : [],
+  )
+  .sort((a, b) => (a.target < b.target ? -1 : 1));
+
+/** The hidden folders that runtimes keep in a project. */
+export const RUNTIME_FOLDERS: readonly string[] = RUNTIMES.flatMap(
+  ({ defaultPath }) => /^\.[^/]+(?=\/)/.exec(defaultPath('*'))?.[0] ?? [],
+);
+
+/** A place in which a runtime looks for its files. */
+export interface Place {
+  readonly reading: ReadableTarget;
+  /** The file's path from the root of its project. */
   readonly path: string;
 }
 
-export function homeOf(file: string): Home | undefined {
-  if (INSTRUCTIONS_FILE.test(basename(file))) return { target: 'agents-md', path: basename(file) };
-  for (const [target, pattern] of HOMES) {
-    const path = pattern.exec(file.replaceAll('\\', '/'))?.[1];
-    if (path) return { target, path };
-  }
-  return undefined;
+/** Where one runtime's place lies inside another's, the inner one counts. */
+export function placeOf(file: string): Place | undefined {
+  const places = RUNTIMES.flatMap((reading) => {
+    const path = reading.placePattern.exec(file.replaceAll('\\', '/'))?.[1];
+    return path ? { reading, path } : [];
+  });
+  return places.sort((a, b) => a.path.length - b.path.length)[0];
 }
 
-/** The target that writes a Markdown file like this one, if any does. */
-export function targetOf(file: string, settings: Field | undefined): string | undefined {
-  const home = homeOf(file);
-  if (home) return home.target;
-  if (basename(file) === SKILL_FILE) return 'skill';
-  if (/\.mdc$/i.test(file)) return 'cursor';
-  const told = TELLING_KEYS.find(([, keys]) => settings?.entries.some(({ key }) => keys.includes(key)));
-  if (told) return told[0];
-  if (settings?.get('tools')?.isMap) return 'opencode';
-  if (!settings?.get('description')) return undefined;
-  if (settings.get('name')) return 'claude-code';
-  return settings.get('temperature') ? 'opencode' : undefined;
+/** A longer suffix, such as `.agent.md`, says more than a shorter one. */
+export function runtimeByFileName(file: string): ReadableTarget | undefined {
+  const lengthFor = ({ fileName }: ReadableTarget): number => fileName?.exec(basename(file))?.[0].length ?? 0;
+  return RUNTIMES.filter(lengthFor).sort((a, b) => lengthFor(b) - lengthFor(a))[0];
+}
+
+export function runtimeByPath(file: string): ReadableTarget | undefined {
+  return placeOf(file)?.reading ?? runtimeByFileName(file);
+}
+
+export function runtimeBySettings(settings: Field): ReadableTarget | undefined {
+  return (
+    RUNTIMES.find(({ ownKeys }) => settings.entries.some(({ key }) => ownKeys?.includes(key))) ??
+    RUNTIMES.find(({ resembles }) => resembles?.(settings))
+  );
+}
+
+export function isSkippedByRuntime(folder: string): boolean {
+  const endsWith = (path: string): boolean => folder.endsWith(`/${path}`.replaceAll('/', sep));
+  return RUNTIMES.some(({ skippedFolders }) => skippedFolders?.some(endsWith));
 }

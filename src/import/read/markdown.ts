@@ -1,37 +1,35 @@
 import { basename, dirname, parse } from 'node:path';
 import type { Report } from '../../base/diagnostic.js';
-import { lineEndAt, type Span, textOf } from '../../base/source-file.js';
 import { listOf } from '../../base/wording.js';
 import type { Field } from '../../base/yaml/field.js';
-import { TARGETS } from '../../targets/index.js';
-import { homeOf, INSTRUCTIONS_FILE, targetOf } from './detect.js';
-import { readFrontmatter } from './frontmatter.js';
+import { cutByComment, optionsFrom } from '../../targets/shared/read-options.js';
+import { placeOf, type ReadableTarget, runtimeByPath, runtimeBySettings } from './detect.js';
+import { readFrontmatter, type SettingsAndBody } from './frontmatter.js';
 import { kebabName } from './names.js';
 import { type Original, type Runtime, spanFrom } from './original.js';
 import type { Reader } from './reader.js';
-import { optionsFrom } from './settings.js';
 import { split } from './split.js';
 
-export interface MarkdownFile {
+export interface MarkdownFile extends SettingsAndBody {
   readonly file: string;
-  readonly settings: Field | undefined;
-  readonly body: Span;
-  readonly target: string | undefined;
+  /** Absent for a plain prompt. */
+  readonly reading: ReadableTarget | undefined;
 }
 
-const NAMED_BY_SETTING = ['claude-code', 'kimi-code', 'skill'];
+function hasNameSetting(reading: ReadableTarget | undefined): boolean {
+  return reading?.kind === 'named' || reading?.kind === 'folder';
+}
 
 export function readMarkdown(file: string, reader: Reader): MarkdownFile | undefined {
   const source = reader.source(file);
   if (!source) return undefined;
-  // These have no settings: their runtimes pass the whole file to the model.
-  const parts = INSTRUCTIONS_FILE.test(basename(file))
-    ? { settings: undefined, body: spanFrom(source, 0) }
-    : readFrontmatter(source, reader.report);
+  const reading = runtimeByPath(file);
+  if (reading?.kind === 'instructions') return { file, settings: undefined, body: spanFrom(source, 0), reading };
+  const parts = readFrontmatter(source, reader.report);
   if (!parts) return undefined;
-  const target = targetOf(file, parts.settings);
-  // These runtimes pass over a file with no frontmatter, so it is a note that is kept among the agents.
-  return { file, ...parts, target: !parts.settings && NAMED_BY_SETTING.includes(target ?? '') ? undefined : target };
+  if (parts.settings) return { file, ...parts, reading: reading ?? runtimeBySettings(parts.settings) };
+  // Such a runtime skips a file with no frontmatter, so it is a note that is kept among the agents.
+  return { file, ...parts, reading: hasNameSetting(reading) ? undefined : reading };
 }
 
 export function reportUnusedSettings({ settings }: MarkdownFile, used: readonly string[], report: Report): void {
@@ -45,43 +43,50 @@ export function reportUnusedSettings({ settings }: MarkdownFile, used: readonly 
   });
 }
 
-function runtimeOf({ file, settings }: MarkdownFile, target: string, name: string, report: Report): Runtime {
-  const home = homeOf(file);
-  const isNamed = NAMED_BY_SETTING.includes(target);
+function runtimeOf({ file, settings }: MarkdownFile, reading: ReadableTarget, name: string, report: Report): Runtime {
+  const place = placeOf(file);
   const others = (settings?.entries ?? []).filter(
-    ({ key, node }) => node.kind !== 'scalar' || (key !== 'description' && !(isNamed && key === 'name')),
+    ({ key, node }) =>
+      node.kind !== 'scalar' || (key !== 'description' && !(hasNameSetting(reading) && key === 'name')),
   );
-  const stem = target === 'skill' ? kebabName(name) : parse(file).name;
   return {
-    target,
-    name: isNamed ? name : undefined,
-    options: optionsFrom(others, target, report),
-    isAtHome: home !== undefined,
-    usualPath: home?.path ?? TARGETS.get(target)?.defaultPath(stem) ?? '',
+    target: reading.target,
+    reading,
+    name: reading.kind === 'named' ? name : undefined,
+    options: optionsFrom(others, reading.target, reading.options, report),
+    isInPlace: place !== undefined,
+    usualPath: place?.path ?? reading.defaultPath(reading.kind === 'folder' ? kebabName(name) : stemOf(file, reading)),
   };
 }
 
-/** To YAML, `Rules for #tags` ends before the `#`. Its author meant all of it. */
+/** The file's name without the suffix that the target adds, which may be longer than an extension. */
+function stemOf(file: string, reading: ReadableTarget | undefined): string {
+  const [, suffix] = basename(reading?.defaultPath('*') ?? '').split('*');
+  return suffix && file.endsWith(suffix) ? basename(file, suffix) : parse(file).name;
+}
+
+function nameOf({ file, settings, reading }: MarkdownFile): string {
+  const stem = reading?.kind === 'folder' ? basename(dirname(file)) : stemOf(file, reading);
+  return reading?.kind === 'instructions' ? `${stem.toLowerCase()}-md` : settings?.get('name')?.text.trim() || stem;
+}
+
 function descriptionIn(settings: Field | undefined): string | undefined {
-  const field = settings?.get('description');
-  if (!field) return undefined;
-  const { source, end } = field.at;
-  const rest = textOf(field.at) === field.text ? source.text.slice(end, lineEndAt(source.text, end)) : '';
-  return (field.text + (/^[ \t]+#\S/.test(rest) ? rest : '')).trim() || undefined;
+  const field = settings?.entries.find(({ key }) => key === 'description');
+  if (!field || (field.isNull && field.text)) return undefined;
+  return (field.text + cutByComment(field)).trim() || undefined;
 }
 
 /** One file as an agent: a runtime's own file, or else a plain prompt. */
 export function originalOf(markdown: MarkdownFile, report: Report): Original {
-  const { file, settings, body, target } = markdown;
-  const stem = target === 'skill' ? basename(dirname(file)) : parse(file).name;
-  const name = target === 'agents-md' ? `${stem.toLowerCase()}-md` : settings?.get('name')?.text.trim() || stem;
-  if (!target) reportUnusedSettings(markdown, ['name', 'description'], report);
+  const { file, settings, body, reading } = markdown;
+  const name = nameOf(markdown);
+  if (!reading) reportUnusedSettings(markdown, ['name', 'description'], report);
   return {
     file,
     path: body.source.path,
     name,
     description: descriptionIn(settings),
     body: split(body),
-    runtime: target ? runtimeOf(markdown, target, name, report) : undefined,
+    runtime: reading && runtimeOf(markdown, reading, name, report),
   };
 }

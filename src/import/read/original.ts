@@ -1,6 +1,6 @@
 import type { SourceFile, Span } from '../../base/source-file.js';
-
-export type Settings = Record<string, unknown>;
+import type { Data, Definition } from '../../targets/shared/reading.js';
+import type { ReadableTarget } from './detect.js';
 
 /** The text that becomes one fragment. */
 export interface Section {
@@ -18,23 +18,17 @@ export interface Body {
   readonly trims: boolean;
 }
 
+/** What an original is to the runtime that it belongs to. */
 export interface Runtime {
   readonly target: string;
+  readonly reading: ReadableTarget;
   /** The name that the runtime knows the agent by, for the targets that write one. */
   readonly name?: string | undefined;
-  readonly options: Settings;
+  readonly options: Data;
   /** Whether the file is in a place where its runtime looks for it. */
-  readonly isAtHome: boolean;
+  readonly isInPlace: boolean;
   /** Where it goes otherwise, from `root`. */
   readonly usualPath: string;
-}
-
-/** Paths are absolute. */
-export interface KimiRelations {
-  readonly promptFile: string;
-  readonly args: ReadonlyMap<string, string>;
-  readonly parent: string | undefined;
-  readonly subagents: readonly { readonly name: string; readonly file: string; readonly description: string }[];
 }
 
 /** An existing prompt, as read. It becomes one agent. */
@@ -47,7 +41,8 @@ export interface Original {
   readonly description?: string | undefined;
   readonly body: Body;
   readonly runtime?: Runtime | undefined;
-  readonly kimi?: KimiRelations;
+  /** Present if its file is not Markdown, and was read by the runtime's own reader. */
+  readonly definition?: Definition;
 }
 
 export interface Skipped {

@@ -3,9 +3,10 @@ import type { Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import type { SourceFile } from '../../base/source-file.js';
+import type { FileReader } from '../../targets/shared/reading.js';
 
 /** Reads originals by absolute path. Unlike fragments, they may be anywhere. */
-export class Reader {
+export class Reader implements FileReader {
   readonly files: FileSystem;
   readonly report: Report;
   readonly #onRead: (path: string) => void;
@@ -29,11 +30,14 @@ export class Reader {
     return this.files.list(this.realPath(file)) !== undefined;
   }
 
+  namesIn(folder: string): string[] {
+    return [...(this.files.list(this.realPath(folder))?.keys() ?? [])];
+  }
+
   bytes(file: string): Uint8Array | undefined {
     return file.includes('\0') ? undefined : this.files.read(this.realPath(file));
   }
 
-  /** Nothing if the file is missing, or is not text, which is reported. */
   source(file: string): SourceFile | undefined {
     if (!this.#sources.has(file)) {
       this.#onRead(this.pathOf(file));

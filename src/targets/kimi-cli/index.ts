@@ -1,47 +1,18 @@
 import { posix } from 'node:path';
 import type { Field } from '../../base/yaml/field.js';
-import { filePath, filledText, keyed, matching, named } from '../../base/yaml/shapes.js';
-import type { Options, Target } from '../../compiler/index.js';
 import { nameOf } from '../shared/checks.js';
-import { extraOptions, listOption, pathOptions, settingsOf, textMapOption, textOption } from '../shared/options.js';
+import { settingsOf } from '../shared/options.js';
+import type { RuntimeTarget } from '../shared/reading.js';
 import { byDefault, mapOfSettings, type Settings, yamlSegments } from '../shared/settings-text.js';
 import { checkTags, tagsIn, toJinja } from './jinja.js';
-
-export const KIMI_CLI_VARIABLES = [
-  'KIMI_NOW',
-  'KIMI_WORK_DIR',
-  'KIMI_WORK_DIR_LS',
-  'KIMI_AGENTS_MD',
-  'KIMI_SKILLS',
-  'KIMI_ADDITIONAL_DIRS_INFO',
-  'KIMI_OS',
-  'KIMI_SHELL',
-];
-
-const toolList = listOption(matching(/^[\w.]+:\w+$/, 'a tool such as kimi_cli.tools.file:ReadFile'));
-
-const options: Options = {
-  ...pathOptions,
-  name: textOption,
-  extend: textOption,
-  tools: toolList,
-  exclude_tools: toolList,
-  allowed_tools: toolList,
-  when_to_use: textOption,
-  model: textOption,
-  system_prompt_args: textMapOption,
-  subagents: {
-    schema: named(keyed({ path: filePath, description: filledText })),
-    read: (agents) => Object.fromEntries(agents.entries.map((agent) => [agent.key, textMapOption.read?.(agent)])),
-  },
-  ...extraOptions,
-};
+import { KIMI_CLI_VARIABLES, options } from './options.js';
+import { kimiAgentFormat } from './read-agent.js';
 
 function variablesOf(given: Field): string[] {
   return [...KIMI_CLI_VARIABLES, ...given.entriesOf('system_prompt_args').map(({ key }) => key)];
 }
 
-export const kimiCli: Target = {
+export const kimiCli: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.kimi/agents/${agent}.yaml`,
   companions: ['.md'],
@@ -50,6 +21,7 @@ export const kimiCli: Target = {
     const own = variablesOf(given).find((variable) => variable === name || aliases.includes(variable));
     return own && `\${${own}}`;
   },
+  reading: { place: /\.kimi\/.+\.ya?ml/, fileName: /\.ya?ml$/i, format: kimiAgentFormat },
   write(context) {
     const { agent, prompt, path, report } = context;
     const tags = tagsIn(prompt.segments);

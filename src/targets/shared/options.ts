@@ -11,6 +11,7 @@ import {
 } from '../../base/yaml/shapes.js';
 import type { Option, Options } from '../../compiler/index.js';
 import type { Settings } from './settings-text.js';
+import { verbatimSchema, verbatimSettings } from './verbatim.js';
 
 export const textOption: Option = { schema: text, read: (field) => field.text };
 
@@ -38,7 +39,7 @@ export const listOrTextOption: Option = {
 export const pathOptions: Options = { path: { schema: oneOrMany(filePath) } };
 
 /** Runtimes gain settings faster than promptc is released. */
-export const extraOptions: Options = { extra: { schema: named(anything) } };
+export const extraOptions: Options = { extra: { schema: named(anything) }, verbatim: { schema: verbatimSchema } };
 
 /** The options that go into the runtime's own settings, in the order in which they were written. */
 export function settingsOf(field: Field, options: Options): Settings {
@@ -47,5 +48,5 @@ export function settingsOf(field: Field, options: Options): Settings {
     return read && !option.isNull ? [[option.key, { value: read(option), at: option.at }]] : [];
   });
   const extra = field.entriesOf('extra').map(({ key, data, at }) => [key, { value: data, at }]);
-  return Object.fromEntries([...settings, ...extra]);
+  return { ...Object.fromEntries([...settings, ...extra]), ...verbatimSettings(field) };
 }

@@ -8,6 +8,8 @@ export interface Setting<Value = unknown> extends Located<Value> {
   readonly isDefault?: boolean;
   /** Of a map whose entries come from different places. */
   readonly entries?: Settings;
+  /** Its lines, key included, if they are to be written exactly so. */
+  readonly typed?: string | undefined;
 }
 
 export type Settings = Readonly<Record<string, Setting>>;
@@ -28,7 +30,7 @@ export function mapOfSettings(entries: Settings, at: Span): Setting {
 const UNSAFE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]|(?<=--)-/g;
 
 /** YAML that means the same to 1.1 and 1.2 parsers, with each scalar on one line. */
-function yamlText(settings: unknown): string {
+export function yamlText(settings: unknown): string {
   const document = new Document(settings, { version: '1.1', compat: 'core', aliasDuplicateObjects: false });
   visit(document, {
     Scalar(_key, node): void {
@@ -50,7 +52,8 @@ export function settingSegment(text: string, key: readonly string[], { at, isDef
 function splitSettings(yaml: string, settings: Settings, path: readonly string[]): Segment[] {
   const texts = yaml.split(new RegExp(`(?<=\\n)(?= {${2 * path.length}}(?! |: ).)`));
   return Object.entries(settings).flatMap(([name, setting], index) => {
-    const [text, key] = [texts[index] ?? '', [...path, name]];
+    const typed = setting.typed?.replace(/^(?=.)/gm, '  '.repeat(path.length));
+    const [text, key] = [typed ?? texts[index] ?? '', [...path, name]];
     const keyLineEnd = text.indexOf('\n') + 1;
     if (!setting.entries || keyLineEnd === text.length) return settingSegment(text, key, setting);
     return [

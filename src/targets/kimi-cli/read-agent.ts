@@ -1,18 +1,16 @@
-import { dirname, parse, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { normalizeLineEnds } from '../../base/decode.js';
+import { relativePath } from '../../base/files/paths.js';
 import { MAX_CHAIN_DEPTH } from '../../base/limits.js';
 import { Field } from '../../base/yaml/field.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { filledText, keyed, named, openKeyed, optional, text } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
-import { kimiCli } from '../../targets/kimi-cli/index.js';
-import { homeOf } from './detect.js';
-import { checkKimiTemplate } from './kimi-template.js';
-import { type Original, type Settings, spanFrom } from './original.js';
-import type { Reader } from './reader.js';
-import { optionsFrom } from './settings.js';
-import { split } from './split.js';
+import { cutByComment, optionsFrom } from '../shared/read-options.js';
+import type { Data, Definition, DefinitionFormat, FileReader, ImportedFile } from '../shared/reading.js';
+import { options as knownOptions } from './options.js';
+import { checkKimiTemplate, kimiTokens, loadsFile } from './read-template.js';
 
 /** A setting, and the file that the paths in it are relative to. */
 interface Setting {
@@ -20,6 +18,13 @@ interface Setting {
   readonly file: string;
 }
 
+interface Subagent {
+  readonly name: string;
+  readonly file: string;
+  readonly description: string;
+}
+
+/** One file of an `extend` chain. */
 interface Link {
   readonly agent: Field;
   readonly file: string;
@@ -30,7 +35,7 @@ const BUILT_IN_ARGS: readonly (readonly [string, string])[] = [['ROLE_ADDITIONAL
 const RESOLVED_KEYS = ['extend', 'name', 'system_prompt_path', 'system_prompt_args', 'subagents'];
 /** For these, Kimi takes an empty value as no value, so the parent's stays. */
 const INHERITED_IF_EMPTY = ['model', 'when_to_use', 'system_prompt_args'];
-const VARIABLE_AT_EDGE = /^[ \t]*\$\{[ \t]*(?!KIMI_)\w+[ \t]*\}|\$\{[ \t]*(?!KIMI_)\w+[ \t]*\}[ \t]*$/;
+const NAMED_FILE = /\b(?:extend|system_prompt_path):[ \t]*["']?([^\s"']+)/g;
 
 const agentFileSchema = openKeyed({
   agent: openKeyed({
@@ -42,13 +47,7 @@ const agentFileSchema = openKeyed({
   }),
 });
 
-/** A cheap test, so that a folder's other YAML files are passed over without complaint. */
-export function looksLikeKimiAgent(file: string, reader: Reader): boolean {
-  const yaml = new TextDecoder().decode(reader.bytes(file));
-  return /^agent:/m.test(yaml) && /\b(?:system_prompt_path|extend):/.test(yaml);
-}
-
-function readAgent(file: string, reader: Reader): Field | undefined {
+function readAgent(file: string, reader: FileReader): Field | undefined {
   const source = reader.source(file);
   if (!source) return undefined;
   const parsed = parseYaml(source.text);
@@ -65,7 +64,7 @@ function namedFile({ field, file }: Setting): string {
   return resolve(dirname(file), field.path.value);
 }
 
-function existingFile(setting: Setting, reader: Reader): string | undefined {
+function existingFile(setting: Setting, reader: FileReader): string | undefined {
   if (reader.bytes(namedFile(setting))) return namedFile(setting);
   const { at, text: path } = setting.field;
   const help = 'correct the path, which is relative to this file';
@@ -74,7 +73,7 @@ function existingFile(setting: Setting, reader: Reader): string | undefined {
 }
 
 /** The agent's ancestors and then itself, or nothing if the chain is broken. */
-function lineageOf(file: string, reader: Reader, heirs: readonly string[] = []): Link[] | undefined {
+function lineageOf(file: string, reader: FileReader, heirs: readonly string[] = []): Link[] | undefined {
   const agent = readAgent(file, reader);
   const field = agent?.get('extend');
   if (!agent || !field || field.text === BUILT_IN_AGENT) return agent && [{ agent, file }];
@@ -95,22 +94,44 @@ function lineageOf(file: string, reader: Reader, heirs: readonly string[] = []):
   return lineageOf(parent, reader, visited)?.concat({ agent, file });
 }
 
-function optionsOf(settings: ReadonlyMap<string, Setting>, extendsBuiltIn: boolean, reader: Reader): Settings {
+function optionsOf(settings: ReadonlyMap<string, Setting>, extendsBuiltIn: boolean, reader: FileReader): Data {
   const fields = [...settings.values()].map(({ field }) => field);
   const options = optionsFrom(
     fields.filter(({ key }) => !RESOLVED_KEYS.includes(key)),
     'kimi-cli',
+    knownOptions,
     reader.report,
   );
   if (!extendsBuiltIn) return options;
   // An empty setting switches off what Kimi's own agent has, so it must be written out.
-  const cleared = fields.filter(({ isNull }) => isNull).map(({ key }) => [key, null]);
-  const extra = { ...Object.fromEntries(cleared), ...(options.extra as Settings | undefined) };
+  const isVerbatim = (field: Field): boolean => !RESOLVED_KEYS.includes(field.key) && cutByComment(field) !== '';
+  const cleared = fields.filter((field) => field.isNull && !isVerbatim(field)).map(({ key }) => [key, null]);
+  const extra = { ...Object.fromEntries(cleared), ...(options.extra as Data | undefined) };
   return { extend: BUILT_IN_AGENT, ...options, ...(cleared.length ? { extra } : {}) };
 }
 
+/** Subagents' paths lead from the built file to theirs. */
+function subagentOptions(subagents: readonly Subagent[], { builtFile, builtFileOf }: ImportedFile): Data {
+  const entries = subagents.map(({ name, file, description }) => {
+    const path = relativePath(dirname(builtFile), builtFileOf(file));
+    return [name, { path: path.startsWith('../') ? path : `./${path}`, description }];
+  });
+  return entries.length ? { subagents: Object.fromEntries(entries) } : {};
+}
+
+/** The arguments that did not become vars. A file that the template loads may use any, so then all are kept. */
+function argOptions(
+  args: ReadonlyMap<string, string>,
+  vars: ReadonlySet<string>,
+  { text: prompt }: ImportedFile,
+): Data {
+  const loadsFiles = kimiTokens(prompt, args).some((token) => token.kind === 'jinja' && loadsFile(token));
+  const kept = [...args].filter(([name, value]) => loadsFiles || (value && !vars.has(name)));
+  return kept.length ? { system_prompt_args: Object.fromEntries(kept) } : {};
+}
+
 /** A Kimi CLI agent file. As in Kimi, `system_prompt_args` merge along the `extend` chain and the rest replace. */
-export function readKimiAgent(file: string, reader: Reader): Original | undefined {
+function readKimiAgent(file: string, reader: FileReader): Definition | undefined {
   const lineage = lineageOf(file, reader);
   if (!lineage) return undefined;
   const path = reader.pathOf(file);
@@ -146,21 +167,26 @@ export function readKimiAgent(file: string, reader: Reader): Original | undefine
     file: namedFile({ field: subagent.get('path') ?? subagent, file: listed?.file ?? file }),
     description: subagent.get('description')?.text ?? '',
   }));
-  const home = homeOf(file);
-  const stem = parse(file).name;
   return {
-    file,
-    path,
-    name: lineage.at(-1)?.agent.get('name')?.text.trim() || stem,
-    // Trimming comes after filling, so it would take a value's blank lines too.
-    body: split(spanFrom(template, 0), (section) => VARIABLE_AT_EDGE.test(section)),
-    runtime: {
-      target: 'kimi-cli',
-      name: settings.get('name')?.field.text,
-      options: optionsOf(settings, extendsBuiltIn, reader),
-      isAtHome: home !== undefined,
-      usualPath: home?.path ?? kimiCli.defaultPath(stem),
-    },
-    kimi: { promptFile, args, parent: lineage.at(-2)?.file, subagents },
+    ownName: lineage.at(-1)?.agent.get('name')?.text.trim(),
+    name: settings.get('name')?.field.text,
+    options: optionsOf(settings, extendsBuiltIn, reader),
+    promptFile,
+    prompt: template,
+    vars: args,
+    parent: lineage.at(-2)?.file,
+    subagents,
+    tokensIn: (part) => kimiTokens(part, args),
+    placedOptions: (imported, vars) => ({
+      ...subagentOptions(subagents, imported),
+      ...argOptions(args, vars, imported),
+    }),
   };
 }
+
+export const kimiAgentFormat: DefinitionFormat = {
+  isAgentFile: (yaml) => /^agent:/m.test(yaml) && /\b(?:system_prompt_path|extend):/.test(yaml),
+  read: readKimiAgent,
+  dependenciesIn: (yaml) => Array.from(yaml.matchAll(NAMED_FILE), ([, path = '']) => path),
+  isTemplate: (prompt) => /(?:\$\{|\{%[-+]?\s*if)\s*KIMI_/.test(prompt),
+};

@@ -1,8 +1,8 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
-import { KIMI_CLI_VARIABLES } from '../../targets/kimi-cli/index.js';
-import { type JinjaPiece, jinjaPieces, keywordOf } from './jinja-syntax.js';
-import { type Token, withTextBetween } from './token.js';
+import { type JinjaPiece, jinjaPieces, keywordOf } from '../shared/jinja-syntax.js';
+import { type Token, withTextBetween } from '../shared/token.js';
+import { KIMI_CLI_VARIABLES } from './options.js';
 
 type Args = ReadonlyMap<string, string>;
 
