@@ -2,7 +2,7 @@ import { formatDelta, formatNumber, listOf, plural } from '../base/wording.js';
 import type { AgentReport, Change, Comparison, Edit, Result, WordRun } from '../snapshot/result.js';
 import { alignColumns, printable, type Style } from './style.js';
 
-const MOST_LINES_PER_EDIT = 40;
+const MAX_LINES_PER_EDIT = 40;
 const CONTEXT_CHARACTERS = 60;
 
 /** Prompts have very long lines, so the unchanged words far from a change are left out. */
@@ -13,7 +13,8 @@ function withShortContext({ kind, text }: WordRun, index: number, all: readonly 
   return { kind, text: `${head}…${tail}` };
 }
 
-function editLines({ words }: Edit, { colors }: Style): string[] {
+/** The edit's lines, with its changed words marked. */
+export function editLines({ words }: Edit, { colors }: Style): string[] {
   const tints = { same: String, added: colors.green, removed: colors.red };
   const [only] = words;
   if (only && words.length === 1 && only.kind !== 'same') {
@@ -38,11 +39,11 @@ function formatEdit(edit: Edit, style: Style): string[] {
   const place = bold(printable(`${style.pathOf(edit.file)}:${edit.line}`));
   const heading = edit.heading ? `  ${printable(`§ ${edit.heading}`)}` : '';
   const lines = editLines(edit, style);
-  const hidden = lines.length - MOST_LINES_PER_EDIT;
+  const hidden = lines.length - MAX_LINES_PER_EDIT;
   return [
     '',
     `${cyan('@@')} ${place}${heading}  ${formatDelta(edit.tokenDelta)} tokens  ${dim(`in ${listOf(edit.agents, 30)}`)}`,
-    ...lines.slice(0, MOST_LINES_PER_EDIT),
+    ...lines.slice(0, MAX_LINES_PER_EDIT),
     ...(hidden > 0 ? [dim(`  … and ${plural(hidden, 'more line')}`)] : []),
   ];
 }
@@ -51,7 +52,7 @@ function agentCells({ name, status, tokens, previousTokens, unchangedTokens }: A
   if (status !== 'changed') return [status, printable(name), `${formatNumber(tokens || previousTokens)} tokens`];
   const kept =
     unchangedTokens === tokens && tokens === previousTokens
-      ? 'system prompt unchanged'
+      ? 'default prompt unchanged'
       : `first ${formatNumber(unchangedTokens)} unchanged`;
   return [
     status,
@@ -65,11 +66,13 @@ function agentCells({ name, status, tokens, previousTokens, unchangedTokens }: A
 interface Detail {
   readonly kind: string;
   readonly path: string;
-  readonly delta: string;
+  /** The change in tokens, or which flag or placeholder of the manifest is meant. */
+  readonly note: string;
 }
 
-export function detailOf({ kind, file, tokenDelta }: Change): Detail {
-  return { kind, path: file, delta: kind === 'moved' ? '' : formatDelta(tokenDelta) };
+export function detailOf({ kind, section, file, tokenDelta }: Change): Detail {
+  if (/^(?:flag|placeholder):[\w.-]+$/.test(section)) return { kind, path: file, note: section.replace(':', ' ') };
+  return { kind, path: file, note: kind === 'moved' ? '' : formatDelta(tokenDelta) };
 }
 
 /** What to list under an agent: its fragments' changes, and outputs that those do not account for. */
@@ -78,10 +81,7 @@ export function detailsOf({ status, changes, outputs }: AgentReport): Detail[] {
   const notable = outputs.filter(
     (output) => output.status !== 'unchanged' && (output.status !== 'changed' || !changes.length),
   );
-  return [
-    ...changes.map(detailOf),
-    ...notable.map((output) => ({ kind: output.status, path: output.path, delta: '' })),
-  ];
+  return [...changes.map(detailOf), ...notable.map((output) => ({ kind: output.status, path: output.path, note: '' }))];
 }
 
 export function formatChanges({ agents, edits }: Comparison, style: Style): string {
@@ -94,7 +94,7 @@ export function formatChanges({ agents, edits }: Comparison, style: Style): stri
   affected.forEach((agent, index) => {
     const [status = '', ...cells] = rows[index] ?? [];
     const details = alignColumns(
-      detailsOf(agent).map(({ kind, path, delta }) => [kind, printable(style.pathOf(path)), delta]),
+      detailsOf(agent).map(({ kind, path, note }) => [kind, printable(style.pathOf(path)), note]),
       [2],
     );
     const key = details.map((row) => `    ${row.join('  ')}`.trimEnd()).join('\n');
@@ -117,6 +117,10 @@ export function countAgents(agents: readonly AgentReport[]): string {
       .map(({ status, count }, index) => `${index ? formatNumber(count) : plural(count, 'agent')} ${status}`)
       .join(', ') || 'no agents'
   );
+}
+
+export function describeStaleIgnored({ length }: readonly string[]): string {
+  return `${plural(length, 'file')} that git ignores ${length === 1 ? 'is' : 'are'} out of date`;
 }
 
 export function buildSummary({ agents, written }: Result): string {

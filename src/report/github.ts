@@ -1,7 +1,10 @@
 import type { SourceLocation } from '../base/diagnostic.js';
 import { formatDelta, listOf } from '../base/wording.js';
 import type { Result } from '../snapshot/result.js';
-import { printable, type Style } from './style.js';
+import { editLines } from './changes.js';
+import { printable, type Style, styleWith } from './style.js';
+
+const MAX_NOTICE_LINES = 5;
 
 function escapeData(text: string): string {
   return text.replaceAll('%', '%25').replaceAll('\r', '%0D').replaceAll('\n', '%0A');
@@ -48,7 +51,10 @@ export function formatAnnotations(
         'notice',
         edit,
         'prompt changed',
-        [`${formatDelta(edit.tokenDelta)} tokens in ${listOf(edit.agents)}`],
+        [
+          `${formatDelta(edit.tokenDelta)} tokens in ${listOf(edit.agents)}`,
+          ...editLines(edit, styleWith(false)).slice(0, MAX_NOTICE_LINES),
+        ],
         pathOf,
       ),
     ),

@@ -1,108 +1,189 @@
+import type { Html, InlineCode, PhrasingContent, RootContent, Table, TableRow, Text } from 'mdast';
+import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
+import remarkStringify from 'remark-stringify';
+import { unified } from 'unified';
 import { type Diagnostic, errorsFirst } from '../base/diagnostic.js';
 import { formatDelta, formatNumber, listOf, plural } from '../base/wording.js';
 import type { AgentReport, Edit, Result } from '../snapshot/result.js';
-import { countAgents, detailOf, detailsOf } from './changes.js';
+import { countAgents, describeStaleIgnored, detailOf, detailsOf } from './changes.js';
 import { countDiagnostics, formatDiagnostics } from './diagnostics.js';
-import { fenced } from './fence.js';
 import { printable, type Style, styleWith } from './style.js';
 
-/** GitHub refuses a comment of over 65,536 characters. The rest is for the note on what was cut. */
-const ROOM = 64_000;
-const MOST_PER_DIFF_SIDE = 5000;
-const MOST_MARKED_WORDS = 6;
+/** GitHub refuses a comment of over 65,536 characters. The rest is for the headline and the note on what was cut. */
+const MAX_BYTES = 64_000;
+const MAX_DIFF_SIDE_LENGTH = 5000;
+const MAX_INLINE_LENGTH = 120;
+const MAX_MARKED_WORDS = 6;
+const MAX_DETAILS = 5;
 
-/** Users' text for use outside a fence. As code it holds no link or mention, and entities keep out all markup. */
-function code(text: string): string {
-  const short = text.length > 120 ? `${text.slice(0, 120).replace(/[\ud800-\udbff]$/, '')}…` : text;
-  return `<code>${printable(short).replace(/[<>&"|`*[\]\\~$!]|(?<![a-z\d])_|_(?![a-z\d])/gi, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
+const writer = unified()
+  .use(remarkStringify)
+  .data('toMarkdownExtensions', [gfmTableToMarkdown({ tablePipeAlign: false })]);
+
+function stringify(children: readonly RootContent[]): string {
+  return writer.stringify({ type: 'root', children: [...children] });
 }
 
-function agentRow(agent: AgentReport, pathOf: Style['pathOf']): string {
+function text(value: string): Text {
+  return { type: 'text', value };
+}
+
+function html(value: string): Html {
+  return { type: 'html', value };
+}
+
+function shortened(value: string): string {
+  const isLong = value.length > MAX_INLINE_LENGTH;
+  return printable(isLong ? `${value.slice(0, MAX_INLINE_LENGTH).replace(/[\ud800-\udbff]$/, '')}…` : value);
+}
+
+/** Users' text is shown as code, in which GitHub makes no link and no mention. */
+function code(value: string): InlineCode {
+  return { type: 'inlineCode', value: shortened(value) };
+}
+
+/** A code span in a table has no way to hold a backslash before a pipe: the cell would end there. */
+function cellCode(value: string): InlineCode {
+  return code(value.replaceAll('\\|', '\\u{5c}|'));
+}
+
+/** The same for a `<summary>`, which holds HTML and not Markdown. */
+function htmlCode(value: string): string {
+  return `<code>${shortened(value).replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
+}
+
+function folded(summaryHtml: string, children: readonly RootContent[]): RootContent[] {
+  return [html(`<details>\n<summary>${summaryHtml}</summary>`), ...children, html('</details>')];
+}
+
+function joined(parts: readonly PhrasingContent[][], separator: PhrasingContent): PhrasingContent[] {
+  return parts.flatMap((part, index) => (index ? [separator, ...part] : part));
+}
+
+function row(cells: readonly (string | PhrasingContent[])[]): TableRow {
+  return {
+    type: 'tableRow',
+    children: cells.map((cell) => ({ type: 'tableCell', children: typeof cell === 'string' ? [text(cell)] : cell })),
+  };
+}
+
+function agentRow(agent: AgentReport, pathOf: Style['pathOf']): TableRow {
   const { name, status, tokens, previousTokens, unchangedTokens } = agent;
-  const details = (status === 'added' ? agent.changes.map(detailOf) : detailsOf(agent)).map(({ kind, path, delta }) =>
-    `${kind} ${code(pathOf(path))} ${delta}`.trim(),
-  );
-  const listed = details.length > 5 ? [...details.slice(0, 5), `and ${details.length - 5} more`] : details;
-  const kept = status === 'changed' ? formatNumber(unchangedTokens) : '';
-  const cells = [
-    code(name),
+  const details = status === 'added' ? agent.changes.map(detailOf) : detailsOf(agent);
+  const lines: PhrasingContent[][] = details
+    .slice(0, MAX_DETAILS)
+    .map(({ kind, path, note }) => [text(`${kind} `), cellCode(pathOf(path)), text(note && ` ${note}`)]);
+  if (details.length > MAX_DETAILS) lines.push([text(`and ${details.length - MAX_DETAILS} more`)]);
+  return row([
+    [cellCode(name)],
     status,
     formatNumber(previousTokens),
     formatNumber(tokens),
     formatDelta(tokens - previousTokens),
-    kept,
-    listed.join('<br>'),
-  ];
-  return `| ${cells.join(' | ')} |\n`;
+    status === 'changed' ? formatNumber(unchangedTokens) : '',
+    joined(lines, html('<br>')),
+  ]);
+}
+
+function agentTable(rows: readonly TableRow[]): Table {
+  const head = row(['Agent', 'Status', 'Tokens before', 'Tokens after', 'Change', 'Leading tokens kept', 'Fragments']);
+  return { type: 'table', align: [null, null, 'right', 'right', 'right', 'right', null], children: [head, ...rows] };
 }
 
 function diffSide({ words }: Edit, side: 'added' | 'removed'): string[] {
-  if (words.every(({ kind }) => kind !== side && kind !== 'same')) return [];
-  const text = words.flatMap((run) => (run.kind === side || run.kind === 'same' ? run.text : [])).join('');
-  const lines = text
-    .slice(0, MOST_PER_DIFF_SIDE)
+  const runs = words.filter(({ kind }) => kind === side || kind === 'same');
+  if (!runs.length) return [];
+  const whole = runs.map((run) => run.text).join('');
+  const lines = whole
+    .slice(0, MAX_DIFF_SIDE_LENGTH)
     .replace(/\n$/, '')
     .split('\n')
     .map((line) => `${side === 'added' ? '+' : '-'} ${printable(line)}`);
-  return text.length > MOST_PER_DIFF_SIDE
-    ? [...lines, `@@ ${plural(text.length - MOST_PER_DIFF_SIDE, 'more character')} cut @@`]
-    : lines;
+  const cut = whole.length - MAX_DIFF_SIDE_LENGTH;
+  return cut > 0 ? [...lines, `@@ ${plural(cut, 'more character')} cut @@`] : lines;
 }
 
 /** A diff fence marks whole lines, and a prompt's lines are long, so the changed words are named above it. */
-function changedWords({ words }: Edit): string {
-  const changed = words.filter(({ kind, text }) => kind !== 'same' && text.trim());
-  const isReworded = words.some(({ kind }) => kind === 'same') && changed.every(({ text }) => !text.includes('\n'));
-  if (!isReworded || !changed.length || changed.length > MOST_MARKED_WORDS) return '';
-  const marked = changed.map(({ kind, text }) => {
-    const tag = kind === 'added' ? 'ins' : 'del';
-    return `<${tag}>${code(text.trim())}</${tag}>`;
+function changedWords({ words }: Edit): RootContent[] {
+  const changed = words.filter((run) => run.kind !== 'same' && run.text.trim());
+  const isReworded = words.some(({ kind }) => kind === 'same') && changed.every((run) => !run.text.includes('\n'));
+  if (!isReworded || !changed.length || changed.length > MAX_MARKED_WORDS) return [];
+  const marked = changed.map((run) => {
+    const tag = run.kind === 'added' ? 'ins' : 'del';
+    return [html(`<${tag}>`), code(run.text.trim()), html(`</${tag}>`)];
   });
-  return `<p>${marked.join(' ')}</p>\n\n`;
+  return [{ type: 'paragraph', children: joined(marked, text(' ')) }];
 }
 
-function editBlock(edit: Edit, pathOf: Style['pathOf']): string {
+function editBlocks(edit: Edit, pathOf: Style['pathOf']): RootContent[] {
   const { file, line, heading, tokenDelta, agents } = edit;
-  const summary = `${code(`${pathOf(file)}:${line}`)}${heading ? ` under ${code(heading)}` : ''}: ${formatDelta(tokenDelta)} tokens in ${listOf(agents.map(code), 8)}`;
-  const diff = fenced([...diffSide(edit, 'removed'), ...diffSide(edit, 'added')].join('\n'), 'diff');
-  return `\n<details>\n<summary>${summary}</summary>\n\n${changedWords(edit)}${diff}\n</details>\n`;
+  const place = htmlCode(`${pathOf(file)}:${line}`) + (heading ? ` under ${htmlCode(heading)}` : '');
+  const diff = [...diffSide(edit, 'removed'), ...diffSide(edit, 'added')].join('\n');
+  return folded(`${place}: ${formatDelta(tokenDelta)} tokens in ${listOf(agents.map(htmlCode), 8)}`, [
+    ...changedWords(edit),
+    { type: 'code', lang: 'diff', value: diff },
+  ]);
 }
 
-const TABLE_HEAD =
-  '\n| Agent | Status | Tokens before | Tokens after | Change | Leading tokens kept | Fragments |\n|---|---|--:|--:|--:|--:|---|\n';
+function diagnosticBlock(diagnostic: Diagnostic, pathOf: Style['pathOf']): RootContent {
+  return { type: 'code', lang: 'text', value: formatDiagnostics([diagnostic], styleWith(false, pathOf)).trimEnd() };
+}
 
-/** A pull-request comment or job summary. */
-export function formatMarkdown({ ok, diagnostics, agents, edits }: Result, pathOf: Style['pathOf']): string {
-  const headline = [countDiagnostics(diagnostics), agents.length ? countAgents(agents) : ''].filter(Boolean).join('; ');
-  let report = `## Prompts: ${headline || 'no agents'}\n`;
-  const cut: string[] = [];
-  const addWhileFitting = <Item>(
+/** Counts the report's bytes, and remembers what did not fit. */
+class SizeLimit {
+  readonly cut: string[] = [];
+  #bytes = 0;
+
+  /** The nodes of as many leading items as keep the whole report within `maxBytes`. */
+  take<Item, Node extends RootContent>(
     items: readonly Item[],
     noun: string,
-    room: number,
-    format: (item: Item) => string,
-  ): void => {
-    let left = 0;
-    for (const item of items) {
-      const text = left ? '' : format(item);
-      if (!left && Buffer.byteLength(report + text) <= room) report += text;
-      else left++;
+    maxBytes: number,
+    nodesOf: (item: Item) => Node[],
+  ): Node[] {
+    const taken: Node[] = [];
+    for (const [index, item] of items.entries()) {
+      const nodes = nodesOf(item);
+      const bytes = this.#bytes + Buffer.byteLength(`${stringify(nodes)}\n`);
+      if (bytes > maxBytes) {
+        this.cut.push(plural(items.length - index, noun));
+        break;
+      }
+      this.#bytes = bytes;
+      taken.push(...nodes);
     }
-    if (left) cut.push(plural(left, noun));
-  };
+    return taken;
+  }
+}
 
-  const diagnosticBlock = (diagnostic: Diagnostic): string =>
-    `\n${fenced(formatDiagnostics([diagnostic], styleWith(false, pathOf)).trimEnd(), 'text')}`;
-  // Warnings that do not fail the run are not what the reader came for.
-  const isFolded = ok && diagnostics.length > 0;
-  if (isFolded) report += `\n<details>\n<summary>${countDiagnostics(diagnostics)}</summary>\n`;
-  addWhileFitting(errorsFirst(diagnostics), 'diagnostic', ROOM / 4, diagnosticBlock);
-  if (isFolded) report += '\n</details>\n';
+function cutNote(cut: readonly string[]): RootContent {
+  const label: PhrasingContent = { type: 'strong', children: [text('Cut to fit a GitHub comment:')] };
+  return {
+    type: 'paragraph',
+    children: [label, text(` ${cut.join(', ')}. `), code('--format json'), text(' gives everything.')],
+  };
+}
+
+/** A pull-request comment or job summary. */
+export function formatMarkdown(result: Result, pathOf: Style['pathOf']): string {
+  const { ok, diagnostics, agents, edits, staleIgnored } = result;
+  const headline = [countDiagnostics(diagnostics), agents.length ? countAgents(agents) : ''].filter(Boolean).join('; ');
   const affected = agents.filter(({ status }) => status !== 'unchanged');
-  if (affected.length) report += TABLE_HEAD;
-  addWhileFitting(affected, 'agent', (2 * ROOM) / 3, (agent) => agentRow(agent, pathOf));
-  addWhileFitting(edits, 'edit', ROOM, (edit) => editBlock(edit, pathOf));
-  return cut.length
-    ? `${report}\n**Cut to fit a GitHub comment:** ${cut.join(', ')}. \`--format json\` gives everything.\n`
-    : report;
+  const limit = new SizeLimit();
+  const problems = limit.take(errorsFirst(diagnostics), 'diagnostic', MAX_BYTES / 4, (diagnostic) => [
+    diagnosticBlock(diagnostic, pathOf),
+  ]);
+  const rows = limit.take(affected, 'agent', (2 * MAX_BYTES) / 3, (agent) => [agentRow(agent, pathOf)]);
+  const diffs = limit.take(edits, 'edit', MAX_BYTES, (edit) => editBlocks(edit, pathOf));
+
+  const report: RootContent[] = [
+    { type: 'heading', depth: 2, children: [text(`Prompts: ${headline || 'no agents'}`)] },
+  ];
+  if (staleIgnored) report.push({ type: 'paragraph', children: [text(`${describeStaleIgnored(staleIgnored)}.`)] });
+  // Warnings that do not fail the run are not what the reader came for.
+  report.push(...(ok && diagnostics.length ? folded(countDiagnostics(diagnostics), problems) : problems));
+  if (rows.length) report.push(agentTable(rows));
+  report.push(...diffs);
+  if (limit.cut.length) report.push(cutNote(limit.cut));
+  return stringify(report);
 }

@@ -20,7 +20,7 @@ export function styleWith(hasColor: boolean, pathOf: Style['pathOf'] = (path) =>
   return { colors: Object.fromEntries(tints), pathOf };
 }
 
-const UNFIT_FOR_A_LINE = new RegExp(`\\n|${UNPRINTABLE.source}`, 'gu');
+const NEEDS_ESCAPE = new RegExp(`\\n|${UNPRINTABLE.source}`, 'gu');
 
 /**
  * Users' text, safe for one line of a terminal or a CI log. Callers put it after a gutter, never at the start of a
@@ -28,7 +28,7 @@ const UNFIT_FOR_A_LINE = new RegExp(`\\n|${UNPRINTABLE.source}`, 'gu');
  */
 export function printable(text: string): string {
   return text
-    .replace(UNFIT_FOR_A_LINE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
+    .replace(NEEDS_ESCAPE, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
     .replaceAll('##[', '##\\[');
 }
 

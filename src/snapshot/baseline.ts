@@ -1,5 +1,12 @@
 import type { BuiltAgent, MappedText } from '../compiler/index.js';
-import { contentHash, type Lock, type LockedAgent, type LockedAttachment, type LockedFile } from './lock.js';
+import {
+  contentHash,
+  hashedLogicOf,
+  type Lock,
+  type LockedAgent,
+  type LockedAttachment,
+  type LockedFile,
+} from './lock.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
 export interface Baseline {
@@ -75,9 +82,17 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   const mappedTexts = snapshots.flatMap(({ built }) => textsOf(built));
   const hashes = snapshots.flatMap(({ locked }) => itemsOf(locked));
   const texts = new Map(hashes.map(({ hash }, index) => [hash, mappedTexts[index]?.text]));
+  let hashedLogic: Map<string, string> | undefined;
   return {
-    agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),
+    // Unlike a stored lock, a compilation with no `inputs` is known to have no logic.
+    agents: new Map(snapshots.map(({ built, locked }) => [built.name, { ...locked, inputs: locked.inputs ?? [] }])),
     outputOf: ({ path }) => outputs.get(path),
-    textOf: (_agent, hash) => texts.get(hash),
+    textOf(_agent, hash) {
+      if (texts.has(hash)) return texts.get(hash);
+      hashedLogic ??= new Map(
+        snapshots.flatMap(({ built }) => hashedLogicOf(built)).map((text) => [contentHash(text), text]),
+      );
+      return hashedLogic.get(hash);
+    },
   };
 }

@@ -1,71 +1,15 @@
-import { posix } from 'node:path';
-import { compareNaturally, longestRisingRun } from '../base/order.js';
-import type { CountTokens, MappedText } from '../compiler/index.js';
+import { compareNaturally } from '../base/order.js';
+import type { CountTokens } from '../compiler/index.js';
 import { tokensBefore } from '../compiler/index.js';
 import { type Baseline, itemsOf, type Snapshot, textsOf } from './baseline.js';
-import { EditList } from './edits.js';
+import { compareLists, type Difference, type ListComparison } from './differences.js';
+import { EditList, type TextChange } from './edits.js';
 import { commonPrefixLength } from './hunks.js';
-import { isSameAgent, type LockedAgent, type LockedAttachment, type LockedFragment } from './lock.js';
+import { isSameAgent, type LockedAgent } from './lock.js';
+import { itemLogic } from './logic.js';
+import { inputChanges, logicEdit } from './logic-changes.js';
 import type { AgentReport, Change, Comparison, Status } from './result.js';
 import { settingsChanges } from './settings-changes.js';
-
-type Item = LockedAttachment & Partial<Pick<LockedFragment, 'position'>>;
-
-interface Difference {
-  readonly kind: Change['kind'];
-  readonly old?: Item | undefined;
-  readonly now?: Item | undefined;
-  readonly mapped?: MappedText | undefined;
-}
-
-/** For each new item, the index of the old item that it is: the same file, or its override in another layer. */
-function pairUp(old: readonly Item[], now: readonly Item[], areFragments: boolean): (number | undefined)[] {
-  const pairs: (number | undefined)[] = now.map(() => undefined);
-  const taken = new Set<number>();
-  const keys: ((item: Item) => string)[] = areFragments
-    ? [({ file }) => file, ({ file, section }) => `${section} ${posix.basename(file)}`]
-    : [({ section }) => section];
-  for (const keyOf of keys) {
-    const free = new Map<string, number[]>();
-    old.forEach((item, index) => {
-      if (!taken.has(index)) free.set(keyOf(item), [...(free.get(keyOf(item)) ?? []), index]);
-    });
-    now.forEach((item, index) => {
-      pairs[index] ??= free.get(keyOf(item))?.shift();
-      taken.add(pairs[index] ?? -1);
-    });
-  }
-  return pairs;
-}
-
-function differences(
-  old: readonly Item[],
-  now: readonly Item[],
-  mappedTexts: readonly MappedText[],
-  areFragments: boolean,
-): Difference[] {
-  const pairs = pairUp(old, now, areFragments);
-  const kept = pairs.filter((index) => index !== undefined);
-  const unmoved = new Set([...longestRisingRun(kept)].map((position) => kept[position]));
-  const isKept = new Set(kept);
-  const inNow = now.flatMap((item, index): Difference[] => {
-    const before = old[pairs[index] ?? -1];
-    const mapped = mappedTexts[index];
-    // A flag's new default can bring a fragment into system_prompt.md, or take it out.
-    if (!before || (before.position === null && item.position !== null)) return [{ kind: 'added', now: item, mapped }];
-    if (before.position !== null && item.position === null) return [{ kind: 'removed', old: before }];
-    const isChanged =
-      before.hash !== item.hash || before.schemaHash !== item.schemaHash || before.section !== item.section;
-    return [
-      ...(isChanged ? [{ kind: 'changed', old: before, now: item, mapped } as const] : []),
-      ...(unmoved.has(pairs[index]) ? [] : [{ kind: 'moved', old: item, now: item } as const]),
-    ];
-  });
-  return [
-    ...inNow,
-    ...old.flatMap((item, index): Difference[] => (isKept.has(index) ? [] : [{ kind: 'removed', old: item }])),
-  ];
-}
 
 function toChange({ kind, old, now }: Difference): Change {
   const { section = '', file = '' } = now ?? old ?? {};
@@ -107,33 +51,61 @@ function unchangedTokens(
   return after.slice(0, firstChange).reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
+function textEdits({ built, locked }: Snapshot, differences: readonly Difference[], baseline: Baseline): TextChange[] {
+  const texts = textsOf(built);
+  const textOf = new Map(itemsOf(locked).map((item, index) => [item, texts[index]]));
+  const edited = differences.filter(({ kind }) => kind !== 'moved');
+  const oldHashes = new Set(edited.map(({ old }) => old?.hash));
+  const newHashes = new Set(edited.map(({ now }) => now?.hash));
+  return edited.flatMap((difference) => {
+    const { old, now } = difference;
+    // A renamed file is removed and added, but none of its lines changed.
+    const isRenamed = old ? !now && newHashes.has(old.hash) : oldHashes.has(now?.hash);
+    if (isRenamed || old?.hash === now?.hash) return [];
+    const before = old ? baseline.textOf(built.name, old.hash) : '';
+    const after = now && textOf.get(now);
+    return before === undefined ? [] : [{ ...toChange(difference), agent: built.name, before, after }];
+  });
+}
+
+function logicEdits(
+  { built, locked }: Snapshot,
+  changed: ListComparison['changedLogic'],
+  baseline: Baseline,
+): TextChange[] {
+  if (!changed.length) return [];
+  const [items, logic] = [itemsOf(locked), itemLogic(built)];
+  return changed.flatMap(({ old, now }) => {
+    const after = logic[items.indexOf(now)];
+    const subject = 'position' in now ? now.file : now.section.replace(':', ' ');
+    return after ? logicEdit(built.name, subject, old, after, baseline) : [];
+  });
+}
+
 function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, count: CountTokens): AgentReport {
   const { built, locked } = snapshot;
   const { name, tokens } = built;
   const old = baseline.agents.get(name);
   const outputs = outputStatuses(old, locked);
-  if (isSameAgent(old, locked))
+  if (isSameAgent(locked, old))
     return { name, status: 'unchanged', tokens, previousTokens: tokens, unchangedTokens: tokens, changes: [], outputs };
-  const found = [
-    ...differences(old?.fragments ?? [], locked.fragments, built.fragments, true),
-    ...differences(old?.tools ?? [], locked.tools, built.tools, false),
-    ...differences(old?.reminders ?? [], locked.reminders, built.reminders, false),
-  ];
-  const changes = found.map(toChange);
+  const comparesLogic = old?.inputs !== undefined;
+  const lists = (['fragments', 'tools', 'reminders'] as const).map((key) =>
+    compareLists(old?.[key] ?? [], locked[key], { areFragments: key === 'fragments', comparesLogic }),
+  );
+  const differences = lists.flatMap((list) => list.differences);
+  const inputs = inputChanges(snapshot, baseline);
+  const changes = [...differences.map(toChange), ...inputs.changes];
   if (!old) return { name, status: 'added', tokens, previousTokens: 0, unchangedTokens: 0, changes, outputs };
 
-  // A renamed file is removed and added, but none of its lines changed.
-  const [gone, come] = [
-    found.map((each) => each.kind !== 'moved' && each.old?.hash),
-    found.map((each) => each.kind !== 'moved' && each.now?.hash),
-  ].map((hashes) => new Set(hashes));
-  for (const difference of found.filter(({ kind }) => kind !== 'moved')) {
-    const { old: was, now, mapped } = difference;
-    if (was && now ? was.hash === now.hash : (now ? gone : come)?.has((now ?? was)?.hash)) continue;
-    const before = was ? baseline.textOf(name, was.hash) : '';
-    if (before !== undefined) edits.add({ ...toChange(difference), agent: name, before, after: mapped });
-  }
-  for (const change of settingsChanges(snapshot, baseline)) edits.add(change);
+  const changedLogic = lists.flatMap((list) => list.changedLogic);
+  for (const edit of [
+    ...textEdits(snapshot, differences, baseline),
+    ...logicEdits(snapshot, changedLogic, baseline),
+    ...inputs.edits,
+    ...settingsChanges(snapshot, baseline, { showsJson: !changes.length }),
+  ])
+    edits.add(edit);
   const kept = unchangedTokens(snapshot, old, baseline, count);
   return { name, status: 'changed', tokens, previousTokens: old.tokens, unchangedTokens: kept, changes, outputs };
 }

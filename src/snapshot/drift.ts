@@ -45,7 +45,7 @@ function describeStep({ path, state, refusal }: Step): Omit<Problem, 'code'> {
   return refusal ?? { at: path, message: `${path} ${states[state]}`, help: REBUILD };
 }
 
-/** An agent whose lock entry is stale has stale outputs too, which goes without saying. */
+/** Outdated outputs are not listed for `staleAgents`, whose entries in the lock were reported already. */
 export function reportOutputDrift(
   steps: readonly Step[],
   staleAgents: ReadonlySet<string>,

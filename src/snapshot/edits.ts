@@ -13,7 +13,9 @@ export interface TextChange {
   /** Absent if it was removed. */
   readonly after: MappedText | undefined;
   readonly tokenDelta: number;
-  /** It is no part of the prompt, so its lines cost no tokens. */
+  /** What the lines describe, such as `flag role`. It is shown in place of a heading. */
+  readonly subject?: string;
+  /** The lines are no part of the prompt, so they cost no tokens. */
   readonly isSetting?: boolean;
 }
 
@@ -27,25 +29,26 @@ export class EditList {
     this.#count = count;
   }
 
-  add({ agent, file, before, after, tokenDelta, isSetting }: TextChange): void {
+  add({ agent, file, subject, before, after, tokenDelta, isSetting }: TextChange): void {
     const text = after?.text ?? '';
     const hunks = this.#hunks.get(`${before}\0${text}`) ?? hunksOf(before, text);
     this.#hunks.set(`${before}\0${text}`, hunks);
     const index = new SourceMap(after?.segments ?? []);
-    const { headings } = outlineOf(text);
+    const headings = isSetting ? [] : outlineOf(text).headings;
     for (const hunk of hunks) {
       const start = Math.max(0, Math.min(hunk.offset, text.length - 1));
-      const origin = index.originOf({ start, end: start + 1 });
+      const origin = text ? index.originOf({ start, end: start + 1 }) : isSetting && after?.segments[0]?.origin;
       const place = origin
         ? { file: origin.source.path, line: positionAt(origin.source, origin.start).line }
         : { file, line: 1 };
       // The words around a change may hold vars, which differ from agent to agent.
-      const key = JSON.stringify([place, hunk.words.filter(({ kind }) => kind !== 'same')]);
+      const key = JSON.stringify([place, subject, hunk.words.filter(({ kind }) => kind !== 'same')]);
       // Deleted lines stood above the line that is now in their place.
       const within = hunk.after ? start : hunk.offset - 1;
       const heading = headings[indexAtOffset(headings, within, (each) => each.start)]?.content;
       const edit = this.#edits.get(key) ?? {
         ...place,
+        ...(subject && { heading: subject }),
         ...(heading && { heading: text.slice(heading.start, heading.end) }),
         tokenDelta: hunks.length === 1 || isSetting ? tokenDelta : this.#count(hunk.after) - this.#count(hunk.before),
         agents: [],

@@ -11,8 +11,8 @@ export interface Hunk {
 }
 
 // Diffing is quadratic in the number of differences. Past these, a stretch is shown as replaced whole.
-const MOST_LINE_EDITS = 1000;
-const MOST_WORD_EDITS = 300;
+const MAX_LINE_EDITS = 1000;
+const MAX_WORD_EDITS = 300;
 
 export function commonPrefixLength(a: string, b: string): number {
   let length = 0;
@@ -29,7 +29,7 @@ function wordRuns(before: string, after: string): WordRun[] {
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
   ];
-  const changes = (before && after && diffWordsWithSpace(before, after, { maxEditLength: MOST_WORD_EDITS })) || whole;
+  const changes = (before && after && diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS })) || whole;
   const runs: WordRun[] = [];
   let removed = '';
   let added = '';
@@ -61,7 +61,7 @@ function hunkOf(before: string, after: string, start: number): Hunk {
 
 export function hunksOf(oldText: string, newText: string): Hunk[] {
   const [oldLines = '', newLines = ''] = [oldText, newText].map((text) => text && `${text}\n`);
-  const changes = oldLines && newLines ? diffLines(oldLines, newLines, { maxEditLength: MOST_LINE_EDITS }) : undefined;
+  const changes = oldLines && newLines ? diffLines(oldLines, newLines, { maxEditLength: MAX_LINE_EDITS }) : undefined;
   if (!changes) return [hunkOf(oldLines, newLines, 0)];
   const hunks: Hunk[] = [];
   let offset = 0;

@@ -1,8 +1,12 @@
 import { hashOf } from '../base/hash.js';
 import { compareNaturally } from '../base/order.js';
 import type { Attachment, BuiltAgent } from '../compiler/index.js';
+import { attachmentLogic, fragmentLogic, inputsOf, itemLogic } from './logic.js';
 
 export const LOCK_VERSION = 1;
+
+/** Longer logic is locked by its hash, like any other text, so that the lock stays readable. */
+const MAX_INLINE_LOGIC = 400;
 
 export interface LockedFile {
   readonly path: string;
@@ -11,7 +15,18 @@ export interface LockedFile {
   readonly managed?: true | undefined;
 }
 
-export interface LockedText {
+/** What logic.ts says of an item or an input: its text if that is short, else its hash, or neither if it has none. */
+export interface LockedLogic {
+  readonly logic?: string | undefined;
+  readonly logicHash?: string | undefined;
+}
+
+export interface LockedInput extends LockedLogic {
+  /** `flag:NAME` or `placeholder:NAME`. */
+  readonly section: string;
+}
+
+export interface LockedText extends LockedLogic {
   readonly file: string;
   readonly section: string;
   /** Of the emitted text. */
@@ -38,6 +53,8 @@ export interface LockedAgent {
   readonly fragments: readonly LockedFragment[];
   readonly tools: readonly LockedAttachment[];
   readonly reminders: readonly LockedAttachment[];
+  /** Where it is absent, nothing is known of the agent's logic: the first release recorded none. */
+  readonly inputs?: readonly LockedInput[] | undefined;
 }
 
 export interface Lock {
@@ -58,16 +75,24 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
   const [prompt = [], ...others] = built.outputs.map(({ path, content, managed }) => [
     { path, hash: hash(content), managed: managed && (true as const) },
   ]);
+  const lockLogic = (logic: string): LockedLogic => {
+    if (!logic) return {};
+    return logic.length > MAX_INLINE_LOGIC ? { logicHash: hash(logic) } : { logic };
+  };
   const lockAttachment =
-    (kind: string) =>
-    ({ name, declared, text, tokens }: Attachment): LockedAttachment => ({
-      file: declared.ref.path,
-      section: `${kind}:${name}`,
-      hash: hash(text),
-      tokens,
-      schemaHash: declared.schemaFile && hash(JSON.stringify(declared.schema)),
-    });
-  return {
+    (kind: 'tool' | 'reminder') =>
+    (attachment: Attachment): LockedAttachment => {
+      const { name, declared, text, tokens } = attachment;
+      return {
+        file: declared.ref.path,
+        section: `${kind}:${name}`,
+        hash: hash(text),
+        tokens,
+        schemaHash: declared.schemaFile && hash(JSON.stringify(declared.schema)),
+        ...lockLogic(attachmentLogic(attachment, built.agent[`${kind}s`]).text),
+      };
+    };
+  const locked: LockedAgent = {
     tokens: built.tokens,
     separator: built.agent.separator,
     outputs: [...prompt, ...others.flat().sort((a, b) => compareNaturally(a.path, b.path))],
@@ -78,14 +103,47 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
       tokens: built.weights.get(fragment) ?? 0,
       position: positions.get(fragment) ?? null,
       length: fragment.text.length,
+      ...lockLogic(fragmentLogic(fragment).text),
     })),
     tools: built.tools.map(lockAttachment('tool')),
     reminders: built.reminders.map(lockAttachment('reminder')),
   };
+  const inputs = inputsOf(built);
+  // An empty list is written too where logic could be added, so that the first condition, default or trigger shows.
+  const mayHaveLogic =
+    inputs.length > 0 ||
+    built.reminders.length > 0 ||
+    [...built.agent.flags.values()].some(({ isRuntime }) => isRuntime) ||
+    [...locked.fragments, ...locked.tools].some(({ logic, logicHash }) => logic ?? logicHash);
+  if (!mayHaveLogic) return locked;
+  return {
+    ...locked,
+    inputs: inputs.flatMap(({ kind, name, logic }) =>
+      logic ? [{ section: `${kind}:${name}`, ...lockLogic(logic) }] : [],
+    ),
+  };
 }
 
-export function isSameAgent(a: LockedAgent | undefined, b: LockedAgent | undefined): boolean {
-  return a === b || (a?.tokens === b?.tokens && JSON.stringify(a) === JSON.stringify(b));
+/** The texts that the lock holds only as a `logicHash`. */
+export function hashedLogicOf(built: BuiltAgent): string[] {
+  const texts = [...itemLogic(built).map(({ text }) => text), ...inputsOf(built).map(({ logic }) => logic)];
+  return texts.filter(({ length }) => length > MAX_INLINE_LOGIC);
+}
+
+export function isSameLogic(a: LockedLogic | undefined, b: LockedLogic | undefined): boolean {
+  return a?.logic === b?.logic && a?.logicHash === b?.logicHash;
+}
+
+function withoutLogic(key: string, value: unknown): unknown {
+  return key === 'logic' || key === 'logicHash' || key === 'inputs' ? undefined : value;
+}
+
+/** Whether a stored entry still describes the agent. One that records no logic is compared without it. */
+export function isSameAgent(fresh: LockedAgent | undefined, stored: LockedAgent | undefined): boolean {
+  if (!fresh || !stored || fresh === stored) return fresh === stored;
+  if (fresh.tokens !== stored.tokens) return false;
+  if (stored.inputs) return JSON.stringify({ ...fresh, inputs: fresh.inputs ?? [] }) === JSON.stringify(stored);
+  return JSON.stringify(fresh, fresh.inputs && withoutLogic) === JSON.stringify(stored);
 }
 
 function block(open: string, lines: readonly string[], close: string, indent: string): string {

@@ -10,19 +10,21 @@ export interface StoredLock {
   readonly sides: readonly Lock[];
 }
 
-// Keys come out in the order in which they stand here, which is the order in which they are written.
+// Entries are compared as JSON, so the keys here must be in the order in which lock.ts writes them.
 const count = v.pipe(v.number(), v.safeInteger());
 export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(v.literal(true)) };
 const files = v.array(v.object(lockedFileEntries));
 const text = { file: v.string(), section: v.string(), hash: v.string(), tokens: count };
-const attachments = v.array(v.object({ ...text, schemaHash: v.optional(v.string()) }));
+const logic = { logic: v.optional(v.string()), logicHash: v.optional(v.string()) };
+const attachments = v.array(v.object({ ...text, schemaHash: v.optional(v.string()), ...logic }));
 const agentSchema = v.object({
   tokens: count,
   separator: v.string(),
   outputs: files,
-  fragments: v.array(v.object({ ...text, position: v.nullable(count), length: count })),
+  fragments: v.array(v.object({ ...text, position: v.nullable(count), length: count, ...logic })),
   tools: attachments,
   reminders: attachments,
+  inputs: v.optional(v.array(v.object({ section: v.string(), ...logic }))),
 });
 const lockSchema = v.object({
   version: v.literal(LOCK_VERSION),

@@ -4,7 +4,7 @@ export type Status = 'added' | 'changed' | 'unchanged' | 'removed';
 
 export interface Change {
   readonly kind: 'added' | 'removed' | 'moved' | 'changed';
-  /** For a tool `tool:NAME`, and for a reminder `reminder:NAME`. */
+  /** A fragment's section, or `tool:NAME`, `reminder:NAME`, `flag:NAME` or `placeholder:NAME`. */
   readonly section: string;
   readonly file: string;
   readonly tokenDelta: number;
@@ -32,7 +32,7 @@ export interface WordRun {
 export interface Edit {
   readonly file: string;
   readonly line: number;
-  /** The nearest heading above it. */
+  /** The nearest heading above it or, for a condition, a trigger or a default, what that belongs to. */
   readonly heading?: string;
   readonly tokenDelta: number;
   readonly agents: readonly string[];
@@ -54,6 +54,8 @@ export interface Result extends Comparison {
   readonly removed: readonly string[];
   /** Files that were replaced after a copy was saved. */
   readonly backups: readonly { readonly path: string; readonly copy: string }[];
+  /** From `check`, if there are any: files that a build would change, but that are no drift since git ignores them. */
+  readonly staleIgnored?: readonly string[];
 }
 
 export function resultOf(diagnostics: readonly Diagnostic[], ok: boolean): Result {

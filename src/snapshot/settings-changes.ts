@@ -1,19 +1,26 @@
 import type { Baseline, Snapshot } from './baseline.js';
 import type { TextChange } from './edits.js';
 
-/** What a target's file says beside the prompt: all of an agent file, or else its frontmatter. */
-function settingsIn(path: string, content: string): string {
-  return (/\.ya?ml$/.test(path) ? content : (/^---\n([\s\S]*?\n)---\n/.exec(content)?.[1] ?? '')).trimEnd();
+interface Shown {
+  /** prompt.json repeats the fragments and their logic, so it is shown only where no other change explains it. */
+  readonly showsJson: boolean;
 }
 
-/** A tool that an agent is granted changes no fragment, and a reviewer has to see it all the same. */
-export function settingsChanges({ built, locked }: Snapshot, baseline: Baseline): TextChange[] {
+/** What a target's file says beside the prompt: all of a file of data, or else its frontmatter. */
+function settingsIn(path: string, content: string, { showsJson }: Shown): string {
+  const isData = /\.ya?ml$/.test(path) || (showsJson && path.endsWith('.json'));
+  return (isData ? content : (/^---\n([\s\S]*?\n)---\n/.exec(content)?.[1] ?? '')).trimEnd();
+}
+
+/** Granting an agent a tool changes no fragment, but a reviewer has to see it. */
+export function settingsChanges({ built, locked }: Snapshot, baseline: Baseline, shown: Shown): TextChange[] {
   const oldFiles = baseline.agents.get(built.name)?.outputs ?? [];
-  return built.outputs.flatMap(({ path, content, prompt, at }, index): TextChange[] => {
+  return built.outputs.flatMap(({ path, content, prompt, at }): TextChange[] => {
     const old = oldFiles.find((file) => file.path === path);
-    if (!old || old.hash === locked.outputs[index]?.hash || content === prompt.text) return [];
+    if (!old || old.hash === locked.outputs.find((file) => file.path === path)?.hash || content === prompt.text)
+      return [];
     const oldContent = baseline.outputOf(old);
-    const [before = '', text = ''] = [oldContent ?? content, content].map((each) => settingsIn(path, each));
+    const [before = '', text = ''] = [oldContent ?? content, content].map((each) => settingsIn(path, each, shown));
     const after = { text, segments: [{ kind: 'generated', text, origin: at } as const] };
     return before === text
       ? []

@@ -1,0 +1,60 @@
+import { type Document, isMap, isScalar, parseDocument } from 'yaml';
+import type { SourceFile, Span } from '../base/source-file.js';
+import type { BuiltAgent, MappedText } from '../compiler/index.js';
+import type { Baseline, Snapshot } from './baseline.js';
+import type { TextChange } from './edits.js';
+import { isSameLogic, type LockedLogic } from './lock.js';
+import { generatedText, inputsOf } from './logic.js';
+import type { Change } from './result.js';
+
+const documents = new WeakMap<SourceFile, Document>();
+
+/** Where the manifest sets a flag or a placeholder. It is parsed again only when one of them has changed. */
+function declarationOf(kind: string, name: string, { agent }: BuiltAgent): Span {
+  const { source } = agent.at;
+  const document = documents.get(source) ?? parseDocument(source.text);
+  documents.set(source, document);
+  const [range] = [['agents', agent.name, `${kind}s`], [`${kind}s`]].flatMap((path) => {
+    const map = document.getIn(path);
+    const keys = isMap(map) ? map.items.map(({ key }) => key) : [];
+    return keys.flatMap((key) => (isScalar(key) && key.value === name && key.range ? [key.range] : []));
+  });
+  return range ? { source, start: range[0], end: range[1] } : agent.at;
+}
+
+/** The changed words of some logic, unless the lock holds only its hash and the old text is gone. */
+export function logicEdit(
+  agent: string,
+  subject: string,
+  old: LockedLogic | undefined,
+  after: MappedText,
+  baseline: Baseline,
+): TextChange[] {
+  const before = old?.logicHash ? baseline.textOf(agent, old.logicHash) : (old?.logic ?? '');
+  const file = after.segments[0]?.origin?.source.path;
+  return before === undefined || file === undefined
+    ? []
+    : [{ agent, file, subject, before, after, tokenDelta: 0, isSetting: true }];
+}
+
+/** How the agent's flags and placeholders differ from the baseline's, if it records them. */
+export function inputChanges(
+  { built, locked }: Snapshot,
+  baseline: Baseline,
+): { readonly changes: Change[]; readonly edits: TextChange[] } {
+  const oldInputs = baseline.agents.get(built.name)?.inputs;
+  const old = new Map(oldInputs?.map((input) => [input.section, input]));
+  const now = new Map(locked.inputs?.map((input) => [input.section, input]));
+  const changes: Change[] = [];
+  const edits: TextChange[] = [];
+  // An input that is no longer used needs no entry, since the text or the condition that used it has one.
+  for (const { kind, name, logic } of oldInputs ? inputsOf(built) : []) {
+    const section = `${kind}:${name}`;
+    if (isSameLogic(old.get(section), now.get(section))) continue;
+    const origin = declarationOf(kind, name, built);
+    changes.push({ kind: 'changed', section, file: origin.source.path, tokenDelta: 0 });
+    const after = generatedText([{ lines: [logic], origin }]);
+    edits.push(...logicEdit(built.name, `${kind} ${name}`, old.get(section), after, baseline));
+  }
+  return { changes, edits };
+}
