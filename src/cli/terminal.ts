@@ -18,7 +18,7 @@ export type Format = (typeof FORMATS)[number];
 export interface Presentation {
   /** The last line when all went well. */
   readonly summary?: string;
-  /** What the command exists to print. It has stdout to itself, and `--quiet` keeps it. */
+  /** The command's main output, such as a rendered prompt. It has stdout to itself, and `--quiet` keeps it. */
   readonly payload?: ((style: Style) => string | Uint8Array) | undefined;
   /** More fields for the JSON object. */
   readonly fields?: object;

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { type HeldFile, treeHost } from '../base/files/memory-host.js';
@@ -49,13 +49,33 @@ function readBlobs(root: string, ids: readonly string[]): Map<string, Buffer> {
   return new Map(ids.map(next));
 }
 
-export interface GitHost extends Host {
-  /** The files that had to be read as they are today: those outside the repository, or in a submodule. */
-  readonly readToday: readonly string[];
+/** The files and whole folders that are on the disk but not in the index. `filter` narrows them. */
+function untrackedPaths(root: string, filter: readonly string[]): string[] {
+  const listing = git(root, ['ls-files', '-z', '--others', '--directory', ...filter]).stdout.toString();
+  return listing.split('\0').flatMap((name) => (name ? [resolve(root, name)] : []));
 }
 
-/** The project as it was at `ref`, read from git's objects. `likelyFiles` are fetched in one go. */
-export function gitHost(disk: Host, ref: string, likelyFiles: ReadonlySet<string>): GitHost {
+/** What git has no history of: all that it ignores, and each untracked folder that holds a layer. */
+function pathsOutsideGit(root: string, layers: readonly string[]): Set<string> {
+  return new Set([
+    ...untrackedPaths(root, ['--ignored', '--exclude-standard']),
+    ...untrackedPaths(root, []).filter((path) => layers.some((layer) => isInside(path, layer))),
+  ]);
+}
+
+export interface GitHost extends Host {
+  /** The commit's own files, with nothing from the disk. */
+  readonly committed: Host;
+  /** The files that were read from the disk, as they are today, since the commit cannot hold them. */
+  readonly readToday: ReadonlySet<string>;
+  isFromDisk(path: string): boolean;
+}
+
+/**
+ * The project as it was at `ref`, read from git's objects. `likelyFiles` are fetched in one go.
+ * `layers` are the absolute paths of today's `sources`.
+ */
+export function gitHost(disk: Host, ref: string, likelyFiles: ReadonlySet<string>, layers: readonly string[]): GitHost {
   const { folder, root } = disk;
   const listing = git(root, ['ls-tree', '-r', '-z', '--full-tree', resolveCommit(root, ref)]).stdout.toString();
   const files = new Map<string, HeldFile>();
@@ -77,18 +97,32 @@ export function gitHost(disk: Host, ref: string, likelyFiles: ReadonlySet<string
     });
   }
 
-  const past = treeHost(folder, root, files);
-  const hostOf = (path: string): Host =>
-    isInside(root, path) && !submodules.some((submodule) => isInside(submodule, path)) ? past : disk;
-  const readToday: string[] = [];
+  const committed = treeHost(folder, root, files);
+  const isCommitted = (path: string): boolean => files.has(path) || committed.list(path) !== undefined;
+  const outsideGit = pathsOutsideGit(root, layers);
+  const isOutsideGit = (path: string): boolean =>
+    path !== root && (outsideGit.has(path) || isOutsideGit(dirname(path)));
+  const isFromDisk = (path: string): boolean =>
+    !isInside(root, path) ||
+    submodules.some((submodule) => isInside(submodule, path)) ||
+    (!isCommitted(path) && isOutsideGit(path));
+  const hostOf = (path: string): Host => (isFromDisk(path) ? disk : committed);
+  const readToday = new Set<string>();
   return {
     folder,
     root,
+    committed,
     readToday,
-    list: (path) => hostOf(path).list(path),
+    isFromDisk,
+    list(path) {
+      if (isFromDisk(path)) return disk.list(path);
+      const entries = committed.list(path);
+      const uncommitted = [...((entries && disk.list(path)) ?? [])].filter(([name]) => isFromDisk(join(path, name)));
+      return entries && new Map([...uncommitted, ...entries]);
+    },
     readLink: (path) => hostOf(path).readLink(path),
     read(path) {
-      if (hostOf(path) === disk) readToday.push(path);
+      if (isFromDisk(path)) readToday.add(path);
       return hostOf(path).read(path);
     },
   };

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { workTreeOf } from './disk-host.js';
 
 export interface GitOutput {
   /** Null if git could not be started. */
@@ -9,13 +10,40 @@ export interface GitOutput {
   readonly stderr: string;
 }
 
+/** Git gives a hook these for the hook's own working folder. In any other folder they name the wrong files. */
+const REPOSITORY_VARIABLES = [
+  'GIT_DIR',
+  'GIT_WORK_TREE',
+  'GIT_IMPLICIT_WORK_TREE',
+  'GIT_COMMON_DIR',
+  'GIT_INDEX_FILE',
+  'GIT_PREFIX',
+  'GIT_OBJECT_DIRECTORY',
+  'GIT_ALTERNATE_OBJECT_DIRECTORIES',
+  'GIT_QUARANTINE_PATH',
+  'GIT_SHALLOW_FILE',
+  'GIT_GRAFT_FILE',
+];
+
+/** `git --literal-pathspecs` and its kin pass these on, and `check-ignore` refuses to run with them. */
+const PATHSPEC_VARIABLES = ['LITERAL', 'GLOB', 'NOGLOB', 'ICASE'].map((mode) => `GIT_${mode}_PATHSPECS`);
+
+/** Lets git find the repository from the folder, as promptc does. */
+function environmentFor(folder: string): NodeJS.ProcessEnv {
+  // A work tree with no `.git` in it is known only through the variables.
+  const needsVariables = process.env.GIT_WORK_TREE !== undefined && workTreeOf(folder) === undefined;
+  const dropped = [...PATHSPEC_VARIABLES, ...(needsVariables ? [] : REPOSITORY_VARIABLES)];
+  const kept = Object.entries(process.env).filter(([name]) => !dropped.includes(name));
+  // With optional locks, a command that only reads may still rewrite the index.
+  return { ...Object.fromEntries(kept), GIT_OPTIONAL_LOCKS: '0' };
+}
+
 export function git(folder: string, args: readonly string[], input = ''): GitOutput {
   const { status, stdout, stderr } = spawnSync('git', args, {
     cwd: folder,
     input,
     maxBuffer: Number.POSITIVE_INFINITY,
-    // Without this, merely looking rewrites the index.
-    env: { ...process.env, GIT_OPTIONAL_LOCKS: '0' },
+    env: environmentFor(folder),
   });
   return { status, stdout: stdout ?? Buffer.alloc(0), stderr: stderr?.toString().trim() ?? '' };
 }

@@ -3,7 +3,7 @@
 import type { Span } from '../base/source-file.js';
 import type { Attachment, BuiltAgent, ExpandedFragment, MappedText, Placeholder, When } from '../compiler/index.js';
 import { flagsIn, placeholdersIn } from '../compiler/index.js';
-import type { Condition } from '../runtime/format.js';
+import type { Condition, FlagTest, ValueTest } from '../runtime/format.js';
 
 /** A run-time flag or a placeholder that an agent uses. */
 export interface Input {
@@ -12,12 +12,19 @@ export interface Input {
   readonly logic: string;
 }
 
+function describeTest(test: FlagTest | ValueTest): string {
+  if ('list' in test) return `${test.list} has ${test.has}`;
+  if ('loop' in test) return `${test.loop} is ${test.is}`;
+  const name =
+    'item' in test ? [test.item, test.field ?? []].flat().join('.') : 'flag' in test ? test.flag : test.placeholder;
+  const [first] = test.in;
+  if (test.in.length === 1 && typeof first === 'boolean') return first ? name : `not ${name}`;
+  const values = test.in.map((value) => (value === '' ? '""' : (value ?? 'not given')));
+  return values.length === 1 ? `${name} is ${values[0]}` : `${name} is one of [${values.join(', ')}]`;
+}
+
 function describeCondition(condition: Condition, isNested = false): string {
-  if ('flag' in condition) {
-    const { flag, in: values } = condition;
-    if (values.length === 1 && typeof values[0] === 'boolean') return values[0] ? flag : `not ${flag}`;
-    return values.length === 1 ? `${flag} is ${values[0]}` : `${flag} is one of [${values.join(', ')}]`;
-  }
+  if (!('not' in condition || 'all' in condition || 'any' in condition)) return describeTest(condition);
   if ('not' in condition) {
     const inner = describeCondition(condition.not, true);
     return inner.includes(' ') && !inner.startsWith('(') ? `not (${inner})` : `not ${inner}`;

@@ -1,4 +1,5 @@
-import type { PluggableList } from 'unified';
+import type { Pluggable, PluggableList } from 'unified';
+import { BOOLEAN, listType, type OptionTypes, PATH, readOptions, TEXT } from '../../base/read-options.js';
 
 export interface Options {
   /** The manifest, or its folder. By default it is looked for from the working folder upward. */
@@ -23,4 +24,33 @@ export interface BuildOptions extends Options {
 export interface DiffOptions extends Options {
   /** Compare with the sources at this git ref, not with the previous build. */
   readonly base?: string | undefined;
+}
+
+/** A plugin, a plugin with its options, or a preset. */
+function toPluggable(value: unknown): Pluggable | undefined {
+  const isPreset = typeof value === 'object' && value !== null && ('plugins' in value || 'settings' in value);
+  return isPreset || typeof (Array.isArray(value) ? value[0] : value) === 'function' ? (value as Pluggable) : undefined;
+}
+
+/** The command line shows progress through `onProgress`, which is not public. */
+type CommonOptions = Options & { readonly onProgress?: (activity: string) => void };
+
+const COMMON_TYPES: OptionTypes<CommonOptions> = {
+  config: PATH,
+  agents: listType("a list of agents' names", TEXT.convert),
+  strict: BOOLEAN,
+  cache: BOOLEAN,
+  remarkPlugins: listType('a list of imported plugins', toPluggable),
+  onProgress: {
+    expected: 'a function',
+    convert: (value) => (typeof value === 'function' ? (activity) => value(activity) : undefined),
+  },
+};
+
+/** Checks a caller's options: the common ones, and the function's own. A path alone is `config`. @internal */
+export function readProjectOptions<Given extends Options>(
+  given: Given,
+  ownTypes: OptionTypes<Omit<Given, keyof Options>>,
+): Given {
+  return readOptions(given, { ...COMMON_TYPES, ...ownTypes } as OptionTypes<Given>, 'config');
 }

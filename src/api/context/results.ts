@@ -6,7 +6,7 @@ import { problemOf } from '../../io/io-errors.js';
 import { type Result, resultOf } from '../../snapshot/result.js';
 import type { Options } from './options.js';
 
-/** Adds what the caller's options have to say about a compilation: unknown agents, and remark plugins' messages. */
+/** Reports the agents that were asked for but do not exist, and runs the remark plugins. */
 export async function applyOptions(compilation: Compilation, { agents = [], remarkPlugins }: Options): Promise<void> {
   const manifest = compilation.project?.manifest;
   const built = manifest?.agents.filter(({ isAbstract }) => !isAbstract).map(({ name }) => name) ?? [];

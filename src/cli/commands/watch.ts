@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Workspace } from '../../api/context/workspace.js';
-import { WatchSession } from '../../api/watch.js';
+import { WatchSession } from '../../api/watch-session.js';
 import type { Diagnostic } from '../../base/diagnostic.js';
 import { plural } from '../../base/wording.js';
 import type { PreviewServer } from '../../preview/server.js';
@@ -33,12 +34,12 @@ async function startPreview(args: Arguments, { place }: Workspace): Promise<Prev
   return PreviewServer.start(basename(place.folder), portOf(args));
 }
 
-/** Printed on every save, they would push its diff off the screen. */
+/** A warning is printed once. Repeated on every save, warnings would push the diff off the screen. */
 function withoutOldWarnings(result: Result, earlier: Result | undefined): Result {
   const keyOf = ({ file, message, excerpt }: Diagnostic): string => JSON.stringify([file, message, excerpt]);
   const old = new Set(earlier?.diagnostics.map(keyOf));
-  const isNews = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error' || !old.has(keyOf(diagnostic));
-  return { ...result, diagnostics: result.diagnostics.filter(isNews) };
+  const isShown = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error' || !old.has(keyOf(diagnostic));
+  return { ...result, diagnostics: result.diagnostics.filter(isShown) };
 }
 
 function statusLine({ ok, diagnostics }: Result, shown: Result): string {
@@ -58,30 +59,39 @@ export const run: Run = async (args, terminal) => {
   let printed: Promise<unknown> = Promise.resolve();
   let last: Result | undefined;
   let isMisused: boolean | undefined;
-  const session = await WatchSession.start(workspace, (result, context) => {
-    // An agent that goes missing later may come back with the next save.
-    isMisused ??= result.diagnostics.some(({ code }) => code === 'usage-invalid');
-    preview?.show(result, context);
-    const earlier = last;
-    last = result;
-    printed = printed.then(async () => {
-      const isPretty = terminal.format === 'pretty';
-      const shown = isPretty && !args.has('strict') ? withoutOldWarnings(result, earlier) : result;
-      await terminal.show(shown, { summary: buildSummary(result) });
-      if (isPretty && !terminal.isQuiet && !isMisused) terminal.note(statusLine(result, shown));
-    });
-  }).catch(async (error: unknown) => {
+  const session = await WatchSession.start(
+    workspace,
+    (result, context) => {
+      // An agent that goes missing later may come back with the next save.
+      isMisused ??= result.diagnostics.some(({ code }) => code === 'usage-invalid');
+      preview?.show(result, context);
+      const earlier = last;
+      last = result;
+      printed = printed.then(async () => {
+        const isPretty = terminal.format === 'pretty';
+        const shown = isPretty && !args.has('strict') ? withoutOldWarnings(result, earlier) : result;
+        await terminal.show(shown, { summary: buildSummary(result) });
+        if (isPretty && !terminal.isQuiet && !isMisused && existsSync(workspace.place.folder))
+          terminal.note(statusLine(result, shown));
+      });
+    },
+    (operation) => {
+      if (terminal.format !== 'pretty' || terminal.isQuiet) return;
+      printed = printed.then(() => terminal.note(`Waiting until git's ${operation} is finished or aborted.`));
+    },
+  ).catch(async (error: unknown) => {
     await preview?.close();
     throw error;
   });
   // After the first report, which may be long enough to scroll the address away.
   await printed;
+  let isInterrupted = false;
   if (!isMisused) {
     if (preview) terminal.note(`Preview: ${preview.url}`);
-    await interrupted;
+    isInterrupted = await Promise.race([interrupted.then(() => true), session.ended.then(() => false)]);
   }
   await session.close();
   await preview?.close();
   await printed;
-  return isMisused ? 2 : 0;
+  return isInterrupted ? 0 : 2;
 };

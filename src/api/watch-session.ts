@@ -1,0 +1,214 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Problem, Refusal } from '../base/diagnostic.js';
+import type { FileSystem } from '../base/files/file-system.js';
+import { messageOf } from '../base/wording.js';
+import { type FolderEvent, FolderWatcher } from '../io/folder-watcher.js';
+import { GitState } from '../io/git-state.js';
+import type { Result } from '../snapshot/result.js';
+import { buildOnce } from './build.js';
+import { failureOf } from './context/results.js';
+import type { RunContext } from './context/run-context.js';
+import type { Workspace } from './context/workspace.js';
+
+/** The context is absent if the build could not even read the project. */
+export type OnBuild = (result: Result, context: RunContext | undefined) => void;
+
+/** Saving the cache is put off until the author pauses. */
+const CACHE_DELAY_MS = 1000;
+/** Outputs are polled: a watcher on each of hundreds of folders would slow the start, and wake on every build. */
+const OUTPUT_POLL_MS = 500;
+/** A build in the middle of `rm -r` would put files into the folders that are being removed. */
+const DELETION_DELAY_MS = 100;
+const GIT_POLL_MS = 100;
+
+/** Builds a project after every change to its inputs. */
+export class WatchSession {
+  /** Resolves once the session has stopped, whether by `close` or because the project's folder was deleted. */
+  readonly ended: Promise<void>;
+  readonly #workspace: Workspace;
+  readonly #onBuild: OnBuild;
+  readonly #onWait: ((gitOperation: string) => void) | undefined;
+  readonly #folders: FolderWatcher;
+  readonly #git: GitState;
+  readonly #poll: NodeJS.Timeout;
+  #onEnded: () => void = () => {};
+  #files: FileSystem | undefined;
+  #last: Result | undefined;
+  #ownFiles: ReadonlySet<string> = new Set();
+  /** The outputs and the lock, if the last build succeeded. */
+  #builtFiles: readonly string[] = [];
+  #running: Promise<void> | undefined;
+  #closing: Promise<void> | undefined;
+  #cacheTimer: NodeJS.Timeout | undefined;
+  #isStale = false;
+  #hasNewDeletion = false;
+
+  private constructor(workspace: Workspace, onBuild: OnBuild, onWait?: (gitOperation: string) => void) {
+    this.#workspace = workspace;
+    this.#onBuild = onBuild;
+    this.#onWait = onWait;
+    this.#git = new GitState(workspace.host.root);
+    this.#folders = new FolderWatcher(
+      (event) => this.#notice(event),
+      (error) => this.#reportWatchError(error),
+    );
+    this.#poll = setInterval(() => this.#noticeDeletedOutputs(), OUTPUT_POLL_MS).unref();
+    this.ended = new Promise((onEnded) => {
+      this.#onEnded = onEnded;
+    });
+  }
+
+  /** Resolves after the first build, once changes are being seen. `onWait` is told when a build waits for git. */
+  static async start(
+    workspace: Workspace,
+    onBuild: OnBuild,
+    onWait?: (gitOperation: string) => void,
+  ): Promise<WatchSession> {
+    const session = new WatchSession(workspace, onBuild, onWait);
+    try {
+      await session.#rebuild();
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+    return session;
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#stop();
+    return this.#closing;
+  }
+
+  async #stop(): Promise<void> {
+    clearInterval(this.#poll);
+    // A build that throws has its own caller to tell.
+    await Promise.allSettled([this.#running]);
+    clearTimeout(this.#cacheTimer);
+    await this.#folders.watchOnly([]);
+    this.#saveCache();
+    this.#onEnded();
+  }
+
+  get #hasManifest(): boolean {
+    const { folder, name } = this.#workspace.place;
+    return existsSync(join(folder, name));
+  }
+
+  #saveCache(): void {
+    if (this.#hasManifest) this.#workspace.saveCache();
+  }
+
+  #reportWatchError(error: unknown): void {
+    const help = "raise the system's limit on watched files, or set CHOKIDAR_USEPOLLING=1";
+    const message = `cannot watch for changes: ${messageOf(error)}`;
+    try {
+      this.#onBuild(failureOf(new Refusal({ code: 'io-error', message, help })), undefined);
+    } catch (thrown) {
+      void this.close().then(() => Promise.reject(thrown));
+    }
+  }
+
+  #notice({ path, isStructural }: FolderEvent): void {
+    const isInput = this.#files?.inputs.has(path) ?? false;
+    if (isStructural && (isInput || this.#files?.folders.includes(path)) && !existsSync(path))
+      this.#hasNewDeletion = true;
+    // While a build runs its inputs are not all known, and after a failure any file may be the fix.
+    const mayMatter = !this.#ownFiles.has(path) && (isStructural || this.#running !== undefined);
+    if (isInput || mayMatter || !this.#last?.ok) void this.#rebuild();
+  }
+
+  #noticeDeletedOutputs(): void {
+    if (this.#running || [this.#workspace.place.folder, ...this.#builtFiles].every((path) => existsSync(path))) return;
+    this.#hasNewDeletion = true;
+    void this.#rebuild();
+  }
+
+  #rebuild(): Promise<void> {
+    this.#isStale = true;
+    this.#running ??= this.#buildUntilFresh();
+    return this.#running;
+  }
+
+  async #buildUntilFresh(): Promise<void> {
+    try {
+      // Events of one save, or of one checkout, arrive together.
+      await new Promise(setImmediate);
+      while (this.#isStale && !this.#closing) {
+        // The first build was asked for, as `promptc build` is.
+        if (this.#last) await this.#waitForOthers();
+        if (!this.#closing) await this.#build();
+      }
+    } catch (error) {
+      void this.close();
+      throw error;
+    } finally {
+      this.#running = undefined;
+    }
+    clearTimeout(this.#cacheTimer);
+    if (!this.#closing) this.#cacheTimer = setTimeout(() => this.#saveCache(), CACHE_DELAY_MS).unref();
+  }
+
+  /** Git stops a rebase if a file changes under it, and a half-merged tree is not worth building. */
+  async #waitForOthers(): Promise<void> {
+    let announced: string | undefined;
+    while (!this.#closing) {
+      const { operation, isCheckingOut } = this.#git;
+      if (!operation && !isCheckingOut && !this.#hasNewDeletion) return;
+      if (operation && operation !== announced) this.#onWait?.(operation);
+      announced ??= operation;
+      this.#hasNewDeletion = false;
+      await delay(operation ? GIT_POLL_MS : DELETION_DELAY_MS);
+    }
+  }
+
+  /** Without a manifest nothing is written, not even the mutex, since the whole folder may be on its way out. */
+  #reportMissingManifest(): void {
+    const { folder, name } = this.#workspace.place;
+    const hasFolder = existsSync(folder);
+    const problem: Problem = hasFolder
+      ? { code: 'manifest-missing', message: `${name} is gone`, help: 'restore it, and the build goes on' }
+      : { code: 'manifest-missing', message: `the folder of ${name} is gone, so watching has ended` };
+    const isRepeated = this.#last?.diagnostics[0]?.message === problem.message;
+    this.#last = failureOf(new Refusal(problem));
+    this.#builtFiles = [];
+    if (!hasFolder) void this.close();
+    if (!isRepeated) this.#onBuild(this.#last, undefined);
+  }
+
+  async #build(): Promise<void> {
+    this.#isStale = false;
+    if (!this.#hasManifest) return this.#reportMissingManifest();
+    const workspace = this.#workspace;
+    const before = workspace.observations;
+    const files = workspace.open();
+    const { result, context } = await buildOnce(workspace, files).catch((error) => ({
+      result: failureOf(error),
+      context: undefined,
+    }));
+    this.#files = files;
+    this.#ownFiles = new Set([workspace.lockPath, ...(context?.compilation.project?.outputPaths ?? [])]);
+    const outputs = result.ok ? context?.snapshots.flatMap(({ built }) => built.outputs) : undefined;
+    this.#builtFiles = outputs ? [workspace.lockPath, ...outputs.map(({ realPath }) => realPath)] : [];
+
+    const { folder } = workspace.place;
+    const layers = context?.compilation.project?.sources.tree.layers ?? [];
+    const faulty = result.ok ? [] : result.diagnostics.flatMap(({ file }) => (file && files.writablePath(file)) || []);
+    const paths = [
+      ...files.inputs,
+      ...faulty,
+      ...layers.map(({ path }) => resolve(folder, path)).filter((path) => path !== folder),
+    ];
+    if (await this.#folders.watchOnly(new Set([folder, ...files.folders, ...paths.map((path) => dirname(path))])))
+      this.#isStale = true;
+
+    // One save often makes several events, and should still be reported once.
+    const isWorthReporting =
+      !workspace.observations.hasSameSources(before) ||
+      result.written.length + result.removed.length > 0 ||
+      JSON.stringify(result.diagnostics) !== JSON.stringify(this.#last?.diagnostics);
+    this.#last = result;
+    if (isWorthReporting) this.#onBuild(result, context);
+  }
+}
