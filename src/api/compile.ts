@@ -3,12 +3,13 @@ import type { Root } from 'mdast';
 import { type Diagnostic, locate, type SourceLocation } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import { memoryHost } from '../base/files/memory-host.js';
+import { recordType, TEXT_OR_BYTES } from '../base/read-options.js';
 import { BUILT_IN } from '../built-in.js';
 import type { BuiltAgent, Segment } from '../compiler/index.js';
 import { type Compilation, compileProject, Memo, treeOf } from '../compiler/index.js';
 import { MANIFEST_NAMES } from '../io/find-manifest.js';
 import { loadTokenizer } from '../io/tokenizers.js';
-import type { Options } from './context/options.js';
+import { type Options, readProjectOptions } from './context/options.js';
 import { applyOptions, failureOf, resultSoFar } from './context/results.js';
 import { RunContext } from './context/run-context.js';
 import { Workspace } from './context/workspace.js';
@@ -17,6 +18,8 @@ export interface CompileOptions extends Options {
   /** Compile these, by path, instead of the disk. `config` is then the manifest's path among them. */
   readonly files?: { readonly [path: string]: string | Uint8Array } | undefined;
 }
+
+const FILES = recordType('an object of texts or bytes, by path', TEXT_OR_BYTES.convert);
 
 export interface CompiledSegment {
   /** `generated` is a title or a heading's new marks. Later releases may add kinds. */
@@ -111,8 +114,9 @@ async function compileInMemory(files: NonNullable<CompileOptions['files']>, opti
 }
 
 /** Compiles and returns the prompts. It writes nothing, not even the cache. */
-export async function compile(options: CompileOptions = {}): Promise<CompileResult> {
+export async function compile(given: CompileOptions = {}): Promise<CompileResult> {
   try {
+    const options = readProjectOptions(given, { files: FILES });
     const compilation = options.files
       ? await compileInMemory(options.files, options)
       : (await RunContext.of(new Workspace(options))).compilation;

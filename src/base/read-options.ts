@@ -39,6 +39,11 @@ export const TEXT: OptionType<string> = {
   },
 };
 
+export const TEXT_OR_BYTES: OptionType<string | Uint8Array> = {
+  expected: 'a string or bytes',
+  convert: (value) => (typeof value === 'string' || isUint8Array(value) ? value : undefined),
+};
+
 export const PATH: OptionType<string> = {
   expected: 'a path or a file: URL',
   convert(value) {

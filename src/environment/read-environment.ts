@@ -1,5 +1,6 @@
 import { type } from 'node:os';
 import { resolve } from 'node:path';
+import { PATH, readOptions } from '../base/read-options.js';
 import { git } from '../io/git.js';
 import { readFolderFacts } from './folder-facts.js';
 
@@ -43,7 +44,8 @@ function gitStatus(folder: string): string | undefined {
 }
 
 /** Reads the built-in placeholders' values and the usual flags. A missing git, file or folder is no error. */
-export async function readEnvironment({ workDir = '.' }: EnvironmentOptions = {}): Promise<Environment> {
+export async function readEnvironment(options: EnvironmentOptions = {}): Promise<Environment> {
+  const { workDir = '.' } = readOptions<EnvironmentOptions>(options, { workDir: PATH }, 'workDir');
   const folder = resolve(workDir);
   const status = gitStatus(folder);
   const { instructions, listing, hasHooks } = readFolderFacts(folder);

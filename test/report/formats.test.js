@@ -81,9 +81,9 @@ describe('markdown', () => {
       .edit('sources/rules.md', 'short', 'very brief')
       .run('diff', '--format', 'markdown');
     expect(stdout).toContain(
-      '| <code>a</code> | changed | 20 | 21 | +1 | 14 | changed <code>sources/rules.md</code> +1 |',
+      '| `a` | changed | 20 | 21 | +1 | 14 | changed `sources/rules.md` +1 |',
     );
-    expect(stdout).toContain('<del><code>short</code></del> <ins><code>very brief</code></ins>');
+    expect(stdout).toContain('<del>`short`</del> <ins>`very brief`</ins>');
     expect(blocksOf(stdout).filter(({ type }) => type === 'code')).toMatchObject([
       { lang: 'diff', value: '- Keep answers short.\n+ Keep answers very brief.' },
     ]);
