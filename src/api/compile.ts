@@ -116,7 +116,7 @@ async function compileInMemory(files: NonNullable<CompileOptions['files']>, opti
 /** Compiles and returns the prompts. It writes nothing, not even the cache. */
 export async function compile(given: CompileOptions = {}): Promise<CompileResult> {
   try {
-    const options = readProjectOptions(given, { files: FILES });
+    const options = readProjectOptions<Pick<CompileOptions, 'files'>>(given, { files: FILES });
     const compilation = options.files
       ? await compileInMemory(options.files, options)
       : (await RunContext.of(new Workspace(options))).compilation;

@@ -9,7 +9,7 @@ import { Workspace } from './context/workspace.js';
 /** Reports what differs from the previous build, or from the sources at `base`. It writes only the cache. */
 export function diff(given: DiffOptions = {}): Promise<Result> {
   return guarded(async () => {
-    const options = readProjectOptions(given, { base: TEXT });
+    const options = readProjectOptions<Pick<DiffOptions, 'base'>>(given, { base: TEXT });
     const { base } = options;
     const workspace = new Workspace(options);
     const context = await RunContext.of(workspace);

@@ -83,7 +83,6 @@ export class WatchSession {
 
   async #stop(): Promise<void> {
     clearInterval(this.#poll);
-    // A build that throws has its own caller to tell.
     await Promise.allSettled([this.#running]);
     clearTimeout(this.#cacheTimer);
     await this.#folders.watchOnly([]);
@@ -125,10 +124,12 @@ export class WatchSession {
     void this.#rebuild();
   }
 
-  #rebuild(): Promise<void> {
+  /** If a build throws, only the call that started it rejects. */
+  async #rebuild(): Promise<void> {
     this.#isStale = true;
-    this.#running ??= this.#buildUntilFresh();
-    return this.#running;
+    if (this.#running) return;
+    this.#running = this.#buildUntilFresh();
+    await this.#running;
   }
 
   async #buildUntilFresh(): Promise<void> {

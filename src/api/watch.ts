@@ -22,7 +22,7 @@ export async function watch(options: WatchOptions = {}): Promise<Watcher> {
   try {
     if (onResult !== undefined && typeof onResult !== 'function')
       throw new InvalidOption('the option `onResult`', 'a function', onResult);
-    workspace = new Workspace(readProjectOptions(options, {}));
+    workspace = new Workspace(readProjectOptions<object>(options, {}));
   } catch (error) {
     // With no callback to tell, wrong options can only be thrown.
     if (typeof onResult === 'function') onResult(failureOf(error));

@@ -17,6 +17,10 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
+export function isPath(value: unknown): value is string | URL {
+  return typeof value === 'string' || value instanceof URL;
+}
+
 /** The strings are what an environment variable or a command line gives. */
 const BOOLEANS = new Map([
   ['true', true],
@@ -109,8 +113,7 @@ export function readOptions<Options extends object>(
   types: OptionTypes<Options>,
   pathOption?: keyof Options & string,
 ): Options {
-  const isPath = pathOption !== undefined && (typeof given === 'string' || given instanceof URL);
-  const options = isPath ? { [pathOption]: given } : (given ?? {});
+  const options = pathOption && isPath(given) ? { [pathOption]: given } : (given ?? {});
   if (!isRecord(options)) throw new InvalidOption('the options', 'an object', given);
   const entries = Object.entries<OptionType<unknown>>(types).flatMap(([name, { expected, convert }]) => {
     const value = options[name];

@@ -7,7 +7,12 @@ import { builtProject, TWO_AGENTS } from '../support/samples.js';
 
 async function watchOnce(options) {
   let first;
-  const watcher = await watch({ ...options, onResult: (result) => { first ??= result; } });
+  const watcher = await watch({
+    ...options,
+    onResult: (result) => {
+      first ??= result;
+    },
+  });
   await watcher.close();
   return first;
 }
@@ -48,7 +53,9 @@ test.each(Object.entries({ build, check, diff, compile }))('%s takes a path alon
 
 test("`force: 'false'` does not force", async () => {
   const app = project({ ...TWO_AGENTS, 'dist/a/system_prompt.md': 'Mine.' });
-  expect((await build({ config: app.folder, force: 'false' })).diagnostics).toMatchObject([{ code: 'output-modified' }]);
+  expect((await build({ config: app.folder, force: 'false' })).diagnostics).toMatchObject([
+    { code: 'output-modified' },
+  ]);
   expect(await build({ config: app.folder, frozen: 'no' })).toMatchObject(refusal('`frozen`'));
 });
 

@@ -27,7 +27,9 @@ describe('diff --base with a layer that is not in git', () => {
   const words = ({ edits }) => edits.map((edit) => [edit.file, ...edit.words.map(({ text }) => text)].join('|'));
 
   test('shows nothing for an empty commit, and the words of an upgrade', () => {
-    const app = project({ ...FILES, 'sources/local.md': 'Mine.\n' }).build().commit();
+    const app = project({ ...FILES, 'sources/local.md': 'Mine.\n' })
+      .build()
+      .commit();
     expect(diff(app)).toMatchObject(UNCHANGED);
     app.edit(`${LAYER}/tone.md`, 'kind', 'blunt').edit('sources/rules.md', 'short', 'brief');
     const upgrade = diff(app.write({ 'sources/new.md': 'New.\n' }));

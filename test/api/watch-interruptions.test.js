@@ -8,7 +8,10 @@ import { eventually, startWatching } from '../support/watching.js';
 function start(cwd, ...args) {
   const child = spawn(process.execPath, args, { cwd, env: ENV });
   const running = { output: '', exited: once(child, 'close').then(([status]) => status) };
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => { running.output += data; });
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (data) => {
+      running.output += data;
+    });
   onTestFinished(() => child.kill('SIGKILL'));
   return running;
 }

@@ -80,9 +80,7 @@ describe('markdown', () => {
     const { stdout } = builtProject()
       .edit('sources/rules.md', 'short', 'very brief')
       .run('diff', '--format', 'markdown');
-    expect(stdout).toContain(
-      '| `a` | changed | 20 | 21 | +1 | 14 | changed `sources/rules.md` +1 |',
-    );
+    expect(stdout).toContain('| `a` | changed | 20 | 21 | +1 | 14 | changed `sources/rules.md` +1 |');
     expect(stdout).toContain('<del>`short`</del> <ins>`very brief`</ins>');
     expect(blocksOf(stdout).filter(({ type }) => type === 'code')).toMatchObject([
       { lang: 'diff', value: '- Keep answers short.\n+ Keep answers very brief.' },

@@ -83,7 +83,10 @@ test('a condition in frontmatter is shown there', () => {
 });
 
 test('a long default is locked by its hash, and its words are still shown', () => {
-  const app = project(FILES).edit(MANIFEST, 'none', `${'word '.repeat(100)}old`).build().commit();
+  const app = project(FILES)
+    .edit(MANIFEST, 'none', `${'word '.repeat(100)}old`)
+    .build()
+    .commit();
   expect(app.read(LOCK)).not.toContain('word word');
   app.edit(MANIFEST, ' old', ' new');
   for (const base of [[], ['--base', 'HEAD']])

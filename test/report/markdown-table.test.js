@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MANIFEST } from '../support/project.js';
+import { MANIFEST, project } from '../support/project.js';
 import { builtProject, range } from '../support/samples.js';
 
 test.each([
@@ -15,9 +15,10 @@ test.each([
 });
 
 test('a table that is too long for a comment is cut between its rows', () => {
-  const agents = range(400).map((index) => `  ${'n'.repeat(50)}${index}: { fragments: rules.md }`);
-  const app = builtProject().write({ [MANIFEST]: `agents:\n${agents.join('\n')}` });
+  const agents = range(80).map((index) => `  agent${index}: { fragments: "*.md" }`);
+  const app = project(Object.fromEntries(range(5).map((index) => [`sources/${'n'.repeat(100)}${index}.md`, `${index}`])));
+  app.write({ [MANIFEST]: `agents:\n${agents.join('\n')}` });
   const { stdout } = app.run('diff', '--format', 'markdown');
   expect(Buffer.byteLength(stdout)).toBeLessThan(65_536);
-  expect(stdout).toContain(`Cut to fit a GitHub comment:** ${402 - stdout.match(/^\| `.* \|$/gm).length} agents.`);
+  expect(stdout).toContain(`Cut to fit a GitHub comment:** ${80 - stdout.match(/^\| `.* \|$/gm).length} agents.`);
 });

@@ -1,5 +1,5 @@
 import type { Pluggable, PluggableList } from 'unified';
-import { BOOLEAN, listType, type OptionTypes, PATH, readOptions, TEXT } from '../../base/read-options.js';
+import { BOOLEAN, isPath, listType, type OptionTypes, PATH, readOptions, TEXT } from '../../base/read-options.js';
 
 export interface Options {
   /** The manifest, or its folder. By default it is looked for from the working folder upward. */
@@ -48,9 +48,9 @@ const COMMON_TYPES: OptionTypes<CommonOptions> = {
 };
 
 /** Checks a caller's options: the common ones, and the function's own. A path alone is `config`. @internal */
-export function readProjectOptions<Given extends Options>(
-  given: Given,
-  ownTypes: OptionTypes<Omit<Given, keyof Options>>,
-): Given {
-  return readOptions(given, { ...COMMON_TYPES, ...ownTypes } as OptionTypes<Given>, 'config');
+export function readProjectOptions<Own extends object>(given: unknown, ownTypes: OptionTypes<Own>): Options & Own {
+  return {
+    ...readOptions<CommonOptions>(given, COMMON_TYPES, 'config'),
+    ...readOptions<Own>(isPath(given) ? {} : given, ownTypes),
+  };
 }
