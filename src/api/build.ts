@@ -1,11 +1,12 @@
 import type { FileSystem } from '../base/files/file-system.js';
+import { BOOLEAN } from '../base/read-options.js';
 import { readOwnFile } from '../io/disk-host.js';
 import { acquireMutex, type Mutex } from '../io/mutex.js';
 import { FileChanged } from '../io/write-files.js';
 import { reportLockDrift } from '../snapshot/drift.js';
 import type { Result } from '../snapshot/result.js';
 import { applyPlan, sweep } from './apply-plan.js';
-import type { BuildOptions } from './context/options.js';
+import { type BuildOptions, readProjectOptions } from './context/options.js';
 import { guarded, resultSoFar } from './context/results.js';
 import { RunContext } from './context/run-context.js';
 import { reuseSavedResult, saveResult } from './context/saved-result.js';
@@ -62,8 +63,12 @@ export function buildOnce(workspace: Workspace, files: FileSystem): Promise<Buil
 }
 
 /** Compiles, writes the outputs and the lock, and reports what changed. With errors it writes neither. */
-export function build(options: BuildOptions = {}): Promise<Result> {
+export function build(given: BuildOptions = {}): Promise<Result> {
   return guarded(() => {
+    const options = readProjectOptions<Pick<BuildOptions, 'force' | 'frozen'>>(given, {
+      force: BOOLEAN,
+      frozen: BOOLEAN,
+    });
     const workspace = new Workspace(options);
     return exclusively(workspace, async (mutex) => {
       const files = workspace.open();

@@ -4,7 +4,7 @@ import type { ProblemList } from '../base/problem-list.js';
 import type { Output } from '../compiler/index.js';
 import type { Snapshot } from './baseline.js';
 import { planLeftOver } from './left-overs.js';
-import { isSameAgent, type Lock } from './lock.js';
+import { hashedLogicOf, isSameAgent, type Lock } from './lock.js';
 import { Ownership, type OwnershipInput } from './ownership.js';
 import { foldCase, type Rename, renamesToSpell } from './path-case.js';
 import { planOutput, type Rewrite } from './plan-file.js';
@@ -170,6 +170,7 @@ class Planner {
       ...built.fragments.filter((_fragment, index) => locked.fragments[index]?.position === null),
       ...built.tools,
       ...built.reminders,
+      ...hashedLogicOf(built).map((text) => ({ text })),
     ]);
     return {
       files: [...new Map(files.map((file) => [`${file.path} ${file.hash}`, file])).values()],

@@ -16,7 +16,9 @@ test.each([
 
 test('a table that is too long for a comment is cut between its rows', () => {
   const agents = range(80).map((index) => `  agent${index}: { fragments: "*.md" }`);
-  const app = project(Object.fromEntries(range(5).map((index) => [`sources/${'n'.repeat(100)}${index}.md`, `${index}`])));
+  const app = project(
+    Object.fromEntries(range(5).map((index) => [`sources/${'n'.repeat(100)}${index}.md`, `${index}`])),
+  );
   app.write({ [MANIFEST]: `agents:\n${agents.join('\n')}` });
   const { stdout } = app.run('diff', '--format', 'markdown');
   expect(Buffer.byteLength(stdout)).toBeLessThan(65_536);
