@@ -111,8 +111,8 @@ export class WatchSession {
 
   #notice({ path, isStructural }: FolderEvent): void {
     const isInput = this.#files?.inputs.has(path) ?? false;
-    if (isStructural && (isInput || this.#files?.folders.includes(path)) && !existsSync(path))
-      this.#hasNewDeletion = true;
+    // A save by rename removes a temporary file too, so an input that is there cancels the delay.
+    if (isStructural) this.#hasNewDeletion = !existsSync(path) || (this.#hasNewDeletion && !isInput);
     // While a build runs its inputs are not all known, and after a failure any file may be the fix.
     const mayMatter = !this.#ownFiles.has(path) && (isStructural || this.#running !== undefined);
     if (isInput || mayMatter || !this.#last?.ok) void this.#rebuild();
