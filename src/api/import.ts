@@ -6,7 +6,7 @@ import { ignoreProblems, Refusal } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import { relativePath } from '../base/files/paths.js';
 import { applyTextEdits, editsToReach } from '../base/text-edit.js';
-import { type ImportPlan, type ImportSummary, planImport, YAML_FILE } from '../import/index.js';
+import { type ImportPlan, type ImportSummary, planImport } from '../import/index.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
 import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn, refuseSharedLock } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
@@ -27,7 +27,7 @@ export interface ImportResult extends Result, ImportSummary {}
 /** The manifest to add to or create. Unlike other commands, import never looks above the working folder. */
 export function importPlace(config: string | undefined): ManifestPlace {
   const path = resolve(config ?? '.');
-  const isFile = config !== undefined && YAML_FILE.test(path);
+  const isFile = config !== undefined && /\.ya?ml$/i.test(path);
   const folder = unlessAbsent(path, process.cwd(), () => realpathSync.native(`${isFile ? dirname(path) : path}/`));
   if (!folder) {
     const help = 'give `--config` a folder that exists, or a .yaml file in one';

@@ -18,9 +18,7 @@ function readableTarget(target: string, { options, defaultPath }: RuntimeTarget,
 
 /** In order of name, so that a file that fits two runtimes does not depend on the order of the list of targets. */
 export const RUNTIMES: readonly ReadableTarget[] = [...TARGETS]
-  .flatMap(([name, target]: [string, RuntimeTarget]) =>
-    target.reading ? readableTarget(name, target, target.reading) : [],
-  )
+  .flatMap(([name, target]) => (target.reading ? readableTarget(name, target, target.reading) : []))
   .sort((a, b) => (a.target < b.target ? -1 : 1));
 
 /** The hidden folders that runtimes keep in a project. */
