@@ -1,5 +1,5 @@
-import { mkdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { isInside, relativePath } from '../base/files/paths.js';
@@ -59,9 +59,9 @@ class Transaction {
     this.#options = options;
   }
 
-  #attempt(verb: string, realPath: string, work: () => void): void {
+  #attempt<Value>(verb: string, realPath: string, work: () => Value): Value {
     try {
-      work();
+      return work();
     } catch (error) {
       throw ioRefusal(error, verb, realPath, this.#options.folder);
     }
@@ -74,9 +74,18 @@ class Transaction {
     this.#attempt('write', realPath, () => this.#staged.set(change, stage(realPath, after, mode ?? modeOf(realPath))));
   }
 
-  rename(from: string, to: string): void {
+  #rename(from: string, to: string): void {
     this.#attempt('rename', from, () => retryWhileBusy(() => renameSync(from, to)));
     this.#undoSteps.push({ realPath: to, undo: () => retryWhileBusy(() => renameSync(to, from)) });
+  }
+
+  changeCase(from: string, to: string): void {
+    this.#rename(from, to);
+    // POSIX lets a rename do nothing when both names are one file, and some disks take it so. A third name gets round that.
+    if (!this.#attempt('rename', from, () => readdirSync(dirname(from))).includes(basename(from))) return;
+    const between = `${to}.promptc-${process.pid}`;
+    this.#rename(from, between);
+    this.#rename(between, to);
   }
 
   /** Runs `replace` right after checking that the file still holds what the caller read. */
@@ -154,7 +163,7 @@ class Transaction {
 export function writeFiles(changes: readonly FileChange[], options: WriteOptions): void {
   const transaction = new Transaction(options);
   try {
-    for (const { from, to } of options.renames ?? []) transaction.rename(from, to);
+    for (const { from, to } of options.renames ?? []) transaction.changeCase(from, to);
     for (const change of changes) transaction.stage(change);
     for (const change of changes.filter(({ after }) => !after)) transaction.remove(change);
     transaction.moveIntoPlace();

@@ -6,7 +6,7 @@ import type { Snapshot } from './baseline.js';
 import { planLeftOver } from './left-overs.js';
 import { hashedLogicOf, isSameAgent, type Lock } from './lock.js';
 import { Ownership, type OwnershipInput } from './ownership.js';
-import { foldCase, type Rename, renamesToSpell } from './path-case.js';
+import { foldCase, type Rename, renamesToSpell, spellingOnDisk } from './path-case.js';
 import { planOutput, type Rewrite } from './plan-file.js';
 import type { OwnedFile, WriteRecord } from './write-record.js';
 
@@ -41,6 +41,7 @@ class Planner {
   readonly #names: ReadonlySet<string>;
   /** The agent of each output that this run builds, by real path. */
   readonly #built: ReadonlyMap<string, string>;
+  #inputsByFoldedPath: ReadonlyMap<string, string> | undefined;
 
   constructor(input: PlanInput, problems: ProblemList) {
     this.#input = input;
@@ -56,12 +57,19 @@ class Planner {
     return this.#input.isWholeProject || this.#names.has(agent);
   }
 
+  /** A path in another case is an input too, but only on a disk that takes the two for one file. */
+  #isInput(realPath: string): boolean {
+    const { files, read } = this.#input;
+    if (files.inputs.has(realPath)) return true;
+    this.#inputsByFoldedPath ??= new Map([...files.inputs].map((input) => [foldCase(input), input]));
+    const input = this.#inputsByFoldedPath.get(foldCase(realPath));
+    if (!input || !read(realPath)) return false;
+    return spellingOnDisk(realPath, files) === spellingOnDisk(input, files);
+  }
+
   #isProtected(realPath: string): boolean {
     const lowerCase = realPath.toLowerCase();
-    return (
-      this.#input.files.inputs.has(realPath) ||
-      this.#input.reservedPaths.some((path) => isInside(path.toLowerCase(), lowerCase))
-    );
+    return this.#isInput(realPath) || this.#input.reservedPaths.some((path) => isInside(path.toLowerCase(), lowerCase));
   }
 
   #entriesAt(realPath: string): OwnedFile[] {
@@ -92,9 +100,9 @@ class Planner {
   }
 
   #leftOverStep(realPath: string): Step[] {
-    const { outputPaths, files, read } = this.#input;
+    const { outputPaths, read } = this.#input;
     if (outputPaths.has(realPath)) return [];
-    const isInput = files.inputs.has(realPath);
+    const isInput = this.#isInput(realPath);
     const owner = this.#entriesAt(realPath).find(({ agent }) => this.#isAskedFor(agent));
     const file = owner && (isInput || !this.#isProtected(realPath)) && read(realPath);
     if (!owner || !file || file === 'folder') return [];

@@ -152,3 +152,12 @@ describe('a tampered lock', () => {
     expect(app.read(app.json('build').backups[0].copy)).toBe(text);
   });
 });
+
+test.runIf(process.platform === 'linux')('where case matters, an output may differ from a source only in case', () => {
+  const app = project({
+    [MANIFEST]: 'agents: { a: { fragments: agents.md, targets: { agents-md: { path: sources/AGENTS.md } } } }',
+    'sources/agents.md': 'One.\n',
+  });
+  app.build().write({ 'sources/agents.md': 'Two.\n' }).build();
+  expect([app.read('sources/agents.md'), app.read('sources/AGENTS.md')]).toEqual(['Two.\n', 'Two.\n']);
+});

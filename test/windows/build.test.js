@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, closeSync, openSync } from 'node:fs';
+import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { RELEASE } from '../compat/projects.js';
@@ -105,17 +105,11 @@ test('an output that another program holds open is an error that loses nothing',
   const result = app.json('build');
   closeSync(reader);
   assertFields(result, { status: 2, codes: ['io-error'] });
-  console.log(result.diagnostics);
+  assert.match(result.diagnostics[0].help, /no other program holds it/);
   assert.equal(app.prompt('coder'), SAMPLE_PROMPT);
   assertFields(app.json('build'), { status: 0, backups: [] });
   assert.deepEqual(
     app.contents(),
     project(SAMPLE).edit('sources/parts/care.md', 'careful', 'patient').build().contents(),
   );
-});
-
-test('a read-only output', () => {
-  const app = project(SAMPLE).build().edit('sources/parts/care.md', 'careful', 'patient');
-  chmodSync(app.path(OUTPUT), 0o444);
-  console.log(app.run('build'), Object.keys(app.contents()));
 });

@@ -1,12 +1,11 @@
 // Windows and macOS take names that differ only in case for one file.
 import assert from 'node:assert/strict';
-import { renameSync } from 'node:fs';
 import { test } from 'node:test';
-import { assertFields, LOCK, MANIFEST, project } from './support.js';
+import { assertFields, changeCase, LOCK, MANIFEST, project } from './support.js';
 
 const manifest = ({ agent = 'coder', fragment = 'core/rules.md', path = 'docs/agents.md', out = 'dist' } = {}) => ({
   [MANIFEST]: `outDir: ${out}\nagents:\n  ${agent}:\n    description: Writes code\n    fragments: [${fragment}]
-    targets: { claude-code: {}, agents-md: { path: ${path} } }\n`,
+    targets: { module: {}, agents-md: { path: ${path} } }\n`,
 });
 const RULES = { 'sources/core/rules.md': 'Be brief.\n' };
 
@@ -38,7 +37,7 @@ test('a case-only rename of an agent, with an edit and without the write record'
 test('a case-only rename of a fragment is an error until the manifest follows, as on Linux', () => {
   const app = project({ ...manifest(), ...RULES }).build();
   assertFields(app.json('build'), { written: [] });
-  renameSync(app.path('sources/core/rules.md'), app.path('sources/core/Rules.md'));
+  changeCase(app, 'sources/core/rules.md', 'sources/core/Rules.md');
   const { status, diagnostics } = app.json('build');
   assert.equal(status, 1);
   assert.match(diagnostics[0].help, /core\/Rules\.md/);
@@ -48,7 +47,7 @@ test('a case-only rename of a fragment is an error until the manifest follows, a
 
 test('a glob follows a case-only rename of a fragment', () => {
   const app = project({ ...manifest({ fragment: 'core/*.md' }), ...RULES }).build();
-  renameSync(app.path('sources/core/rules.md'), app.path('sources/core/Rules.md'));
+  changeCase(app, 'sources/core/rules.md', 'sources/core/Rules.md');
   assert.match(app.build().read(LOCK), /core\/Rules\.md/);
 });
 
@@ -57,8 +56,17 @@ test('two agents whose names differ only in case are refused', () => {
   assertFields(project({ [MANIFEST]: agents, ...RULES }).json('build'), { status: 1, written: [] });
 });
 
-test('an output cannot overwrite a source under another case', () => {
-  const app = project({ ...manifest({ path: 'Sources/Core/RULES.md' }), ...RULES });
-  assertFields(app.json('build', '--force'), { status: 1, written: [] });
-  assertFields(app.contents(), RULES);
+for (const path of ['Sources/Core/RULES.md', 'PROMPTS.config.yaml', 'PROMPTS.lock.json']) {
+  test(`an output cannot replace one of the project's files as ${path}`, () => {
+    const files = { ...manifest({ path }), ...RULES };
+    const app = project(files);
+    assertFields(app.json('build', '--force'), { status: 1, codes: ['output-conflict'] });
+    assert.deepEqual(app.contents(), files);
+  });
+}
+
+test('a former output that is now a source under another case is kept', () => {
+  const app = project({ ...manifest({ path: 'Sources/copy.md' }), ...RULES }).build();
+  assertFields(app.write(manifest({ fragment: 'copy.md' })).json('build'), { status: 0, removed: [] });
+  assert.equal(app.read('sources/copy.md'), 'Be brief.\n');
 });

@@ -1,6 +1,6 @@
 // These tests run inside Windows' Node, under `node:test`, since Vitest's native parts are installed for Linux.
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { after } from 'node:test';
 import { setTimeout as pause } from 'node:timers/promises';
 import { MANIFEST, temporaryProject } from '../support/project-folder.js';
@@ -51,4 +51,10 @@ export async function eventually(assertions) {
 
 export function withCrlf(files) {
   return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(/\r?\n/g, '\r\n')]));
+}
+
+/** Wine ignores a rename that changes only case, so this goes by way of a third name. */
+export function changeCase(app, from, to) {
+  renameSync(app.path(from), app.path('moving'));
+  renameSync(app.path('moving'), app.path(to));
 }

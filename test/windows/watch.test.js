@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { renameSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
-import { CLI, ENV, eventually, MANIFEST, project, SAMPLE, SAMPLE_PROMPT } from './support.js';
+import { CLI, changeCase, ENV, eventually, MANIFEST, project, SAMPLE, SAMPLE_PROMPT } from './support.js';
 
 async function startWatching(context, app) {
   const child = spawn(process.execPath, [CLI, 'watch', '--format=json'], { cwd: app.folder, env: ENV });
@@ -52,7 +52,7 @@ test('watch reports a removed folder, and recovers when it is back', async (cont
 test('watch notices a case-only rename of a fragment', async (context) => {
   const app = project(SAMPLE);
   const results = await startWatching(context, app);
-  renameSync(app.path('sources/parts/care.md'), app.path('sources/parts/Care.md'));
+  changeCase(app, 'sources/parts/care.md', 'sources/parts/Care.md');
   await eventually(() => assert.equal(results.at(-1).ok, false));
   app.edit('sources/core/1-identity.md', 'care.md', 'Care.md');
   await eventually(() => assert.equal(results.at(-1).ok, true));
