@@ -1,5 +1,5 @@
+import { compile } from 'promptc';
 import { parse } from 'yaml';
-import { compile } from '../../src/index.js';
 import { MANIFEST } from './project.js';
 
 /** A project with one agent, `helper`, made of `sources/a.md`. `agent` and `settings` add to its manifest. */
@@ -32,4 +32,24 @@ export function splitFrontmatter(file) {
       return parse(yaml);
     },
   };
+}
+
+export const PROMPT = 'dist/helper/system_prompt.md';
+/** The file that holds each target's prompt. */
+export const FILES = {
+  'kimi-cli': '.kimi/agents/helper.md',
+  'kimi-code': '.kimi-code/agents/helper.md',
+  'claude-code': '.claude/agents/helper.md',
+  opencode: '.opencode/agents/helper.md',
+  cursor: '.cursor/rules/helper.mdc',
+  skill: '.agents/skills/helper/SKILL.md',
+  'agents-md': 'AGENTS.md',
+};
+export const RUNTIMES = Object.keys(FILES);
+export const WITH_FRONTMATTER = ['kimi-code', 'claude-code', 'opencode', 'cursor', 'skill'];
+export const WITHOUT_VARIABLES = ['claude-code', 'opencode', 'cursor', 'skill', 'agents-md'];
+
+export function bodyOf({ outputs }, target) {
+  const file = outputs[FILES[target]];
+  return WITH_FRONTMATTER.includes(target) ? splitFrontmatter(file).body : file;
 }

@@ -1,0 +1,61 @@
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { MANIFEST } from '../support/project.js';
+import { bodyOf, compileFiles, compileHelper } from '../support/targets.js';
+
+describe('kimi-cli', () => {
+  const agentFile = ({ outputs }) => parse(outputs['.kimi/agents/helper.yaml'], { version: '1.1' });
+  const required = { name: 'helper', system_prompt_path: './helper.md' };
+
+  it('extends the default agent when it lists no tools', async () => {
+    expect(agentFile(await compileHelper(['kimi-cli']))).toEqual({
+      version: 1,
+      agent: { extend: 'default', ...required },
+    });
+  });
+
+  it.each([
+    { tools: [] },
+    {
+      tools: ['kimi_cli.tools.file:ReadFile'],
+      exclude_tools: ['a.b:C'],
+      allowed_tools: ['a.b:D'],
+      when_to_use: 'Often:\nreally',
+      model: 'k2',
+      subagents: { sub: { path: './sub.yaml', description: 'Helps' } },
+    },
+    { extend: './base.yaml', name: 'Other name' },
+  ])('writes %j as given', async (options) => {
+    expect(agentFile(await compileHelper({ 'kimi-cli': options })).agent).toEqual({ ...required, ...options });
+  });
+
+  it('keeps text as text for a YAML 1.1 reader', async () => {
+    const result = await compileFiles({
+      'sources/a.md': 'Text',
+      [MANIFEST]: `agents:
+  helper:
+    fragments: a.md
+    targets:
+      kimi-cli:
+        system_prompt_args: { A: no, B: 2024-01-01, C: 1.10, D: 007, E: "12:30", on: off }
+        subagents: { sub: { path: sub.yaml, description: 1.10 } }
+        extra: { novel: yes }`,
+    });
+    const { system_prompt_args: args, subagents, novel } = agentFile(result).agent;
+    expect(args).toEqual({ A: 'no', B: '2024-01-01', C: '1.10', D: '007', E: '12:30', on: 'off' });
+    expect([subagents.sub.description, novel]).toEqual(['1.10', 'yes']);
+  });
+
+  it('escapes each opener, also one that a value forms with its neighbour', async () => {
+    const result = await compileHelper(['kimi-cli'], '`${HOME}` {% a %} {#b} <<SIGN>>{c}', { vars: { SIGN: '$' } });
+    expect(bodyOf(result, 'kimi-cli')).toBe('`${"${"}HOME}` ${"{%"} a %} ${"{#"}b} ${"${"}c}\n');
+  });
+
+  it('passes Jinja through, with only the vars that the tags name', async () => {
+    const text = '---\ntemplate: jinja\n---\n{% if MODE %}{{OTHER}}{% endif %}';
+    const result = await compileHelper(['kimi-cli'], text, { vars: { MODE: 'on', OTHER: 'x' } });
+    expect(result.problems).toEqual([]);
+    expect(bodyOf(result, 'kimi-cli')).toBe('{% if MODE %}x{% endif %}\n');
+    expect(agentFile(result).agent.system_prompt_args).toEqual({ MODE: 'on' });
+  });
+});
