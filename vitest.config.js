@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-// Each of these takes minutes, or needs more than a clone: the corpus, Jinja2, Chromium, real clients, a registry or Wine.
-const separateSuites = ['slow', 'property', 'corpus', 'jinja', 'browser', 'clients', 'package', 'windows'];
+// Each of these takes minutes, or needs more than a clone: the corpus, Jinja2, Chromium, real clients or a registry.
+const separateSuites = ['slow', 'property', 'corpus', 'jinja', 'browser', 'clients', 'package'];
 
 const shared = {
   testTimeout: 180_000,
@@ -23,7 +23,7 @@ export default defineConfig({
     projects: [
       suite('default', {
         include: ['test/**/*.test.{js,ts}'],
-        exclude: ['**/node_modules/**', ...['compat', ...separateSuites].map((name) => `test/${name}/**`)],
+        exclude: ['**/node_modules/**', ...['compat', 'windows', ...separateSuites].map((name) => `test/${name}/**`)],
       }),
       // The release's promise is about the real executable.
       suite('compat', { env: { PROMPTC_TEST_SPAWN: '1' } }),
