@@ -9,7 +9,7 @@ const OPTION_TYPES: OptionTypes<AssembleOptions> = {
   diff: BOOLEAN,
   prompt: TEXT,
   workDir: PATH,
-  values: recordType('an object of strings', TEXT.convert),
+  values: recordType('an object of strings', (value) => (typeof value === 'string' ? value : undefined)),
   keepPlaceholders: BOOLEAN,
   strict: BOOLEAN,
 };
