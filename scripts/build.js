@@ -1,4 +1,4 @@
-// Builds lib/ and schema.json.
+// Builds lib/, schema.json and docs/diagnostics.md.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build } from 'esbuild';
 import { buildPreview } from './build-preview.js';
+import { diagnosticsPage } from './diagnostics-page.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -90,7 +91,8 @@ function makeCodeCache() {
 async function importFromSource() {
   const contents = `
     export { editorSchema } from './compiler/1-parse/manifest/schema.js';
-    export { TARGETS } from './targets/index.js';
+    export { BUILT_IN } from './built-in.js';
+    export * as codes from './base/codes.js';
     export { RankTable } from './compiler/tokens/rank-table.js';
     export { TOKENIZER_NAMES } from './compiler/tokens/tokenizer.js';`;
   const outfile = resolve('lib/build-only.js');
@@ -119,8 +121,8 @@ function buildTokenizers({ RankTable, TOKENIZER_NAMES }) {
   });
 }
 
-function writeSchema({ editorSchema, TARGETS }) {
-  const schema = { title: 'promptc manifest', ...toJsonSchema(editorSchema(TARGETS)) };
+function writeSchema({ editorSchema, BUILT_IN }) {
+  const schema = { title: 'promptc manifest', ...toJsonSchema(editorSchema(BUILT_IN)) };
   writeFileSync('schema.json', `${JSON.stringify(schema, undefined, 1)}\n`);
 }
 
@@ -153,4 +155,5 @@ writeLicences([await buildCli(), await buildTokenizers(source)]);
 cpSync('src/templates', 'lib/templates', { recursive: true });
 makeCodeCache();
 writeSchema(source);
+writeFileSync('docs/diagnostics.md', diagnosticsPage(source.codes, source.BUILT_IN.rules));
 writeDeclarations();

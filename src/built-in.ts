@@ -1,5 +1,6 @@
-import type { CompileInput } from './compiler/index.js';
+import type { Extensions } from './compiler/index.js';
+import { RULES } from './rules/index.js';
 import { TARGETS } from './targets/index.js';
 
-/** What every compilation is given. */
-export const BUILT_IN: Pick<CompileInput, 'targets'> = { targets: TARGETS };
+/** The targets and rules that every compilation is given. */
+export const BUILT_IN: Extensions = { targets: TARGETS, rules: RULES };

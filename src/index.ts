@@ -14,6 +14,6 @@ export type { BuildOptions, DiffOptions, Options } from './api/context/options.j
 export { diff } from './api/diff.js';
 export type { Watcher, WatchOptions } from './api/watch.js';
 export { watch } from './api/watch.js';
-export type { DiagnosticCode } from './base/codes.js';
 export type { Diagnostic } from './base/diagnostic.js';
+export type { DiagnosticCode } from './rules/index.js';
 export type { AgentReport, Change, Edit, Result } from './snapshot/result.js';

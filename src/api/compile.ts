@@ -3,10 +3,11 @@ import type { Root } from 'mdast';
 import { type Diagnostic, locate, type SourceLocation } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import { memoryHost } from '../base/files/memory-host.js';
+import { Memo } from '../base/memo.js';
 import { recordType, TEXT_OR_BYTES } from '../base/read-options.js';
 import { BUILT_IN } from '../built-in.js';
 import type { BuiltAgent, Segment } from '../compiler/index.js';
-import { type Compilation, compileProject, Memo, treeOf } from '../compiler/index.js';
+import { type Compilation, compileProject, treeOf } from '../compiler/index.js';
 import { MANIFEST_NAMES } from '../io/find-manifest.js';
 import { loadTokenizer } from '../io/tokenizers.js';
 import { type Options, readProjectOptions } from './context/options.js';
@@ -105,7 +106,7 @@ async function compileInMemory(files: NonNullable<CompileOptions['files']>, opti
   const compilation = compileProject({
     ...BUILT_IN,
     files: new FileSystem(host),
-    manifestName: base,
+    manifest: base,
     memo: new Memo(),
     tokenizer: loadTokenizer,
   });

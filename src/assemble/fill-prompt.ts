@@ -1,5 +1,4 @@
 import type { Report } from '../base/diagnostic.js';
-import type { CountTokens } from '../compiler/index.js';
 import {
   type AgentText,
   type Case,
@@ -9,6 +8,7 @@ import {
   placeholdersIn,
   refuseJinja,
 } from '../compiler/index.js';
+import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { type RenderedPrompt, render } from '../runtime/render.js';
 
 export interface Filling {

@@ -1,68 +1,63 @@
-const ERROR_CODES = [
-  'manifest-invalid',
-  'fragment-missing',
-  'frontmatter-invalid',
-  'encoding-invalid',
-  'note-unclosed',
-  'include-cycle',
-  'extends-cycle',
-  'flag-unknown',
-  'placeholder-unknown',
-  'placeholder-malformed',
-  'placeholder-unsupported',
-  'section-missing',
-  'section-order',
-  'section-duplicate',
-  'section-unexpected',
-  'budget-exceeded',
-  'tool-invalid',
-  'target-invalid',
-  'output-conflict',
-  'output-modified',
-  'path-outside',
-  'limit-exceeded',
-  'snapshot-drift',
-  'lock-unsupported',
-  'import-invalid',
-  'import-mismatch',
-] as const;
+// The codes that the compiler's phases and the commands raise, each with its line in the manual. Rules bring their own.
+
+export const ERRORS = {
+  'manifest-invalid': 'Bad YAML, an unknown key or value, or a name that refers to nothing.',
+  'fragment-missing': 'A path, glob, include or layer that matches nothing.',
+  'frontmatter-invalid': "Frontmatter that cannot be read, or a wrong value for one of promptc's keys.",
+  'encoding-invalid': 'A file that is not UTF-8, or UTF-16 with a BOM.',
+  'note-unclosed': '`<!-- promptc:` with no `-->`.',
+  'include-cycle': 'Files include each other.',
+  'extends-cycle': 'Agents extend each other.',
+  'flag-unknown': 'An undeclared flag, tool or target in a condition.',
+  'placeholder-unsupported': 'A target has no variable for a placeholder, and it has no default.',
+  'tool-invalid': 'Malformed XML or JSON Schema, or an empty description.',
+  'target-invalid': 'An option, a name, a size or text that the runtime would reject or run.',
+  'output-conflict': 'Two outputs in one place, or an output that is also an input.',
+  'output-modified': 'A file in the way that promptc [did not write](snapshots.md#which-files-promptc-replaces).',
+  'path-outside': 'A read or write [outside the project](snapshots.md#confinement).',
+  'limit-exceeded': 'An input is over one of the [limits](checks.md#limits).',
+  'snapshot-drift': 'A build would change the lock or an output. See [Drift](snapshots.md#drift).',
+  'lock-unsupported': 'A lock from a newer promptc.',
+  'import-invalid': 'A file cannot be imported. See [Import](import.md).',
+  'import-mismatch': 'An imported agent would not give its original back.',
+};
 
 /** The run could not be carried out at all: exit code 2. */
-const FATAL_CODES = ['usage-invalid', 'manifest-missing', 'io-error'] as const;
+export const FATAL_ERRORS = {
+  'usage-invalid': 'An argument or an option is wrong.',
+  'manifest-missing': 'There is no manifest.',
+  'io-error': 'A file could not be read or written.',
+};
 
-/** What `rules` may switch off or raise. The first two are errors in their graver cases, which `rules` never lowers. */
-export const WARNING_CODES = [
-  'fence-unclosed',
-  'target-invalid',
-  'placeholder-ambiguous',
-  'placeholder-undeclared',
-  'fragment-unused',
-  'fragment-omitted',
-  'var-unused',
-  'indented-code',
-  'text-duplicate',
-  'hidden-character',
-  'cache-prefix',
-  'frontmatter-ambiguous',
-  'frontmatter-misspelt',
-  'flag-value-unknown',
-  'plugin-message',
-  'lock-invalid',
-  'output-kept',
-  'base-incomplete',
-  'diff-unavailable',
-  'import-incomplete',
-] as const;
+/** What the manifest's `rules` may switch off or raise. A code that is an error too stays one in its graver cases. */
+export const WARNINGS = {
+  'fragment-omitted': 'An agent names a file in its own `fragments`, and `omit` leaves it out.',
+  'frontmatter-ambiguous': 'A block between `---` lines could be frontmatter or prose, and is kept as prose.',
+  'frontmatter-misspelt': 'A frontmatter key is one slip away from one that promptc reads.',
+  'flag-value-unknown': "A condition matches none of a flag's values.",
+  'target-invalid': 'Text that the runtime would rewrite.',
+  'plugin-message': 'From a [remark plugin](library.md#remark-plugins).',
+  'lock-invalid': 'The lock is damaged, or lists a file outside the project.',
+  'output-kept': 'A left-over output was edited, so it was not removed.',
+  'base-incomplete': 'The sources at `--base` have errors, or lie partly outside the repository.',
+  'import-incomplete': 'Part of an original could not be [imported](import.md).',
+  'diff-unavailable': '`assemble --diff` found no git, repository or commit.',
+};
+
+/** The list of rules adds its codes here. */
+// biome-ignore lint/suspicious/noEmptyInterface: it is filled by declaration merging.
+export interface RuleCodes {}
 
 /** Later releases may add codes. */
-export type DiagnosticCode = (typeof ERROR_CODES | typeof FATAL_CODES | typeof WARNING_CODES)[number];
+export type DiagnosticCode = keyof typeof ERRORS | keyof typeof FATAL_ERRORS | keyof typeof WARNINGS | keyof RuleCodes;
 
 export type Severity = 'error' | 'warning';
 
 export function isFatal(code: DiagnosticCode): boolean {
-  return FATAL_CODES.some((fatal) => fatal === code);
+  return code in FATAL_ERRORS;
 }
 
+/** For a problem that does not give its own, as a rule's always does. */
 export function defaultSeverity(code: DiagnosticCode): Severity {
-  return isFatal(code) || ERROR_CODES.some((error) => error === code) ? 'error' : 'warning';
+  return isFatal(code) || code in ERRORS ? 'error' : 'warning';
 }

@@ -1,5 +1,5 @@
 import { type DiagnosticCode, defaultSeverity, type Severity } from './codes.js';
-import { lineEndAt, positionAt, type Span } from './source-file.js';
+import { lineEndAt, NOWHERE, positionAt, type Span } from './source-file.js';
 
 /** The source line of a location, shortened if it is long. `start` and `end` index `text`. */
 export interface Excerpt {
@@ -87,9 +87,13 @@ export function toDiagnostic(problem: Problem, agents: readonly string[] = []): 
     severity: problem.severity ?? defaultSeverity(code),
     message,
     ...(help === undefined ? {} : { help }),
-    ...(typeof at === 'string' ? { file: at, line: 1, column: 1, endLine: 1, endColumn: 1 } : at && locate(at)),
+    ...(typeof at === 'string'
+      ? { file: at, line: 1, column: 1, endLine: 1, endColumn: 1 }
+      : at && at !== NOWHERE && locate(at)),
     agents,
-    related: (problem.related ?? []).map((other) => ({ message: other.message, ...locate(other.at) })),
+    related: (problem.related ?? [])
+      .filter((other) => other.at !== NOWHERE)
+      .map((other) => ({ message: other.message, ...locate(other.at) })),
   };
 }
 

@@ -14,6 +14,9 @@ export interface Span extends Range {
   readonly source: SourceFile;
 }
 
+/** The place of what was not written in any file. */
+export const NOWHERE: Span = { source: { path: '', text: '' }, start: 0, end: 0 };
+
 export interface Located<Value> {
   readonly value: Value;
   readonly at: Span;

@@ -1,41 +1,35 @@
-import { resolve } from 'node:path';
-import { decodeSource } from '../base/decode.js';
-import { type Problem, Refusal, type Report } from '../base/diagnostic.js';
-import type { FileSystem } from '../base/files/file-system.js';
-import { isInside } from '../base/files/paths.js';
+import { ignoreProblems, Refusal, type Report } from '../base/diagnostic.js';
+import type { Memo } from '../base/memo.js';
 import { ProblemList } from '../base/problem-list.js';
-import { readManifest } from './1-parse/manifest/read-manifest.js';
-import { readDeclarations } from './2-link/declarations.js';
-import { Destinations, outDirOf } from './2-link/destinations.js';
-import { SourceTree } from './2-link/source-tree.js';
-import { Sources } from './2-link/sources.js';
-import { checkCategories, TOOLS, TOTAL } from './5-check/budgets.js';
-import { checkUnused } from './5-check/unused.js';
-import type { BuiltAgent, Project } from './compile-agent.js';
-import type { Memo } from './memo.js';
-import type { Manifest } from './model/manifest.js';
-import { categoryOfFile } from './model/section-name.js';
-import type { Targets } from './model/target.js';
-import { compileOrReuse } from './reuse-agent.js';
-import type { CountTokens, TokenizerName } from './tokens/tokenizer.js';
+import type { CompileContext } from './1-parse/inputs.js';
+import { MANIFEST, parsedFiles } from './1-parse/parse-files.js';
+import { DECLARATIONS } from './2-link/declarations.js';
+import { LAYERS } from './2-link/layers.js';
+import { LAYOUTS } from './2-link/layouts.js';
+import { openProject } from './2-link/open-project.js';
+import { emitAgent } from './4-emit/index.js';
+import { checkProject } from './5-check/index.js';
+import { AGENT } from './compile-agent.js';
+import type { BuiltAgent } from './model/agent.js';
+import type { Case } from './model/conditions.js';
+import type { FragmentFile } from './model/fragment.js';
+import type { Project } from './model/project.js';
 
-export interface CompileInput {
-  readonly files: FileSystem;
-  readonly manifestName: string;
+export interface CompileInput extends CompileContext {
   readonly memo: Memo;
-  readonly targets: Targets;
-  /** Called only when a count is not in the memo, since loading a tokenizer takes time. */
-  readonly tokenizer: (name: TokenizerName) => CountTokens;
-  /** Real paths of what earlier builds wrote. Globs pass over them. */
-  readonly formerOutputs?: ReadonlySet<string>;
   readonly onProgress?: ((activity: string) => void) | undefined;
 }
 
+/** With errors it still holds all that could be made, which is what an editor or the preview needs. */
 export interface Compilation {
   readonly problems: ProblemList;
   /** Absent if the manifest could not be read. */
   readonly project?: Project;
   readonly agents: readonly BuiltAgent[];
+  /** Every fragment that was read. */
+  readonly files: readonly FragmentFile[];
+  /** One of `agents` as it would be if this case, which may name a target, were the only one. */
+  variant(built: BuiltAgent, chosen: Case): BuiltAgent;
 }
 
 function unlessRefused<Value>(report: Report, work: () => Value): Value | undefined {
@@ -48,90 +42,40 @@ function unlessRefused<Value>(report: Report, work: () => Value): Value | undefi
   }
 }
 
-function loadManifest({ files, manifestName, targets, memo }: CompileInput, report: Report): Manifest | undefined {
-  const { folder, root } = files.host;
-  const realPath = files.realPath(resolve(folder, manifestName));
-  if (realPath && !isInside(root, realPath)) {
-    report({
-      code: 'path-outside',
-      at: manifestName,
-      message: `${manifestName} is a link that leads out of the project`,
-      help: 'pass its real path to `--config`',
-    });
-    return undefined;
-  }
-  const bytes = realPath ? files.read(realPath) : undefined;
-  if (!bytes)
-    report({
-      code: 'manifest-missing',
-      message: `there is no ${manifestName}`,
-      help: 'run `promptc init` to start a project',
-    });
-  const source = bytes && decodeSource(manifestName, bytes, report);
-  if (!source) return undefined;
-  const { manifest, problems } = memo.held('read-manifest', `${source.path}\0${source.text}`, () => {
-    const found: Problem[] = [];
-    return { manifest: readManifest(source, targets, memo, (problem) => found.push(problem)), problems: found };
-  });
-  problems.forEach(report);
-  return manifest;
-}
-
-function openSources(manifest: Manifest, outputs: ReadonlySet<string>, input: CompileInput, report: Report): Sources {
-  const { files, formerOutputs, memo } = input;
-  const outDir = files.writablePath(outDirOf(manifest));
-  const isGenerated = (path: string): boolean =>
-    path === outDir || outputs.has(path) || formerOutputs?.has(path) === true;
-  return new Sources(new SourceTree(manifest, files, isGenerated, report), files, outputs, memo);
-}
-
-function checkProject(
-  { manifest, sources, declarations }: Project,
-  agents: readonly BuiltAgent[],
-  files: FileSystem,
-  problems: ProblemList,
-): void {
-  // While an entry is broken, what it was meant to name would only seem unused or unknown.
-  if (!manifest.isComplete || !sources.tree.isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
-  checkUnused(manifest, sources, files, declarations, problems.report);
-  if (agents.every(({ agent }) => agent.budgets.size === Number(agent.budgets.has(TOTAL)))) return;
-  const categories = new Set(
-    [...sources.fragments.values()].map(({ ref, fragment }) => fragment.category ?? categoryOfFile(ref.name)),
-  );
-  if (manifest.tools.size) categories.add(TOOLS);
-  for (const { agent } of agents) checkCategories(agent, categories, problems.reportFor(agent.name));
-}
-
-/** The whole pipeline. It writes nothing, and goes on past mistakes so that one run finds them all. */
-export function compileProject(input: CompileInput): Compilation {
-  const { files, memo } = input;
+/** The compiler's one entry. It writes nothing, and goes on past mistakes so that one run finds all that it can. */
+export function compileProject({ memo, onProgress, ...context }: CompileInput): Compilation {
+  let activity = '';
+  // Counting is the slow part of a large agent, so the progress line is redrawn from there too.
+  const tokenizer: CompileContext['tokenizer'] = (name) => {
+    onProgress?.(activity);
+    return context.tokenizer(name);
+  };
+  const run = memo.start({ ...context, tokenizer });
   const problems = new ProblemList();
-  const manifest = loadManifest(input, problems.report);
-  if (!manifest) return { problems, agents: [] };
+  const manifest = run.ask(MANIFEST, '', problems.report);
+  if (!manifest) return { problems, agents: [], files: [], variant: (built) => built };
   problems.rules = manifest.rules;
 
-  const destinations = new Destinations(manifest, files);
-  const planned = manifest.agents
-    .filter(({ isAbstract }) => !isAbstract)
-    .map((agent) => ({ agent, layout: destinations.layOut(agent, problems.reportFor(agent.name)) }));
-
-  const sources = openSources(manifest, destinations.realPaths, input, problems.report);
-  const declarations = readDeclarations(manifest, sources, memo, problems.report);
-  let activity = '';
-  const countAnew: CountTokens = (text) => {
-    input.onProgress?.(activity);
-    return input.tokenizer(manifest.tokenizer)(text);
-  };
-  const count: CountTokens = (text) => memo.stored(manifest.tokenizer, text, countAnew);
-  const project = { manifest, sources, declarations, count, outputPaths: destinations.realPaths };
-
-  const agents = planned.flatMap(({ agent, layout }, index) => {
-    activity = `compiling ${agent.name} (${index + 1} of ${planned.length})`;
-    input.onProgress?.(activity);
+  const project = openProject(run, manifest);
+  const { byAgent } = run.ask(LAYOUTS, manifest);
+  run.ask(LAYERS, manifest, problems.report);
+  run.ask(DECLARATIONS, manifest, problems.report);
+  const agents = [...byAgent.keys()].flatMap((agent, index) => {
+    activity = `compiling ${agent.name} (${index + 1} of ${byAgent.size})`;
+    onProgress?.(activity);
     const report = problems.reportFor(agent.name);
-    return unlessRefused(report, () => compileOrReuse(agent, layout, project, memo, report)) ?? [];
+    return unlessRefused(report, () => run.ask(AGENT, agent, report)) ?? [];
   });
-  if (agents.length === planned.length)
-    unlessRefused(problems.report, () => checkProject(project, agents, files, problems));
-  return { problems, project, agents };
+  if (agents.length === byAgent.size)
+    unlessRefused(problems.report, () => checkProject(agents, project, run, problems));
+  return {
+    problems,
+    project,
+    agents,
+    files: parsedFiles(run),
+    variant(built, chosen) {
+      const layout = byAgent.get(built.agent)?.layout;
+      return layout ? emitAgent({ ...built, space: built.space.only(chosen) }, layout, project, ignoreProblems) : built;
+    },
+  };
 }

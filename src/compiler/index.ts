@@ -1,3 +1,5 @@
+// The only way into the compiler: the rest of src/ imports this file alone.
+
 export { NO_FRONTMATTER } from './1-parse/fragment/frontmatter.js';
 export {
   findFrontmatter,
@@ -5,35 +7,52 @@ export {
   parseLooseYaml,
   reportUnreadBlock,
 } from './1-parse/fragment/frontmatter-block.js';
-export { type Candidate, findMarks, JINJA_RAW_CLOSER, JINJA_RAW_OPENER, type Mark } from './1-parse/fragment/marks.js';
 export { parseSnippet } from './1-parse/fragment/parse.js';
+export { findOwnNodes, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
 export { flagValueOf } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
 export { AGENT_NAME } from './1-parse/manifest/schema.js';
+export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
-export { Destinations, type PlacedTarget } from './2-link/destinations.js';
-export type { ListedFragment } from './2-link/link.js';
 export { FRAGMENT_EXTENSION, normalizeName } from './2-link/source-tree.js';
-export type { ReadFragment } from './2-link/sources.js';
-export type { Attachment } from './3-expand/attach.js';
-export type { ExpandedFragment, MappedText } from './3-expand/fragments.js';
-export { type Reading, recognize, type Vocabulary } from './3-expand/recognize.js';
+export { recognize, type Vocabulary } from './3-expand/recognize.js';
+export { reservedFor } from './4-emit/budgets.js';
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
-export { type AgentText, type Emitted, emit, forTarget, type Output, refuseJinja } from './4-emit/emit.js';
-export { fold, type Prompt, tokensOf, weigh } from './4-emit/fold.js';
-export { DataOrigins, inJsonString, jsonSegments } from './4-emit/json.js';
-export { costsOf, measureBudgets, reservedFor } from './5-check/budgets.js';
+export { forTarget, refuseJinja } from './4-emit/emit.js';
+export { DataOrigins, jsonSegments } from './4-emit/json.js';
+export { checkAgent, checkProject } from './5-check/index.js';
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
-export type { BuiltAgent, Project } from './compile-agent.js';
-export { Memo } from './memo.js';
-export { BUILT_IN_PLACEHOLDERS } from './model/built-ins.js';
-export { any, type Case, describeCase, flagsIn, NO_TARGET, not, TARGET, type When } from './model/conditions.js';
+export type { Advice } from './model/advice.js';
+export type {
+  AgentText,
+  Attachment,
+  BuiltAgent,
+  ExpandedFragment,
+  ListedFragment,
+  Reading,
+  Unfilled,
+} from './model/agent.js';
+export { BUILT_IN_PLACEHOLDERS, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
+export { all, any, type Case, describeCase, flagsIn, NO_TARGET, not, TARGET, type When } from './model/conditions.js';
 export { FlagSpace } from './model/flag-space.js';
-export type { AgentSpec, Manifest, Placeholder } from './model/manifest.js';
+export type { Fragment, FragmentFile } from './model/fragment.js';
+export type { AgentSpec, Manifest, Placeholder, SectionRule } from './model/manifest.js';
+export type { Output, Prompt } from './model/output.js';
+export type { Project } from './model/project.js';
+export type { Extensions, Finding, Rule, WholeProject } from './model/rule.js';
 export { sectionKey, sectionOfFile } from './model/section-name.js';
-export { escapeMatches, generated, type Segment, SourceMap, withoutBlankLines } from './model/segments.js';
-export { spell } from './model/spellings.js';
+export {
+  escapeMatches,
+  generated,
+  type MappedText,
+  placeholdersIn,
+  type Segment,
+  SourceMap,
+  withoutBlankLines,
+} from './model/segments.js';
+export { closerOf, spell } from './model/spellings.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
-export { firstPlaceholder, placeholdersIn, tokensBefore } from './tokens/prefix.js';
+export { nodesOf, type PlaceholderNode } from './model/tree.js';
+export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';
-export { type CountTokens, createTokenizer, type TokenizerName } from './tokens/tokenizer.js';
+export { createTokenizer, type TokenizerName } from './tokens/tokenizer.js';

@@ -3,13 +3,14 @@ import { decodeSource } from '../base/decode.js';
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import type { Host } from '../base/files/host.js';
+import { Memo } from '../base/memo.js';
 import { ProblemList } from '../base/problem-list.js';
 import { listOf } from '../base/wording.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
 import { reportYamlProblems } from '../base/yaml/tree.js';
 import { BUILT_IN } from '../built-in.js';
-import { type Compilation, type CompileInput, compileProject, Memo } from '../compiler/index.js';
+import { type Compilation, type CompileInput, compileProject } from '../compiler/index.js';
 import { type LockedFile, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/ownership.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
@@ -95,7 +96,15 @@ class Importer {
     const { manifestName, tokenizer, onProgress } = this.#input;
     const files = new FileSystem(host);
     const formerOutputs = new Set(filesInLock(this.#stored).flatMap(({ path }) => files.writablePath(path) ?? []));
-    return compileProject({ ...BUILT_IN, files, manifestName, memo: this.#memo, tokenizer, formerOutputs, onProgress });
+    return compileProject({
+      ...BUILT_IN,
+      files,
+      manifest: manifestName,
+      memo: this.#memo,
+      tokenizer,
+      formerOutputs,
+      onProgress,
+    });
   }
 
   /** The outcome when nothing is to be written. */

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { type CountTokens, createTokenizer, RankTable, type TokenizerName } from '../compiler/index.js';
+import { createTokenizer, RankTable, type TokenizerName } from '../compiler/index.js';
+import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { packagePath } from './package-files.js';
 
 const loaded = new Map<TokenizerName, CountTokens>();

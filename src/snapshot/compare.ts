@@ -1,6 +1,6 @@
 import { compareNaturally } from '../base/order.js';
-import type { CountTokens } from '../compiler/index.js';
 import { tokensBefore } from '../compiler/index.js';
+import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { type Baseline, itemsOf, type Snapshot, textsOf } from './baseline.js';
 import { compareLists, type Difference, type ListComparison } from './differences.js';
 import { EditList, type TextChange } from './edits.js';

@@ -2,7 +2,6 @@ import { deepStrictEqual, ok } from 'node:assert';
 import fc from 'fast-check';
 import { test } from 'vitest';
 import { parseFragment } from '../../src/compiler/1-parse/fragment/parse.js';
-import { Memo } from '../../src/compiler/memo.js';
 import { lockText } from '../../src/snapshot/lock.js';
 import { readLock } from '../../src/snapshot/read-lock.js';
 import { LOCK, MANIFEST, Project, REPOSITORY } from '../support/project.js';
@@ -140,7 +139,7 @@ test(
     fc.assert(
       fc.property(fc.constantFrom('', 'section: ', 'name: x\n', 'when:'), textOf(pieces, 14), (head, middle) => {
         const text = `---\n${head}${middle}\n---\nbody`;
-        const { bodyStart, problems } = parseFragment({ path: 'a.md', text }, new Memo());
+        const { bodyStart, problems } = parseFragment({ path: 'a.md', text });
         ok(bodyStart === 0 || /\n---[ \t]*\n$/.test(text.slice(0, bodyStart)));
         ok(problems.every(({ at }) => at.start >= 0 && at.start <= at.end && at.end <= text.length));
       }),

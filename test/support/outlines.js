@@ -3,16 +3,7 @@ import { unified } from 'unified';
 import { codeTest } from '../../src/base/markdown/code.js';
 import { outlineOf } from '../../src/base/markdown/outline.js';
 
-const NOT_IN_THE_OUTLINE = [
-  'htmlFlow',
-  'definition',
-  'htmlText',
-  'autolink',
-  'attention',
-  'labelStartLink',
-  'labelStartImage',
-  'labelEnd',
-];
+const NOT_IN_THE_OUTLINE = ['htmlFlow', 'definition'];
 const parser = unified()
   .use(remarkParse)
   .data('micromarkExtensions', [{ disable: { null: NOT_IN_THE_OUTLINE } }]);

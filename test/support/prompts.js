@@ -2,9 +2,9 @@ import { countTokens as countO200k } from 'gpt-tokenizer';
 import { countTokens as countCl100k } from 'gpt-tokenizer/encoding/cl100k_base';
 import { FileSystem } from '../../src/base/files/file-system.js';
 import { memoryHost } from '../../src/base/files/memory-host.js';
+import { Memo } from '../../src/base/memo.js';
 import { BUILT_IN } from '../../src/built-in.js';
 import { compileProject } from '../../src/compiler/compile.js';
-import { Memo } from '../../src/compiler/memo.js';
 import { MANIFEST } from './project.js';
 
 const AS_TEXT = { disallowedSpecial: new Set() };
@@ -30,7 +30,7 @@ export function compileInternally(files) {
   return compileProject({
     ...BUILT_IN,
     files: new FileSystem(host),
-    manifestName: MANIFEST,
+    manifest: MANIFEST,
     memo: new Memo(),
     tokenizer: () => () => 0,
   });

@@ -83,7 +83,7 @@ function withCommittedBuild(
 export function baselineAt(ref: string, context: RunContext): Baseline {
   const { workspace, files, compilation } = context;
   const { folder, name } = workspace.place;
-  const layers = compilation.project?.sources.tree.layers ?? [];
+  const layers = compilation.project?.layers ?? [];
   const layerPaths = layers.flatMap(({ path, realPath }) => [resolve(folder, path), realPath]);
   const host = gitHost(workspace.host, ref, files.inputs, layerPaths);
   const otherSpelling = name.endsWith('.yml') ? name.replace(/yml$/, 'yaml') : name.replace(/yaml$/, 'yml');

@@ -3,8 +3,7 @@ import { VFile } from 'vfile';
 import type { Problem } from '../../base/diagnostic.js';
 import { lineEndAt, type SourceFile } from '../../base/source-file.js';
 import { messageOf } from '../../base/wording.js';
-import type { Compilation } from '../../compiler/index.js';
-import { markdownParser, treeOf } from '../../compiler/index.js';
+import { type Compilation, markdownParser, treeOf } from '../../compiler/index.js';
 
 type Message = VFile['messages'][number];
 
@@ -28,10 +27,10 @@ function problemOf({ place, reason, ruleId, source: plugin, fatal }: Message, so
 /** Each run gets a tree of its own, which is then thrown away. */
 export async function runRemarkPlugins(
   plugins: PluggableList,
-  { project, agents, problems }: Compilation,
+  { files, agents, problems }: Compilation,
 ): Promise<void> {
   const processor = markdownParser().use(plugins);
-  for (const { fragment, ref } of project?.sources.fragments.values() ?? []) {
+  for (const { fragment } of files) {
     const { source } = fragment;
     const file = new VFile({ path: source.path, value: source.text });
     const raised: Problem[] = [];
@@ -42,9 +41,7 @@ export async function runRemarkPlugins(
       if (!file.messages.some((known) => known === error))
         raised.push({ code: 'plugin-message', severity: 'error', at: source.path, message });
     }
-    const users = agents.filter(({ fragments }) =>
-      fragments.some(({ listed, includes }) => listed.ref.path === ref.path || includes.has(ref.path)),
-    );
+    const users = agents.filter(({ texts }) => texts.has(fragment));
     for (const report of users.length ? users.map(({ name }) => problems.reportFor(name)) : [problems.report]) {
       for (const problem of [...file.messages.map((message) => problemOf(message, source)), ...raised]) report(problem);
     }

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
+import { Memo, type Query } from '../../base/memo.js';
 import { BUILT_IN } from '../../built-in.js';
-import { type Compilation, compileProject, Memo } from '../../compiler/index.js';
+import { type BuiltAgent, type Compilation, compileProject } from '../../compiler/index.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
 import { diskHost } from '../../io/disk-host.js';
 import { findManifest, lockNameOf, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
@@ -33,6 +34,17 @@ export function writtenPaths({ stored, record }: Omit<History, 'recordText'>, fi
   const paths = new Set([...filesInLock(stored), ...record.files].map(({ path }) => path));
   return [...paths].flatMap((path) => files.writablePath(path) ?? []);
 }
+
+/** The context is the lock that the text was made from, if that is at hand. */
+const LOCK: Query<string, StoredLock, Lock | undefined> = {
+  compute: (text, { context: lock }) => (lock ? { state: 'valid', lock, sides: [lock] } : readLock(text)),
+};
+
+const HASH: Query<string, string> = { compute: contentHash };
+
+const SNAPSHOT: Query<BuiltAgent, Snapshot> = {
+  compute: (built, { ask }) => ({ built, locked: lockAgent(built, (text) => ask(HASH, text)) }),
+};
 
 /** A project on disk: its manifest, its lock and its local state. It lives as long as a command does. */
 export class Workspace {
@@ -67,7 +79,7 @@ export class Workspace {
 
   /** Starts a run, with a fresh view of the disk. */
   open(): FileSystem {
-    this.#loadedMemo?.advance();
+    this.#loadedMemo?.sweep();
     this.observations = new Observations(this.host, this.state);
     return new FileSystem(this.observations.host);
   }
@@ -86,14 +98,14 @@ export class Workspace {
   history(files: FileSystem): History {
     const recordText = this.observations.ask('state', this.stateName('written.json'));
     const text = this.readOwn(files, this.lockName);
-    const stored = text === undefined ? readLock(text) : this.#memo.held('lock', text, readLock);
+    const stored = text === undefined ? readLock(text) : this.#memo.start(undefined).ask(LOCK, text);
     return { stored, record: readWriteRecord(recordText), recordText };
   }
 
   /** Saves the next run from parsing the lock that this one writes. */
   lockTextOf(lock: Lock): string {
     const text = lockText(lock);
-    this.#memo.held('lock', text, (): StoredLock => ({ state: 'valid', lock, sides: [lock] }));
+    this.#memo.start(lock).ask(LOCK, text);
     return text;
   }
 
@@ -113,7 +125,7 @@ export class Workspace {
     return compileProject({
       ...BUILT_IN,
       files,
-      manifestName,
+      manifest: manifestName,
       memo: this.#memo,
       tokenizer: loadTokenizer,
       formerOutputs,
@@ -123,17 +135,8 @@ export class Workspace {
 
   snapshots({ agents }: Compilation): Snapshot[] {
     const wanted = this.options.agents ?? [];
-    const hash = (text: string): string => this.#memo.held('hash', text, contentHash);
-    return agents
-      .filter(({ name }) => !wanted.length || wanted.includes(name))
-      .map((built) =>
-        this.#memo.held(
-          'snapshot',
-          built.name,
-          () => ({ built, locked: lockAgent(built, hash) }),
-          (earlier) => earlier.built === built,
-        ),
-      );
+    const { ask } = this.#memo.start(undefined);
+    return agents.filter(({ name }) => !wanted.length || wanted.includes(name)).map((built) => ask(SNAPSHOT, built));
   }
 
   get lockPath(): string {

@@ -7,6 +7,11 @@ export interface FolderEntry {
   readonly path: string;
 }
 
+/** What may be asked of a project's files. */
+export interface Files extends Pick<FileSystem, 'list' | 'read' | 'realPath' | 'writablePath'> {
+  readonly host: Pick<Host, 'folder' | 'root'>;
+}
+
 const MOST_LINK_HOPS = 40;
 
 /** The files as one run sees them. It records what was read, so that a watcher knows what to watch. */

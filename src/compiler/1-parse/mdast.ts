@@ -1,7 +1,7 @@
 import type { Root } from 'mdast';
 import remarkParse from 'remark-parse';
 import { type Processor, unified } from 'unified';
-import type { Fragment } from './fragment/parse.js';
+import type { Fragment } from '../model/fragment.js';
 
 /** HTML blocks are off, as in the outline: `<rules>` is a line of text, and the heading below it is a heading. */
 export function markdownParser(): Processor<Root> {

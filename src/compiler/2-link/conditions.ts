@@ -7,20 +7,9 @@ import { parseBoolean } from '../../base/yaml/field.js';
 import type { FlagValue } from '../../runtime/format.js';
 import { unknownFlag } from '../1-parse/manifest/flags.js';
 import { describeRequirement } from '../1-parse/manifest/requirements.js';
-import { all, any, NO_TARGET, not, TARGET, type When } from '../model/conditions.js';
+import { any, type Clause, NO_TARGET, not, TARGET, type When, whenOf } from '../model/conditions.js';
 import { FlagSpace } from '../model/flag-space.js';
 import type { AgentSpec, Manifest, Reference, Requirement } from '../model/manifest.js';
-
-/** One thing that must hold for a piece of text to be in the prompt. */
-export interface Clause {
-  readonly when: When;
-  /** How `explain` puts it. */
-  readonly reason: string;
-}
-
-export function whenOf(clauses: readonly Clause[]): When {
-  return all(clauses.map(({ when }) => when));
-}
 
 /** Turns an agent's `when` and `unless` into conditions on what the build leaves open. */
 export class Conditions {
@@ -59,7 +48,7 @@ export class Conditions {
   #test({ key, values }: Requirement): When | undefined {
     const flag = this.#agent.flags.get(key.value);
     if (!flag && key.value !== 'tool' && key.value !== TARGET) {
-      this.#report(unknownFlag(key, this.#agent.flags));
+      this.#report(unknownFlag(key, this.#agent.flags, this.#manifest.advice));
       return undefined;
     }
     const isBoolean = typeof flag?.default === 'boolean';

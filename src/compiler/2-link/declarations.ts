@@ -1,73 +1,62 @@
 import type { Report } from '../../base/diagnostic.js';
-import type { Located, Span } from '../../base/source-file.js';
+import type { Ask, Query } from '../../base/memo.js';
+import type { Located } from '../../base/source-file.js';
+import type { YamlProblem } from '../../base/yaml/tree.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
-import type { ToolDefinition, Trigger } from '../../runtime/format.js';
-import type { Fragment } from '../1-parse/fragment/parse.js';
+import type { CompileQuery } from '../1-parse/inputs.js';
 import { checkInputSchema } from '../1-parse/tools/input-schema.js';
 import { isXmlDescription, readXmlDescription } from '../1-parse/tools/xml-description.js';
-import type { Snippet } from '../3-expand/snippet.js';
-import type { Memo } from '../memo.js';
+import type { Declarations, Declared } from '../model/agent.js';
 import type { Manifest, ToolSpec } from '../model/manifest.js';
-import type { Lookup } from './lookups.js';
-import type { SourceRef } from './source-tree.js';
-import type { Sources } from './sources.js';
-
-/** A tool or a reminder as the manifest declares it, before any agent's vars are filled in. */
-export interface Declared {
-  readonly ref: SourceRef;
-  readonly at: Span;
-  readonly content: Fragment | Snippet;
-  readonly schema?: ToolDefinition['schema'];
-  readonly schemaFile?: string | undefined;
-  readonly trigger?: Trigger | undefined;
-}
-
-export interface Declarations {
-  readonly tools: ReadonlyMap<string, Declared>;
-  readonly reminders: ReadonlyMap<string, Declared>;
-  readonly lookups: readonly Lookup[];
-}
+import { Sources } from './sources.js';
 
 const NO_INPUT = { type: 'object', properties: {} };
 
-function readText(path: Located<string>, mayBeXml: boolean, sources: Sources, report: Report): Declared | undefined {
+const SCHEMA_PROBLEMS: Query<string, readonly YamlProblem[]> = { storedAs: 'input-schema', compute: checkInputSchema };
+
+function readDescription(path: Located<string>, sources: Sources, ask: Ask, report: Report): Declared | undefined {
+  if (!isXmlDescription(path.value)) return readText(path, sources, report);
   const ref = sources.file(path, report);
-  if (!ref) return undefined;
-  const xml = mayBeXml && isXmlDescription(ref.name) ? (sources.text(ref, path.at, report) ?? null) : undefined;
-  const content =
-    xml === undefined ? sources.fragment(ref, path.at, report) : xml && readXmlDescription(xml, ref.name, report);
-  return content ? { ref, at: path.at, content } : undefined;
+  const xml = ref && sources.text(ref, path.at, report);
+  const content = xml && readXmlDescription(xml, ask, report);
+  return content && { ref, at: path.at, content };
+}
+
+function readText(path: Located<string>, sources: Sources, report: Report): Declared | undefined {
+  const ref = sources.file(path, report);
+  const content = ref && sources.fragment(ref, path.at, report);
+  return content && { ref, at: path.at, content };
 }
 
 function readSchema(
   { schema }: ToolSpec,
   sources: Sources,
-  memo: Memo,
+  ask: Ask,
   report: Report,
 ): Pick<Declared, 'schema' | 'schemaFile'> {
   const ref = schema && sources.file(schema, report);
   const source = ref && sources.text(ref, schema.at, report);
   if (!source) return { schema: NO_INPUT };
-  const problems = memo.stored('input-schema', source.text, checkInputSchema);
+  const problems = ask(SCHEMA_PROBLEMS, source.text);
   reportYamlProblems(problems, source, 'tool-invalid', report);
   return { schema: problems.length ? NO_INPUT : JSON.parse(source.text), schemaFile: source.path };
 }
 
 /** Reads every declared tool and reminder, so that a faulty one is found before an agent needs it. */
-export function readDeclarations(manifest: Manifest, sources: Sources, memo: Memo, report: Report): Declarations {
-  const tools = new Map<string, Declared>();
-  const reminders = new Map<string, Declared>();
-  const lookups: Lookup[] = [];
-  sources.recording(lookups, () => {
+export const DECLARATIONS: CompileQuery<Manifest, Declarations> = {
+  compute(manifest, run, report) {
+    const sources = new Sources(run, manifest);
+    const tools = new Map<string, Declared>();
+    const reminders = new Map<string, Declared>();
     for (const [name, spec] of manifest.tools) {
-      const description = readText(spec.description, true, sources, report);
-      const schema = readSchema(spec, sources, memo, report);
+      const description = readDescription(spec.description, sources, run.ask, report);
+      const schema = readSchema(spec, sources, run.ask, report);
       if (description) tools.set(name, { ...description, ...schema });
     }
     for (const [name, { path, trigger }] of manifest.reminders) {
-      const reminder = readText(path, false, sources, report);
+      const reminder = readText(path, sources, report);
       if (reminder) reminders.set(name, { ...reminder, trigger });
     }
-  });
-  return { tools, reminders, lookups };
-}
+    return { tools, reminders };
+  },
+};

@@ -1,37 +1,14 @@
 import { dirname, posix, resolve } from 'node:path';
 import type { Problem, Report } from '../../base/diagnostic.js';
-import type { FileSystem } from '../../base/files/file-system.js';
+import type { Files } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
-import type { Located, Span } from '../../base/source-file.js';
-import type { Field } from '../../base/yaml/field.js';
+import type { Located } from '../../base/source-file.js';
 import { keyed } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { Target } from '../model/target.js';
+import type { Destination, Layout, PlacedTarget } from '../model/output.js';
 import { schemasOf } from '../model/target.js';
-
-export interface Destination {
-  /** From the manifest's folder. */
-  readonly path: string;
-  readonly realPath: string;
-  /** What in the manifest asks for it. */
-  readonly at: Span;
-}
-
-export interface PlacedTarget {
-  readonly name: string;
-  readonly target: Target;
-  readonly options: Field;
-  /** For each `path`: the main file, then its companions. */
-  readonly fileSets: readonly (readonly Destination[])[];
-}
-
-/** Where an agent's files go. This is settled before any source is read, so that no output is read as one. */
-export interface Layout {
-  readonly prompt: Destination | undefined;
-  readonly targets: readonly PlacedTarget[];
-}
 
 interface Claim extends Destination {
   /** Reports for the agent that made it. */
@@ -44,21 +21,22 @@ export function outDirOf(manifest: Manifest): string {
 
 export class Destinations {
   readonly #manifest: Manifest;
-  readonly #files: FileSystem;
+  readonly #files: Files;
   /** By real path in lower case, since macOS and Windows ignore case. */
   readonly #taken = new Map<string, Claim>();
   readonly #folders = new Map<string, Claim>();
   readonly realPaths = new Set<string>();
 
-  constructor(manifest: Manifest, files: FileSystem) {
+  constructor(manifest: Manifest, files: Files) {
     this.#manifest = manifest;
     this.#files = files;
   }
 
   layOut(agent: AgentSpec, report: Report): Layout {
-    const { outDir, root } = this.#manifest;
+    const { outDir, root, hasPromptFiles } = this.#manifest;
     const inOutDir = { value: outDirOf(this.#manifest), at: outDir?.at ?? agent.at };
-    const prompt = this.#claim(inOutDir, { value: `${agent.name}/system_prompt.md`, at: agent.at }, report);
+    const file = { value: `${agent.name}/system_prompt.md`, at: agent.at };
+    const prompt = hasPromptFiles ? this.#claim(inOutDir, file, report) : undefined;
     const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
       const target = this.#manifest.targets.get(name);
       if (!target) return [];

@@ -2,31 +2,14 @@ import type { Problem, Report } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
 import type { Located } from '../../base/source-file.js';
 import { suggest } from '../../base/suggest.js';
-import type { Fragment } from '../1-parse/fragment/parse.js';
-import { any, not } from '../model/conditions.js';
+import type { Linked, ListedFragment } from '../model/agent.js';
+import { any, type Clause, not, whenOf } from '../model/conditions.js';
+import type { SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Entry } from '../model/manifest.js';
 import { categoryOfFile, sectionKey, sectionOfFile } from '../model/section-name.js';
-import { type Clause, type Conditions, whenOf } from './conditions.js';
-import { normalizeName, type SourceRef } from './source-tree.js';
+import type { Conditions } from './conditions.js';
+import { normalizeName } from './source-tree.js';
 import type { Sources } from './sources.js';
-
-/** A file's place in an agent's list, whether or not it ends up in the prompt. */
-export interface ListedFragment {
-  readonly ref: SourceRef;
-  readonly parsed: Fragment;
-  readonly entry: Entry;
-  readonly section: string;
-  readonly category: string;
-  readonly clauses: Clause[];
-}
-
-export interface Linked {
-  readonly list: readonly ListedFragment[];
-  /** Optional entries that match nothing. */
-  readonly absent: readonly Entry[];
-  /** False if an entry could not be read, so that a section may only seem to be missing. */
-  readonly isComplete: boolean;
-}
 
 function hasOwnShape({ placement, title, headingOffset }: Entry): boolean {
   return placement !== undefined || title !== undefined || headingOffset !== 0;

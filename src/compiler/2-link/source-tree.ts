@@ -1,33 +1,16 @@
 import { basename, dirname, isAbsolute, posix, resolve } from 'node:path';
-import { ignoreProblems, Refusal, type Report } from '../../base/diagnostic.js';
-import type { FileSystem, FolderEntry } from '../../base/files/file-system.js';
+import type { Problem } from '../../base/diagnostic.js';
+import type { Files, FolderEntry } from '../../base/files/file-system.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
-import { isInGitFolder, isInside, relativePath } from '../../base/files/paths.js';
+import { isInGitFolder, isInside } from '../../base/files/paths.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import { compareNaturally } from '../../base/order.js';
-import type { Located, Span } from '../../base/source-file.js';
-import { suggest } from '../../base/suggest.js';
-import { formatNumber } from '../../base/wording.js';
-import type { Manifest } from '../model/manifest.js';
-
-export interface Layer {
-  /** From the manifest's folder. */
-  readonly path: string;
-  readonly realPath: string;
-}
-
-export interface SourceRef {
-  /** From `sources`, the same in every layer. */
-  readonly name: string;
-  /** From the manifest's folder. */
-  readonly path: string;
-  readonly realPath: string;
-  readonly layer: Layer;
-}
+import { NOWHERE, type Span } from '../../base/source-file.js';
+import type { Layer, SourceRef } from '../model/fragment.js';
 
 export const FRAGMENT_EXTENSION: RegExp = /\.(?:md|mdc|txt|xml)$/i;
 const MAY_BE_UNTIDY = /[^ -~]|^\.|\/[./]|^$/;
-const OUTSIDE = 'outside';
+export const OUTSIDE = 'outside';
 
 export function normalizeName(path: string): string {
   return MAY_BE_UNTIDY.test(path) ? posix.normalize(path.normalize('NFC')) : path;
@@ -38,41 +21,38 @@ function refIn(layer: Layer, name: string, realPath: string): SourceRef {
   return { name, path, realPath, layer };
 }
 
-/** The layers of `sources` seen as one folder, and the fence that keeps reads inside the project. */
-export class SourceTree {
-  readonly layers: Layer[] = [];
-  /** False if a layer is missing, which would make every file in it seem missing too. */
-  readonly isComplete: boolean;
-  readonly #files: FileSystem;
-  readonly #isGenerated: (realPath: string) => boolean;
+export interface Matches {
+  /** In natural order. */
+  readonly refs: readonly SourceRef[];
+  /** For the caller to locate. */
+  readonly problems: readonly Problem[];
+  readonly isOverLimit: boolean;
+}
 
-  constructor(manifest: Manifest, files: FileSystem, isGenerated: (realPath: string) => boolean, report: Report) {
+export function leadsOutside(name: string, at?: Span): Problem {
+  const help = isAbsolute(name)
+    ? 'write it relative to `sources`'
+    : 'move the file into the project, or add its folder to `sources`';
+  return {
+    code: 'path-outside',
+    at,
+    message: `\`${name}\` leads out of the project and its sources, or into .git`,
+    help,
+  };
+}
+
+/** The layers of `sources` seen as one folder. Nothing outside them and the project is read. */
+export class SourceTree {
+  readonly #layers: readonly Layer[];
+  readonly #files: Files;
+
+  constructor(layers: readonly Layer[], files: Files) {
+    this.#layers = layers;
     this.#files = files;
-    this.#isGenerated = isGenerated;
-    const { folder, root } = files.host;
-    const declared = manifest.layers.length ? manifest.layers : [{ value: 'sources', at: undefined }];
-    for (const { value, at = manifest.source.path } of declared) {
-      const absolute = resolve(folder, value);
-      const realPath = files.realPath(absolute);
-      if (realPath && !manifest.layers.length && !isInside(root, realPath)) {
-        const help = 'name the folder that it leads to under `sources` in the manifest';
-        report({ code: 'path-outside', at, message: '`sources` is a link that leads out of the project', help });
-      } else if (realPath && files.list(realPath)) {
-        this.layers.push({ path: relativePath(folder, absolute), realPath });
-      } else {
-        const help = suggest(
-          basename(value),
-          files.list(dirname(absolute))?.keys() ?? [],
-          'create it, or set `sources` to the folder of your fragments',
-        );
-        report({ code: 'fragment-missing', at, message: `the sources folder \`${value}\` does not exist`, help });
-      }
-    }
-    this.isComplete = this.layers.length === declared.length;
   }
 
   #mayRead(realPath: string): boolean {
-    const home = [this.#files.host.root, ...this.layers.map((layer) => layer.realPath)].find((folder) =>
+    const home = [this.#files.host.root, ...this.#layers.map((layer) => layer.realPath)].find((folder) =>
       isInside(folder, realPath),
     );
     return home !== undefined && !isInGitFolder(realPath.slice(home.length));
@@ -98,51 +78,36 @@ export class SourceTree {
     return entry;
   }
 
-  #reportOutside(name: string, at: Span, report: Report): void {
-    const help = isAbsolute(name)
-      ? 'write it relative to `sources`'
-      : 'move the file into the project, or add its folder to `sources`';
-    report({
-      code: 'path-outside',
-      at,
-      message: `\`${name}\` leads out of the project and its sources, or into .git`,
-      help,
-    });
-  }
-
-  /** The file of this name in the last layer that has one. Null means that it was refused, and reported. */
-  find({ value, at }: Located<string>, report: Report): SourceRef | undefined | null {
-    const name = normalizeName(value);
+  /** The file of this name in the last layer that has one. */
+  find(path: string): SourceRef | typeof OUTSIDE | undefined {
+    const name = normalizeName(path);
     let outsideCount = 0;
-    for (const layer of this.layers.toReversed()) {
+    for (const layer of this.#layers.toReversed()) {
       const entry = this.#entryAt(layer, name);
       if (entry !== OUTSIDE && entry?.kind === 'file') return refIn(layer, name, entry.path);
       // `..` may leave one layer and be fine in another. A link that leads out is refused in any.
-      if (entry === OUTSIDE && (!name.startsWith('..') || ++outsideCount === this.layers.length)) {
-        this.#reportOutside(value, at, report);
-        return null;
-      }
+      if (entry === OUTSIDE && (!name.startsWith('..') || ++outsideCount === this.#layers.length)) return OUTSIDE;
     }
     return undefined;
   }
 
   isFolder(name: string): boolean {
-    return this.layers.some((layer) => {
+    return this.#layers.some((layer) => {
       const entry = this.#entryAt(layer, normalizeName(name));
       return entry !== OUTSIDE && entry?.kind === 'folder';
     });
   }
 
-  /** The fragments that match, in natural order. */
-  glob(pattern: Located<string>, report: Report, layers: readonly Layer[] = this.layers): SourceRef[] {
-    const segments = normalizeName(pattern.value).split('/');
+  glob(pattern: string, isGenerated: (realPath: string) => boolean, firstLayer: number): Matches {
+    const problems: Problem[] = [];
+    const segments = normalizeName(pattern).split('/');
     const fixed = Math.max(0, segments.findIndex(isGlob));
     const base = segments
       .slice(0, fixed)
       .map((segment) => `${segment}/`)
       .join('');
     const rest = segments.slice(fixed).join('/');
-    const matches = globTest({ value: rest, at: pattern.at }, report);
+    const matches = globTest({ value: rest, at: NOWHERE }, (problem) => problems.push(problem));
     const mostDepth = rest.includes('**') ? Number.POSITIVE_INFINITY : segments.length - fixed;
     const seesHidden = /(?:^|[/{,])\./.test(rest);
     const found = new Map<string, SourceRef>();
@@ -154,11 +119,11 @@ export class SourceTree {
         const isWanted = FRAGMENT_EXTENSION.test(name) && matches(prefix + name);
         const mayDescend = ancestors.length < mostDepth && listed.kind !== 'file';
         if (!isWanted && !mayDescend) continue;
-        if (++visited > MAX_SOURCE_FILES) throw tooManyFiles(pattern.at);
+        if (++visited > MAX_SOURCE_FILES) return;
         const entry = this.#follow(listed);
         if (entry === OUTSIDE) {
-          if (isWanted || !name.includes('.')) this.#reportOutside(base + prefix + name, pattern.at, report);
-        } else if (!entry || this.#isGenerated(entry.path)) {
+          if (isWanted || !name.includes('.')) problems.push(leadsOutside(base + prefix + name));
+        } else if (!entry || isGenerated(entry.path)) {
         } else if (entry.kind === 'file') {
           if (isWanted) found.set(base + prefix + name, refIn(layer, base + prefix + name, entry.path));
         } else if (mayDescend && !ancestors.some((ancestor) => isInside(entry.path, ancestor))) {
@@ -166,31 +131,12 @@ export class SourceTree {
         }
       }
     };
-    for (const layer of layers) {
+    for (const layer of this.#layers.slice(firstLayer)) {
       const start = this.#entryAt(layer, base);
-      if (start === OUTSIDE) this.#reportOutside(pattern.value, pattern.at, report);
+      if (start === OUTSIDE) problems.push(leadsOutside(pattern));
       else if (start?.kind === 'folder') walk(layer, start.path, '', [start.path]);
     }
-    return [...found.values()].sort((a, b) => compareNaturally(a.name, b.name));
+    const refs = [...found.values()].sort((a, b) => compareNaturally(a.name, b.name));
+    return { refs, problems, isOverLimit: visited > MAX_SOURCE_FILES };
   }
-
-  /** Every fragment in these layers, or none if there are too many to be of use. */
-  allFragments(at: Span, layers: readonly Layer[] = this.layers): SourceRef[] {
-    try {
-      return this.glob({ value: '**', at }, ignoreProblems, layers);
-    } catch (error) {
-      if (error instanceof Refusal) return [];
-      throw error;
-    }
-  }
-}
-
-export function tooManyFiles(at: Span): Refusal {
-  const message = `there are over ${formatNumber(MAX_SOURCE_FILES)} source files`;
-  return new Refusal({
-    code: 'limit-exceeded',
-    at,
-    message,
-    help: 'point `sources` and its globs at the fragments alone',
-  });
 }

@@ -1,105 +1,91 @@
 import { posix } from 'node:path';
-import { decodeSource } from '../../base/decode.js';
-import type { Problem, Report } from '../../base/diagnostic.js';
-import type { FileSystem } from '../../base/files/file-system.js';
+import { Refusal, type Report } from '../../base/diagnostic.js';
 import { isGlob } from '../../base/files/glob.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import { nearest } from '../../base/suggest.js';
-import { type Fragment, parseFragment } from '../1-parse/fragment/parse.js';
-import type { Memo } from '../memo.js';
-import type { Lookup } from './lookups.js';
-import { FRAGMENT_EXTENSION, normalizeName, type SourceRef, type SourceTree, tooManyFiles } from './source-tree.js';
+import { formatNumber } from '../../base/wording.js';
+import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
+import { FRAGMENT_FILE, keyOf, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
+import type { Fragment, SourceRef } from '../model/fragment.js';
+import type { Manifest } from '../model/manifest.js';
+import { outDirOf } from './destinations.js';
+import { LAYERS } from './layers.js';
+import { LAYOUTS } from './layouts.js';
+import { FRAGMENT_EXTENSION, leadsOutside, type Matches, normalizeName, OUTSIDE, SourceTree } from './source-tree.js';
 
-export interface ReadFragment {
-  readonly ref: SourceRef;
-  readonly fragment: Fragment;
+function treeIn(run: CompileRun): SourceTree {
+  const manifest = run.ask(MANIFEST, '');
+  return new SourceTree(manifest ? run.ask(LAYERS, manifest).layers : [], trackedFiles(run));
 }
 
-interface Recorded<Value> {
-  readonly value: Value;
-  readonly problems: readonly Problem[];
+function generatedTest(run: CompileRun): (realPath: string) => boolean {
+  const manifest = run.ask(MANIFEST, '');
+  const outDir = manifest && trackedFiles(run).writablePath(outDirOf(manifest));
+  const outputs = manifest && run.ask(LAYOUTS, manifest).realPaths;
+  return (path) => path === outDir || outputs?.has(path) === true || run.ask(IS_FORMER_OUTPUT, path);
 }
 
-/** Computes a value once, and raises its problems for every agent that asks. */
-function once<Value>(
-  known: Map<string, Recorded<Value>>,
-  key: string,
-  report: Report,
-  compute: (report: Report) => Value,
-): Value {
-  let recorded = known.get(key);
-  if (!recorded) {
-    const problems: Problem[] = [];
-    recorded = { value: compute((problem) => problems.push(problem)), problems };
-    known.set(key, recorded);
-  }
-  for (const problem of recorded.problems) report(problem);
-  return recorded.value;
-}
+const hasSameJson = (old: unknown, now: unknown): boolean => JSON.stringify(old) === JSON.stringify(now);
 
-/** Finds, reads and parses source files, each once in a run. */
+const FOUND: CompileQuery<string, ReturnType<SourceTree['find']>> = {
+  compute: (name, run) => treeIn(run).find(name),
+  isSame: hasSameJson,
+};
+
+/** The key is the glob, and after a NUL the index of the first layer to search. */
+const MATCHES: CompileQuery<string, Matches> = {
+  compute(key, run) {
+    const cut = key.lastIndexOf('\0');
+    return treeIn(run).glob(key.slice(0, cut), generatedTest(run), Number(key.slice(cut + 1)));
+  },
+  isSame: hasSameJson,
+};
+
+/** Finds, reads and parses source files, and says what is wrong at the place that names them. */
 export class Sources {
-  readonly tree: SourceTree;
-  /** Every fragment read so far, by its path. */
-  readonly fragments = new Map<string, ReadFragment>();
-  readonly #files: FileSystem;
-  readonly #memo: Memo;
+  readonly #run: CompileRun;
+  readonly #manifest: Manifest;
   readonly #outputs: ReadonlySet<string>;
-  readonly #texts = new Map<string, Recorded<SourceFile | undefined>>();
-  readonly #globs = new Map<string, Recorded<SourceRef[]>>();
-  readonly #found = new Map<string, SourceRef>();
-  #allNames: string[] | undefined;
-  #lookups: Lookup[] | undefined;
 
-  constructor(tree: SourceTree, files: FileSystem, outputs: ReadonlySet<string>, memo: Memo) {
-    this.tree = tree;
-    this.#files = files;
-    this.#outputs = outputs;
-    this.#memo = memo;
+  constructor(run: CompileRun, manifest: Manifest) {
+    this.#run = run;
+    this.#manifest = manifest;
+    this.#outputs = run.ask(LAYOUTS, manifest).realPaths;
   }
 
-  /** Adds to `lookups` all that `work` asks. */
-  recording<Value>(lookups: Lookup[], work: () => Value): Value {
-    this.#lookups = lookups;
-    try {
-      return work();
-    } finally {
-      this.#lookups = undefined;
-    }
+  /** Every fragment in the layers from this index on, or none if there are too many to be of use. */
+  all(firstLayer = 0): readonly SourceRef[] {
+    const { refs, isOverLimit } = this.#run.ask(MATCHES, `**\0${firstLayer}`);
+    return isOverLimit ? [] : refs;
   }
 
-  #find(path: Located<string>, report: Report): SourceRef | undefined | null {
-    const ref = this.#found.get(path.value) ?? this.tree.find(path, report);
-    if (ref && this.#outputs.has(ref.realPath)) {
-      const help = 'keep the text in a fragment of its own';
-      report({
-        code: 'output-conflict',
-        at: path.at,
-        message: `${ref.path} is an output, so it cannot be an input`,
-        help,
-      });
-      return null;
-    }
-    if (ref) this.#found.set(path.value, ref);
-    return ref;
+  /** Null means that it was refused, and reported. */
+  #find({ value, at }: Located<string>, report: Report): SourceRef | undefined | null {
+    const ref = this.#run.ask(FOUND, value);
+    if (ref === OUTSIDE) report(leadsOutside(value, at));
+    else if (ref && this.#outputs.has(ref.realPath)) {
+      const message = `${ref.path} is an output, so it cannot be an input`;
+      report({ code: 'output-conflict', at, message, help: 'keep the text in a fragment of its own' });
+    } else return ref;
+    return null;
   }
 
   #reportMissing({ value, at }: Located<string>, otherwise: string, report: Report, from?: string): void {
-    if (!this.tree.isComplete) return;
+    const { layers, isComplete } = this.#run.ask(LAYERS, this.#manifest);
+    if (!isComplete) return;
     const name = normalizeName(value);
-    this.#allNames ??= this.tree.allFragments(at).map((ref) => ref.name);
+    const allNames = this.all().map((ref) => ref.name);
     const { base } = posix.parse(name);
     const meant =
-      nearest(name, this.#allNames) ??
-      this.#allNames.find((other) => posix.basename(other) === base || other === `${name}.md`);
-    const folders = this.tree.layers.map(({ path }) => `${path || '.'}/`).join(' or ');
+      nearest(name, allNames) ?? allNames.find((other) => posix.basename(other) === base || other === `${name}.md`);
+    const folders = layers.map(({ path }) => `${path || '.'}/`).join(' or ');
     let help =
       meant && !isGlob(name) ? `did you mean \`${posix.relative(`/${from ?? ''}`, `/${meant}`)}\`?` : otherwise;
     if (name.startsWith('!')) help = 'to leave files out, list them under `omit`';
     else if (isGlob(name) && /\.\w+$/.test(name) && !FRAGMENT_EXTENSION.test(name))
       help = 'a glob takes only .md, .mdc, .txt and .xml files; name any other outright';
-    else if (this.tree.isFolder(name))
+    else if (treeIn(this.#run).isFolder(name))
       help = `that is a folder; ${from === undefined ? `for the files in it, write \`${posix.join(name, '*.md')}\`` : 'name one file'}`;
     const message = isGlob(name)
       ? `\`${value}\` matches no fragment in ${folders}`
@@ -111,58 +97,46 @@ export class Sources {
   file(path: Located<string>, report: Report, from = '.'): SourceRef | undefined {
     const ref = this.#find(path, report);
     if (ref === undefined) this.#reportMissing(path, 'create it, or correct the path', report, from);
-    this.#lookups?.push({ kind: 'file', path, refs: ref ? [ref] : [] });
     return ref ?? undefined;
   }
 
   /** A file, or else what the path matches as a glob. */
-  matches(path: Located<string>, isOptional: boolean, report: Report): SourceRef[] {
-    const refs = this.#matches(path, isOptional, report);
-    this.#lookups?.push({ kind: 'matches', path, refs });
-    return refs;
-  }
-
-  #matches(path: Located<string>, isOptional: boolean, report: Report): SourceRef[] {
+  matches(path: Located<string>, isOptional: boolean, report: Report): readonly SourceRef[] {
     const ref = this.#find(path, report);
     if (ref !== undefined) return ref ? [ref] : [];
-    const key = `${path.at.start} ${path.value}`;
-    const refs = isGlob(path.value) ? once(this.#globs, key, report, (record) => this.tree.glob(path, record)) : [];
-    if (!refs.length && !isOptional && !this.#globs.get(key)?.problems.length) {
+    const { value, at } = path;
+    const found = isGlob(value) ? this.#run.ask(MATCHES, `${value}\u{0}0`) : undefined;
+    if (found?.isOverLimit) throw tooManyFiles(at);
+    for (const problem of found?.problems ?? []) report({ ...problem, at });
+    if (!found?.refs.length && !found?.problems.length && !isOptional)
       this.#reportMissing(path, 'create it, correct the path, or allow it to be absent with `optional: true`', report);
-    }
-    return refs;
+    return found?.refs ?? [];
   }
 
-  #read(ref: SourceRef, at: Span, report: Report): SourceFile | undefined {
-    return once(this.#texts, ref.path, report, (record) => {
-      if (this.#texts.size >= MAX_SOURCE_FILES) throw tooManyFiles(at);
-      const bytes = this.#files.read(ref.realPath);
-      if (!bytes) record({ code: 'fragment-missing', at, message: `${ref.path} went away while it was being read` });
-      return bytes && decodeSource(ref.path, bytes, record);
-    });
+  #read<Value>(query: CompileQuery<string, Value | null>, ref: SourceRef, at: Span, report: Report): Value | undefined {
+    const value = this.#run.ask(query, keyOf(ref), report);
+    // The manifest is an input too.
+    if (this.#run.context.files.inputs.size > MAX_SOURCE_FILES + 1) throw tooManyFiles(at);
+    if (value === null)
+      report({ code: 'fragment-missing', at, message: `${ref.path} went away while it was being read` });
+    return value ?? undefined;
   }
 
   text(ref: SourceRef, at: Span, report: Report): SourceFile | undefined {
-    const source = this.#read(ref, at, report);
-    this.#lookups?.push({ kind: 'text', ref, at, text: source?.text });
-    return source;
-  }
-
-  #parse(ref: SourceRef, source: SourceFile | undefined): Fragment | undefined {
-    if (!source) return undefined;
-    const fragment = this.#memo.held(
-      'fragment',
-      ref.path,
-      () => parseFragment(source, this.#memo),
-      (earlier) => earlier.source.text === source.text,
-    );
-    this.fragments.set(ref.path, { ref, fragment });
-    return fragment;
+    return this.#read(SOURCE_TEXT, ref, at, report);
   }
 
   fragment(ref: SourceRef, at: Span, report: Report): Fragment | undefined {
-    const fragment = this.fragments.get(ref.path)?.fragment ?? this.#parse(ref, this.#read(ref, at, report));
-    this.#lookups?.push({ kind: 'fragment', ref, at, fragment });
-    return fragment;
+    return this.#read(FRAGMENT_FILE, ref, at, report)?.fragment;
   }
+}
+
+function tooManyFiles(at: Span): Refusal {
+  const message = `there are over ${formatNumber(MAX_SOURCE_FILES)} source files`;
+  return new Refusal({
+    code: 'limit-exceeded',
+    at,
+    message,
+    help: 'point `sources` and its globs at the fragments alone',
+  });
 }

@@ -1,22 +1,11 @@
 import type { Report } from '../../base/diagnostic.js';
-import { type Conditions, whenOf } from '../2-link/conditions.js';
-import type { Declared } from '../2-link/declarations.js';
-import { all, type When } from '../model/conditions.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import type { Conditions } from '../2-link/conditions.js';
+import type { Attachment, Declared } from '../model/agent.js';
+import { all, whenOf } from '../model/conditions.js';
 import type { Reference } from '../model/manifest.js';
-import { type Segment, trimBlankLines } from '../model/segments.js';
-import type { CountTokens } from '../tokens/tokenizer.js';
-import { type Expander, unclosedFence } from './expand.js';
-import { type MappedText, mappedText } from './fragments.js';
-import { expandSnippet } from './snippet.js';
-
-/** A tool or a reminder that an agent can have, in the cases where `when` holds. */
-export interface Attachment extends MappedText {
-  readonly name: string;
-  readonly declared: Declared;
-  readonly when: When;
-  /** Of the text and, for a tool, its schema as compact JSON. */
-  readonly tokens: number;
-}
+import { mappedText, type Segment, trimBlankLines } from '../model/segments.js';
+import type { Expander } from './expand.js';
 
 interface Context {
   readonly conditions: Conditions;
@@ -25,10 +14,10 @@ interface Context {
   readonly report: Report;
 }
 
-function expandDeclared(declared: Declared, { expander, report }: Context): Segment[] {
-  if ('locate' in declared.content) return expandSnippet(declared.content, expander, report);
-  const { segments, openFence } = expander.expand(declared.content, [declared]);
-  if (openFence) report(unclosedFence(openFence));
+function expandDeclared({ content, ref }: Declared, { expander }: Context): readonly Segment[] {
+  const { segments, openFence } = expander.expand(content, [{ ref }]);
+  if (content.isSnippet) return segments;
+  if (openFence) expander.notes.openFences.push({ at: openFence });
   return trimBlankLines(segments);
 }
 
@@ -41,7 +30,7 @@ export function attach(
   return [...new Set(references.map(({ name }) => name.value))].flatMap((name) => {
     const declared = declarations.get(name);
     if (!declared) return [];
-    const own = 'locate' in declared.content ? [] : conditions.clauses(declared.content.requirements);
+    const own = conditions.clauses(declared.content.requirements);
     const when = all([conditions.ofReference(references, name), whenOf(own)]);
     if (when === false) return [];
     const mapped = mappedText(expandDeclared(declared, context));

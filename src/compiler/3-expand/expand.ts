@@ -1,85 +1,62 @@
 import { posix } from 'node:path';
 import { type Problem, Refusal, type Report } from '../../base/diagnostic.js';
-import { MAX_CHAIN_DEPTH, MAX_OUTPUT_BYTES, MAX_SEGMENTS } from '../../base/limits.js';
+import { MAX_CHAIN_DEPTH } from '../../base/limits.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { MOST_PER_CODE_AND_FILE } from '../../base/problem-list.js';
 import { type Span, textOf } from '../../base/source-file.js';
-import { formatNumber } from '../../base/wording.js';
-import type { Candidate, Include } from '../1-parse/fragment/marks.js';
-import type { Fragment } from '../1-parse/fragment/parse.js';
-import { type Conditions, whenOf } from '../2-link/conditions.js';
-import type { SourceRef } from '../2-link/source-tree.js';
+import type { Conditions } from '../2-link/conditions.js';
+import { includedName } from '../2-link/mentioned.js';
 import type { Sources } from '../2-link/sources.js';
+import type { ListedFragment, OpenFence, Unfilled } from '../model/agent.js';
+import { whenOf } from '../model/conditions.js';
+import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import { joinSegments, type Segment, SourceMap, trimBlankLines } from '../model/segments.js';
+import { type MappedText, mappedText, type Segment, SourceMap, trimBlankLines } from '../model/segments.js';
 import { spell } from '../model/spellings.js';
-import { recognize, type Vocabulary } from './recognize.js';
+import type { IncludeNode, PlaceholderNode, TreeNode } from '../model/tree.js';
+import { needsEscape, recognize, type Vocabulary } from './recognize.js';
+import { SegmentWriter } from './segment-writer.js';
 
-/** A fragment's body for one agent: notes out, includes in, vars filled. */
+/** A text for one agent: notes out, includes in, vars filled. */
 export interface Expansion {
   readonly segments: readonly Segment[];
   /** The fence that it ends inside. */
   readonly openFence: Span | undefined;
-  /** Each `{file:…}` that it reaches, by the path of the file included. */
-  readonly includes: ReadonlyMap<string, Span>;
+  /** Each file that it includes, at any depth, and the first place that does. */
+  readonly includes: ReadonlyMap<Fragment, Span>;
+  /** How many includes deep it goes. */
   readonly height: number;
 }
 
-/** An expansion as it goes into a prompt: trimmed, if the agent trims. */
-export interface Body extends Expansion {
-  readonly text: string;
-}
-
-interface SharedBody {
-  readonly agent: AgentSpec;
-  readonly body: Body;
-  readonly problems: readonly Problem[];
-  readonly work: number;
-}
-
-const MOST_WORK = 4 * MAX_SEGMENTS;
-/** A fragment with no includes comes out the same for all agents that share their vars, as most do. */
-const sharedBodies = new WeakMap<Fragment, SharedBody>();
-
-interface Visit {
+/** A file on the way from a listed fragment down to an included one. */
+interface Link {
   readonly ref: Pick<SourceRef, 'name' | 'realPath'>;
   readonly includedAt?: Span;
 }
 
-export function unclosedFence(at: Span, followedBy?: Span): Problem {
-  const [message, help] = textOf(at).startsWith('{file:')
-    ? ['this include leaves a code fence open', 'put it on a line of its own, with nothing before it']
-    : ['this code fence is never closed', `close it with a line of ${textOf(at)}`];
-  if (!followedBy) return { code: 'fence-unclosed', at, message, help };
-  return {
-    code: 'fence-unclosed',
-    severity: 'error',
-    at,
-    message: `${message}, so the text that follows the fragment would be read as code`,
-    related: [{ at: followedBy, message: 'this follows it' }],
-    help,
-  };
+/** The state of one text while its tree is walked. */
+interface Walk {
+  readonly fragment: Fragment;
+  readonly chain: readonly Link[];
+  readonly writer: SegmentWriter;
+  readonly includes: Map<Fragment, Span>;
+  openFence: Span | undefined;
+  height: number;
+  unknownNames: number;
 }
 
-export function tooLarge(at: Span): Refusal {
-  const message = `the prompt grows past 16 MiB or ${formatNumber(MAX_SEGMENTS)} pieces here`;
-  return new Refusal({
-    code: 'limit-exceeded',
-    at,
-    message,
-    help: 'look for a file or a var that is repeated many times over',
-  });
-}
-
+/** Expands the texts of one agent, and notes on the way what the rules will want to look at. */
 export class Expander {
+  readonly notes = { texts: new Set<Fragment>(), unfilled: [] as Unfilled[], openFences: [] as OpenFence[] };
   readonly #agent: AgentSpec;
   readonly #manifest: Manifest;
   readonly #sources: Sources;
   readonly #conditions: Conditions;
-  readonly #vocabulary: Vocabulary;
-  readonly #included = new Map<Fragment, Expansion>();
   readonly #report: Report;
-  #work = 0;
+  readonly #vocabulary: Vocabulary;
+  readonly #textNames: ReadonlySet<string>;
+  readonly #included = new Map<Fragment, Expansion>();
+  readonly #work = { segments: 0 };
   #hasOpenInclude = false;
 
   constructor(agent: AgentSpec, manifest: Manifest, sources: Sources, conditions: Conditions, report: Report) {
@@ -92,151 +69,110 @@ export class Expander {
       known: new Set([...agent.vars.keys(), ...manifest.placeholders.keys()]),
       declared: new Set([...agent.vars.keys(), ...manifest.declaredPlaceholders]),
     };
+    this.#textNames = new Set(agent.targets.flatMap(({ name }) => manifest.targets.get(name)?.runtimeVariables ?? []));
   }
 
-  bodyOf(fragment: Fragment, visit: Visit): Body {
-    const agent = this.#agent;
-    const shared = sharedBodies.get(fragment);
-    const isAlike =
-      shared?.agent.vars === agent.vars &&
-      shared.agent.spelling === agent.spelling &&
-      shared.agent.trims === agent.trims;
-    if (isAlike && this.#work + shared.work <= MOST_WORK) {
-      this.#work += shared.work;
-      shared.problems.forEach(this.#report);
-      return shared.body;
-    }
-    const workBefore = this.#work;
-    const problems: Problem[] = [];
-    const whole = this.expand(fragment, [visit], (problem) => {
-      problems.push(problem);
-      this.#report(problem);
-    });
-    const segments = agent.trims ? trimBlankLines(whole.segments) : whole.segments;
-    const text = joinSegments(segments);
+  /** A listed fragment as it goes into a prompt: trimmed, if the agent trims. */
+  bodyOf({ parsed, ref }: ListedFragment): Expansion & MappedText {
+    const whole = this.expand(parsed, [{ ref }]);
+    const { segments, text } = mappedText(this.#agent.trims ? trimBlankLines(whole.segments) : whole.segments);
     // An include in the middle of a line can turn a closing fence into an opening one.
-    const opened =
-      whole.includes.size && !whole.openFence && !this.#hasOpenInclude ? outlineOf(text).openFence : undefined;
-    const origin = opened && new SourceMap(segments).originOf(opened);
-    const openFence = origin ? (whole.includes.get(origin.source.path) ?? origin) : whole.openFence;
-    const body = { ...whole, segments, text, openFence };
-    if (!fragment.marks.some(({ kind }) => kind === 'include'))
-      sharedBodies.set(fragment, { agent, body, problems, work: this.#work - workBefore });
-    return body;
+    const opened = whole.includes.size && !whole.openFence && !this.#hasOpenInclude && outlineOf(text).openFence;
+    const [marker] = opened ? new SourceMap(segments).slice(opened.start, opened.end) : [];
+    return { ...whole, segments, text, openFence: marker?.includedAt?.[0] ?? marker?.origin ?? whole.openFence };
   }
 
-  /** `report` takes the problems of this fragment's own text. */
-  expand(fragment: Fragment, chain: readonly Visit[], report: Report = this.#report): Expansion {
-    const { source, outline } = fragment;
-    for (const problem of fragment.problems) report(problem);
-    const segments: Segment[] = [];
-    const includes = new Map<string, Span>();
-    let openFence = outline.openFence && { source, ...outline.openFence };
-    let height = 0;
-    let errors = 0;
-    let length = 0;
-    let copied = fragment.bodyStart;
-    const put = (at: Span, replacement: readonly Segment[]): void => {
-      if (at.start > copied) {
-        segments.push({
-          kind: 'text',
-          text: source.text.slice(copied, at.start),
-          origin: { source, start: copied, end: at.start },
-        });
-      }
-      length += replacement.reduce((sum, { text }) => sum + text.length, at.start - copied);
-      this.#work += replacement.length;
-      if (length > MAX_OUTPUT_BYTES || segments.length + replacement.length > MAX_SEGMENTS || this.#work > MOST_WORK)
-        throw tooLarge(at);
-      for (const segment of replacement) segments.push(segment);
-      copied = at.end;
-    };
-    const dropBackslashBefore = ({ start }: Span): void => put({ source, start: start - 1, end: start }, []);
+  expand(fragment: Fragment, chain: readonly Link[]): Expansion {
+    const { tree, problems, spanOf } = fragment;
+    problems.forEach(this.#report);
+    this.notes.texts.add(fragment);
+    const writer = new SegmentWriter(fragment, this.#work);
+    const openFence = tree.openFence && spanOf(tree.openFence);
+    const walk: Walk = { fragment, chain, writer, includes: new Map(), openFence, height: 0, unknownNames: 0 };
+    this.#visit(tree.children, walk);
+    return { segments: writer.finish(), openFence: walk.openFence, includes: walk.includes, height: walk.height };
+  }
 
-    for (const mark of fragment.marks) {
-      const at = { source, start: mark.start, end: mark.end };
-      if (mark.kind === 'candidate') {
-        if (this.#manifest.literal.has(mark.name) || errors > MOST_PER_CODE_AND_FILE) continue;
-        const reading = recognize(mark, at, this.#vocabulary);
-        errors += Number(reading.kind === 'error' && !mark.isEscaped);
-        if (reading.kind !== 'text' && mark.isEscaped) dropBackslashBefore(at);
-        else if (reading.kind === 'placeholder') put(at, this.#fill(mark, at));
-        else if (reading.problem) report(reading.problem);
-      } else if (mark.kind !== 'include') {
-        put(at, mark.kind === 'jinja' ? [{ kind: 'jinja', text: textOf(at), origin: at }] : []);
-      } else if (mark.isEscaped) {
-        dropBackslashBefore(at);
-      } else {
-        const included = this.#include(mark, at, chain, report);
-        put(at, included?.segments ?? []);
-        for (const [path, includedAt] of included?.includes ?? [])
-          if (!includes.has(path)) includes.set(path, includedAt);
-        height = Math.max(height, (included?.height ?? 0) + 1);
-        this.#hasOpenInclude ||= included?.openFence !== undefined;
-        if (included?.openFence && source.text.slice(mark.end).trim()) report(unclosedFence(included.openFence, at));
-        else openFence ??= included?.openFence;
-      }
+  #visit(nodes: readonly TreeNode[], walk: Walk): void {
+    for (const node of nodes) {
+      if (node.type === 'placeholder') this.#visitPlaceholder(node, walk);
+      else if (node.type === 'include') this.#visitInclude(node, walk);
+      else if (node.type === 'note') walk.writer.replace(node, []);
+      else if (node.type === 'jinja')
+        walk.writer.replace(node, [{ kind: 'jinja', text: textOf(node), origin: walk.fragment.spanOf(node) }]);
+      else this.#visit(node.children, walk);
     }
-    put({ source, start: source.text.length, end: source.text.length }, []);
-    return { segments, openFence, includes, height };
   }
 
-  #fill({ name }: Candidate, origin: Span): Segment[] {
+  #visitPlaceholder(node: PlaceholderNode, walk: Walk): void {
+    if (this.#manifest.literal.has(node.name) || walk.unknownNames > MOST_PER_CODE_AND_FILE) return;
+    const reading = recognize(node, this.#vocabulary);
+    const at = walk.fragment.spanOf(node);
+    if (node.isEscaped && needsEscape(reading)) walk.writer.dropBackslashBefore(node);
+    else if (reading.kind === 'placeholder') walk.writer.replace(node, this.#fill(node, at));
+    else if (
+      reading.kind !== 'text' &&
+      !(node.spelling === '${NAME}' && reading.kind === 'unknown' && this.#textNames.has(node.name))
+    ) {
+      this.notes.unfilled.push({ ...reading, node, at });
+      walk.unknownNames += Number(needsEscape(reading));
+    }
+  }
+
+  #fill(node: PlaceholderNode, origin: Span): Segment[] {
+    const { name } = node;
     const placeholder = this.#manifest.placeholders.get(name);
     // A var named after a built-in fills it under each of its names.
     const names = placeholder ? [name, placeholder.name, ...placeholder.aliases] : [name];
     const variable = names.map((other) => this.#agent.vars.get(other)).find(Boolean);
     if (variable) return [{ kind: 'var', text: variable.value, origin, name, definedAt: variable.at }];
-    const text = this.#agent.spelling ? spell(name, this.#agent.spelling) : textOf(origin);
+    const text = this.#agent.spelling ? spell(name, this.#agent.spelling) : textOf(node);
     return placeholder ? [{ kind: 'placeholder', text, origin, name, placeholder }] : [];
   }
 
-  #include({ path }: Include, at: Span, chain: readonly Visit[], report: Report): Expansion | undefined {
-    const folder = posix.dirname(chain.at(-1)?.ref.name ?? '');
-    const ref = this.#sources.file(
-      { value: /^(?:\/|[a-z]:\/)/i.test(path) ? path : posix.join(folder, path), at },
-      report,
-      folder,
-    );
-    const fragment = ref && this.#sources.fragment(ref, at, report);
-    if (!ref || !fragment || !this.#isWanted(fragment, at, report)) return undefined;
-    const repeated = chain.findIndex((visit) => visit.ref.realPath === ref.realPath);
+  #visitInclude(node: IncludeNode, walk: Walk): void {
+    if (node.isEscaped) {
+      walk.writer.dropBackslashBefore(node);
+      return;
+    }
+    const at = walk.fragment.spanOf(node);
+    const included = this.#include(node, at, walk.chain);
+    walk.writer.replace(node, included ? includedFrom(at, included.segments) : []);
+    for (const [file, site] of included?.includes ?? []) if (!walk.includes.has(file)) walk.includes.set(file, site);
+    walk.height = Math.max(walk.height, (included?.height ?? 0) + 1);
+    if (!included?.openFence) return;
+    this.#hasOpenInclude = true;
+    if (node.source.text.slice(node.end).trim()) this.notes.openFences.push({ at: included.openFence, followedBy: at });
+    else walk.openFence ??= included.openFence;
+  }
+
+  #include(node: IncludeNode, at: Span, chain: readonly Link[]): Expansion | undefined {
+    const from = chain.at(-1)?.ref.name ?? '';
+    const ref = this.#sources.file({ value: includedName(from, node), at }, this.#report, posix.dirname(from));
+    const fragment = ref && this.#sources.fragment(ref, at, this.#report);
+    if (!ref || !fragment || !this.#isWanted(fragment, at)) return undefined;
+    const repeated = chain.findIndex((link) => link.ref.realPath === ref.realPath);
     if (repeated !== -1) {
-      const cycle = chain.slice(repeated);
-      report({
-        code: 'include-cycle',
-        at,
-        message: `files include each other: ${[...cycle, { ref }].map((visit) => visit.ref.name).join(' -> ')}`,
-        related: cycle
-          .slice(1)
-          .flatMap(({ ref: { name }, includedAt }) =>
-            includedAt ? [{ at: includedAt, message: `${name} is included here` }] : [],
-          ),
-        help: 'remove one of these includes',
-      });
+      this.#report(includeCycle(chain.slice(repeated), at));
       return undefined;
     }
     let expansion = this.#included.get(fragment);
     if (chain.length + (expansion?.height ?? 0) > MAX_CHAIN_DEPTH) {
-      throw new Refusal({
-        code: 'limit-exceeded',
-        at,
-        message: `includes go over ${MAX_CHAIN_DEPTH} deep`,
-        help: 'shorten the chain',
-      });
+      const message = `includes go over ${MAX_CHAIN_DEPTH} deep`;
+      throw new Refusal({ code: 'limit-exceeded', at, message, help: 'shorten the chain' });
     }
     if (!expansion) {
       const whole = this.expand(fragment, [...chain, { ref, includedAt: at }]);
       expansion = { ...whole, segments: trimBlankLines(whole.segments) };
       this.#included.set(fragment, expansion);
     }
-    return { ...expansion, includes: new Map([[ref.path, at], ...expansion.includes]) };
+    return { ...expansion, includes: new Map([[fragment, at], ...expansion.includes]) };
   }
 
-  #isWanted({ requirements }: Fragment, at: Span, report: Report): boolean {
+  #isWanted({ requirements }: Fragment, at: Span): boolean {
     const when = whenOf(this.#conditions.clauses(requirements));
     if (typeof when === 'boolean') return when;
-    report({
+    this.#report({
       code: 'frontmatter-invalid',
       at: requirements[0]?.key.at,
       message: 'an included file cannot depend on a run-time flag or a target',
@@ -245,4 +181,27 @@ export class Expander {
     });
     return true;
   }
+}
+
+function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
+  const direct = [at];
+  return segments.map((segment) => ({
+    ...segment,
+    includedAt: segment.includedAt ? [...segment.includedAt, at] : direct,
+  }));
+}
+
+function includeCycle(cycle: readonly Link[], at: Span): Problem {
+  const names = cycle.map(({ ref }) => ref.name);
+  return {
+    code: 'include-cycle',
+    at,
+    message: `files include each other: ${[...names, names[0]].join(' -> ')}`,
+    related: cycle
+      .slice(1)
+      .flatMap(({ ref, includedAt }) =>
+        includedAt ? [{ at: includedAt, message: `${ref.name} is included here` }] : [],
+      ),
+    help: 'remove one of these includes',
+  };
 }

@@ -1,47 +1,27 @@
-import type { Report } from '../../base/diagnostic.js';
 import { MAX_OUTPUT_BYTES } from '../../base/limits.js';
-import type { Located, Span } from '../../base/source-file.js';
-import { whenOf } from '../2-link/conditions.js';
-import type { ListedFragment } from '../2-link/link.js';
-import { all, any, not, type When } from '../model/conditions.js';
+import type { Ask } from '../../base/memo.js';
+import type { Located } from '../../base/source-file.js';
+import { parseTitle } from '../1-parse/fragment/parse.js';
+import type { ExpandedFragment, ListedFragment } from '../model/agent.js';
+import { all, any, not, type When, whenOf } from '../model/conditions.js';
 import type { AgentSpec, Entry } from '../model/manifest.js';
-import { joinSegments, type Segment } from '../model/segments.js';
-import { type Expander, tooLarge } from './expand.js';
+import { mappedText, type Segment } from '../model/segments.js';
+import type { Expander } from './expand.js';
+import { tooLarge } from './segment-writer.js';
 import { shiftHeadings } from './shift-headings.js';
-import { expandSnippet } from './snippet.js';
 
-export interface MappedText {
-  readonly text: string;
-  readonly segments: readonly Segment[];
+function titleSegments(title: Located<string>, expander: Expander, ask: Ask): Segment[] {
+  const { segments } = expander.expand(parseTitle(title, ask), [{ ref: { name: '', realPath: '' } }]);
+  const origin = title.at;
+  return [{ kind: 'generated', text: '## ', origin }, ...segments, { kind: 'generated', text: '\n\n', origin }];
 }
 
-/** A fragment as it goes into an agent's prompt, in the cases where `when` holds. */
-export interface ExpandedFragment extends MappedText {
-  readonly listed: ListedFragment;
-  readonly when: When;
-  readonly openFence: Span | undefined;
-  readonly includes: ReadonlyMap<string, Span>;
-}
-
-export function mappedText(segments: readonly Segment[]): MappedText {
-  return { segments, text: joinSegments(segments) };
-}
-
-function titleSegments({ value, at }: Located<string>, expander: Expander, report: Report): Segment[] {
-  const words = expandSnippet(
-    { text: value.trim().replace(/\s*\n\s*/g, ' '), name: '', locate: () => at },
-    expander,
-    report,
-  );
-  return [{ kind: 'generated', text: '## ', origin: at }, ...words, { kind: 'generated', text: '\n\n', origin: at }];
-}
-
-/** The text of each listed that can reach a prompt. */
+/** The text of each listed fragment that can reach a prompt. */
 export function expandFragments(
   list: readonly ListedFragment[],
   agent: AgentSpec,
   expander: Expander,
-  report: Report,
+  ask: Ask,
 ): ExpandedFragment[] {
   const titled = new Map<Entry, When>();
   let length = 0;
@@ -49,7 +29,7 @@ export function expandFragments(
     const when = whenOf(listed.clauses);
     if (when === false) return [];
     const { entry } = listed;
-    const { segments, text, openFence, includes } = expander.bodyOf(listed.parsed, listed);
+    const { segments, text, openFence, includes } = expander.bodyOf(listed);
     const body = entry.headingOffset ? mappedText(shiftHeadings(segments, entry.headingOffset)) : { segments, text };
     length += body.text.length + agent.separator.length;
     if (length - agent.separator.length > MAX_OUTPUT_BYTES) throw tooLarge(entry.path.at);
@@ -60,7 +40,7 @@ export function expandFragments(
     // A glob's title goes above whichever of its files comes first, and that may depend on flags.
     const hasTitleAlready = titled.get(entry) ?? false;
     titled.set(entry, any([hasTitleAlready, when]));
-    const withTitle = mappedText([...titleSegments(entry.title, expander, report), ...body.segments]);
+    const withTitle = mappedText([...titleSegments(entry.title, expander, ask), ...body.segments]);
     return [
       { ...fragment, ...withTitle, when: all([when, not(hasTitleAlready)]) },
       { ...fragment, when: all([when, hasTitleAlready]) },

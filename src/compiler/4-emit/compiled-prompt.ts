@@ -6,11 +6,9 @@ import {
   type PlaceholderDefinition,
   type Template,
 } from '../../runtime/format.js';
-import type { MappedText } from '../3-expand/fragments.js';
 import type { When } from '../model/conditions.js';
-import { joinSegments, type Segment } from '../model/segments.js';
+import { joinSegments, type MappedText, placeholdersIn, type Segment } from '../model/segments.js';
 import type { TargetContext } from '../model/target.js';
-import { placeholdersIn } from '../tokens/prefix.js';
 import { endingOf } from './fold.js';
 import { DataOrigins, type ValueOrigin } from './json.js';
 

@@ -1,31 +1,11 @@
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
-import type { Destination, PlacedTarget } from '../2-link/destinations.js';
-import type { Attachment } from '../3-expand/attach.js';
-import { type ExpandedFragment, type MappedText, mappedText } from '../3-expand/fragments.js';
+import type { AgentText, ExpandedFragment } from '../model/agent.js';
 import { assume, TARGET, type When } from '../model/conditions.js';
-import type { FlagSpace } from '../model/flag-space.js';
-import type { AgentSpec } from '../model/manifest.js';
-import { joinSegments, type Segment } from '../model/segments.js';
-import { fold, type Prompt } from './fold.js';
-
-export interface Output extends Destination {
-  readonly content: string;
-  /** Their texts, joined, are `content`. */
-  readonly segments: readonly Segment[];
-  /** Present if the content is only a block in a file of the user's. */
-  readonly managed?: { readonly maxBytes: number | undefined } | undefined;
-  /** The prompt that it holds, before any escapes. */
-  readonly prompt: Prompt;
-}
-
-export interface AgentText {
-  readonly agent: AgentSpec;
-  readonly space: FlagSpace;
-  readonly fragments: readonly ExpandedFragment[];
-  readonly tools: readonly Attachment[];
-  readonly reminders: readonly Attachment[];
-}
+import type { Destination, Output, PlacedTarget, Prompt } from '../model/output.js';
+import type { Project } from '../model/project.js';
+import { joinSegments, type MappedText, mappedText, type Segment } from '../model/segments.js';
+import { fold } from './fold.js';
 
 export interface Emitted {
   readonly fragments: readonly ExpandedFragment[];
@@ -70,8 +50,17 @@ function inRuntimeSpelling(segment: Segment, { name, target, options }: PlacedTa
   return segment;
 }
 
+export function emitSystemPrompt({ fragments, agent, space }: AgentText, file: Destination | undefined): Emitted {
+  const prompt = fold(fragments, agent, space);
+  return {
+    fragments,
+    prompt,
+    outputs: file ? [{ ...file, content: prompt.text, segments: prompt.segments, prompt }] : [],
+  };
+}
+
 /** Writes an agent for one target. */
-export function emit(text: AgentText, placed: PlacedTarget, report: Report): Emitted {
+export function emit(text: AgentText, placed: PlacedTarget, { exists }: Project, report: Report): Emitted {
   const { agent, space } = text;
   const { name, target, options } = placed;
   const reachable = forTarget(text.fragments, name);
@@ -91,7 +80,7 @@ export function emit(text: AgentText, placed: PlacedTarget, report: Report): Emi
   const prompt = fold(fragments, agent, space);
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
-    const contents = target.write({ agent, options, path, prompt, fragments, tools, reminders, report });
+    const contents = target.write({ agent, options, path, prompt, fragments, tools, reminders, exists, report });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
       const segments = contents[index] ?? [];

@@ -1,22 +1,10 @@
-import type { ExpandedFragment, MappedText } from '../3-expand/fragments.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import type { ExpandedFragment } from '../model/agent.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import type { AgentSpec } from '../model/manifest.js';
+import type { Prompt } from '../model/output.js';
 import type { Segment } from '../model/segments.js';
 import { countPieces } from '../tokens/count-pieces.js';
-import type { CountTokens } from '../tokens/tokenizer.js';
-
-export interface PlacedFragment {
-  readonly fragment: ExpandedFragment;
-  /** Where the fragment starts in the prompt. */
-  readonly start: number;
-  /** The fragment and the separator or final newline after it. */
-  readonly text: string;
-}
-
-/** One prompt: the fragments whose conditions hold, joined. */
-export interface Prompt extends MappedText {
-  readonly placed: readonly PlacedFragment[];
-}
 
 export function endingOf(agent: AgentSpec): string {
   return agent.trims ? '\n' : '';

@@ -59,3 +59,14 @@ export function describeCase(values: Case): string {
   });
   return settings.length ? ` when ${settings.join(', ')}` : '';
 }
+
+/** One thing that must hold for a piece of text to be in the prompt. */
+export interface Clause {
+  readonly when: When;
+  /** How `explain` puts it. */
+  readonly reason: string;
+}
+
+export function whenOf(clauses: readonly Clause[]): When {
+  return all(clauses.map(({ when }) => when));
+}

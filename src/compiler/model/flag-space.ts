@@ -57,6 +57,15 @@ export class FlagSpace {
     this.defaults = new Map([...domains].map(([flag, values]) => [flag, values[0] ?? false]));
   }
 
+  valuesOf(flag: string): readonly FlagValue[] {
+    return this.#domains.get(flag) ?? [];
+  }
+
+  /** A space of one case: these values, and the defaults for the rest. */
+  only(chosen: Case): FlagSpace {
+    return new FlagSpace(new Map([...this.defaults, ...chosen].map(([flag, value]) => [flag, [value]])), this.#owner);
+  }
+
   /** Whether `when` holds with these values, and the defaults for the rest. */
   holds(when: When, values: Case = this.defaults): boolean {
     return when === true || assume(assume(when, values), this.defaults) === true;

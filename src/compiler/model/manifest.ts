@@ -3,8 +3,8 @@ import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { FlagValue, Trigger } from '../../runtime/format.js';
 import type { TokenizerName } from '../tokens/tokenizer.js';
+import type { Advice } from './advice.js';
 import type { Spelling } from './spellings.js';
-
 import type { Targets } from './target.js';
 
 /** One test in a `when` or `unless`. */
@@ -101,11 +101,14 @@ export interface Manifest {
   readonly source: SourceFile;
   /** Those that it may name. */
   readonly targets: Targets;
+  readonly advice: Advice;
   /** False if faulty parts were dropped, so that something may seem absent which is only misspelt. */
   readonly isComplete: boolean;
   /** Empty if `sources` is left to its default. */
   readonly layers: readonly Located<string>[];
   readonly outDir: Located<string> | undefined;
+  /** Whether each agent gets a system_prompt.md. */
+  readonly hasPromptFiles: boolean;
   readonly root: Located<string> | undefined;
   /** Every var declaration, the agents' too. */
   readonly declaredVars: readonly Located<string>[];

@@ -25,6 +25,23 @@ export type Segment = {
   | { readonly kind: 'escape'; readonly origin: Span; readonly replaced: readonly Segment[] }
 );
 
+export type PlaceholderSegment = Extract<Segment, { kind: 'placeholder' }>;
+
+/** A text that knows where each of its bytes came from. */
+export interface MappedText {
+  readonly text: string;
+  /** Their texts, joined, are `text`. */
+  readonly segments: readonly Segment[];
+}
+
+export function mappedText(segments: readonly Segment[]): MappedText {
+  return { segments, text: joinSegments(segments) };
+}
+
+export function placeholdersIn(segments: readonly Segment[]): PlaceholderSegment[] {
+  return segments.filter((segment) => segment.kind === 'placeholder');
+}
+
 export function generated(text: string, origin: Span): Segment {
   return { kind: 'generated', text, origin };
 }

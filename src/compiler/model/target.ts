@@ -2,10 +2,9 @@ import type { Report } from '../../base/diagnostic.js';
 import type { Field } from '../../base/yaml/field.js';
 import { optional, type Schema } from '../../base/yaml/shapes.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
-import type { Attachment } from '../3-expand/attach.js';
-import type { ExpandedFragment } from '../3-expand/fragments.js';
-import type { Prompt } from '../4-emit/fold.js';
+import type { Attachment, ExpandedFragment } from './agent.js';
 import type { AgentSpec, Placeholder } from './manifest.js';
+import type { Prompt } from './output.js';
 import type { Segment } from './segments.js';
 
 export interface Option {
@@ -33,6 +32,8 @@ export interface TargetContext {
   readonly fragments: readonly ExpandedFragment[];
   readonly tools: readonly Attachment[];
   readonly reminders: readonly Attachment[];
+  /** Whether a path from the manifest's folder is a file, a folder or an output. */
+  readonly exists: (path: string) => boolean;
   readonly report: Report;
 }
 

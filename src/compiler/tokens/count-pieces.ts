@@ -1,4 +1,4 @@
-import type { CountTokens } from './tokenizer.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
 
 const WHITESPACE = /[\s\x85]/;
 

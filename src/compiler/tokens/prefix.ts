@@ -1,14 +1,8 @@
-import type { ExpandedFragment } from '../3-expand/fragments.js';
-import type { Prompt } from '../4-emit/fold.js';
-import type { Segment } from '../model/segments.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import type { ExpandedFragment } from '../model/agent.js';
+import type { Prompt } from '../model/output.js';
+import type { PlaceholderSegment } from '../model/segments.js';
 import { lastBoundary } from './count-pieces.js';
-import type { CountTokens } from './tokenizer.js';
-
-export type PlaceholderSegment = Extract<Segment, { kind: 'placeholder' }>;
-
-export function placeholdersIn(segments: readonly Segment[]): PlaceholderSegment[] {
-  return segments.filter((segment) => segment.kind === 'placeholder');
-}
 
 /** The first run-time placeholder that passes `test`, and its offset in the prompt. */
 export function firstPlaceholder(

@@ -3,7 +3,7 @@ import { ignoreProblems } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
 import type { RuleLevel } from '../../base/problem-list.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { BuiltAgent, Compilation, Placeholder, ReadFragment } from '../../compiler/index.js';
+import type { BuiltAgent, Compilation, FragmentFile, Placeholder } from '../../compiler/index.js';
 import { normalizeName, readPlaceholders } from '../../compiler/index.js';
 import { type Candidate, candidatesOf, type Vocabulary } from './marks.js';
 
@@ -14,7 +14,7 @@ export interface ExistingProject {
   readonly outDir: string;
   readonly agentNames: readonly string[];
   readonly agents: readonly BuiltAgent[];
-  readonly fragments: readonly ReadFragment[];
+  readonly fragments: readonly FragmentFile[];
   readonly vars: ReadonlySet<string>;
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   readonly literal: ReadonlySet<string>;
@@ -34,12 +34,16 @@ export function ruleLevelsIn(manifest: Field): Map<string, RuleLevel> {
 }
 
 /** Settings come from the YAML itself, since a manifest that has no agents yet does not compile. */
-export function existingProject(folder: string, manifest: Field, { project, agents }: Compilation): ExistingProject {
+export function existingProject(
+  folder: string,
+  manifest: Field,
+  { files, project, agents }: Compilation,
+): ExistingProject {
   const keysOf = (key: string): string[] => manifest.entriesOf(key).map((field) => field.key);
   const layers = manifest.itemsOf('sources').map(({ path }) => path.value);
   const placeholders = readPlaceholders(manifest.entriesOf('placeholders'), ignoreProblems);
   const literal = new Set(manifest.itemsOf('literal').map(({ text }) => text));
-  const fragments = [...(project?.sources.fragments.values() ?? [])];
+  const fragments = files;
   const candidates = fragments
     .flatMap(candidatesOf)
     .filter(({ name }) => !literal.has(name))

@@ -1,10 +1,23 @@
-// All that import asks the compiler about how a fragment's text will be read.
 import { ignoreProblems } from '../../base/diagnostic.js';
 import type { Range } from '../../base/source-file.js';
-import type { Candidate, ReadFragment, Vocabulary } from '../../compiler/index.js';
-import { findMarks, NO_FRONTMATTER, parseSnippet, type Reading, recognize } from '../../compiler/index.js';
+import {
+  type FragmentFile,
+  findOwnNodes,
+  NO_FRONTMATTER,
+  nodesOf,
+  type PlaceholderNode,
+  parseSnippet,
+  type Reading,
+  recognize,
+  type Vocabulary,
+} from '../../compiler/index.js';
 
-export type { Candidate, Vocabulary };
+// All that import asks the compiler about how a fragment's text will be read.
+
+export type { Vocabulary };
+
+/** What may be a placeholder or a var. */
+export type Candidate = PlaceholderNode;
 
 /** The includes in a text, and what may be a placeholder or a var. */
 export interface Marks {
@@ -18,35 +31,31 @@ export interface MarkSettings {
   readonly literal: ReadonlySet<string>;
 }
 
-const NOWHERE = { source: { path: '', text: '' }, start: 0, end: 0 };
-
 /** `text` is a fragment's body, with no frontmatter. */
 export function marksIn(text: string, settings: MarkSettings, isCode: (offset: number) => boolean): Marks {
-  const marks = findMarks({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, isCode, ignoreProblems);
+  const marks = findOwnNodes({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, isCode, ignoreProblems);
   return {
-    includes: marks.filter((mark) => mark.kind === 'include'),
-    candidates: marks.filter((mark) => mark.kind === 'candidate'),
+    includes: marks.filter((mark) => mark.type === 'include'),
+    candidates: marks.filter((mark) => mark.type === 'placeholder'),
   };
 }
 
 /** In an original a note is ordinary text, so it must not hide what is in it. */
 export function candidatesIn(text: string): Candidate[] {
-  const { marks } = parseSnippet({ path: '', text: text.replaceAll('promptc:', 'promptc;') });
-  return marks.filter((mark) => mark.kind === 'candidate');
+  return nodesOf(parseSnippet(text.replaceAll('promptc:', 'promptc;')).tree, 'placeholder');
 }
 
-export function candidatesOf({ fragment }: ReadFragment): Candidate[] {
-  return fragment.marks.filter((mark) => mark.kind === 'candidate');
+export function candidatesOf({ fragment }: FragmentFile): Candidate[] {
+  return nodesOf(fragment.tree, 'placeholder');
 }
 
 export function readingOf(candidate: Candidate, vocabulary: Vocabulary): Reading {
-  return recognize(candidate, NOWHERE, vocabulary);
+  return recognize(candidate, vocabulary);
 }
 
 /** Whether the compiler would leave it as text and report nothing. */
 export function isQuietText(candidate: Candidate, vocabulary: Vocabulary): boolean {
-  const reading = readingOf(candidate, vocabulary);
-  return reading.kind === 'text' && !reading.problem;
+  return recognize(candidate, vocabulary).kind === 'text';
 }
 
 export function withNames({ known, declared }: Vocabulary, names: readonly string[]): Vocabulary {

@@ -47,7 +47,12 @@ export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams):
       const section = sections[index];
       if (!section) return [];
       const runs = segments.slice(start, start + text.length).map(runOf);
-      return { ...section, runs, includes: [...fragment.includes.keys()], change: changeByFile.get(section.file) };
+      return {
+        ...section,
+        runs,
+        includes: [...fragment.includes.keys()].map(({ source }) => source.path),
+        change: changeByFile.get(section.file),
+      };
     }),
     budgets: budgets.map((budget, index) => ({
       ...budget,

@@ -1,7 +1,6 @@
 import type { RunContext } from '../../api/context/run-context.js';
 import { compareNaturally } from '../../base/order.js';
-import type { BuiltAgent } from '../../compiler/index.js';
-import { any, not, type When } from '../../compiler/index.js';
+import { any, type BuiltAgent, not, type When } from '../../compiler/index.js';
 import type { Usage, Use } from '../api.js';
 import type { Builds } from '../builds.js';
 import { sliceOf } from './slice.js';
@@ -14,7 +13,7 @@ function filesOf({ fragments, tools, reminders }: BuiltAgent): Map<string, When>
   const files = new Map<string, When>();
   const add = (file: string, when: When): void => void files.set(file, any([files.get(file) ?? false, when]));
   for (const { listed, includes, when } of fragments)
-    for (const file of [listed.ref.path, ...includes.keys()]) add(file, when);
+    for (const file of [listed.parsed, ...includes.keys()]) add(file.source.path, when);
   for (const { declared, segments, when } of [...tools, ...reminders]) {
     const origins = segments.flatMap(({ origin }) => origin?.source.path ?? []);
     for (const file of new Set([declared.ref.path, ...origins])) add(file, when);
@@ -23,8 +22,7 @@ function filesOf({ fragments, tools, reminders }: BuiltAgent): Map<string, When>
 }
 
 function fragmentsOnDisk({ compilation: { project } }: RunContext): string[] {
-  const at = project && { source: project.manifest.source, start: 0, end: 0 };
-  return at ? project.sources.tree.allFragments(at).map(({ path }) => path) : [];
+  return project?.allFragments().map(({ path }) => path) ?? [];
 }
 
 function usersByFile(context: RunContext): Map<string, Map<BuiltAgent, When>> {

@@ -1,6 +1,7 @@
 import { positionAt } from '../../base/source-file.js';
-import type { Attachment, BuiltAgent, CountTokens, ListedFragment } from '../../compiler/index.js';
+import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/index.js';
 import { describeCase, firstPlaceholder, flagsIn, reservedFor, tokensBefore } from '../../compiler/index.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
 
 export interface ExplainedSection {
   readonly section: string;

@@ -196,3 +196,24 @@ a glob for another extension names those that it takes:
   { agent: 'fragments: ["*.markdown"]', files: { e.markdown: e }, diagnostics: fragment-missing, says: only .md }
 a YAML 1.1 tag in frontmatter is no crash:
   { text: "---\nsection: !!omap\n- \n---\nbody", diagnostics: frontmatter-invalid }
+frontmatter that ends with three dots keeps the heading after it:
+  text: "---\ntitle: T\n...\n# Heading\n---\ntext\n"
+  output: "# Heading\n---\ntext\n"
+a backtick in an autolink, a link's address or a tag opens no code span:
+  agent: "fragments: ['*.md']"
+  files:
+    a.md: "<https://a.example/`b> <!-- promptc: private -->{{CDW}} `c`\n"
+    b.md: "[a](b`c) {{CDW}} `d`\n"
+    c.md: "<a title=\"`\"> {{CDW}} `d`\n"
+  diagnostics: ["placeholder-unknown a.md:1:49", "placeholder-unknown b.md:1:10", "placeholder-unknown c.md:1:15"]
+a note after an autolink that holds a backtick is removed:
+  text: "<https://a.example/`b> <!-- promptc: private -->`c`\n"
+  output: "<https://a.example/`b> `c`\n"
+conflict markers are an error in includes, with a base, and across a fence:
+  agent: "fragments: [a.md, c.md, d.md]"
+  files:
+    a.md: "{file:b.md}"
+    b.md: "x\n<<<<<<< HEAD\na\n||||||| base\nb\n=======\nc\n>>>>>>> main\n"
+    c.md: "```\na\n<<<<<<< HEAD\n```\n=======\nb\n>>>>>>> main\n"
+    d.md: "<<<<<<< HEAD\r\n=======\r\nb\r\n>>>>>>> main"
+  diagnostics: ["conflict-markers b.md:2:1", "conflict-markers c.md:3:1", "conflict-markers d.md:1:1"]

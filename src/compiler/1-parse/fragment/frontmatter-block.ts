@@ -56,6 +56,11 @@ export function findFrontmatter(text: string): FrontmatterBlock | undefined {
   const closer = /\n---[ \t]*(?:\n|$)/g;
   closer.lastIndex = opening[0].length - 1;
   const closing = closer.exec(text);
+  const documentEnd = /\n\.\.\.[ \t]*\n(?=\s*\S)/.exec(text.slice(0, closing?.index ?? 0));
+  // YAML ends at `...`, as Pandoc's frontmatter does, so a later `---` is a rule in the body.
+  const pandoc = documentEnd && { start: opening[0].length, end: documentEnd.index + 1 };
+  if (pandoc && kindOf(text.slice(pandoc.start, pandoc.end), openerStart === 0) === 'settings')
+    return { yaml: pandoc, opener, bodyStart: documentEnd.index + documentEnd[0].length };
   const yaml = { start: opening[0].length, end: closing ? closing.index + 1 : text.length };
   const inner = text.slice(yaml.start, yaml.end);
   if (!closing)

@@ -1,26 +1,14 @@
 import type { Report } from '../../../base/diagnostic.js';
+import type { Ask, Query } from '../../../base/memo.js';
 import type { SourceFile } from '../../../base/source-file.js';
 import { withinEdits } from '../../../base/suggest.js';
 import { Field, parseBoolean } from '../../../base/yaml/field.js';
 import { choice, filledText, keyed, oneOrMany, optional } from '../../../base/yaml/shapes.js';
 import { type ParsedYaml, reportYamlProblems, type YamlNode, type YamlProblem } from '../../../base/yaml/tree.js';
 import { validate } from '../../../base/yaml/validate.js';
-import type { Memo } from '../../memo.js';
-import type { Requirement } from '../../model/manifest.js';
+import type { Frontmatter } from '../../model/fragment.js';
 import { conditionKeys, readRequirements } from '../manifest/requirements.js';
 import { findFrontmatter, OWN_KEYS, paddedYaml, parseLooseYaml, reportUnreadBlock } from './frontmatter-block.js';
-
-export interface Frontmatter {
-  readonly bodyStart: number;
-  /** All of it, other tools' keys too. */
-  readonly data: Field | undefined;
-  readonly section: string | undefined;
-  readonly category: string | undefined;
-  readonly requirements: readonly Requirement[];
-  /** Names that are never placeholders here, or true for no placeholders and no includes. */
-  readonly literal: ReadonlySet<string> | true;
-  readonly isJinja: boolean;
-}
 
 export const NO_FRONTMATTER: Frontmatter = {
   bodyStart: 0,
@@ -61,7 +49,9 @@ function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNod
   return { root, settings: checked.root, problems: [...checked.problems, ...misspelt] };
 }
 
-export function readFrontmatter(source: SourceFile, memo: Memo, report: Report): Frontmatter {
+const SETTINGS: Query<string, ReturnType<typeof parseSettings>> = { storedAs: 'frontmatter', compute: parseSettings };
+
+export function readFrontmatter(source: SourceFile, ask: Ask, report: Report): Frontmatter {
   const block = findFrontmatter(source.text);
   if (!block) return NO_FRONTMATTER;
   const { bodyStart } = block;
@@ -70,7 +60,7 @@ export function readFrontmatter(source: SourceFile, memo: Memo, report: Report):
     return NO_FRONTMATTER;
   }
 
-  const parsed = memo.stored('frontmatter', paddedYaml(source.text, block), parseSettings);
+  const parsed = ask(SETTINGS, paddedYaml(source.text, block));
   reportYamlProblems(parsed.problems, source, 'frontmatter-invalid', report);
   if (!parsed.root || !parsed.settings) return { ...NO_FRONTMATTER, bodyStart };
 

@@ -2,21 +2,14 @@ import { ignoreProblems, type Problem, type Report } from '../../../base/diagnos
 import { MAX_BLOCKS, MAX_NESTING } from '../../../base/limits.js';
 import { codeTest } from '../../../base/markdown/code.js';
 import { type Outline, outlineOf } from '../../../base/markdown/outline.js';
-import { lineAt, type SourceFile } from '../../../base/source-file.js';
+import { type Ask, askOnce } from '../../../base/memo.js';
+import { type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
 import { formatNumber } from '../../../base/wording.js';
-import type { Memo } from '../../memo.js';
-import { type Frontmatter, NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
-import { checkHiddenCharacters } from './hidden-characters.js';
-import { checkIndentedCode } from './indented-code.js';
-import { findMarks, type Mark } from './marks.js';
-
-/** What can be known of a file without knowing the agent. */
-export interface Fragment extends Frontmatter {
-  readonly source: SourceFile;
-  readonly outline: Outline;
-  readonly marks: readonly Mark[];
-  readonly problems: readonly Problem[];
-}
+import type { Fragment, Frontmatter } from '../../model/fragment.js';
+import type { OwnNode, RootNode } from '../../model/tree.js';
+import { buildTree } from './build-tree.js';
+import { NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
+import { findOwnNodes } from './scan.js';
 
 const LIMITS = {
   nesting: {
@@ -30,37 +23,52 @@ const LIMITS = {
 };
 
 /** A fence or a backtick inside a note must not turn the text after the note into code. */
-function withoutTicksInNotes(text: string, marks: readonly Mark[]): string {
+function withoutTicksInNotes(text: string, nodes: readonly OwnNode[]): string {
   let result = '';
-  for (const { kind, start, end } of marks) {
-    if (kind === 'note') result += text.slice(result.length, start) + text.slice(start, end).replace(/[`~]/g, '.');
+  for (const { type, start, end } of nodes) {
+    if (type === 'note') result += text.slice(result.length, start) + text.slice(start, end).replace(/[`~]/g, '.');
   }
   return result + text.slice(result.length);
 }
 
-function parseBody(source: SourceFile, frontmatter: Frontmatter, problems: Problem[]): Fragment {
-  const report: Report = (problem) => problems.push(problem);
-  const scan = (text: string, onProblem: Report): Pick<Fragment, 'outline' | 'marks'> => {
-    const outline = outlineOf(text, frontmatter.bodyStart);
-    return { outline, marks: findMarks(source, frontmatter, codeTest(text, outline), onProblem) };
+function parseBody(source: SourceFile, frontmatter: Frontmatter, ask: Ask, report: Report): RootNode {
+  const scan = (markdown: string, onProblem: Report): { outline: Outline; nodes: OwnNode[] } => {
+    const outline = outlineOf(markdown, frontmatter.bodyStart);
+    return { outline, nodes: findOwnNodes(source, frontmatter, codeTest(markdown, outline, ask), onProblem) };
   };
-  const hasNotes = source.text.includes('promptc:');
-  const markdown = hasNotes ? withoutTicksInNotes(source.text, scan(source.text, ignoreProblems).marks) : source.text;
-  const { outline, marks } = scan(markdown, report);
+  const { text } = source;
+  const markdown = text.includes('promptc:') ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;
+  const { outline, nodes } = scan(markdown, report);
   if (outline.stopped)
     report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
-  checkHiddenCharacters(source, frontmatter.bodyStart, report);
-  if (frontmatter.literal !== true) checkIndentedCode(source, outline, report);
-  return { source, outline, marks, problems, ...frontmatter };
+  return buildTree(source, frontmatter.bodyStart, outline, nodes);
 }
 
-export function parseFragment(source: SourceFile, memo: Memo): Fragment {
+export function parseFragment(source: SourceFile, ask: Ask = askOnce): Fragment {
   const problems: Problem[] = [];
-  const frontmatter = readFrontmatter(source, memo, (problem) => problems.push(problem));
-  return parseBody(source, frontmatter, problems);
+  const report: Report = (problem) => problems.push(problem);
+  const frontmatter = readFrontmatter(source, ask, report);
+  const tree = parseBody(source, frontmatter, ask, report);
+  return { source, tree, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
 }
 
-/** For text that is not a file of its own, and so has no frontmatter. */
-export function parseSnippet(source: SourceFile): Fragment {
-  return parseBody(source, NO_FRONTMATTER, []);
+/** Made here so that the function holds on to nothing but its file. */
+function spansIn(source: SourceFile): Fragment['spanOf'] {
+  return ({ start, end }) => ({ source, start, end });
+}
+
+/** For text that is not a file of its own, and so has no frontmatter. `spanOf` says where it was written. */
+export function parseSnippet(text: string, spanOf?: (range: Range) => Span, ask: Ask = askOnce): Fragment {
+  const source = { path: '', text };
+  const locate = spanOf ?? spansIn(source);
+  const problems: Problem[] = [];
+  const tree = parseBody(source, NO_FRONTMATTER, ask, ({ at, ...problem }) =>
+    problems.push({ ...problem, at: typeof at === 'object' ? locate(at) : at }),
+  );
+  return { source, tree, problems, isSnippet: true, spanOf: locate, ...NO_FRONTMATTER };
+}
+
+/** An entry's `title`, as one line. */
+export function parseTitle({ value, at }: Located<string>, ask: Ask): Fragment {
+  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask);
 }

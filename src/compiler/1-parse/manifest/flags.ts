@@ -4,6 +4,7 @@ import { suggest } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import { type Field, parseBoolean } from '../../../base/yaml/field.js';
 import type { FlagValue } from '../../../runtime/format.js';
+import { MANIFEST_ADVICE } from '../../model/advice.js';
 import type { Flag } from '../../model/manifest.js';
 
 /** What `text` means as a value of `flag`, if it is one. */
@@ -12,10 +13,14 @@ export function flagValueOf(text: string, flag: Pick<Flag, 'default' | 'values'>
   return !flag.values || flag.values.includes(text) ? text : undefined;
 }
 
-export function unknownFlag({ value, at }: Located<string>, flags: ReadonlyMap<string, Flag>): Problem {
+export function unknownFlag(
+  { value, at }: Located<string>,
+  flags: ReadonlyMap<string, Flag>,
+  advice = MANIFEST_ADVICE,
+): Problem {
   const help = value.startsWith('!')
     ? `to negate a flag, write \`unless: ${value.slice(1)}\``
-    : suggest(value, flags.keys(), `declare it at the top of the manifest: \`flags: { ${value}: false }\``);
+    : suggest(value, flags.keys(), advice.declareFlag(value));
   return { code: 'flag-unknown', at, message: `unknown flag \`${value}\``, help };
 }
 

@@ -22,19 +22,21 @@ export function readVariable(field: Field): Variable {
   return { value: normalizeLineEnds(field.text), at: field.at, nameAt: field.keyAt };
 }
 
+export function plainEntry(path: Located<string>, isInherited: boolean): Entry {
+  return {
+    path,
+    requirements: [],
+    isOptional: false,
+    isInherited,
+    title: undefined,
+    headingOffset: 0,
+    placement: undefined,
+  };
+}
+
 function readEntry(item: Field, agent: Field, report: Report): Entry {
   const isInherited = item.node.start < agent.node.start || item.node.end > agent.node.end;
-  if (!item.isMap) {
-    return {
-      path: item.path,
-      requirements: [],
-      isOptional: false,
-      isInherited,
-      title: undefined,
-      headingOffset: 0,
-      placement: undefined,
-    };
-  }
+  if (!item.isMap) return plainEntry(item.path, isInherited);
   const [placement, second] = PLACEMENTS.flatMap((kind) => {
     const anchor = item.get(kind)?.path;
     return anchor ? [{ kind, anchor }] : [];
@@ -79,6 +81,7 @@ function readSections(items: readonly Field[], report: Report): SectionRule[] {
     else {
       report({
         code: 'section-duplicate',
+        severity: 'error',
         at,
         message: `the section \`${rule.name}\` is listed twice`,
         related: [{ at: first.at, message: 'first listed here' }],

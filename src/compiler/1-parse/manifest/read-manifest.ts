@@ -1,4 +1,5 @@
 import type { Report } from '../../../base/diagnostic.js';
+import type { Query, Run } from '../../../base/memo.js';
 import type { RuleLevel } from '../../../base/problem-list.js';
 import type { SourceFile } from '../../../base/source-file.js';
 import { Field } from '../../../base/yaml/field.js';
@@ -6,8 +7,9 @@ import { parseYaml } from '../../../base/yaml/parse.js';
 import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js';
 import { validate } from '../../../base/yaml/validate.js';
 import type { Trigger } from '../../../runtime/format.js';
-import type { Memo } from '../../memo.js';
+import { MANIFEST_ADVICE } from '../../model/advice.js';
 import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
+import type { Extensions } from '../../model/rule.js';
 import type { Targets } from '../../model/target.js';
 import type { TokenizerName } from '../../tokens/tokenizer.js';
 import { readFlags } from './flags.js';
@@ -18,10 +20,10 @@ import { manifestSchema } from './schema.js';
 
 const SMALLEST_MANIFEST = 'the smallest manifest is `agents: { coder: { fragments: [identity.md] } }`';
 
-function parseManifest(text: string, targets: Targets): ParsedYaml {
+function parseManifest(text: string, extensions: Extensions): ParsedYaml {
   const parsed = parseYaml(text);
   if (!parsed.root) return parsed;
-  if (parsed.root.kind === 'map') return validate(parsed.root, manifestSchema(targets));
+  if (parsed.root.kind === 'map') return validate(parsed.root, manifestSchema(extensions));
   const { start, end } = parsed.root;
   return {
     problems: [{ start, end, message: 'the manifest must be a map with the key `agents`', help: SMALLEST_MANIFEST }],
@@ -41,12 +43,8 @@ function readReminder(reminder: Field): ReminderSpec {
   return { path: (reminder.get('path') ?? reminder).path, trigger };
 }
 
-export function readManifest(source: SourceFile, targets: Targets, memo: Memo, report: Report): Manifest | undefined {
-  const { root, problems } = memo.stored('manifest', source.text, (text) => parseManifest(text, targets));
-  reportYamlProblems(problems, source, 'manifest-invalid', report);
-  if (!root) return undefined;
-
-  const top = new Field(root, source);
+/** `top` has been validated. */
+export function manifestOf(top: Field, targets: Targets, report: Report): Manifest {
   const mapOf = <Value>(key: string, read: (field: Field) => Value): Map<string, Value> =>
     new Map(top.entriesOf(key).map((field) => [field.key, read(field)]));
   const project = {
@@ -56,24 +54,18 @@ export function readManifest(source: SourceFile, targets: Targets, memo: Memo, r
     reminders: mapOf('reminders', readReminder),
   };
   const written = mapOf('agents', (agent) => agent);
-  if (!written.size && !problems.length) {
-    report({
-      code: 'manifest-invalid',
-      at: top.get('agents')?.keyAt,
-      message: 'there are no agents',
-      help: SMALLEST_MANIFEST,
-    });
-  }
   const agents = [...written.values()]
     .flatMap((agent) => inherit(agent, written, report) ?? [])
     .map((agent) => readAgent(agent, project, report));
 
   return {
-    source,
+    source: top.at.source,
     targets,
-    isComplete: !problems.length && agents.length === written.size,
+    advice: MANIFEST_ADVICE,
+    isComplete: agents.length === written.size,
     layers: top.itemsOf('sources').map(({ path }) => path),
     outDir: top.get('outDir')?.path,
+    hasPromptFiles: true,
     root: top.get('root')?.path,
     declaredVars: [top, ...written.values()]
       .flatMap((owner) => owner.entriesOf('vars').filter((field) => owner === top || !field.isNull))
@@ -87,4 +79,23 @@ export function readManifest(source: SourceFile, targets: Targets, memo: Memo, r
     reminders: project.reminders,
     agents,
   };
+}
+
+const MANIFEST_YAML: Query<string, ParsedYaml, Extensions> = {
+  storedAs: 'manifest',
+  compute: (text, { context }) => parseManifest(text, context),
+};
+
+export function readManifest(source: SourceFile, run: Run<Extensions>, report: Report): Manifest | undefined {
+  const { root, problems } = run.ask(MANIFEST_YAML, source.text);
+  reportYamlProblems(problems, source, 'manifest-invalid', report);
+  if (!root) return undefined;
+
+  const top = new Field(root, source);
+  if (!top.entriesOf('agents').length && !problems.length) {
+    const at = top.get('agents')?.keyAt;
+    report({ code: 'manifest-invalid', at, message: 'there are no agents', help: SMALLEST_MANIFEST });
+  }
+  const manifest = manifestOf(top, run.context.targets, report);
+  return problems.length ? { ...manifest, isComplete: false } : manifest;
 }

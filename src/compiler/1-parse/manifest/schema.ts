@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { WARNING_CODES } from '../../../base/codes.js';
+import { WARNINGS } from '../../../base/codes.js';
 import {
   anything,
   choice,
@@ -14,6 +14,7 @@ import {
   wholeNumber,
   yesOrNo,
 } from '../../../base/yaml/shapes.js';
+import type { Extensions, Rule } from '../../model/rule.js';
 import { SPELLINGS } from '../../model/spellings.js';
 import { type Options, schemasOf, type Targets } from '../../model/target.js';
 import { TOKENIZER_NAMES } from '../../tokens/tokenizer.js';
@@ -86,7 +87,11 @@ function agentSchema(targets: Targets, targetOptions: (options: Options) => Sche
   });
 }
 
-function projectSchema(agent: Schema): Schema {
+function warningCodes(rules: readonly Rule[]): string[] {
+  return [...Object.keys(WARNINGS), ...rules.filter(({ severity }) => severity === 'warning').map(({ code }) => code)];
+}
+
+function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
   const count = optional(wholeNumber(1));
   const trigger = keyed({
     failedToolCalls: count,
@@ -138,7 +143,7 @@ function projectSchema(agent: Schema): Schema {
     flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
     rules: optional(
       keyed(
-        Object.fromEntries(WARNING_CODES.map((code) => [code, ruleLevel])),
+        Object.fromEntries(warningCodes(rules).map((code) => [code, ruleLevel])),
         'errors cannot be turned off; the warnings are',
       ),
       'Levels for warnings.',
@@ -151,11 +156,17 @@ function projectSchema(agent: Schema): Schema {
 }
 
 /** Targets' options are left open here: they are checked after inheritance, as `target-invalid`. */
-export function manifestSchema(targets: Targets): Schema {
-  return projectSchema(agentSchema(targets, () => named(anything)));
+export function manifestSchema({ targets, rules }: Extensions): Schema {
+  return projectSchema(
+    agentSchema(targets, () => named(anything)),
+    rules,
+  );
 }
 
 /** For schema.json, where editors should know the targets' options too. */
-export function editorSchema(targets: Targets): Schema {
-  return projectSchema(agentSchema(targets, (options) => keyed(schemasOf(options))));
+export function editorSchema({ targets, rules }: Extensions): Schema {
+  return projectSchema(
+    agentSchema(targets, (options) => keyed(schemasOf(options))),
+    rules,
+  );
 }

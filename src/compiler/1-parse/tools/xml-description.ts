@@ -1,7 +1,9 @@
 import { parseXml, XmlCdata, XmlElement, XmlError, XmlText } from '@rgrove/parse-xml';
 import type { Report } from '../../../base/diagnostic.js';
+import type { Ask } from '../../../base/memo.js';
 import { indexAtOffset, type SourceFile, type Span } from '../../../base/source-file.js';
-import type { Snippet } from '../../3-expand/snippet.js';
+import type { Fragment } from '../../model/fragment.js';
+import { parseSnippet } from '../fragment/parse.js';
 
 const EXPECTED_FORM = 'the form is `<tool_prompt><description>…</description></tool_prompt>`';
 
@@ -42,7 +44,7 @@ export function isXmlDescription(name: string): boolean {
 }
 
 /** The trimmed description in a `*_prompt.xml` file. */
-export function readXmlDescription(source: SourceFile, name: string, report: Report): Snippet | undefined {
+export function readXmlDescription(source: SourceFile, ask: Ask, report: Report): Fragment | undefined {
   const root = parseRoot(source, report);
   if (!root) return undefined;
   const tagOf = (element: XmlElement): Span => ({
@@ -72,5 +74,5 @@ export function readXmlDescription(source: SourceFile, name: string, report: Rep
     const run = runs[indexAtOffset(runs, lead + offset, ({ start }) => start)];
     return run ? run.fileOffset + lead + offset - run.start : description.start;
   };
-  return { text: whole.trim(), name, locate: ({ start, end }) => ({ source, start: inFile(start), end: inFile(end) }) };
+  return parseSnippet(whole.trim(), ({ start, end }) => ({ source, start: inFile(start), end: inFile(end) }), ask);
 }

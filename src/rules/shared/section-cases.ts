@@ -1,7 +1,13 @@
-import type { ExpandedFragment } from '../3-expand/fragments.js';
-import { all, any, type Case, not, type When } from '../model/conditions.js';
-import type { FlagSpace } from '../model/flag-space.js';
-import type { SectionRule } from '../model/manifest.js';
+import {
+  all,
+  any,
+  type Case,
+  type ExpandedFragment,
+  type FlagSpace,
+  not,
+  type SectionRule,
+  type When,
+} from '../../compiler/index.js';
 import { compareOccurrences, FRAGMENT_RANK, type Occurrence } from './section-occurrences.js';
 
 export interface Section {

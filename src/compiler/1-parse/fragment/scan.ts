@@ -1,30 +1,8 @@
 import type { Report } from '../../../base/diagnostic.js';
 import type { Range, SourceFile } from '../../../base/source-file.js';
-import { closerOf, openerOf, SPELLINGS, type Spelling } from '../../model/spellings.js';
-import type { Frontmatter } from './frontmatter.js';
-
-interface Escapable extends Range {
-  /** Whether it follows a backslash that starts a word. The range leaves the backslash out. */
-  readonly isEscaped: boolean;
-}
-
-/** Something shaped like a placeholder. Whether it is one depends on the names that an agent knows. */
-export interface Candidate extends Escapable {
-  readonly kind: 'candidate';
-  readonly name: string;
-  readonly spelling: Spelling;
-  readonly isClosed: boolean;
-  readonly isInCode: boolean;
-  readonly startsWord: boolean;
-}
-
-export interface Include extends Escapable {
-  readonly kind: 'include';
-  readonly path: string;
-}
-
-/** The places in a fragment where the output may differ from the source. */
-export type Mark = Candidate | Include | (Range & { readonly kind: 'note' | 'jinja' });
+import type { Frontmatter } from '../../model/fragment.js';
+import { closerOf, openerOf, SPELLINGS } from '../../model/spellings.js';
+import { createNode, type OwnNode } from '../../model/tree.js';
 
 const OPENERS = /\$\{\{|<!--\s*promptc:|(?<!\$)\{[%#]|\{file:([^{}\n"]+)\}|(<<|\{\{|\$<|\$\{)[ \t]*([A-Za-z_]\w*)/g;
 const WORD_OPENER = /[\s([{<>"'`=,|“”‘«（「]/;
@@ -44,8 +22,8 @@ const SYNTAX = new Map(
   }),
 );
 
-class MarkScanner {
-  readonly marks: Mark[] = [];
+class Scanner {
+  readonly nodes: OwnNode[] = [];
   readonly #source: SourceFile;
   readonly #text: string;
   readonly #frontmatter: Frontmatter;
@@ -76,7 +54,7 @@ class MarkScanner {
     if (typed === '{%' || typed === '{#') return this.#frontmatter.isJinja ? this.#jinjaTag(range, typed) : range.end;
     if (this.#frontmatter.literal === true) return range.start + 1;
     if (path !== undefined) return this.#include(range, path);
-    if (opener && name) return this.#frontmatter.literal.has(name) ? range.end : this.#candidate(range, opener, name);
+    if (opener && name) return this.#frontmatter.literal.has(name) ? range.end : this.#placeholder(range, opener, name);
     // All of a CI expression, `${{ … }}`, is text.
     const closer = this.#search(/(\}\})|\$\{\{|\n/g, range.end);
     return closer?.[1] ? closer.index + 2 : range.end;
@@ -84,9 +62,9 @@ class MarkScanner {
 
   #startsWord(offset: number): boolean {
     let at = offset;
-    const previous = this.marks.at(-1);
+    const previous = this.nodes.at(-1);
     while (this.#text[at - 1] === '*' || this.#text[at - 1] === '_') at--;
-    if (previous?.kind === 'candidate' && previous.end === at) return false;
+    if (previous?.type === 'placeholder' && previous.end === at) return false;
     return at <= this.#frontmatter.bodyStart || WORD_OPENER.test(this.#text.charAt(at - 1));
   }
 
@@ -97,16 +75,18 @@ class MarkScanner {
   #include(range: Range, path: string): number {
     // `{file: name, line: 3}` is an object in someone's prose.
     if (this.#isCode(range.start) || (/^\s/.test(path) && !FRAGMENT_NAME.test(path))) return range.start + 1;
-    this.marks.push({
-      kind: 'include',
-      ...range,
-      path: path.trim().replaceAll('\\', '/'),
-      isEscaped: this.#isEscaped(range.start),
-    });
+    this.nodes.push(
+      createNode(this.#source, {
+        type: 'include',
+        ...range,
+        path: path.trim().replaceAll('\\', '/'),
+        isEscaped: this.#isEscaped(range.start),
+      }),
+    );
     return range.end;
   }
 
-  #candidate(opening: Range, opener: string, name: string): number {
+  #placeholder(opening: Range, opener: string, name: string): number {
     const syntax = SYNTAX.get(opener);
     if (!syntax) return opening.end;
     const { start } = opening;
@@ -117,17 +97,19 @@ class MarkScanner {
     const isInCode = this.#isCode(start);
     if (isInCode && opener === '<<' && !halfCloser && (!closer || this.#isAppendingHeredoc(start, name)))
       return opening.end;
-    this.marks.push({
-      kind: 'candidate',
-      start,
-      end,
-      name,
-      spelling: syntax.spelling,
-      isClosed: closer !== undefined,
-      isInCode,
-      isEscaped: this.#isEscaped(start),
-      startsWord: this.#startsWord(start),
-    });
+    this.nodes.push(
+      createNode(this.#source, {
+        type: 'placeholder',
+        start,
+        end,
+        name,
+        spelling: syntax.spelling,
+        isClosed: closer !== undefined,
+        isInCode,
+        isEscaped: this.#isEscaped(start),
+        startsWord: this.#startsWord(start),
+      }),
+    );
     return end;
   }
 
@@ -145,7 +127,7 @@ class MarkScanner {
       return this.#text.length;
     }
     const note = this.#withOwnLines({ start: opening.start, end: closer + 3 });
-    this.marks.push({ kind: 'note', ...note });
+    this.nodes.push(createNode(this.#source, { type: 'note', ...note }));
     return note.end;
   }
 
@@ -157,8 +139,8 @@ class MarkScanner {
     const lineEnd = this.#search(/[ \t]*(?:\n|$)/y, note.end)?.[0];
     if (lineEnd === undefined || (start > bodyStart && this.#text[start - 1] !== '\n')) return note;
     const end = note.end + lineEnd.length;
-    const previous = this.marks.at(-1);
-    const first = previous?.kind === 'note' && previous.end === start ? (this.marks.pop()?.start ?? start) : start;
+    const previous = this.nodes.at(-1);
+    const first = previous?.type === 'note' && previous.end === start ? (this.nodes.pop()?.start ?? start) : start;
     const followsBlankLine = first === bodyStart || this.#text[first - 2] === '\n';
     return { start: first, end: end + Number(followsBlankLine && this.#text[end] === '\n') };
   }
@@ -168,7 +150,7 @@ class MarkScanner {
       this.#search(pattern, from) ? pattern.lastIndex : undefined;
     let end = endOf(opener === '{%' ? /%\}/g : /#\}/g, opening.end);
     if (end && JINJA_RAW_OPENER.test(this.#text.slice(opening.start, end))) end = endOf(JINJA_RAW_CLOSER, end);
-    if (end) this.marks.push({ kind: 'jinja', start: opening.start, end });
+    if (end) this.nodes.push(createNode(this.#source, { type: 'jinja', start: opening.start, end }));
     else {
       const at = { source: this.#source, ...opening };
       this.#report({
@@ -182,11 +164,12 @@ class MarkScanner {
   }
 }
 
-export function findMarks(
+/** promptc's own syntax in a text, in order. */
+export function findOwnNodes(
   source: SourceFile,
   frontmatter: Frontmatter,
   isCode: (offset: number) => boolean,
   report: Report,
-): Mark[] {
-  return new MarkScanner(source, frontmatter, isCode, report).marks;
+): OwnNode[] {
+  return new Scanner(source, frontmatter, isCode, report).nodes;
 }

@@ -1,8 +1,6 @@
 import { outlineOf } from '../../base/markdown/outline.js';
 import { covers, type Span } from '../../base/source-file.js';
-import type { ExpandedFragment } from '../3-expand/fragments.js';
-import { sectionKey } from '../model/section-name.js';
-import { SourceMap } from '../model/segments.js';
+import { type ExpandedFragment, SourceMap, sectionKey } from '../../compiler/index.js';
 
 /** A place that answers to a section's name. */
 export interface Occurrence {

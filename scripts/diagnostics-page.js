@@ -1,0 +1,79 @@
+// Makes docs/diagnostics.md from the codes and the rules, so that the page cannot differ from the product.
+
+const INTRO = `<!-- \`npm run build\` writes this page from src/base/codes.ts and src/rules/. -->
+
+# Diagnostics
+
+\`\`\`
+error[placeholder-unknown]: unknown placeholder \`CDW\`
+  --> sources/env/system.md:3:19
+   |
+ 3 | - Working folder: {{CDW}}
+   |                   ^^^^^^^
+   = agents: coder, reviewer
+   = help: did you mean \`{{CWD}}\`?
+\`\`\`
+
+Each mistake has a code, and is reported once however many agents it reaches. A run goes on past a mistake and reports all
+that it can. A manifest that cannot be parsed hides everything else. A missing file or a faulty entry hides the checks that
+need the whole picture, such as missing sections and unused fragments. Later releases may add codes.
+`;
+
+const MOST_SHOWN_LINES = 16;
+
+function table(rows) {
+  return `| code | raised when |\n|---|---|\n${rows.map((row) => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`).join('')}`;
+}
+
+function fenced(text, language = '') {
+  const lines = text.trimEnd().split('\n');
+  const shown = lines.length > MOST_SHOWN_LINES ? [...lines.slice(0, 2), '…', lines.at(-1)] : lines;
+  const visible = shown
+    .join('\n')
+    .replace(/\p{Cf}/gu, (hidden) => `⟨U+${hidden.codePointAt(0).toString(16).toUpperCase()}⟩`);
+  const fence = text.includes('```') ? '````' : '```';
+  return `${fence}${language}\n${visible}\n${fence}\n`;
+}
+
+function example(label, { text, files = {}, agent, project }) {
+  const yaml = [project, agent && `agents:\n  a:\n${agent.replace(/^/gm, '    ')}`].filter(Boolean).join('\n');
+  return [
+    `${label}:\n`,
+    yaml && fenced(yaml, 'yaml'),
+    text !== undefined && fenced(text, 'markdown'),
+    ...Object.entries(files).map(([path, content]) =>
+      content ? `with \`${path}\`:\n\n${fenced(content)}` : `with the file \`${path}\`\n`,
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function entry({ code, reason, bad, good }) {
+  return `### ${code}\n\n${reason}\n\n${example('Reported', bad[0])}\n${example('Fine', good[0])}`;
+}
+
+export function diagnosticsPage({ ERRORS, FATAL_ERRORS, WARNINGS }, rules) {
+  const rows = (codes, isWanted = () => false) =>
+    [
+      ...Object.entries(codes).map(([code, summary]) => [code, `\`${code}\``, summary]),
+      ...rules.filter(isWanted).map(({ code, summary }) => [code, `[\`${code}\`](#${code})`, summary]),
+    ]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map((row) => row.slice(1));
+  const optIn = rows({}, ({ isOptIn }) => isOptIn);
+  return [
+    INTRO,
+    `## Errors\n\n${table(rows(ERRORS, ({ severity }) => severity === 'error'))}`,
+    `These mean that the command could not run, and it exits with 2:\n\n${table(rows(FATAL_ERRORS))}`,
+    '## Warnings\n\n`rules` in the manifest sets each to `off`, `warning` or `error`. It never lowers an error.\n',
+    table(rows(WARNINGS, ({ severity, isOptIn }) => severity === 'warning' && !isOptIn)),
+    ...(optIn.length
+      ? [
+          `These are on with \`version: 2\`. In version 1 they are off unless \`rules\` turns them on:\n\n${table(optIn)}`,
+        ]
+      : []),
+    '## Rules\n',
+    ...rules.toSorted((a, b) => (a.code < b.code ? -1 : 1)).map(entry),
+  ].join('\n');
+}

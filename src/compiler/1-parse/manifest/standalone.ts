@@ -1,0 +1,41 @@
+import { ignoreProblems } from '../../../base/diagnostic.js';
+import { NOWHERE } from '../../../base/source-file.js';
+import { Field } from '../../../base/yaml/field.js';
+import type { Advice } from '../../model/advice.js';
+import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
+import type { Manifest, Placeholder } from '../../model/manifest.js';
+import type { Targets } from '../../model/target.js';
+import { plainEntry, readAgent } from './read-agent.js';
+import { manifestOf } from './read-manifest.js';
+
+export interface Standalone {
+  /** The fragment's folder, from the host's, and its name in that folder. */
+  readonly folder: string;
+  readonly file: string;
+  /** The names that count as placeholders, beside the built-in ones. */
+  readonly names: readonly string[];
+  readonly advice: Advice;
+  readonly targets: Targets;
+}
+
+/** Stands in for a manifest where there is only a fragment. It has one agent, and no outputs. */
+export function standaloneManifest({ folder, file, names, advice, targets }: Standalone): Manifest {
+  const declared = names.filter((name) => !BUILT_IN_PLACEHOLDERS.has(name));
+  const empty = new Field({ kind: 'map', pairs: [], start: 0, end: 0 }, NOWHERE.source);
+  const defaults = { vars: new Map(), flags: new Map(), tools: new Map(), reminders: new Map() };
+  return {
+    ...manifestOf(empty, targets, ignoreProblems),
+    advice,
+    hasPromptFiles: false,
+    layers: [{ value: folder, at: NOWHERE }],
+    placeholders: new Map([
+      ...BUILT_IN_PLACEHOLDERS,
+      ...declared.map((name): [string, Placeholder] => [name, { name, aliases: [] }]),
+    ]),
+    declaredPlaceholders: new Set(declared),
+    rules: new Map([['fragment-unused', 'off']]),
+    agents: [
+      { ...readAgent(empty, defaults, ignoreProblems), entries: [plainEntry({ value: file, at: NOWHERE }, false)] },
+    ],
+  };
+}

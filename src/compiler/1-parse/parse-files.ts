@@ -1,0 +1,65 @@
+import { resolve } from 'node:path';
+import { decodeSource } from '../../base/decode.js';
+import { isInside } from '../../base/files/paths.js';
+import type { SourceFile } from '../../base/source-file.js';
+import type { FragmentFile } from '../model/fragment.js';
+import type { Manifest } from '../model/manifest.js';
+import { parseFragment } from './fragment/parse.js';
+import { type CompileQuery, type CompileRun, GIVEN_MANIFEST, trackedFiles } from './inputs.js';
+import { readManifest } from './manifest/read-manifest.js';
+
+type FileRef = FragmentFile['ref'];
+
+/** A query's key has to be equal in every run, which an object is not. */
+export function keyOf({ name, path, realPath }: FileRef): string {
+  return `${name}\0${path}\0${realPath}`;
+}
+
+function refOf(key: string): FileRef {
+  const [name = '', path = '', realPath = ''] = key.split('\0');
+  return { name, path, realPath };
+}
+
+/** Null if the file is gone, and undefined if it is not text, which is reported. */
+export const SOURCE_TEXT: CompileQuery<string, SourceFile | null | undefined> = {
+  compute(key, run, report) {
+    const { path, realPath } = refOf(key);
+    const bytes = trackedFiles(run).read(realPath);
+    return bytes ? decodeSource(path, bytes, report) : null;
+  },
+  isSame: (old, now) => Boolean(old && old.text === now?.text),
+};
+
+export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined> = {
+  compute(key, run, report) {
+    const source = run.ask(SOURCE_TEXT, key, report);
+    return source && { ref: refOf(key), fragment: parseFragment(source, run.ask) };
+  },
+};
+
+export const MANIFEST: CompileQuery<'', Manifest | undefined> = {
+  compute(_key, run, report) {
+    const name = run.ask(GIVEN_MANIFEST, '');
+    if (typeof name !== 'string') return name;
+    const files = trackedFiles(run);
+    const realPath = files.realPath(resolve(files.host.folder, name));
+    if (realPath && !isInside(files.host.root, realPath)) {
+      const message = `${name} is a link that leads out of the project`;
+      report({ code: 'path-outside', at: name, message, help: 'pass its real path to `--config`' });
+      return undefined;
+    }
+    const source = realPath ? run.ask(SOURCE_TEXT, keyOf({ name, path: name, realPath }), report) : null;
+    if (source === null)
+      report({
+        code: 'manifest-missing',
+        message: `there is no ${name}`,
+        help: 'run `promptc init` to start a project',
+      });
+    return source ? readManifest(source, run, report) : undefined;
+  },
+};
+
+/** The fragments that the run has needed so far. */
+export function parsedFiles(run: CompileRun): FragmentFile[] {
+  return run.resultsOf(FRAGMENT_FILE).flatMap((file) => file ?? []);
+}

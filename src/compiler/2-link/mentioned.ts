@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import { ignoreProblems } from '../../base/diagnostic.js';
+import type { Located } from '../../base/source-file.js';
+import { parseTitle } from '../1-parse/fragment/parse.js';
+import type { Fragment, FragmentFile } from '../model/fragment.js';
+import type { Project } from '../model/project.js';
+import { type IncludeNode, nodesOf } from '../model/tree.js';
+import type { Sources } from './sources.js';
+
+/** Where an include leads, from `sources`. `from` is the name of the file that holds it. */
+export function includedName(from: string, { path }: IncludeNode): string {
+  return /^(?:\/|[a-z]:\/)/i.test(path) ? path : posix.join(posix.dirname(from), path);
+}
+
+/** Every text that the manifest mentions. One behind a false flag or in an abstract agent is still in use. */
+export function mentionedTexts(
+  { manifest, declarations, ask }: Project,
+  sources: Sources,
+  parsed: readonly FragmentFile[],
+): Map<Fragment, string> {
+  const names = new Map(parsed.map(({ ref, fragment }) => [fragment, ref.name]));
+  const add = (path: Located<string>): void => {
+    for (const ref of sources.matches(path, true, ignoreProblems)) {
+      const fragment = sources.fragment(ref, path.at, ignoreProblems);
+      if (fragment) names.set(fragment, ref.name);
+    }
+  };
+  for (const { content, ref } of declarations.tools.values()) names.set(content, ref.name);
+  for (const { entries, isAbstract } of manifest.agents) {
+    for (const { path, title } of entries) {
+      if (isAbstract) add(path);
+      if (title) names.set(parseTitle(title, ask), '');
+    }
+  }
+  // A map's iterator also visits what is added on the way, so this follows includes to any depth.
+  for (const [{ tree }, name] of names) {
+    for (const include of nodesOf(tree, 'include'))
+      if (!include.isEscaped) add({ value: includedName(name, include), at: include });
+  }
+  return names;
+}

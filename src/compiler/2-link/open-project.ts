@@ -1,0 +1,44 @@
+import { basename, dirname } from 'node:path';
+import { type CompileQuery, type CompileRun, trackedFiles } from '../1-parse/inputs.js';
+import type { Declarations } from '../model/agent.js';
+import type { Layer } from '../model/fragment.js';
+import type { Manifest } from '../model/manifest.js';
+import type { Project } from '../model/project.js';
+import type { TokenizerName } from '../tokens/tokenizer.js';
+import { DECLARATIONS } from './declarations.js';
+import { LAYERS } from './layers.js';
+import { LAYOUTS } from './layouts.js';
+import { Sources } from './sources.js';
+
+function tokenCounts(name: TokenizerName): CompileQuery<string, number> {
+  return { storedAs: name, compute: (text, { context }) => context.tokenizer(name)(text) };
+}
+
+const TOKENS = { o200k_base: tokenCounts('o200k_base'), cl100k_base: tokenCounts('cl100k_base') };
+
+/** A view of the project. It asks for each thing only when it is used, so that no query depends on more than it needs. */
+export function openProject(run: CompileRun, manifest: Manifest): Project {
+  const files = trackedFiles(run);
+  return {
+    manifest,
+    files,
+    get layers(): readonly Layer[] {
+      return run.ask(LAYERS, manifest).layers;
+    },
+    get declarations(): Declarations {
+      return run.ask(DECLARATIONS, manifest);
+    },
+    get outputPaths(): ReadonlySet<string> {
+      return run.ask(LAYOUTS, manifest).realPaths;
+    },
+    count: (text) => run.ask(TOKENS[manifest.tokenizer], text),
+    ask: run.ask,
+    allFragments: (firstLayer) => new Sources(run, manifest).all(firstLayer),
+    exists(path) {
+      const realPath = files.writablePath(path);
+      if (!realPath) return false;
+      if (run.ask(LAYOUTS, manifest).realPaths.has(realPath) || realPath === files.host.root) return true;
+      return files.list(dirname(realPath))?.has(basename(realPath).normalize('NFC')) ?? false;
+    },
+  };
+}

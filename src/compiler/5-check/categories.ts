@@ -1,0 +1,29 @@
+import type { ProblemList } from '../../base/problem-list.js';
+import { suggest } from '../../base/suggest.js';
+import { listOf } from '../../base/wording.js';
+import { TOOLS, TOTAL } from '../4-emit/budgets.js';
+import type { BuiltAgent } from '../model/agent.js';
+import type { Fragment } from '../model/fragment.js';
+import type { Manifest } from '../model/manifest.js';
+import { categoryOfFile } from '../model/section-name.js';
+
+/** A budget for a misspelt category would always be met. `names` gives each text's name in `sources`. */
+export function checkCategories(
+  agents: readonly BuiltAgent[],
+  manifest: Manifest,
+  names: ReadonlyMap<Fragment, string>,
+  problems: ProblemList,
+): void {
+  if (agents.every(({ agent }) => agent.budgets.size === Number(agent.budgets.has(TOTAL)))) return;
+  const files = [...names].filter(([{ isSnippet }]) => !isSnippet);
+  const categories = new Set(files.map(([{ category }, name]) => category ?? categoryOfFile(name)));
+  if (manifest.tools.size) categories.add(TOOLS);
+  for (const { agent } of agents) {
+    for (const [category, { at }] of agent.budgets) {
+      if (category === TOTAL || categories.has(category)) continue;
+      const help = suggest(category, [TOTAL, ...categories], `the categories are ${listOf([...categories].sort())}`);
+      const message = `no fragment in use has the category \`${category}\``;
+      problems.reportFor(agent.name)({ code: 'manifest-invalid', at, message, help });
+    }
+  }
+}

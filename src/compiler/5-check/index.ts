@@ -1,0 +1,55 @@
+import type { DiagnosticCode } from '../../base/codes.js';
+import type { Report } from '../../base/diagnostic.js';
+import type { ProblemList } from '../../base/problem-list.js';
+import type { CompileQuery, CompileRun } from '../1-parse/inputs.js';
+import { MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
+import { LAYERS } from '../2-link/layers.js';
+import { mentionedTexts } from '../2-link/mentioned.js';
+import { openProject } from '../2-link/open-project.js';
+import { Sources } from '../2-link/sources.js';
+import type { BuiltAgent } from '../model/agent.js';
+import type { Fragment } from '../model/fragment.js';
+import type { Manifest } from '../model/manifest.js';
+import type { Project } from '../model/project.js';
+import type { ReportFinding, Rule } from '../model/rule.js';
+import { checkCategories } from './categories.js';
+
+function reportAs({ code, severity }: Rule, report: Report): ReportFinding {
+  return (finding) => report({ code: code as DiagnosticCode, severity, ...finding });
+}
+
+/** Rules that were always on still run when switched off, since their graver findings are errors. */
+function rulesFor({ rules: levels }: Manifest, { context }: CompileRun): readonly Rule[] {
+  return context.rules.filter(({ code, isOptIn }) => !isOptIn || (levels.get(code) ?? 'off') !== 'off');
+}
+
+/** A text that many agents share is checked once. */
+const TEXT_CHECKS: CompileQuery<Fragment, void> = {
+  compute(fragment, run, report) {
+    const manifest = run.ask(MANIFEST, '');
+    if (!manifest) return;
+    const project = openProject(run, manifest);
+    for (const rule of rulesFor(manifest, run)) rule.checkText?.(fragment, project, reportAs(rule, report));
+  },
+};
+
+export function checkAgent(agent: BuiltAgent, project: Project, run: CompileRun, report: Report): void {
+  for (const text of agent.texts) run.ask(TEXT_CHECKS, text, report);
+  for (const rule of rulesFor(project.manifest, run)) rule.checkAgent?.(agent, project, reportAs(rule, report));
+}
+
+export function checkProject(
+  agents: readonly BuiltAgent[],
+  project: Project,
+  run: CompileRun,
+  problems: ProblemList,
+): void {
+  const { manifest } = project;
+  // While an entry is broken, what it was meant to name would only seem unused or unknown.
+  const isComplete = manifest.isComplete && run.ask(LAYERS, manifest).isComplete;
+  if (!isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
+  const names = mentionedTexts(project, new Sources(run, manifest), parsedFiles(run));
+  const whole = { project, agents, texts: [...names.keys()], inputs: run.context.files.inputs };
+  for (const rule of rulesFor(manifest, run)) rule.checkProject?.(whole, reportAs(rule, problems.report));
+  checkCategories(agents, manifest, names, problems);
+}

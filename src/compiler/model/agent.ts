@@ -1,0 +1,126 @@
+import type { Span } from '../../base/source-file.js';
+import type { ToolDefinition, Trigger } from '../../runtime/format.js';
+import type { Case, Clause, When } from './conditions.js';
+import type { FlagSpace } from './flag-space.js';
+import type { Fragment, SourceRef } from './fragment.js';
+import type { AgentSpec, Entry } from './manifest.js';
+import type { Output, Prompt } from './output.js';
+import type { MappedText } from './segments.js';
+import type { PlaceholderNode } from './tree.js';
+
+/** A file's place in an agent's list, whether or not it ends up in the prompt. */
+export interface ListedFragment {
+  readonly ref: SourceRef;
+  readonly parsed: Fragment;
+  readonly entry: Entry;
+  readonly section: string;
+  readonly category: string;
+  readonly clauses: Clause[];
+}
+
+export interface Linked {
+  readonly list: readonly ListedFragment[];
+  /** Optional entries that match nothing. */
+  readonly absent: readonly Entry[];
+  /** False if an entry could not be read, so that a section may only seem to be missing. */
+  readonly isComplete: boolean;
+}
+
+/** A fragment as it goes into an agent's prompt, in the cases where `when` holds. */
+export interface ExpandedFragment extends MappedText {
+  readonly listed: ListedFragment;
+  readonly when: When;
+  readonly openFence: Span | undefined;
+  /** Each file that it includes, at any depth, and the first place that does. */
+  readonly includes: ReadonlyMap<Fragment, Span>;
+}
+
+/** A tool or a reminder as the manifest declares it, before any agent's vars are filled in. */
+export interface Declared {
+  readonly ref: SourceRef;
+  readonly at: Span;
+  readonly content: Fragment;
+  readonly schema?: ToolDefinition['schema'];
+  readonly schemaFile?: string | undefined;
+  readonly trigger?: Trigger | undefined;
+}
+
+export interface Declarations {
+  readonly tools: ReadonlyMap<string, Declared>;
+  readonly reminders: ReadonlyMap<string, Declared>;
+}
+
+/** A tool or a reminder that an agent can have, in the cases where `when` holds. */
+export interface Attachment extends MappedText {
+  readonly name: string;
+  readonly declared: Declared;
+  readonly when: When;
+  /** Of the text and, for a tool, its schema as compact JSON. */
+  readonly tokens: number;
+}
+
+/** What something shaped like a placeholder turns out to be. */
+export interface Reading {
+  readonly kind: 'placeholder' | 'text' | 'malformed' | 'ambiguous' | 'unknown' | 'undeclared';
+  /** The known name that an unknown one is nearest to. */
+  readonly meant?: string | undefined;
+}
+
+/** What looks meant as a placeholder, but stays as text. */
+export interface Unfilled extends Reading {
+  readonly node: PlaceholderNode;
+  readonly at: Span;
+}
+
+/** A fence that an include, a tool's description or a reminder leaves open. */
+export interface OpenFence {
+  readonly at: Span;
+  readonly followedBy?: Span;
+}
+
+/** An agent's text in every case that can occur, before it is written for any target. */
+export interface AgentText {
+  readonly agent: AgentSpec;
+  readonly space: FlagSpace;
+  readonly fragments: readonly ExpandedFragment[];
+  readonly tools: readonly Attachment[];
+  readonly reminders: readonly Attachment[];
+}
+
+export interface ExpandedAgent extends AgentText {
+  readonly linked: Linked;
+  /** Every text that was expanded for it: fragments, includes, titles, descriptions and reminders. */
+  readonly texts: ReadonlySet<Fragment>;
+  readonly unfilled: readonly Unfilled[];
+  readonly openFences: readonly OpenFence[];
+}
+
+export interface Cost {
+  readonly label: string;
+  readonly category: string;
+  readonly when: When;
+  /** With `reserved` included. */
+  readonly weight: number;
+  readonly reserved: number;
+}
+
+/** A budget, and the most that any target and any combination of flags uses of it. */
+export interface BudgetUse {
+  readonly category: string;
+  readonly limit: number;
+  readonly used: number;
+  readonly reserved: number;
+  readonly values: Case;
+  readonly costs: readonly Cost[];
+}
+
+export interface BuiltAgent extends ExpandedAgent {
+  readonly name: string;
+  /** system_prompt.md. */
+  readonly prompt: Prompt;
+  readonly tokens: number;
+  readonly weights: ReadonlyMap<ExpandedFragment, number>;
+  readonly budgets: readonly BudgetUse[];
+  /** system_prompt.md comes first. */
+  readonly outputs: readonly Output[];
+}

@@ -1,0 +1,49 @@
+import type { Problem } from '../../base/diagnostic.js';
+import type { Range, SourceFile, Span } from '../../base/source-file.js';
+import type { Field } from '../../base/yaml/field.js';
+import type { Requirement } from './manifest.js';
+import type { RootNode } from './tree.js';
+
+export interface Frontmatter {
+  readonly bodyStart: number;
+  /** All of it, other tools' keys too. */
+  readonly data: Field | undefined;
+  readonly section: string | undefined;
+  readonly category: string | undefined;
+  readonly requirements: readonly Requirement[];
+  /** Names that are never placeholders here, or true for no placeholders and no includes. */
+  readonly literal: ReadonlySet<string> | true;
+  readonly isJinja: boolean;
+}
+
+/** What can be known of a text without knowing the agent. */
+export interface Fragment extends Frontmatter {
+  readonly source: SourceFile;
+  readonly tree: RootNode;
+  readonly problems: readonly Problem[];
+  /** Whether the text was decoded from a YAML value or an XML element, and so is no slice of a file. */
+  readonly isSnippet: boolean;
+  /** Where a range of `source` stands in the file that the author edits. */
+  readonly spanOf: (range: Range) => Span;
+}
+
+/** One of the folders under `sources`. */
+export interface Layer {
+  /** From the manifest's folder. */
+  readonly path: string;
+  readonly realPath: string;
+}
+
+export interface SourceRef {
+  /** From `sources`, the same in every layer. */
+  readonly name: string;
+  /** From the manifest's folder. */
+  readonly path: string;
+  readonly realPath: string;
+  readonly layer: Layer;
+}
+
+export interface FragmentFile {
+  readonly ref: Omit<SourceRef, 'layer'>;
+  readonly fragment: Fragment;
+}

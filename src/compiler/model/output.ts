@@ -1,0 +1,50 @@
+import type { Span } from '../../base/source-file.js';
+import type { Field } from '../../base/yaml/field.js';
+import type { ExpandedFragment } from './agent.js';
+import type { MappedText, Segment } from './segments.js';
+import type { Target } from './target.js';
+
+export interface Destination {
+  /** From the manifest's folder. */
+  readonly path: string;
+  readonly realPath: string;
+  /** What in the manifest asks for it. */
+  readonly at: Span;
+}
+
+export interface PlacedTarget {
+  readonly name: string;
+  readonly target: Target;
+  readonly options: Field;
+  /** For each `path`: the main file, then its companions. */
+  readonly fileSets: readonly (readonly Destination[])[];
+}
+
+/** Where an agent's files go. This is settled before any source is read, so that no output is read as one. */
+export interface Layout {
+  readonly prompt: Destination | undefined;
+  readonly targets: readonly PlacedTarget[];
+}
+
+export interface PlacedFragment {
+  readonly fragment: ExpandedFragment;
+  /** Where the fragment starts in the prompt. */
+  readonly start: number;
+  /** The fragment and the separator or final newline after it. */
+  readonly text: string;
+}
+
+/** One prompt: the fragments whose conditions hold, joined. */
+export interface Prompt extends MappedText {
+  readonly placed: readonly PlacedFragment[];
+}
+
+export interface Output extends Destination {
+  readonly content: string;
+  /** Their texts, joined, are `content`. */
+  readonly segments: readonly Segment[];
+  /** Present if the content is only a block in a file of the user's. */
+  readonly managed?: { readonly maxBytes: number | undefined } | undefined;
+  /** The prompt that it holds, before any escapes. */
+  readonly prompt: Prompt;
+}

@@ -1,0 +1,57 @@
+import type { Severity } from '../../base/codes.js';
+import type { Problem } from '../../base/diagnostic.js';
+import type { BuiltAgent } from './agent.js';
+import type { Fragment } from './fragment.js';
+import type { Project } from './project.js';
+import type { Targets } from './target.js';
+
+/** A rule's problem. The compiler adds the rule's code, and its severity unless the finding has its own. */
+export type Finding = Omit<Problem, 'code'>;
+
+export type ReportFinding = (finding: Finding) => void;
+
+/** A small project. It runs as a test, and is shown in the manual. */
+export interface Example {
+  /** The fragment a.md, which the agent `a` lists unless `agent` has its own `fragments`. */
+  readonly text?: string;
+  /** More files, by their paths from the manifest's folder. */
+  readonly files?: Readonly<Record<string, string>>;
+  /** More YAML for the agent, and for the top of the manifest. */
+  readonly agent?: string;
+  readonly project?: string;
+}
+
+/** One kind of mistake, found by looking at what the compiler has made. */
+export interface Rule<Code extends string = string> {
+  readonly code: Code;
+  /** The manifest's `rules` can switch off or raise a warning, but not an error. */
+  readonly severity: Severity;
+  /** A warning that is off in a version 1 manifest, where it could fail someone's `--strict`. */
+  readonly isOptIn?: boolean;
+  /** One sentence for the table of codes. */
+  readonly summary: string;
+  /** Why it matters, and what does not count. */
+  readonly reason: string;
+  readonly bad: readonly Example[];
+  readonly good: readonly Example[];
+  /** Runs once for each text that an agent uses. Locate findings with `fragment.spanOf`. */
+  checkText?(fragment: Fragment, project: Project, report: ReportFinding): void;
+  checkAgent?(agent: BuiltAgent, project: Project, report: ReportFinding): void;
+  /** Runs only if all that the manifest names was found. */
+  checkProject?(whole: WholeProject, report: ReportFinding): void;
+}
+
+export interface WholeProject {
+  readonly project: Project;
+  readonly agents: readonly BuiltAgent[];
+  /** Every text that the manifest mentions, even behind a false flag or in an abstract agent. */
+  readonly texts: readonly Fragment[];
+  /** The real paths of the files that were read. */
+  readonly inputs: ReadonlySet<string>;
+}
+
+/** What the compiler is given, so that it knows no runtime and no rule by name. */
+export interface Extensions {
+  readonly targets: Targets;
+  readonly rules: readonly Rule[];
+}

@@ -1,0 +1,26 @@
+import { formatNumber, listOf, plural } from '../base/wording.js';
+import { describeCase, type Rule } from '../compiler/index.js';
+
+export const budgetExceeded: Rule<'budget-exceeded'> = {
+  code: 'budget-exceeded',
+  severity: 'error',
+  summary: 'A prompt or a category is over its budget in some case.',
+  reason:
+    "A budget holds for the worst combination of flags and targets, with each placeholder's `maxTokens` " +
+    'reserved. See [Budgets](checks.md#budgets).',
+  bad: [{ text: 'Read the code before you change it.\n', agent: 'budget: 5' }],
+  good: [{ text: 'Read the code before you change it.\n', agent: 'budget: 50' }],
+  checkAgent({ agent, budgets }, _project, report) {
+    for (const { category, limit, used, reserved, values, costs } of budgets.filter((use) => use.used > use.limit)) {
+      const largest = costs
+        .toSorted((a, b) => b.weight - a.weight)
+        .map(({ label, weight }) => `${label} (${formatNumber(weight)})`);
+      const reservation = reserved ? `; ${formatNumber(reserved)} are reserved by \`maxTokens\`` : '';
+      report({
+        at: agent.budgets.get(category)?.at,
+        message: `the ${category} budget of ${formatNumber(limit)} is exceeded: ${plural(used, 'token')}${describeCase(values)}${reservation}`,
+        help: `the largest: ${listOf(largest, 5)}\ncut ${plural(used - limit, 'token')}, or raise the budget`,
+      });
+    }
+  },
+};

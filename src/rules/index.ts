@@ -1,0 +1,44 @@
+import { budgetExceeded } from './budget-exceeded.js';
+import { cachePrefix } from './cache-prefix.js';
+import { conflictMarkers } from './conflict-markers.js';
+import { fenceUnclosed } from './fence-unclosed.js';
+import { fragmentUnused } from './fragment-unused.js';
+import { hiddenCharacter } from './hidden-character.js';
+import { indentedCode } from './indented-code.js';
+import { placeholderAmbiguous } from './placeholder-ambiguous.js';
+import { placeholderMalformed } from './placeholder-malformed.js';
+import { placeholderUndeclared } from './placeholder-undeclared.js';
+import { placeholderUnknown } from './placeholder-unknown.js';
+import { sectionDuplicate } from './section-duplicate.js';
+import { sectionMissing } from './section-missing.js';
+import { sectionOrder } from './section-order.js';
+import { sectionUnexpected } from './section-unexpected.js';
+import { textDuplicate } from './text-duplicate.js';
+import { varUnused } from './var-unused.js';
+
+/** The codes, the manifest's schema and docs/diagnostics.md are all made from this list. */
+export const RULES = [
+  conflictMarkers,
+  placeholderUnknown,
+  placeholderMalformed,
+  placeholderAmbiguous,
+  placeholderUndeclared,
+  fenceUnclosed,
+  hiddenCharacter,
+  indentedCode,
+  sectionMissing,
+  sectionOrder,
+  sectionDuplicate,
+  sectionUnexpected,
+  budgetExceeded,
+  textDuplicate,
+  cachePrefix,
+  fragmentUnused,
+  varUnused,
+] as const;
+
+declare module '../base/codes.js' {
+  interface RuleCodes extends Record<(typeof RULES)[number]['code'], true> {}
+}
+
+export type { DiagnosticCode } from '../base/codes.js';
