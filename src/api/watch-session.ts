@@ -194,7 +194,7 @@ export class WatchSession {
     this.#builtFiles = outputs ? [workspace.lockPath, ...outputs.map(({ realPath }) => realPath)] : [];
 
     const { folder } = workspace.place;
-    const layers = context?.compilation.project?.sources.tree.layers ?? [];
+    const layers = context?.compilation.project?.layers ?? [];
     const faulty = result.ok ? [] : result.diagnostics.flatMap(({ file }) => (file && files.writablePath(file)) || []);
     const paths = [
       ...files.inputs,

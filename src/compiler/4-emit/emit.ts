@@ -60,7 +60,12 @@ export function emitSystemPrompt({ fragments, agent, space }: AgentText, file: D
 }
 
 /** Writes an agent for one target. */
-export function emit(text: AgentText, placed: PlacedTarget, { exists }: Project, report: Report): Emitted {
+export function emit(
+  text: AgentText,
+  placed: PlacedTarget,
+  { exists, manifest: { features } }: Project,
+  report: Report,
+): Emitted {
   const { agent, space } = text;
   const { name, target, options } = placed;
   const reachable = forTarget(text.fragments, name);
@@ -80,7 +85,18 @@ export function emit(text: AgentText, placed: PlacedTarget, { exists }: Project,
   const prompt = fold(fragments, agent, space);
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
-    const contents = target.write({ agent, options, path, prompt, fragments, tools, reminders, exists, report });
+    const contents = target.write({
+      agent,
+      features,
+      options,
+      path,
+      prompt,
+      fragments,
+      tools,
+      reminders,
+      exists,
+      report,
+    });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
       const segments = contents[index] ?? [];

@@ -19,8 +19,9 @@ function reportAs({ code, severity }: Rule, report: Report): ReportFinding {
 }
 
 /** Rules that were always on still run when switched off, since their graver findings are errors. */
-function rulesFor({ rules: levels }: Manifest, { context }: CompileRun): readonly Rule[] {
-  return context.rules.filter(({ code, isOptIn }) => !isOptIn || (levels.get(code) ?? 'off') !== 'off');
+function rulesFor({ rules: levels, features }: Manifest, { context }: CompileRun): readonly Rule[] {
+  const usual = features.hasOptInRules ? 'warning' : 'off';
+  return context.rules.filter(({ code, isOptIn }) => !isOptIn || (levels.get(code) ?? usual) !== 'off');
 }
 
 /** A text that many agents share is checked once. */

@@ -4,6 +4,7 @@ import type { Field } from '../../base/yaml/field.js';
 import type { FlagValue, Trigger } from '../../runtime/format.js';
 import type { TokenizerName } from '../tokens/tokenizer.js';
 import type { Advice } from './advice.js';
+import type { Features } from './features.js';
 import type { Spelling } from './spellings.js';
 import type { Targets } from './target.js';
 
@@ -102,6 +103,7 @@ export interface Manifest {
   /** Those that it may name. */
   readonly targets: Targets;
   readonly advice: Advice;
+  readonly features: Features;
   /** False if faulty parts were dropped, so that something may seem absent which is only misspelt. */
   readonly isComplete: boolean;
   /** Empty if `sources` is left to its default. */

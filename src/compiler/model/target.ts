@@ -3,6 +3,7 @@ import type { Field } from '../../base/yaml/field.js';
 import { optional, type Schema } from '../../base/yaml/shapes.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
 import type { Attachment, ExpandedFragment } from './agent.js';
+import type { Features } from './features.js';
 import type { AgentSpec, Placeholder } from './manifest.js';
 import type { Prompt } from './output.js';
 import type { Segment } from './segments.js';
@@ -23,6 +24,7 @@ export function schemasOf(options: Options): Record<string, Schema> {
 
 export interface TargetContext {
   readonly agent: AgentSpec;
+  readonly features: Features;
   /** Validated. */
   readonly options: Field;
   /** The main file, from the manifest's folder. */

@@ -17,7 +17,7 @@ unknown keys name the nearest, and the rest is still checked:
   says: ["did you mean `vars`?", "did you mean `fragments`?", "did you mean `path`?"]
 wrong values are located:
   agent: "trim: maybe\nbudget: -1\nspelling: '[[NAME]]'\ntargets: [claude]"
-  project: "tokenizer: o200k\nversion: 2\nrules: { placeholder-unknown: off }"
+  project: "tokenizer: o200k\nversion: 3\nrules: { placeholder-unknown: off }"
   text: a
   diagnostics:
     - manifest-invalid manifest:4:11

@@ -129,10 +129,11 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
   const ruleLevel = optional(choice(['off', 'warning', 'error']));
   return keyed({
     version: optional(
-      v.literal(
-        1,
-        'this promptc reads only `version: 1`\nwrite it without quotes, or for a later version upgrade promptc',
+      v.picklist(
+        [1, 2],
+        'this promptc reads `version: 1` and `version: 2`\nwrite it without quotes, or for a later version upgrade promptc',
       ),
+      'Version 2 adds logic in fragments and more warnings. The default is 1.',
     ),
     sources: optional(texts, "The fragments' folder, or layers of them: a later layer's file replaces the same path."),
     outDir: optional(filledText, 'Where system_prompt.md files go. The default is dist.'),
