@@ -10,6 +10,7 @@ export const ERRORS = {
   'extends-cycle': 'Agents extend each other.',
   'flag-unknown': 'An undeclared flag, tool or target in a condition.',
   'placeholder-unsupported': 'A target has no variable for a placeholder, and it has no default.',
+  'section-duplicate': '`sections` lists a name twice.',
   'tool-invalid': 'Malformed XML or JSON Schema, or an empty description.',
   'target-invalid': 'An option, a name, a size or text that the runtime would reject or run.',
   'output-conflict': 'Two outputs in one place, or an output that is also an input.',

@@ -5,7 +5,7 @@ import type { Occurrence } from './shared/section-occurrences.js';
 export const sectionDuplicate: Rule<'section-duplicate'> = {
   code: 'section-duplicate',
   severity: 'error',
-  summary: 'A section starts twice in some case, or `sections` lists it twice.',
+  summary: 'A section starts twice in some case.',
   reason:
     'Two sections of one name are usually an override that was added instead of put in place. Neighbouring ' +
     'fragments of one section count as one.',

@@ -1,5 +1,5 @@
 import type { Problem } from '../../base/diagnostic.js';
-import type { Range, SourceFile, Span } from '../../base/source-file.js';
+import type { Located, Range, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { Requirement } from './manifest.js';
 import type { RootNode } from './tree.js';
@@ -14,6 +14,10 @@ export interface Frontmatter {
   /** Names that are never placeholders here, or true for no placeholders and no includes. */
   readonly literal: ReadonlySet<string> | true;
   readonly isJinja: boolean;
+  /** Whether tags are logic in code too. */
+  readonly hasLogicInCode: boolean;
+  /** The codes of the warnings that are allowed in this file. */
+  readonly allowed: readonly Located<string>[];
 }
 
 /** What can be known of a text without knowing the agent. */

@@ -18,6 +18,8 @@ export const NO_FRONTMATTER: Frontmatter = {
   requirements: [],
   literal: new Set(),
   isJinja: false,
+  hasLogicInCode: false,
+  allowed: [],
 };
 
 const settingsSchema = keyed({
@@ -26,7 +28,17 @@ const settingsSchema = keyed({
   ...conditionKeys,
   literal: optional(oneOrMany(filledText)),
   template: optional(choice(['jinja'])),
+  // Other tools' keys share the block, so promptc's newer ones stand under its name.
+  promptc: optional(
+    keyed({ logic: optional(choice(['prose', 'everywhere'])), allow: optional(oneOrMany(filledText)) }),
+  ),
 });
+
+/** Before the key was promptc's it was free for anything, and a block with none of its keys still is. */
+function isOwnBlock(node: YamlNode): boolean {
+  const isOwn = (text: string): boolean => ['logic', 'allow'].some((key) => withinEdits(text, key, 1));
+  return node.kind === 'map' && node.pairs.some(({ key }) => isOwn(key.text));
+}
 
 function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNode | undefined } {
   const { root, problems } = parseLooseYaml(yaml);
@@ -37,7 +49,7 @@ function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNod
   }
   const own = root.pairs
     .map(({ key, value }) => ({ key: { ...key, text: key.text.toLowerCase() }, value }))
-    .filter(({ key }) => OWN_KEYS.includes(key.text));
+    .filter(({ key, value }) => OWN_KEYS.includes(key.text) || (key.text === 'promptc' && isOwnBlock(value)));
   const misspelt = root.pairs.flatMap(({ key: { text, start, end } }): YamlProblem[] => {
     const meant = OWN_KEYS.find(
       (name) => withinEdits(text, name, 1) && name !== text.toLowerCase() && `${name}s` !== text,
@@ -65,6 +77,7 @@ export function readFrontmatter(source: SourceFile, ask: Ask, report: Report): F
   if (!parsed.root || !parsed.settings) return { ...NO_FRONTMATTER, bodyStart };
 
   const settings = new Field(parsed.settings, source);
+  const own = settings.get('promptc');
   const isAllLiteral = parseBoolean(settings.get('literal')?.text ?? '');
   return {
     bodyStart,
@@ -74,5 +87,7 @@ export function readFrontmatter(source: SourceFile, ask: Ask, report: Report): F
     requirements: readRequirements(settings),
     literal: isAllLiteral || new Set(isAllLiteral === false ? [] : settings.itemsOf('literal').map(({ text }) => text)),
     isJinja: settings.get('template') !== undefined,
+    hasLogicInCode: own?.get('logic')?.text === 'everywhere',
+    allowed: own?.itemsOf('allow').map(({ located }) => located) ?? [],
   };
 }

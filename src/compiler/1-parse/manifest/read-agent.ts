@@ -81,7 +81,6 @@ function readSections(items: readonly Field[], report: Report): SectionRule[] {
     else {
       report({
         code: 'section-duplicate',
-        severity: 'error',
         at,
         message: `the section \`${rule.name}\` is listed twice`,
         related: [{ at: first.at, message: 'first listed here' }],
