@@ -1,3 +1,4 @@
+// The pipeline: discover the originals, read them, place them in the project, and prove the result by compiling it.
 import { resolve } from 'node:path';
 import { decodeSource } from '../base/decode.js';
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
@@ -10,68 +11,24 @@ import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
 import { reportYamlProblems } from '../base/yaml/tree.js';
 import { BUILT_IN } from '../built-in.js';
-import { type Compilation, type CompileInput, compileProject } from '../compiler/index.js';
+import { type Compilation, compileProject } from '../compiler/index.js';
 import { type LockedFile, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/ownership.js';
 import { readLock, type StoredLock } from '../snapshot/read-lock.js';
 import { discover } from './discover/discover.js';
-import type { IgnoredByGit } from './discover/private-files.js';
-import { agentEntries } from './place/agent-entries.js';
+import { additionsFor } from './place/additions.js';
 import { type Placement, placeAgents, rootAbove } from './place/agents.js';
-import { declarePlaceholders } from './place/declare-placeholders.js';
-import { draftAgents } from './place/draft-agents.js';
 import { type ExistingProject, existingProject, ruleLevelsIn } from './place/existing-project.js';
-import { contentOf, placeFragments } from './place/fragments.js';
-import { withEntries } from './place/manifest-text.js';
+import { contentOf } from './place/fragments.js';
+import type { ImportInput, ImportPlan } from './plan.js';
 import { overlay } from './prove/overlay.js';
 import { relocate } from './prove/relocate.js';
 import { checkDependents, replacedFiles } from './prove/replaced-files.js';
-import { proveAgent, proveUnchanged } from './prove/same-text.js';
+import { proveSameText } from './prove/same-text.js';
 import type { Original, Skipped } from './read/original.js';
 import { Reader } from './read/reader.js';
 
-export const YAML_FILE: RegExp = /\.ya?ml$/i;
-
-export interface ImportInput {
-  readonly host: Host;
-  /** Absolute. */
-  readonly paths: readonly string[];
-  readonly manifestName: string;
-  /** What a new manifest starts with. */
-  readonly manifestHead: string;
-  readonly lockName: string;
-  readonly lock: string | undefined;
-  readonly strict: boolean;
-  readonly ignoredByGit: IgnoredByGit;
-  readonly tokenizer: CompileInput['tokenizer'];
-  readonly onProgress: (activity: string) => void;
-}
-
-export interface ImportedAgent {
-  readonly name: string;
-  readonly from: string;
-  readonly target: string | null;
-  readonly fragments: readonly string[];
-}
-
-/** Paths are from the manifest's folder. */
-export interface ImportSummary {
-  readonly imported: readonly ImportedAgent[];
-  readonly skipped: readonly Skipped[];
-  /** The new fragments that several agents list. */
-  readonly shared: readonly string[];
-  /** The placeholders that were declared. */
-  readonly placeholders: readonly string[];
-  /** The originals that the next build backs up and replaces. */
-  readonly replaces: readonly string[];
-}
-
-export interface ImportPlan extends ImportSummary {
-  readonly ok: boolean;
-  readonly diagnostics: readonly Diagnostic[];
-  /** By real path. The manifest is last, so that an interrupted import leaves a project that still builds. */
-  readonly writes: ReadonlyMap<string, string>;
-}
+export type { ImportPlan, ImportSummary } from './plan.js';
 
 const NOTHING = { imported: [], skipped: [], shared: [], placeholders: [], replaces: [], writes: new Map() };
 
@@ -159,39 +116,28 @@ class Importer {
     manifestText: string,
   ): ImportPlan {
     const { host, manifestName, onProgress } = this.#input;
-    const { report } = this.#problems;
     const reader = this.#reader;
-    const declarations = declarePlaceholders(
-      placement.agents.map(({ original }) => original),
-      existing,
+    const { agents, fragments, placeholders, manifest } = additionsFor(
+      { existing, placement, reader },
+      manifestText,
+      onProgress,
     );
-    const agents = draftAgents(placement.agents, [...declarations.keys()], existing, onProgress);
-    const fragments = placeFragments(agents, existing, reader);
-    const entries = agentEntries(agents, fragments, { existing, placement, reader });
-    const manifest = withEntries(withEntries(manifestText, 'placeholders', declarations, ''), 'agents', entries, '\n');
+    const names = new Set(agents.map(({ name }) => name));
     const manifestWrite = [this.#writablePath(manifestName), manifest] as const;
-    const fragmentWrites = fragments.created.map(
-      ({ path, draft }) => [this.#writablePath(path), contentOf(draft)] as const,
-    );
+    const fragmentWrites = fragments.map(({ path, draft }) => [this.#writablePath(path), contentOf(draft)] as const);
     if (this.#hasFailed) return this.#stop(placement.skipped);
 
     const after = this.#compile(overlay(host, new Map([...fragmentWrites, manifestWrite])));
     // Warnings that the project had before the import are left out.
     const compiled = after.problems
       .diagnostics()
-      .filter(({ severity, agents: reached }) => severity === 'error' || reached.some((name) => entries.has(name)));
-    const fail = (): ImportPlan => this.#stop(placement.skipped, relocate(compiled, fragments.created, agents));
+      .filter(({ severity, agents: reached }) => severity === 'error' || reached.some((name) => names.has(name)));
+    const fail = (): ImportPlan => this.#stop(placement.skipped, relocate(compiled, fragments, agents));
     if (hasErrors(compiled)) return fail();
 
     const built = new Map(after.agents.map((agent) => [agent.name, agent]));
-    for (const { name, original } of agents) {
-      const agent = built.get(name);
-      const message = `the agent \`${name}\` could not be added to ${manifestName}`;
-      if (agent) proveAgent(original, agent, report);
-      else report({ code: 'import-mismatch', at: manifestName, message, help: 'write `agents` as a plain block' });
-    }
-    for (const before of existing.agents) proveUnchanged(before, built.get(before.name), report);
-    const added = after.agents.filter(({ name }) => entries.has(name));
+    proveSameText(agents, existing.agents, built, manifestName, reader.report);
+    const added = after.agents.filter(({ name }) => names.has(name));
     const inTheWay = replacedFiles(added, originals, filesInLock(this.#stored), reader);
     const replaced = inTheWay.filter(({ isCurrent }) => !isCurrent);
     checkDependents(replaced, originals, reader);
@@ -209,8 +155,8 @@ class Importer {
         fragments: built.get(name)?.linked.list.map(({ ref }) => ref.path) ?? [],
       })),
       skipped: placement.skipped,
-      shared: fragments.created.filter(({ isShared }) => isShared).map(({ path }) => path),
-      placeholders: [...declarations.keys()],
+      shared: fragments.filter(({ isShared }) => isShared).map(({ path }) => path),
+      placeholders: [...placeholders.keys()],
       replaces: replaced.map(({ path }) => path),
     };
   }

@@ -1,7 +1,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import { lineAt, lineEndAt, lineStartAt, type Span } from '../../base/source-file.js';
 import type { BuiltAgent } from '../../compiler/index.js';
-import { expectedText } from '../place/agents.js';
+import { expectedText, type PlacedAgent } from '../place/agents.js';
 import { runtimeTokens } from '../place/tokenize.js';
 import type { Original } from '../read/original.js';
 import { trimmed } from '../read/split.js';
@@ -28,7 +28,7 @@ function placeOf(excerpt: string, { body, path }: Original): Span | string {
 }
 
 /** The agent must give the original's text, and leave to the runtime exactly what the original did. */
-export function proveAgent(original: Original, { name, prompt }: BuiltAgent, report: Report): void {
+function proveAgent(original: Original, { name, prompt }: BuiltAgent, report: Report): void {
   const [expected, actual] = [expectedText(original), trimmed(prompt.text)];
   const offset = firstDifference(expected, actual);
   if (offset !== undefined) {
@@ -52,7 +52,7 @@ export function proveAgent(original: Original, { name, prompt }: BuiltAgent, rep
   });
 }
 
-export function proveUnchanged(before: BuiltAgent, after: BuiltAgent | undefined, report: Report): void {
+function proveUnchanged(before: BuiltAgent, after: BuiltAgent | undefined, report: Report): void {
   const changed = before.outputs.find(({ content }, index) => after?.outputs[index]?.content !== content);
   if (!changed) return;
   report({
@@ -61,4 +61,21 @@ export function proveUnchanged(before: BuiltAgent, after: BuiltAgent | undefined
     message: `the import would change ${changed.path}, which the agent \`${before.name}\` builds`,
     help: "narrow the agent's globs, or list under `literal` a name that the import declares",
   });
+}
+
+/** Each new agent must give its original's text, and each agent from `before` its own. `built` is by name. */
+export function proveSameText(
+  added: readonly PlacedAgent[],
+  before: readonly BuiltAgent[],
+  built: ReadonlyMap<string, BuiltAgent>,
+  manifestName: string,
+  report: Report,
+): void {
+  for (const { name, original } of added) {
+    const agent = built.get(name);
+    const message = `the agent \`${name}\` could not be added to ${manifestName}`;
+    if (agent) proveAgent(original, agent, report);
+    else report({ code: 'import-mismatch', at: manifestName, message, help: 'write `agents` as a plain block' });
+  }
+  for (const agent of before) proveUnchanged(agent, built.get(agent.name), report);
 }
