@@ -1,7 +1,7 @@
 import type { Data } from '../../targets/shared/reading.js';
 import type { Original } from '../read/original.js';
 import type { ExistingProject } from './existing-project.js';
-import { type Candidate, candidatesIn, isQuietText, readingOf, withNames } from './marks.js';
+import { type Candidate, candidatesIn, isQuietText, staysText, withNames } from './marks.js';
 import { isTemplate, runtimeTokens } from './tokenize.js';
 
 /** In code, or spelled as the shell does, an unknown name is more likely an example than a gap to fill. */
@@ -16,7 +16,7 @@ function changesExistingText(name: string, { candidates, vocabulary }: ExistingP
   const withName = withNames(vocabulary, [name]);
   return candidates.some(
     (other) =>
-      (readingOf(other, vocabulary).kind === 'text' && readingOf(other, withName).kind !== 'text') ||
+      (staysText(other, vocabulary) && !staysText(other, withName)) ||
       (isQuietText(other, vocabulary) && !isQuietText(other, withName)),
   );
 }

@@ -53,6 +53,11 @@ export function readingOf(candidate: Candidate, vocabulary: Vocabulary): Reading
   return recognize(candidate, vocabulary);
 }
 
+/** Whether the compiler would leave it as text, with a warning or without. */
+export function staysText(candidate: Candidate, vocabulary: Vocabulary): boolean {
+  return ['text', 'undeclared', 'ambiguous'].includes(recognize(candidate, vocabulary).kind);
+}
+
 /** Whether the compiler would leave it as text and report nothing. */
 export function isQuietText(candidate: Candidate, vocabulary: Vocabulary): boolean {
   return recognize(candidate, vocabulary).kind === 'text';
