@@ -56,7 +56,9 @@ function cut(segment: Segment, start: number, end: number): Segment {
   const text = segment.text.slice(from, end);
   if (segment.kind !== 'text' && segment.kind !== 'jinja') return { ...segment, text };
   const { source, start: originStart } = segment.origin;
-  return { ...segment, text, origin: { source, start: originStart + from, end: originStart + from + text.length } };
+  const origin = { source, start: originStart + from, end: originStart + from + text.length };
+  // Spelt out, since a JSON string is cut at every line and a spread costs several times as much.
+  return { kind: segment.kind, text, origin, includedAt: segment.includedAt };
 }
 
 /** An empty span touches what it stands in or beside. */
