@@ -33,12 +33,19 @@ export function tooManyBytes(path: string, bytes: number, maxBytes: number, at: 
   };
 }
 
+/** An import of a file that is there is taken to be meant. Claude Code resolves it from the importing file. */
+function isProjectFile(imported: string, { path, exists }: TargetContext): boolean {
+  return !/^~?\//.test(imported) && exists(posix.join(posix.dirname(path), imported));
+}
+
 function checkForClaude(context: TargetContext): void {
   const { text } = context.prompt;
   const isCode = codeTest(text, outlineOf(text));
   const inProse = (pattern: RegExp): ReturnType<typeof rangesOf> =>
     rangesOf(text, pattern).filter(({ start }) => !isCode(start));
-  reportUnsafeText(context, inProse(/(?<!\S)@(?:\.{0,2}\/|~\/|\w)\S*/g), {
+  const imports = inProse(/(?<!\S)@(?:\.{0,2}\/|~\/|\w)\S*/g);
+  const doubtful = imports.filter(({ start, end }) => !isProjectFile(text.slice(start + 1, end), context));
+  reportUnsafeText(context, doubtful, {
     severity: 'warning',
     effect: (path) => `in CLAUDE.md, \`${path}\` imports the file of that name`,
     help: 'put it in backticks, unless that is what you want',

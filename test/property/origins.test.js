@@ -89,7 +89,7 @@ test.each([...TARGETS.keys()])('every byte that %s writes has a true origin', (n
         deepStrictEqual(join(output.segments), output.content);
         output.segments.forEach(assertTrueOrigin);
         assertLookupsAgree(output);
-        if (name === 'module') continue;
+        if (TARGETS.get(name).isRenderedLater) continue; // Their settings are not YAML.
         for (const { text, key } of output.segments.filter(({ kind }) => kind === 'setting'))
           deepStrictEqual(Object.keys(parse(text)), [key.at(-1)]);
       }
