@@ -4,6 +4,7 @@ import { suggest } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import type { Field } from '../../../base/yaml/field.js';
 import type { YamlNode, YamlPair } from '../../../base/yaml/tree.js';
+import type { Targets } from '../../model/target.js';
 
 const APPENDED_KEYS = ['fragments', 'omit'];
 
@@ -29,23 +30,27 @@ function expandShorthand(field: Field): YamlNode {
   return mapOf(pairs, node);
 }
 
-function merge(parent: YamlNode | undefined, child: YamlNode, appendedKeys: readonly string[] = []): YamlNode {
+/** `path` holds the keys from the agent down to these nodes. */
+function merge(parent: YamlNode | undefined, child: YamlNode, path: readonly string[], targets: Targets): YamlNode {
   if (child.kind !== 'map') return child;
   const pairs = new Map(parent?.kind === 'map' ? parent.pairs.map((pair) => [pair.key.text, pair]) : []);
   for (const { key, value } of child.pairs) {
     const inherited = pairs.get(key.text)?.value;
     if (inherited && value.kind === 'scalar' && value.value === null && value.text !== '') {
       pairs.delete(key.text);
-    } else if (appendedKeys.includes(key.text) && inherited?.kind === 'list') {
+    } else if (!path.length && APPENDED_KEYS.includes(key.text) && inherited?.kind === 'list') {
       pairs.set(key.text, {
         key,
         value: { ...inherited, items: inherited.items.concat(value.kind === 'list' ? value.items : []) },
       });
     } else {
-      pairs.set(key.text, { key, value: merge(inherited, value) });
+      pairs.set(key.text, { key, value: merge(inherited, value, [...path, key.text], targets) });
     }
   }
-  return mapOf([...pairs.values()], child);
+  const merged = mapOf([...pairs.values()], child);
+  const [top, target = '', option = ''] = path;
+  const reorder = top === 'targets' && path.length === 3 ? targets.get(target)?.options[option]?.reorder : undefined;
+  return parent && reorder ? reorder(merged, parent, child) : merged;
 }
 
 /** The agent's ancestors and then itself, or nothing if the chain is broken. */
@@ -81,7 +86,12 @@ function lineageOf(agent: Field, agents: ReadonlyMap<string, Field>, report: Rep
 }
 
 /** The agent with all that it inherits merged in. */
-export function inherit(agent: Field, agents: ReadonlyMap<string, Field>, report: Report): Field | undefined {
+export function inherit(
+  agent: Field,
+  agents: ReadonlyMap<string, Field>,
+  targets: Targets,
+  report: Report,
+): Field | undefined {
   const merged = lineageOf(agent, agents, report)?.reduce(
     (parent: YamlNode, own) => {
       const pairs = own.node.kind === 'map' ? own.node.pairs : [];
@@ -89,7 +99,7 @@ export function inherit(agent: Field, agents: ReadonlyMap<string, Field>, report
       const expanded = pairs
         .map(({ key, value }, index) => ({ key, value: fields[index] ? expandShorthand(fields[index]) : value }))
         .filter(({ key }) => own === agent || key.text !== 'abstract');
-      return merge(parent, mapOf(expanded, own.node), APPENDED_KEYS);
+      return merge(parent, mapOf(expanded, own.node), [], targets);
     },
     mapOf([], agent.node),
   );

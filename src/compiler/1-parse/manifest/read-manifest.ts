@@ -57,7 +57,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
   };
   const written = mapOf('agents', (agent) => agent);
   const agents = [...written.values()]
-    .flatMap((agent) => inherit(agent, written, report) ?? [])
+    .flatMap((agent) => inherit(agent, written, targets, report) ?? [])
     .map((agent) => readAgent(agent, project, report));
 
   return {

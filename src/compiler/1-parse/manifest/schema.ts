@@ -4,6 +4,7 @@ import {
   anything,
   choice,
   either,
+  filePath,
   filledText,
   keyed,
   named,
@@ -37,9 +38,9 @@ const texts = oneOrMany(filledText);
 const vars = named(v.nullable(text), placeholderNames);
 
 const entry = either('a path or a map', {
-  scalar: filledText,
+  scalar: filePath,
   map: keyed({
-    path: filledText,
+    path: filePath,
     ...conditionKeys,
     optional: optional(yesOrNo, 'Allow the path or glob to match nothing.'),
     title: optional(filledText, 'Put this level 2 heading above the entry.'),
@@ -116,13 +117,13 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     }),
   });
   const tool = either('a path or a map', {
-    scalar: filledText,
-    map: keyed({ description: filledText, schema: optional(filledText, 'A JSON Schema file for its input.') }),
+    scalar: filePath,
+    map: keyed({ description: filePath, schema: optional(filePath, 'A JSON Schema file for its input.') }),
   });
   const reminder = either('a path or a map', {
-    scalar: filledText,
+    scalar: filePath,
     map: keyed({
-      path: filledText,
+      path: filePath,
       trigger: optional(trigger, 'When it is due. Without one it is asked for by name.'),
     }),
   });
@@ -135,9 +136,12 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
       ),
       'Version 2 adds logic in fragments and more warnings. The default is 1.',
     ),
-    sources: optional(texts, "The fragments' folder, or layers of them: a later layer's file replaces the same path."),
-    outDir: optional(filledText, 'Where system_prompt.md files go. The default is dist.'),
-    root: optional(filledText, "Where targets' files go. The default is the manifest's folder."),
+    sources: optional(
+      oneOrMany(filePath),
+      "The fragments' folder, or layers of them: a later layer's file replaces the same path.",
+    ),
+    outDir: optional(filePath, 'Where system_prompt.md files go. The default is dist.'),
+    root: optional(filePath, "Where targets' files go. The default is the manifest's folder."),
     vars: optional(vars, 'Values filled in at build time.'),
     placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
     literal: optional(texts, 'Names that are never placeholders.'),
