@@ -4,6 +4,7 @@ import { isFatal } from '../base/codes.js';
 import { relativePath } from '../base/files/paths.js';
 import { workTreeOf } from '../io/disk-host.js';
 import { findManifest } from '../io/find-manifest.js';
+import { formatBackups } from '../report/backups.js';
 import { formatChanges } from '../report/changes.js';
 import { printable, type Style, styleWith } from '../report/style.js';
 import type { Result } from '../snapshot/result.js';
@@ -99,7 +100,7 @@ export class Terminal {
     else if (!this.isQuiet) write(STDOUT, formatChanges(result, style));
     const shown = (path: string): string => printable(style.pathOf(path));
     if (!this.isQuiet) write(STDOUT, removed.map((path) => `Removed ${shown(path)}\n`).join(''));
-    write(STDOUT, backups.map(({ path, copy }) => `Saved a copy of ${shown(path)} as ${shown(copy)}\n`).join(''));
+    write(STDOUT, formatBackups(backups, style));
 
     if (diagnostics.length) {
       const { formatDiagnostics, countDiagnostics } = await import('../report/diagnostics.js');

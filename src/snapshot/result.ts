@@ -52,8 +52,13 @@ export interface Result extends Comparison {
   readonly diagnostics: readonly Diagnostic[];
   readonly written: readonly string[];
   readonly removed: readonly string[];
-  /** Files that were replaced after a copy was saved. */
-  readonly backups: readonly { readonly path: string; readonly copy: string }[];
+  /** Files that were replaced or removed after a copy was saved. */
+  readonly backups: readonly {
+    readonly path: string;
+    readonly copy: string;
+    /** For an output that a git merge had changed: its lines that the new text lacks, such as edits made by hand. */
+    readonly droppedLines?: readonly string[];
+  }[];
   /** From `check`, if there are any: files that a build would change, but that are no drift since git ignores them. */
   readonly staleIgnored?: readonly string[];
 }
