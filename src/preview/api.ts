@@ -1,6 +1,7 @@
 // What the server sends and the page shows.
 
 import type { Diagnostic } from '../base/diagnostic.js';
+import type { Position } from '../base/source-file.js';
 import type { Segment } from '../compiler/index.js';
 import type { Explanation } from '../report/explain/explain.js';
 import type { FlagValue } from '../runtime/format.js';
@@ -8,6 +9,9 @@ import type { AgentReport, Change, Edit, Status } from '../snapshot/result.js';
 
 /** A run-time flag's name follows this in a query. */
 export const FLAG_PREFIX = 'flag.';
+
+/** How often the server shows open pages that it still runs. */
+export const HEARTBEAT_MS = 1000;
 
 /** A stretch of a list that may be too long to send whole. */
 export interface Slice<Item> {
@@ -27,24 +31,43 @@ export interface ProblemCounts {
 export interface AgentSummary extends ProblemCounts {
   readonly name: string;
   readonly status: Status;
-  readonly tokens: number;
+  /** Absent if an error stopped the agent's compilation. */
+  readonly tokens: number | undefined;
   readonly tokenDelta: number;
 }
 
 export interface Overview extends ProblemCounts {
   readonly project: string;
-  readonly state: 'building' | 'ok' | 'failed';
-  /** Of the last good build. */
+  /** The `file:` URL of the manifest's folder, which all paths start from. */
+  readonly folder: string;
+  /** With `stale`, the manifest cannot be read, and the views show the last one that could. */
+  readonly state: 'building' | 'ok' | 'failed' | 'stale';
+  /** The git operation that the watcher is waiting for. */
+  readonly waitingFor: string | undefined;
+  /** Whether an error concerns the whole project, so that no agent is known to be free of problems. */
+  readonly hasProjectError: boolean;
   readonly agents: readonly AgentSummary[];
+  readonly removedAgents: readonly string[];
 }
 
+export interface FilePosition extends Position {
+  readonly file: string;
+}
+
+export interface Source extends FilePosition {
+  /** The includes that brought the text in, innermost first. */
+  readonly includedAt: readonly FilePosition[];
+  /** Where a var gets its value. */
+  readonly definedAt?: FilePosition;
+}
+
+/** A sentence, or the part of one that has one source and stands on one line. */
 export interface Run {
   readonly kind: Segment['kind'];
   readonly text: string;
   /** Of a var or a placeholder. */
   readonly name?: string;
-  readonly file?: string;
-  readonly line?: number;
+  readonly source?: Source;
 }
 
 /** A fragment in the prompt. The runs of all blocks, joined, are the prompt. */
@@ -61,8 +84,22 @@ export interface Switch {
   readonly values: readonly FlagValue[];
 }
 
+/** A fragment or a tool that counts towards a budget. `tokens` includes `reserved`. */
+export interface BudgetItem {
+  readonly file: string;
+  readonly tokens: number;
+  readonly reserved: number;
+}
+
 /** `used` is the worst case, which the build checks, and `usedNow` is for the chosen flags and target. */
-export type Budget = Explanation['budgets'][number] & { readonly usedNow: number; readonly reservedNow: number };
+export type Budget = Explanation['budgets'][number] & {
+  readonly usedNow: number;
+  readonly reservedNow: number;
+  /** The switches that give the worst case, by their keys in a query. */
+  readonly worstSwitches: Readonly<Record<string, string>>;
+  /** What the worst case holds, largest first. It is empty unless the budget is exceeded. */
+  readonly toCut: readonly BudgetItem[];
+};
 
 export interface AgentView extends Omit<Explanation, 'sections' | 'budgets'> {
   readonly description: string | undefined;
@@ -77,9 +114,12 @@ export interface AgentView extends Omit<Explanation, 'sections' | 'budgets'> {
 
 export interface OutputFile {
   readonly path: string;
-  readonly content: string;
+  /** Their texts, joined, are the file's content. */
+  readonly runs: readonly Run[];
   /** The content is only promptc's block in a file of the user's. */
   readonly isManaged: boolean;
+  /** Whether the file holds this content now. */
+  readonly isOnDisk: boolean;
 }
 
 export interface Changes {
@@ -100,9 +140,11 @@ export interface UsageRow {
 export interface Usage {
   readonly agents: Slice<string>;
   readonly rows: Slice<UsageRow>;
+  /** False if errors may hide some uses. */
+  readonly isComplete: boolean;
 }
 
-/** The answer of `/api/NAME`, by name. `null` means that the last good build has no such agent. */
+/** The answer of `/api/NAME`, by name. `null` means that no such agent was compiled. */
 export interface Api {
   readonly overview: Overview;
   readonly problems: Slice<Diagnostic>;

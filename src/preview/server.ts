@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -6,6 +7,7 @@ import { Refusal } from '../base/diagnostic.js';
 import { messageOf } from '../base/wording.js';
 import { errorCode } from '../io/io-errors.js';
 import type { Result } from '../snapshot/result.js';
+import { HEARTBEAT_MS } from './api.js';
 import { Builds } from './builds.js';
 import { type Content, type Route, routesFor } from './routes.js';
 
@@ -19,20 +21,27 @@ const POLICY = [
   ...['script', 'style', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
   "base-uri 'none'",
   "form-action 'none'",
-  "frame-ancestors 'none'",
   "require-trusted-types-for 'script'",
 ];
 
 const HEADERS = {
   Allow: 'GET, HEAD',
   'Cache-Control': 'no-store',
-  'Content-Security-Policy': POLICY.join('; '),
   'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
 };
 
 const BUILD_EVENT = 'data: build\n\n';
+const HEARTBEAT_EVENT = 'data: alive\n\n';
+
+export interface PreviewOptions {
+  /** The manifest's folder. */
+  readonly folder: string;
+  readonly port: number;
+  /** Serves the page under a secret path, where an editor may frame it and a proxy may pass it on. */
+  readonly isEmbedded: boolean;
+}
 
 function send(response: ServerResponse, status: number, { type, body }: Content): void {
   const content = { 'Content-Type': `${type}; charset=utf-8`, 'Content-Length': Buffer.byteLength(body) };
@@ -59,32 +68,51 @@ export class PreviewServer {
   readonly #pages = new Set<ServerResponse>();
   readonly #http = createServer((request, response) => this.#answer(request, response));
 
-  private constructor(project: string) {
-    this.#builds = new Builds(project);
+  /** What every path starts with. Whoever knows it was told by the user, so it replaces the checks of host and frame. */
+  readonly #secretPath: string;
+  #heartbeat: NodeJS.Timeout | undefined;
+
+  private constructor({ folder, isEmbedded }: PreviewOptions) {
+    this.#secretPath = isEmbedded ? `/${randomBytes(16).toString('hex')}` : '';
+    this.#builds = new Builds(folder);
     this.#routes = routesFor(this.#builds);
   }
 
-  static async start(project: string, port: number): Promise<PreviewServer> {
-    const server = new PreviewServer(project);
+  static async start(options: PreviewOptions): Promise<PreviewServer> {
+    const { port } = options;
+    const server = new PreviewServer(options);
     try {
       await once(server.#http.listen(port, LOOPBACK), 'listening');
     } catch (error) {
       throw portRefusal(error, port);
     }
+    // A suspended process keeps its connections open, so only silence can tell a page that it is gone.
+    server.#heartbeat = setInterval(() => server.#tellPages(HEARTBEAT_EVENT), HEARTBEAT_MS).unref();
     return server;
   }
 
   get url(): string {
     const { address, port } = this.#http.address() as AddressInfo;
-    return `http://${address}:${port}/`;
+    return `http://${address}:${port}${this.#secretPath}/`;
   }
 
   show(result: Result, context: RunContext | undefined): void {
     this.#builds.record(result, context);
-    for (const page of this.#pages) page.write(BUILD_EVENT);
+    this.#tellPages(BUILD_EVENT);
+  }
+
+  /** Names the git operation that holds the watcher back, until the next build. */
+  showWaiting(operation: string | undefined): void {
+    this.#builds.waitingFor = operation;
+    this.#tellPages(BUILD_EVENT);
+  }
+
+  #tellPages(event: string): void {
+    for (const page of this.#pages) page.write(event);
   }
 
   async close(): Promise<void> {
+    clearInterval(this.#heartbeat);
     const closed = once(this.#http.close(), 'close');
     this.#http.closeAllConnections();
     await closed;
@@ -92,15 +120,18 @@ export class PreviewServer {
 
   #answer(request: IncomingMessage, response: ServerResponse): void {
     const { method, headers, url = '' } = request;
-    const [path = ''] = url.split('?', 1);
+    const [fullPath = ''] = url.split('?', 1);
+    const path = fullPath.startsWith(this.#secretPath) ? fullPath.slice(this.#secretPath.length) : '';
+    const isTrusted = Boolean(this.#secretPath && path);
     const route = this.#routes.get(path);
-    if (!LOOPBACK_HOST.test(headers.host ?? '')) refuse(response, 403, `Open the preview at ${LOOPBACK} or localhost.`);
+    response.setHeader('Content-Security-Policy', (isTrusted ? POLICY : [...POLICY, "frame-ancestors 'none'"]).join('; '));
+    if (!isTrusted && !LOOPBACK_HOST.test(headers.host ?? '')) refuse(response, 403, `Open the preview at ${LOOPBACK} or localhost.`);
     else if (method !== 'GET' && method !== 'HEAD') refuse(response, 405, 'The preview is read-only.');
     else if (path === '/events') this.#subscribe(request, response);
     else if (!route) refuse(response, 404, 'There is no such page.');
     else {
       try {
-        send(response, 200, route(new URLSearchParams(url.slice(path.length))));
+        send(response, 200, route(new URLSearchParams(url.slice(fullPath.length))));
       } catch (error) {
         // A view that fails must not end the watch. The page shows the reason.
         refuse(response, 500, messageOf(error));

@@ -46,6 +46,8 @@ function update(node: Node, wanted: Node): void {
     if (node.nodeValue !== wanted.nodeValue) node.nodeValue = wanted.nodeValue;
     return;
   }
+  // What the reader has unfolded stays so.
+  if (node instanceof HTMLDetailsElement) wanted.toggleAttribute('open', node.open);
   for (const name of node.getAttributeNames()) if (!wanted.hasAttribute(name)) node.removeAttribute(name);
   for (const { name, value } of wanted.attributes)
     if (node.getAttribute(name) !== value) setAttribute(node, name, value);

@@ -6,6 +6,10 @@ export type Loaded = Pick<Api, 'overview'> & {
   readonly [Name in Exclude<keyof Api, 'overview'>]: Api[Name] | undefined;
 } & { readonly place: Place; readonly view: View };
 
+export function hasFailed({ state }: Api['overview']): boolean {
+  return state === 'failed' || state === 'stale';
+}
+
 /** The server was reached, and could not answer. */
 export class ServerError extends Error {}
 
@@ -25,10 +29,12 @@ export async function load(signal: AbortSignal): Promise<Loaded> {
   const view = viewOf(place);
   const scope = new URLSearchParams(place);
   if (view === 'changes') scope.delete('agent');
-  const showsProblems = overview.state === 'failed' || (overview.warnings > 0 && place.has('warnings'));
+  // The diff is that of the default flags, so the figures above it must be too.
+  const switched = view === 'diff' ? new URLSearchParams({ agent: place.get('agent') ?? '' }) : place;
+  const showsProblems = hasFailed(overview) || (overview.warnings > 0 && place.has('warnings'));
   const [problems, agent, files, changes, usage] = await Promise.all([
     showsProblems ? ask('problems', place, signal) : undefined,
-    isAgentView(view) ? ask('agent', place, signal) : undefined,
+    isAgentView(view) ? ask('agent', switched, signal) : undefined,
     view === 'files' ? ask('files', place, signal) : undefined,
     view === 'diff' || view === 'changes' ? ask('changes', scope, signal) : undefined,
     view === 'fragments' ? ask('usage', place, signal) : undefined,

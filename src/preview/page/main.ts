@@ -1,73 +1,119 @@
 import { followBuilds } from './connection.js';
 import { h, patch } from './dom.js';
+import { passLinkToEditor, setProjectFolder } from './editor.js';
 import { handleKey } from './keys.js';
-import { type Loaded, load, ServerError } from './load.js';
-import { settle } from './place.js';
+import { hasFailed, type Loaded, load, ServerError } from './load.js';
+import { isAgentView, settle } from './place.js';
+import { rememberScroll, restoreScroll } from './scroll.js';
 import { app, type Transient } from './views/app.js';
+import { sourceBar } from './views/source-bar.js';
+import { textOf } from './views/text.js';
 
 const COPY_NOTICE_MS = 1500;
 
 let loaded: Loaded | undefined;
-let transient: Transient = { trouble: undefined, copyOutcome: undefined };
+let transient: Transient = { trouble: undefined, copied: undefined };
 let loading: AbortController | undefined;
+let drawn: Promise<void> = Promise.resolve();
 let copyTimer: number | undefined;
+let sentence: HTMLElement | undefined;
 
-function draw(change: Partial<Transient>): void {
+/** Views with the same name share a scroll position. */
+function nameOf({ view, place }: Loaded): string {
+  const keys = [...(isAgentView(view) ? ['agent'] : []), ...(view === 'files' ? ['target'] : []), 'row', 'edit'];
+  return JSON.stringify([view, ...keys.map((key) => place.get(key))]);
+}
+
+/** Going from sentence to sentence should not redraw a long prompt. */
+function drawSourceBar(): void {
+  const bar = document.querySelector<HTMLElement>('.source-bar');
+  if (bar) patch(bar, sourceBar(sentence));
+}
+
+function draw(change: Partial<Transient>, next = loaded): void {
+  if (loaded) rememberScroll(nameOf(loaded));
+  loaded = next;
   transient = { ...transient, ...change };
-  patch(document.body, h('body', {}, app(loaded, transient)));
+  patch(document.body, h('body', {}, app(loaded, transient, sourceBar(sentence))));
+  // The sentence may have moved in its source, or be gone.
+  drawSourceBar();
+  if (loaded) restoreScroll(nameOf(loaded));
 }
 
 function showLoss(): void {
+  loading?.abort();
   draw({ trouble: 'Not connected; retrying' });
 }
 
-async function refresh(): Promise<void> {
-  // A slow answer must not replace a newer one.
-  loading?.abort();
-  loading = new AbortController();
-  const { signal } = loading;
-  const before = loaded;
+async function loadAndDraw(signal: AbortSignal): Promise<void> {
+  let next: Loaded;
   try {
-    loaded = await load(signal);
+    next = await load(signal);
   } catch (error) {
     if (error instanceof ServerError) draw({ trouble: `Cannot show this view: ${error.message}` });
     else if (!signal.aborted) showLoss();
     return;
   }
-  const { overview, view, place } = loaded;
-  draw({ trouble: undefined });
-  document.title = `${overview.state === 'failed' ? 'Failed · ' : ''}${overview.project} · promptc`;
-  if (before?.view !== view || before.place.get('agent') !== place.get('agent')) {
-    document.querySelector('.content')?.scrollTo(0, 0);
+  const { overview, place } = next;
+  const isOtherAgent = loaded?.place.get('agent') !== place.get('agent');
+  setProjectFolder(overview.folder);
+  draw({ trouble: undefined }, next);
+  document.title = `${hasFailed(overview) ? 'Failed · ' : ''}${overview.project} · promptc`;
+  if (isOtherAgent)
     document.querySelector('.agents [aria-current]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }
 }
 
-async function copy(text: string): Promise<void> {
-  const copyOutcome = await navigator.clipboard.writeText(text).then(
-    () => 'Copied',
-    () => 'Not allowed',
-  );
-  draw({ copyOutcome });
+function refresh(): void {
+  // A slow answer must not replace a newer one.
+  loading?.abort();
+  loading = new AbortController();
+  drawn = loadAndDraw(loading.signal);
+}
+
+/** Copies the file with this path or, for an empty path, the prompt. */
+async function copy(path: string): Promise<void> {
+  const runs = path
+    ? loaded?.files?.find((file) => file.path === path)?.runs
+    : loaded?.agent?.blocks.flatMap((block) => block.runs);
+  let outcome = 'Copied';
+  try {
+    await navigator.clipboard.writeText(textOf(runs));
+  } catch {
+    outcome = 'Not allowed';
+  }
+  draw({ copied: { path, outcome } });
   window.clearTimeout(copyTimer);
-  copyTimer = window.setTimeout(() => draw({ copyOutcome: undefined }), COPY_NOTICE_MS);
+  copyTimer = window.setTimeout(() => draw({ copied: undefined }), COPY_NOTICE_MS);
 }
 
 /** A control's name is its key in the address. */
 function handleInput({ target }: Event): void {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
   const isCheckbox = target instanceof HTMLInputElement && target.type === 'checkbox';
+  // Another filter makes another table, which starts on its first page.
+  if (target.name === 'file') settle({ row: '', column: '' });
   settle({ [target.name]: isCheckbox ? String(target.checked) : target.value });
-  void refresh();
+  refresh();
 }
 
-function handleClick({ target }: Event): void {
-  const runs = loaded?.agent?.blocks.flatMap((block) => block.runs);
-  if (runs && target instanceof Element && target.closest('.copy')) void copy(runs.map(({ text }) => text).join(''));
+function handleClick(event: MouseEvent): void {
+  const { target, ctrlKey, metaKey } = event;
+  if (!(target instanceof HTMLElement)) return;
+  if (target.dataset.copy !== undefined) void copy(target.dataset.copy);
+  else if ((ctrlKey || metaKey) && target.closest('.sentence'))
+    document.querySelector<HTMLElement>('.source-bar a')?.click();
+  else passLinkToEditor(event);
+}
+
+function handleFocus({ target }: Event): void {
+  if (!(target instanceof HTMLElement && target.matches('.sentence'))) return;
+  sentence = target;
+  drawSourceBar();
 }
 
 document.addEventListener('input', handleInput);
 document.addEventListener('click', handleClick);
-document.addEventListener('keydown', handleKey);
+document.addEventListener('focusin', handleFocus);
+document.addEventListener('keydown', (event) => handleKey(event, drawn));
 window.addEventListener('hashchange', refresh);
 followBuilds(refresh, showLoss);

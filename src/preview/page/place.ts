@@ -38,9 +38,10 @@ export function hrefToView(view: View, move: Move = {}): string {
   return hrefTo({ view, row: '', column: '', edit: '', ...move });
 }
 
-export function hrefToDefaultFlags(): string {
+/** Puts every flag back to its default, but for those in `move`. */
+export function hrefToFlags(move: Move = {}): string {
   const flags = [...currentPlace().keys()].filter((key) => key.startsWith(FLAG_PREFIX));
-  return hrefTo(Object.fromEntries(flags.map((key) => [key, ''])));
+  return hrefTo({ ...Object.fromEntries(flags.map((key) => [key, ''])), ...move });
 }
 
 /** Moves without a new entry in the history. */

@@ -1,38 +1,47 @@
 import { formatNumber } from '../../../base/wording.js';
-import type { AgentView, OutputFile } from '../../api.js';
+import type { AgentView } from '../../api.js';
 import { type Child, h } from '../dom.js';
-import type { Loaded } from '../load.js';
+import { hasFailed, type Loaded } from '../load.js';
 import { AGENT_VIEWS, hrefToView } from '../place.js';
 import { changes } from './changes.js';
 import { budgets, shares } from './charts.js';
+import { files } from './files.js';
+import { overruns } from './overruns.js';
 import { prompt } from './prompt.js';
-import { switches } from './switches.js';
+import { isSwitched, switches } from './switches.js';
 import { leftOut, tokens } from './tokens.js';
-import { chip, path, visible } from './widgets.js';
+import { type Copied, chip, copyButton } from './widgets.js';
 
 const TAB_LABELS = { prompt: 'Prompt', tokens: 'Tokens', diff: 'Diff', files: 'Files' };
 
-function outputFile(file: OutputFile): HTMLElement {
-  const note = file.isManaged && h('span.note', {}, 'only the block that promptc manages');
-  return h(
-    'article.panel',
-    { 'data-key': file.path },
-    h('header', {}, path(file.path), note),
-    h('pre', {}, visible(file.content)),
-  );
+function whyNotOnDisk({ overview }: Loaded, agent: AgentView): string {
+  if (isSwitched(agent)) return ', since a build takes the defaults';
+  return hasFailed(overview) ? ', since the build failed' : '';
 }
 
-function content(loaded: Loaded, agent: AgentView): Child {
+function content(loaded: Loaded, agent: AgentView, copied: Copied | undefined): Child {
   if (loaded.changes) return changes(loaded.changes);
-  if (loaded.files) return h('div.stack', {}, loaded.files.map(outputFile));
+  if (loaded.files) return files(loaded.files, whyNotOnDisk(loaded, agent), copied);
   if (loaded.view === 'tokens') return tokens(agent);
-  return h('div.beside', {}, prompt(agent), h('aside.rail', {}, shares(agent), budgets(agent), leftOut(agent)));
+  return h(
+    'div.beside.prompt-view',
+    {},
+    h('div.stack', {}, overruns(agent), prompt(agent)),
+    h('aside.rail', {}, shares(agent), budgets(agent), leftOut(agent)),
+  );
 }
 
-export function agentPage(loaded: Loaded, agent: AgentView, copyOutcome: string | undefined): Child {
-  const tabs = AGENT_VIEWS.map((view) =>
-    h('a', { href: hrefToView(view), 'aria-current': view === loaded.view && 'page' }, TAB_LABELS[view]),
+function stateChip({ overview }: Loaded): Child {
+  if (overview.state === 'stale') return chip('error', 'out of date');
+  return overview.state === 'failed' && chip('error', 'not built');
+}
+
+export function agentPage(loaded: Loaded, agent: AgentView, copied: Copied | undefined, sourceBar: Child): Child {
+  const { view, overview } = loaded;
+  const tabs = AGENT_VIEWS.map((each) =>
+    h('a', { href: hrefToView(each), 'aria-current': each === view && 'page' }, TAB_LABELS[each]),
   );
+  const isOtherCount = overview.agents.some(({ name, tokens }) => name === agent.agent && tokens !== agent.tokens);
   return [
     h(
       'header.head',
@@ -41,19 +50,21 @@ export function agentPage(loaded: Loaded, agent: AgentView, copyOutcome: string 
         'div.title',
         {},
         h('div.naming', {}, h('h1', {}, agent.agent), h('p', { title: agent.description }, agent.description)),
-        loaded.overview.state === 'failed' && chip('error', 'last good build'),
+        stateChip(loaded),
         h(
           'span.total',
           { title: `Counted with ${agent.tokenizer}` },
           h('strong', {}, formatNumber(agent.tokens)),
-          ' tokens',
+          isOtherCount ? ' tokens as switched' : ' tokens',
         ),
-        h('button.button.copy', { type: 'button', 'aria-live': 'polite' }, copyOutcome ?? 'Copy prompt'),
+        // Each file has its own button, since the prompt alone lacks the file's escapes.
+        view !== 'files' && copyButton('button.button.copy', '', 'Copy prompt', copied),
       ),
       h('nav.tabs', { 'aria-label': 'Views' }, tabs),
     ),
     // The diff covers every fragment that the agent can reach, so no switch bears on it.
-    !loaded.changes && switches(agent),
-    h('div.content', { tabindex: 0 }, content(loaded, agent)),
+    view !== 'diff' && switches(agent),
+    h('div.content', { tabindex: 0 }, content(loaded, agent, copied)),
+    (view === 'prompt' || view === 'files') && sourceBar,
   ];
 }

@@ -6,18 +6,21 @@ import { changes } from './changes.js';
 import { problems } from './problems.js';
 import { sidebar } from './sidebar.js';
 import { usage } from './usage.js';
-import { empty } from './widgets.js';
+import { type Copied, empty } from './widgets.js';
 
 /** State that belongs neither to the build nor to the address. */
 export interface Transient {
   readonly trouble: string | undefined;
-  readonly copyOutcome: string | undefined;
+  readonly copied: Copied | undefined;
 }
+
+const STATES = { building: 'Building', ok: 'Live', failed: 'Build failed', stale: 'Build failed' };
 
 function status(loaded: Loaded | undefined, { trouble }: Transient): HTMLElement {
   const state = loaded?.overview.state ?? 'building';
-  const text = trouble ?? { building: 'Building', ok: 'Live', failed: 'Build failed' }[state];
-  return h('span.status', { role: 'status', 'data-state': trouble ? 'trouble' : state }, text);
+  const operation = loaded?.overview.waitingFor;
+  const notice = trouble ?? (operation && `Waiting for git's ${operation}`);
+  return h('span.status', { role: 'status', 'data-state': notice ? 'trouble' : state }, notice ?? STATES[state]);
 }
 
 function projectPage(title: string, summary: string, content: Child): Child {
@@ -27,21 +30,31 @@ function projectPage(title: string, summary: string, content: Child): Child {
   ];
 }
 
-function page(loaded: Loaded, transient: Transient): Child {
-  const { overview, place, agent } = loaded;
+function missingAgent({ overview, place }: Loaded): HTMLElement {
+  const name = place.get('agent') ?? '';
+  if (overview.agents.some((agent) => agent.name === name))
+    return empty(`${name} cannot be compiled`, 'Mend the problems below and save.');
+  if (overview.removedAgents.includes(name))
+    return empty(`${name} was removed or renamed`, 'Choose an agent from the list.');
+  if (overview.hasProjectError) return empty('Nothing to show', 'Mend the problems below and save.');
+  return empty(`No agent ${name || 'yet'}`, 'Choose one from the list, or add it to the manifest.');
+}
+
+function page(loaded: Loaded, transient: Transient, sourceBar: Child): Child {
+  const { overview, agent } = loaded;
   if (overview.state === 'building') return empty('Building', 'The prompts appear when the first build ends.');
-  if (overview.state === 'failed' && !overview.agents.length)
-    return empty('No good build yet', 'Mend the problems below and save. The prompts then appear here.');
-  if (agent) return agentPage(loaded, agent, transient.copyOutcome);
-  if (loaded.usage) return projectPage('Fragments', 'Who uses what, the most shared first', usage(loaded.usage, place));
+  if (overview.state === 'stale' && !overview.agents.length)
+    return empty('The project cannot be read', 'Mend the problems below and save. The prompts then appear here.');
+  if (agent) return agentPage(loaded, agent, transient.copied, sourceBar);
+  if (loaded.usage) return projectPage('Fragments', 'Who uses what, the most shared first', usage(loaded.usage, loaded));
   if (loaded.view === 'changes' && loaded.changes) {
     const summary = `${plural(loaded.changes.agents.total, 'agent')} changed since watching began`;
     return projectPage('Changes', summary, changes(loaded.changes));
   }
-  return empty(`No agent ${place.get('agent') ?? 'yet'}`, 'Choose one from the list, or add it to the manifest.');
+  return missingAgent(loaded);
 }
 
-export function app(loaded: Loaded | undefined, transient: Transient): Child {
+export function app(loaded: Loaded | undefined, transient: Transient, sourceBar: Child): Child {
   return [
     h(
       'header.top',
@@ -51,6 +64,6 @@ export function app(loaded: Loaded | undefined, transient: Transient): Child {
       h('span.project', {}, loaded?.overview.project),
       status(loaded, transient),
     ),
-    loaded && [sidebar(loaded), h('main', {}, page(loaded, transient), problems(loaded))],
+    loaded && [sidebar(loaded, !transient.trouble), h('main', {}, page(loaded, transient, sourceBar), problems(loaded))],
   ];
 }

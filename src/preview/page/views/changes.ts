@@ -1,11 +1,9 @@
-import { formatDelta, listOf, plural } from '../../../base/wording.js';
+import { formatDelta, plural } from '../../../base/wording.js';
 import type { Edit, WordRun } from '../../../snapshot/result.js';
 import type { Changes } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { hrefToView } from '../place.js';
-import { changeChip, chip, empty, number, pager, path, visible } from './widgets.js';
-
-const MOST_NAMED = 6;
+import { changeChip, chip, empty, nameList, number, pager, sourceLink, visible } from './widgets.js';
 
 function words({ kind, text }: WordRun): Child {
   return kind === 'same' ? visible(text) : h(kind === 'added' ? 'ins' : 'del', {}, visible(text));
@@ -18,26 +16,23 @@ function edit({ file, line, heading, tokenDelta, agents, words: runs }: Edit): H
     h(
       'header',
       {},
-      path(`${file}:${line}`),
+      sourceLink({ file, line, column: 1 }),
       heading && h('span.note', {}, visible(heading)),
       chip('changed', `${formatDelta(tokenDelta)} ${Math.abs(tokenDelta) === 1 ? 'token' : 'tokens'}`),
     ),
     h('pre', {}, runs.map(words)),
-    h('footer.note', {}, `Reaches ${plural(agents.length, 'agent')}: ${listOf(agents, MOST_NAMED)}`),
+    h('footer.note', {}, `Reaches ${plural(agents.length, 'agent')}: `, nameList(agents)),
   );
 }
 
 function agentRow(agent: Changes['agents']['items'][number]): HTMLElement {
   const { name, status, tokens, previousTokens, unchangedTokens } = agent;
-  const fragments = listOf(
-    agent.changes.map(({ kind, section }) => `${section} ${kind}`),
-    MOST_NAMED,
-  );
+  const fragments = agent.changes.map(({ kind, section }) => `${section} ${kind}`);
   return h(
     'tr',
     { 'data-key': name },
-    h('th', { scope: 'row' }, h('a', { href: hrefToView('prompt', { agent: name }) }, name)),
-    h('td.note', {}, fragments || 'settings changed'),
+    h('th', { scope: 'row' }, status === 'removed' ? name : h('a', { href: hrefToView('prompt', { agent: name }) }, name)),
+    h('td.note', {}, fragments.length ? nameList(fragments) : 'settings changed'),
     number(tokens),
     h('td.number', {}, changeChip(status, tokens - previousTokens)),
     number(unchangedTokens),

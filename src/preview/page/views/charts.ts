@@ -2,7 +2,7 @@ import { formatNumber, plural } from '../../../base/wording.js';
 import type { AgentView, Budget } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { categoryColors } from './colors.js';
-import { card, percent } from './widgets.js';
+import { card, chip, percent } from './widgets.js';
 
 const TIGHT_SHARE = 0.9;
 
@@ -52,17 +52,20 @@ function budgetBar({ category, limit, used, usedNow, reservedNow, worstCase }: B
   ]
     .filter(Boolean)
     .join('; ');
+  const isOver = used > limit;
+  const scale = Math.max(used, usedNow, limit);
   return h(
     'div.budget',
-    { 'data-key': category, 'data-tight': used >= TIGHT_SHARE * limit, style: color, title: summary },
-    h('span.label', {}, category),
+    { 'data-key': category, 'data-tight': used >= TIGHT_SHARE * limit, 'data-over': usedNow > limit, style: color, title: summary },
+    h('span.label', {}, category, ' ', isOver && chip('error', `${formatNumber(used - limit)} over`)),
     h('span.count', {}, h('strong', {}, formatNumber(usedNow)), ` / ${formatNumber(limit)}`),
     h(
       'div.meter',
       { role: 'img', 'aria-label': summary },
-      h('span.used', { style: `width: ${percent(usedNow - reservedNow, limit)};` }),
-      h('span.reserved', { style: `width: ${percent(reservedNow, limit)};` }),
-      h('span.worst', { style: `width: ${percent(used - usedNow, limit)};` }),
+      h('span.used', { style: `width: ${percent(usedNow - reservedNow, scale)};` }),
+      h('span.reserved', { style: `width: ${percent(reservedNow, scale)};` }),
+      h('span.worst', { style: `width: ${percent(used - usedNow, scale)};` }),
+      isOver && h('span.excess', { style: `width: ${percent(used - limit, scale)};` }),
     ),
   );
 }

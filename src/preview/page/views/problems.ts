@@ -1,24 +1,25 @@
 import type { Diagnostic, SourceLocation } from '../../../base/diagnostic.js';
-import { listOf, plural } from '../../../base/wording.js';
+import { plural } from '../../../base/wording.js';
 import { type Child, h } from '../dom.js';
-import type { Loaded } from '../load.js';
+import { hasFailed, type Loaded } from '../load.js';
 import { hrefTo } from '../place.js';
-import { chip, pager, path, visible } from './widgets.js';
+import { chip, nameList, pager, sourceLink, visible } from './widgets.js';
 
-const MOST_NAMED = 6;
+const OUT_OF_DATE = 'The page shows the project as it was when it could last be read.';
+const NOT_BUILT = 'The page shows what could be compiled. No file was written.';
 
 /** Messages put names in backticks. */
 function prose(text: string): Child {
   return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? h('code', {}, visible(piece)) : visible(piece)));
 }
 
-function source({ file, line, column, excerpt }: Partial<SourceLocation>): Child {
+function source({ file, line = 1, column = 1, excerpt }: Partial<SourceLocation>): Child {
   const marked = excerpt && [
     visible(excerpt.text.slice(0, excerpt.start)),
     h('mark', {}, visible(excerpt.text.slice(excerpt.start, excerpt.end))),
     visible(excerpt.text.slice(excerpt.end)),
   ];
-  return file && h('div.source', {}, path(`${file}:${line}:${column}`), marked && h('pre', {}, marked));
+  return file && h('div.source', {}, sourceLink({ file, line, column }, `${file}:${line}:${column}`), marked && h('pre', {}, marked));
 }
 
 function problem(diagnostic: Diagnostic): HTMLElement {
@@ -30,7 +31,7 @@ function problem(diagnostic: Diagnostic): HTMLElement {
     source(diagnostic),
     related.map((other) => [h('p.note', {}, prose(other.message)), source(other)]),
     help && h('p.help', {}, prose(help)),
-    agents.length > 0 && h('p.note', {}, `Reaches ${listOf(agents, MOST_NAMED)}`),
+    agents.length > 0 && h('div.note', {}, 'Reaches ', nameList(agents)),
   );
 }
 
@@ -42,8 +43,8 @@ export function problems({ overview, problems: list }: Loaded): Child {
     warnings > 0 && chip('warning', plural(warnings, 'warning')),
   ];
   const action =
-    state === 'failed'
-      ? agents.length > 0 && h('span.note', {}, 'The page shows the last good build.')
+    hasFailed(overview)
+      ? agents.length > 0 && h('span.note', {}, state === 'stale' ? OUT_OF_DATE : NOT_BUILT)
       : h(
           'a',
           { href: hrefTo({ warnings: list ? '' : 'open' }), 'aria-expanded': String(Boolean(list)) },
@@ -53,7 +54,7 @@ export function problems({ overview, problems: list }: Loaded): Child {
     errors + warnings > 0 &&
     h(
       'section.problems',
-      { 'aria-label': 'Problems', 'data-state': state },
+      { 'aria-label': 'Problems', 'data-failed': hasFailed(overview) },
       h('header', {}, h('h2', {}, 'Problems'), counts, action, list && pager('problems', 'problem', list)),
       list && h('div.problem-list', { tabindex: 0 }, list.items.map(problem)),
     )

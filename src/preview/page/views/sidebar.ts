@@ -5,22 +5,35 @@ import type { Loaded } from '../load.js';
 import { hrefToView, isAgentView, type View } from '../place.js';
 import { changeChip, chip, search } from './widgets.js';
 
-function agentSummary({ name, status, tokens, tokenDelta, errors, warnings }: AgentSummary): Child {
-  const health = errors ? 'error' : warnings ? 'warning' : 'ok';
-  const label = { error: plural(errors, 'error'), warning: plural(warnings, 'warning'), ok: 'no problems' }[health];
+/** With `isCurrent` false, no agent is known to be free of problems. */
+function health({ errors, warnings }: AgentSummary, isCurrent: boolean): HTMLElement {
+  const dot = (kind: string, label: string): HTMLElement =>
+    h('span.health', { 'data-kind': kind, role: 'img', 'aria-label': label, title: label });
+  if (errors) return dot('error', plural(errors, 'error'));
+  if (!isCurrent) return dot('unknown', 'not fully checked');
+  return warnings ? dot('warning', plural(warnings, 'warning')) : dot('ok', 'no problems');
+}
+
+function agentSummary(agent: AgentSummary, isCurrent: boolean): Child {
+  const { name, status, tokens, tokenDelta } = agent;
   return [
-    h('span.health', { 'data-kind': health, role: 'img', 'aria-label': label, title: label }),
-    h('span.label', { title: name }, name),
-    status !== 'unchanged' && changeChip(status, tokenDelta),
-    status !== 'removed' && h('span.count', { title: 'Tokens' }, formatNumber(tokens)),
+    health(agent, isCurrent),
+    h('span.label', {}, name),
+    h(
+      'span.figures',
+      {},
+      status !== 'unchanged' && changeChip(status, tokenDelta),
+      tokens !== undefined && h('span.count', { title: 'Tokens with the default flags' }, formatNumber(tokens)),
+    ),
   ];
 }
 
-export function sidebar({ overview, place, view }: Loaded): HTMLElement {
+export function sidebar({ overview, place, view }: Loaded, isConnected: boolean): HTMLElement {
+  const isCurrent = isConnected && !overview.waitingFor && !overview.hasProjectError;
   const filter = place.get('find')?.toLowerCase() ?? '';
   const agents = overview.agents.filter(({ name }) => name.toLowerCase().includes(filter));
   const chosen = agents.find(({ name }) => name === place.get('agent'));
-  const changed = overview.agents.filter(({ status }) => status !== 'unchanged').length;
+  const changed = overview.agents.filter(({ status }) => status !== 'unchanged').length + overview.removedAgents.length;
   const projectLink = (to: View, label: string, badge?: Child): HTMLElement =>
     h('a.link', { href: hrefToView(to), 'aria-current': view === to && 'page' }, h('span.label', {}, label), badge);
   const agentLink = (agent: AgentSummary): HTMLElement =>
@@ -33,7 +46,7 @@ export function sidebar({ overview, place, view }: Loaded): HTMLElement {
         // The list is one stop for Tab, however long it is.
         tabindex: agent === (chosen ?? agents[0]) ? 0 : -1,
       },
-      agentSummary(agent),
+      agentSummary(agent, isCurrent),
     );
   return h(
     'aside.sidebar',

@@ -1,6 +1,6 @@
 import { type AgentView, FLAG_PREFIX, type Switch } from '../../api.js';
 import { type Child, h } from '../dom.js';
-import { hrefToDefaultFlags } from '../place.js';
+import { hrefToFlags } from '../place.js';
 
 function choice(label: string, name: string, values: readonly string[], chosen: string): HTMLElement {
   const options = values.map((value) =>
@@ -20,14 +20,19 @@ function flagSwitch({ name, value, values }: Switch): HTMLElement {
   return h('label.switch', { 'data-key': name }, input, h('span', {}, name));
 }
 
-export function switches({ target, targets, switches: flags }: AgentView): Child {
+export function isSwitched({ switches: flags }: AgentView): boolean {
+  return flags.some((flag) => flag.value !== flag.default);
+}
+
+export function switches(agent: AgentView): Child {
+  const { target, targets, switches: flags } = agent;
   if (!targets.length && !flags.length) return undefined;
   return h(
     'div.switches',
     { role: 'group', 'aria-label': 'Target and run-time flags' },
     targets.length > 0 && choice('target', 'target', ['', ...targets], target),
     flags.map(flagSwitch),
-    flags.some((flag) => flag.value !== flag.default) &&
-      h('a', { href: hrefToDefaultFlags(), title: 'Files on disk always have the default flags' }, 'Reset flags'),
+    isSwitched(agent) &&
+      h('a', { href: hrefToFlags(), title: 'Files on disk always have the default flags' }, 'Reset flags'),
   );
 }

@@ -3,7 +3,8 @@ import type { AgentView } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { budgets, shares } from './charts.js';
 import { categoryColors } from './colors.js';
-import { card, chip, number, path, percent } from './widgets.js';
+import { overruns } from './overruns.js';
+import { card, chip, fileLink, number, path, percent } from './widgets.js';
 
 export function leftOut(agent: AgentView): Child {
   const items = agent.leftOut.map(({ file, reason }) => h('li', {}, path(file), h('div.note', {}, reason)));
@@ -21,16 +22,17 @@ export function tokens(agent: AgentView): HTMLElement {
   const table = (title: string, rows: readonly HTMLElement[]): Child =>
     rows.length > 0 && card(title, h('table.sizes', {}, h('tbody', {}, rows)));
   const attached = (items: readonly ExplainedAttachment[], category: string): HTMLElement[] =>
-    items.map((item) => row([path(item.file), ' ', !item.isActive && chip('off', 'off')], category, item.tokens));
+    items.map((item) => row([fileLink(item.file), ' ', !item.isActive && chip('off', 'off')], category, item.tokens));
   return h(
     'div.beside.sizes-view',
     {},
     h(
       'div.stack',
       {},
+      overruns(agent),
       table(
         'Fragments',
-        blocks.map((block) => row(path(block.file), block.category, block.tokens)),
+        blocks.map((block) => row(fileLink(block.file), block.category, block.tokens)),
       ),
       table('Tools', attached(tools, 'tools')),
       table('Reminders', attached(reminders, '')),

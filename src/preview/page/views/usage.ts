@@ -1,7 +1,8 @@
 import type { Usage, UsageRow, Use } from '../../api.js';
 import { type Child, h } from '../dom.js';
-import { hrefToView, type Place } from '../place.js';
-import { chip, empty, number, pager, path, search } from './widgets.js';
+import type { Loaded } from '../load.js';
+import { hrefToView } from '../place.js';
+import { chip, empty, fileLink, number, pager, search } from './widgets.js';
 
 /** With more agents than this, their names stand upright. */
 const MOST_LEVEL_HEADINGS = 6;
@@ -12,22 +13,25 @@ function dot(use: Use): HTMLElement {
   return h('span.use', { 'data-kind': use, role: 'img', 'aria-label': MEANINGS[use] });
 }
 
-function row({ file, users, uses }: UsageRow): HTMLElement {
+function row({ file, users, uses }: UsageRow, isComplete: boolean): HTMLElement {
   return h(
     'tr',
     { 'data-key': file },
-    h('th', { scope: 'row' }, path(file)),
-    users ? number(users) : h('td.number', {}, chip('warning', 'unused')),
+    h('th', { scope: 'row' }, fileLink(file)),
+    users ? number(users) : h('td.number', {}, isComplete ? chip('warning', 'unused') : chip('unknown', 'unknown')),
     uses.map((use) => h('td', {}, use && dot(use))),
   );
 }
 
-export function usage({ agents, rows }: Usage, place: Place): Child {
+export function usage({ agents, rows, isComplete }: Usage, { place, overview }: Loaded): Child {
+  const watched = new Set(overview.agents.map(({ name }) => name));
   const columns = agents.items.map((name) =>
     h(
       'th.agent',
       { scope: 'col', 'data-key': name },
-      h('a', { href: hrefToView('prompt', { agent: name }), title: name }, name),
+      watched.has(name)
+ ? h('a', { href: hrefToView('prompt', { agent: name }), title: name }, name)
+ : h('span', { title: `${name} is not being watched` }, name),
     ),
   );
   const head = h('tr', {}, h('th', { scope: 'col' }, 'File'), h('th.number', { scope: 'col' }, 'Agents'), columns);
@@ -55,7 +59,7 @@ export function usage({ agents, rows }: Usage, place: Place): Child {
             'table.matrix',
             { 'data-crowded': columns.length > MOST_LEVEL_HEADINGS },
             h('thead', {}, head),
-            h('tbody', {}, rows.items.map(row)),
+            h('tbody', {}, rows.items.map((each) => row(each, isComplete))),
           ),
         )
       : empty('No file matches', 'The filter looks for its text anywhere in a path.'),

@@ -1,9 +1,11 @@
 import { UNPRINTABLE } from '../../../base/unprintable.js';
 import { formatDelta, formatNumber } from '../../../base/wording.js';
-import type { Slice } from '../../api.js';
+import type { FilePosition, Slice } from '../../api.js';
 import { type Child, h } from '../dom.js';
+import { editorHref } from '../editor.js';
 import { hrefTo } from '../place.js';
 
+const MOST_NAMED = 6;
 const AROUND_UNPRINTABLE = new RegExp(`(${UNPRINTABLE.source})`, 'u');
 
 /** Users' text, with the characters that would hide in it or reorder it spelt out. */
@@ -19,6 +21,38 @@ export function path(file: string): HTMLElement {
   const nameStart = file.lastIndexOf('/') + 1;
   const folder = h('span.folder', {}, visible(file.slice(0, nameStart)));
   return h('span.path', { title: file }, folder, h('span.name', {}, visible(file.slice(nameStart))));
+}
+
+export function sourceLink(position: FilePosition, label = `${position.file}:${position.line}`): HTMLElement {
+  return h('a.source-link', { href: editorHref(position) }, path(label));
+}
+
+export function fileLink(file: string): HTMLElement {
+  return sourceLink({ file, line: 1, column: 1 }, file);
+}
+
+/** The first few names, and the rest behind "and 12 more". */
+export function nameList(names: readonly string[]): Child {
+  const rest = names.slice(MOST_NAMED);
+  return [
+    visible(names.slice(0, MOST_NAMED).join(', ')),
+    rest.length > 0 && [
+      ' ',
+      h('details.more', {}, h('summary', {}, `and ${formatNumber(rest.length)} more`), visible(rest.join(', '))),
+    ],
+  ];
+}
+
+/** The last copy, for as long as its button tells how it went. */
+export interface Copied {
+  /** Empty for the prompt. */
+  readonly path: string;
+  readonly outcome: string;
+}
+
+export function copyButton(selector: string, file: string, label: string, copied: Copied | undefined): HTMLElement {
+  const attributes = { type: 'button', 'data-copy': file, 'aria-live': 'polite' };
+  return h(selector, attributes, copied?.path === file ? copied.outcome : label);
 }
 
 export function chip(kind: string, text: string): HTMLElement {

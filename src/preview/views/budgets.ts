@@ -1,0 +1,28 @@
+import { type BuiltAgent, TARGET } from '../../compiler/index.js';
+import type { Explanation } from '../../report/explain/explain.js';
+import { type Budget, type BudgetItem, FLAG_PREFIX } from '../api.js';
+import type { Variant } from '../variant.js';
+
+function itemsOf({ costs }: BuiltAgent['budgets'][number], { tools }: BuiltAgent): BudgetItem[] {
+  const toolFiles = new Map(tools.map(({ name, declared }) => [`tool ${name}`, declared.ref.path]));
+  return costs
+    .map(({ label, weight, reserved }) => ({ file: toolFiles.get(label) ?? label, tokens: weight, reserved }))
+    .sort((a, b) => b.tokens - a.tokens);
+}
+
+/** Adds the chosen case to each budget's worst case, and says what to cut where that is over the limit. */
+export function budgetsOf(explained: Explanation['budgets'], { built, chosen }: Variant): Budget[] {
+  return explained.map((budget, index) => {
+    const worst = built.budgets[index];
+    const values = [...(worst?.values ?? [])];
+    return {
+      ...budget,
+      usedNow: chosen.budgets[index]?.used ?? 0,
+      reservedNow: chosen.budgets[index]?.reserved ?? 0,
+      worstSwitches: Object.fromEntries(
+        values.map(([flag, value]) => [flag === TARGET ? 'target' : FLAG_PREFIX + flag, String(value)]),
+      ),
+      toCut: worst && worst.used > worst.limit ? itemsOf(worst, built) : [],
+    };
+  });
+}
