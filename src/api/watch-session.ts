@@ -29,7 +29,7 @@ export class WatchSession {
   readonly ended: Promise<void>;
   readonly #workspace: Workspace;
   readonly #onBuild: OnBuild;
-  readonly #onWait: ((gitOperation: string) => void) | undefined;
+  readonly #onWait: ((gitOperation: string | undefined) => void) | undefined;
   readonly #folders: FolderWatcher;
   readonly #git: GitState;
   readonly #poll: NodeJS.Timeout;
@@ -45,7 +45,7 @@ export class WatchSession {
   #isStale = false;
   #hasNewDeletion = false;
 
-  private constructor(workspace: Workspace, onBuild: OnBuild, onWait?: (gitOperation: string) => void) {
+  private constructor(workspace: Workspace, onBuild: OnBuild, onWait?: (gitOperation: string | undefined) => void) {
     this.#workspace = workspace;
     this.#onBuild = onBuild;
     this.#onWait = onWait;
@@ -60,11 +60,11 @@ export class WatchSession {
     });
   }
 
-  /** Resolves after the first build, once changes are being seen. `onWait` is told when a build waits for git. */
+  /** Resolves after the first build, once changes are being seen. `onWait` is told when a wait for git starts and ends. */
   static async start(
     workspace: Workspace,
     onBuild: OnBuild,
-    onWait?: (gitOperation: string) => void,
+    onWait?: (gitOperation: string | undefined) => void,
   ): Promise<WatchSession> {
     const session = new WatchSession(workspace, onBuild, onWait);
     try {
@@ -156,12 +156,13 @@ export class WatchSession {
     let announced: string | undefined;
     while (!this.#closing) {
       const { operation, isCheckingOut } = this.#git;
-      if (!operation && !isCheckingOut && !this.#hasNewDeletion) return;
+      if (!operation && !isCheckingOut && !this.#hasNewDeletion) break;
       if (operation && operation !== announced) this.#onWait?.(operation);
       announced ??= operation;
       this.#hasNewDeletion = false;
       await delay(operation ? GIT_POLL_MS : DELETION_DELAY_MS);
     }
+    if (announced) this.#onWait?.(undefined);
   }
 
   /** Without a manifest nothing is written, not even the mutex, since the whole folder may be on its way out. */

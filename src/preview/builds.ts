@@ -22,7 +22,6 @@ export class Builds {
   /** A failed build is shown too, as far as it was compiled. */
   record(result: Result, context: RunContext | undefined): void {
     this.#latest = result;
-    this.waitingFor = undefined;
     this.#isStale = !context?.compilation.project;
     if (this.#isStale) return;
     this.#first ??= context;

@@ -101,7 +101,7 @@ export class PreviewServer {
     this.#tellPages(BUILD_EVENT);
   }
 
-  /** Names the git operation that holds the watcher back, until the next build. */
+  /** Names the git operation that holds the watcher back, or none once it is over. */
   showWaiting(operation: string | undefined): void {
     this.#builds.waitingFor = operation;
     this.#tellPages(BUILD_EVENT);
@@ -124,8 +124,12 @@ export class PreviewServer {
     const path = fullPath.startsWith(this.#secretPath) ? fullPath.slice(this.#secretPath.length) : '';
     const isTrusted = Boolean(this.#secretPath && path);
     const route = this.#routes.get(path);
-    response.setHeader('Content-Security-Policy', (isTrusted ? POLICY : [...POLICY, "frame-ancestors 'none'"]).join('; '));
-    if (!isTrusted && !LOOPBACK_HOST.test(headers.host ?? '')) refuse(response, 403, `Open the preview at ${LOOPBACK} or localhost.`);
+    response.setHeader(
+      'Content-Security-Policy',
+      (isTrusted ? POLICY : [...POLICY, "frame-ancestors 'none'"]).join('; '),
+    );
+    if (!isTrusted && !LOOPBACK_HOST.test(headers.host ?? ''))
+      refuse(response, 403, `Open the preview at ${LOOPBACK} or localhost.`);
     else if (method !== 'GET' && method !== 'HEAD') refuse(response, 405, 'The preview is read-only.');
     else if (path === '/events') this.#subscribe(request, response);
     else if (!route) refuse(response, 404, 'There is no such page.');

@@ -16,12 +16,12 @@ async function ask(preview, view, query = {}) {
   return JSON.parse((await send(preview, `/api/${view}?${new URLSearchParams(query)}`)).body);
 }
 
-function textOf({ blocks }) {
+function textOf(blocks) {
   return blocks.flatMap(({ runs }) => runs.map(({ text }) => text)).join('');
 }
 
 async function promptOf(preview, query) {
-  return textOf(await ask(preview, 'agent', query));
+  return textOf((await ask(preview, 'agent', query)).blocks);
 }
 
 describe('the command', () => {
@@ -83,6 +83,18 @@ describe('the server', () => {
     }
   });
 
+  test('with --embed, answers only under a secret path, where a frame and a proxy are welcome', async () => {
+    const preview = await startPreview(project(SAMPLE), '0', '--embed');
+    const { pathname } = new URL(preview.url);
+    expect(pathname).toMatch(/^\/[0-9a-f]{32}\/$/);
+    const { status, headers } = await send(preview, pathname, { headers: { host: 'editor.test' } });
+    expect(status).toBe(200);
+    expect(headers['content-security-policy']).toContain("default-src 'none'");
+    expect(headers['content-security-policy']).not.toContain('frame-ancestors');
+    for (const path of ['/', '/api/overview', '/events', `/${'0'.repeat(32)}/`])
+      expect((await send(preview, path)).status).toBe(404);
+  });
+
   test('serves no file by its path', async () => {
     const folder = project(SAMPLE);
     const preview = await startPreview(folder);
@@ -105,7 +117,7 @@ describe('the views', () => {
     const preview = await startPreview(folder);
     const view = await ask(preview, 'agent', { agent: 'coder', target: 'gone', 'flag.model': 'gone' });
     const explained = folder.json('explain', 'coder');
-    expect(textOf(view)).toBe(folder.prompt('coder'));
+    expect(textOf(view.blocks)).toBe(folder.prompt('coder'));
     expect(view.tokens).toBe(preview.session.results[0].agents[0].tokens);
     expect(JSON.stringify(explained)).toContain(JSON.stringify(view.cacheablePrefix));
     expect(view.switches.map(({ name }) => name)).toEqual(['has_git', 'model']);
@@ -130,8 +142,8 @@ describe('the views', () => {
     for (const target of ['', 'kimi-cli', 'claude-code']) {
       const query = { agent: 'coder', target, 'flag.model': 'gpt' };
       const files = await ask(preview, 'files', query);
-      expect(files.at(-1).content).toContain(await promptOf(preview, query));
-      for (const { path, content } of files) expect(content).toBe(other.read(path));
+      expect(textOf(files.slice(-1))).toContain(await promptOf(preview, query));
+      for (const file of files) expect(textOf([file])).toBe(other.read(file.path));
     }
   });
 
@@ -157,15 +169,15 @@ describe('the views', () => {
     expect(edit.words.filter(({ kind }) => kind !== 'same').map(({ text }) => text)).toEqual(['brief', 'terse']);
   });
 
-  test('a project that starts broken is compared with its first good build', async () => {
+  test('a project that starts with an error is shown, and its mending is a change', async () => {
     const folder = project(SAMPLE).edit('sources/env/system.md', 'CWD', 'CDW');
     const preview = await startPreview(folder);
-    expect(await ask(preview, 'overview')).toMatchObject({ state: 'failed', errors: 1, agents: [] });
-    expect((await ask(preview, 'usage')).rows.total).toBe(0);
+    expect(await ask(preview, 'overview')).toMatchObject({ state: 'failed', agents: [{ errors: 1 }, { errors: 0 }] });
+    expect(await promptOf(preview, { agent: 'coder' })).toContain('{{CDW}}');
     folder.edit('sources/env/system.md', 'CDW', 'CWD');
     await eventually(() => ask(preview, 'overview')).toMatchObject({
       state: 'ok',
-      agents: [{ status: 'unchanged' }, { status: 'unchanged' }],
+      agents: [{ status: 'changed' }, { status: 'unchanged' }],
     });
   });
 

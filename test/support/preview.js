@@ -27,8 +27,8 @@ agents:
 };
 
 /** Starts `promptc watch --serve`, on a free port unless one is given. */
-export async function startPreview(folder, port = '0') {
-  const session = await startWatching(folder, '--serve', port);
+export async function startPreview(folder, port = '0', ...args) {
+  const session = await startWatching(folder, '--serve', port, ...args);
   await eventually(() => session.stderr).toMatch(/^Preview: \S+\n/);
   const url = new URL(session.stderr.split(/\s/)[1]);
   return { session, url: url.href, port: url.port };

@@ -14,6 +14,7 @@ export async function startWatching({ folder }, ...args) {
   const child = spawn(process.execPath, [CLI, 'watch', '--format', 'json', ...args], { cwd: folder, env: ENV });
   const exited = once(child, 'close');
   const session = {
+    pid: child.pid,
     results: [],
     stderr: '',
     get last() {

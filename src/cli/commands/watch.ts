@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { Workspace } from '../../api/context/workspace.js';
 import { WatchSession } from '../../api/watch-session.js';
 import type { Diagnostic } from '../../base/diagnostic.js';
@@ -29,9 +28,9 @@ function portOf(args: Arguments): number {
 }
 
 async function startPreview(args: Arguments, { place }: Workspace): Promise<PreviewServer | undefined> {
-  if (!args.has('serve') && !args.has('port')) return undefined;
+  if (!['serve', 'port', 'embed'].some((flag) => args.has(flag))) return undefined;
   const { PreviewServer } = await import('../../preview/server.js');
-  return PreviewServer.start(basename(place.folder), portOf(args));
+  return PreviewServer.start({ folder: place.folder, port: portOf(args), isEmbedded: args.has('embed') });
 }
 
 /** A warning is printed once. Repeated on every save, warnings would push the diff off the screen. */
@@ -76,7 +75,8 @@ export const run: Run = async (args, terminal) => {
       });
     },
     (operation) => {
-      if (terminal.format !== 'pretty' || terminal.isQuiet) return;
+      preview?.showWaiting(operation);
+      if (!operation || terminal.format !== 'pretty' || terminal.isQuiet) return;
       printed = printed.then(() => terminal.note(`Waiting until git's ${operation} is finished or aborted.`));
     },
   ).catch(async (error: unknown) => {

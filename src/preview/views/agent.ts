@@ -1,19 +1,10 @@
-import { positionAt } from '../../base/source-file.js';
-import { flagsIn, type Segment, SourceMap } from '../../compiler/index.js';
+import { flagsIn, SourceMap } from '../../compiler/index.js';
 import { explain } from '../../report/explain/explain.js';
-import type { Api, Run, Switch } from '../api.js';
+import type { Api, Switch } from '../api.js';
 import type { Builds } from '../builds.js';
+import { runsOf } from '../runs.js';
 import { type Variant, variantOf } from '../variant.js';
-
-function runOf(segment: Segment): Run {
-  const { kind, text, origin } = segment;
-  return {
-    kind,
-    text,
-    ...('name' in segment && { name: segment.name }),
-    ...(origin && { file: origin.source.path, line: positionAt(origin.source, origin.start).line }),
-  };
-}
+import { budgetsOf } from './budgets.js';
 
 /** Only the flags that something in the agent depends on. */
 function switchesOf({ built, chosen }: Variant): Switch[] {
@@ -28,8 +19,8 @@ function switchesOf({ built, chosen }: Variant): Switch[] {
     }));
 }
 
-export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams): Api['agent'] {
-  const variant = variantOf(lastGood, query);
+export function agent({ shown, sinceStart }: Builds, query: URLSearchParams): Api['agent'] {
+  const variant = variantOf(shown, query);
   if (!variant) return null;
   const { project, built, chosen, target } = variant;
   const { sections, budgets, ...explanation } = explain({ ...chosen, budgets: built.budgets }, project.count);
@@ -46,7 +37,7 @@ export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams):
     blocks: chosen.prompt.placed.flatMap(({ fragment, start, text }, index) => {
       const section = sections[index];
       if (!section) return [];
-      const runs = segments.slice(start, start + text.length).map(runOf);
+      const runs = runsOf(segments.slice(start, start + text.length));
       return {
         ...section,
         runs,
@@ -54,10 +45,6 @@ export function agent({ lastGood, sinceStart }: Builds, query: URLSearchParams):
         change: changeByFile.get(section.file),
       };
     }),
-    budgets: budgets.map((budget, index) => ({
-      ...budget,
-      usedNow: chosen.budgets[index]?.used ?? 0,
-      reservedNow: chosen.budgets[index]?.reserved ?? 0,
-    })),
+    budgets: budgetsOf(budgets, variant),
   };
 }

@@ -13,7 +13,9 @@ function isOnDisk({ realPath, content, managed }: Output, folder: string): boole
   const text = file.toString().replaceAll('\r\n', '\n');
   if (!managed) return text === content;
   const block = findBlock(text);
-  return block !== undefined && 'inner' in block && text.slice(block.inner.start, block.inner.end).trim() === content.trim();
+  return (
+    block !== undefined && 'inner' in block && text.slice(block.inner.start, block.inner.end).trim() === content.trim()
+  );
 }
 
 /** A target's files, with the frontmatter and escaping that its runtime needs. */

@@ -22,7 +22,12 @@ export function overview(builds: Builds): Overview {
   const agents = [
     ...sinceStart.agents
       .filter(({ status }) => status !== 'removed')
-      .map(({ name, status, tokens, previousTokens }) => ({ name, status, tokens, tokenDelta: tokens - previousTokens })),
+      .map(({ name, status, tokens, previousTokens }) => ({
+        name,
+        status,
+        tokens,
+        tokenDelta: tokens - previousTokens,
+      })),
     ...builds.uncompiled.map((name) => ({ name, status: 'unchanged' as const, tokens: undefined, tokenDelta: 0 })),
   ].sort((a, b) => compareNaturally(a.name, b.name));
   const byAgent = new Map(agents.map(({ name }): [string, Diagnostic[]] => [name, []]));

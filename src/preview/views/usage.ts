@@ -27,10 +27,17 @@ function fragmentsOnDisk({ compilation: { project } }: RunContext): string[] {
 
 function usersByFile(context: RunContext): Map<string, Map<BuiltAgent, When>> {
   const users = new Map(fragmentsOnDisk(context).map((file) => [file, new Map<BuiltAgent, When>()]));
-  for (const { built } of context.snapshots) {
+  // Every agent counts, not only those being watched.
+  for (const built of context.compilation.agents) {
     for (const [file, when] of filesOf(built)) users.set(file, (users.get(file) ?? new Map()).set(built, when));
   }
   return users;
+}
+
+function knowsEveryUse({ compilation: { project, agents } }: RunContext): boolean {
+  if (!project?.manifest.isComplete) return false;
+  const listed = project.manifest.agents.filter(({ isAbstract }) => !isAbstract);
+  return agents.length === listed.length && agents.every(({ linked }) => linked.isComplete);
 }
 
 function useOf({ space }: BuiltAgent, when: When | undefined): Use | null {
@@ -39,9 +46,9 @@ function useOf({ space }: BuiltAgent, when: When | undefined): Use | null {
 }
 
 /** The most shared files come first. The columns are the agents that use one of the rows. */
-export function usage({ lastGood }: Builds, query: URLSearchParams): Usage {
+export function usage({ shown }: Builds, query: URLSearchParams): Usage {
   const filter = query.get('file')?.toLowerCase() ?? '';
-  const matching = [...(lastGood ? usersByFile(lastGood) : [])]
+  const matching = [...(shown ? usersByFile(shown) : [])]
     .filter(([file]) => file.toLowerCase().includes(filter))
     .sort(([fileA, usersA], [fileB, usersB]) => usersB.size - usersA.size || compareNaturally(fileA, fileB));
   const rows = sliceOf(matching, query.get('row'), ROWS_AT_ONCE);
@@ -49,6 +56,7 @@ export function usage({ lastGood }: Builds, query: URLSearchParams): Usage {
   involved.sort((a, b) => compareNaturally(a.name, b.name));
   const agents = sliceOf(involved, query.get('column'), AGENTS_AT_ONCE);
   return {
+    isComplete: shown !== undefined && knowsEveryUse(shown),
     agents: { ...agents, items: agents.items.map(({ name }) => name) },
     rows: {
       ...rows,

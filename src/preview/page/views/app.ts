@@ -46,7 +46,8 @@ function page(loaded: Loaded, transient: Transient, sourceBar: Child): Child {
   if (overview.state === 'stale' && !overview.agents.length)
     return empty('The project cannot be read', 'Mend the problems below and save. The prompts then appear here.');
   if (agent) return agentPage(loaded, agent, transient.copied, sourceBar);
-  if (loaded.usage) return projectPage('Fragments', 'Who uses what, the most shared first', usage(loaded.usage, loaded));
+  if (loaded.usage)
+    return projectPage('Fragments', 'Who uses what, the most shared first', usage(loaded.usage, loaded));
   if (loaded.view === 'changes' && loaded.changes) {
     const summary = `${plural(loaded.changes.agents.total, 'agent')} changed since watching began`;
     return projectPage('Changes', summary, changes(loaded.changes));
@@ -64,6 +65,9 @@ export function app(loaded: Loaded | undefined, transient: Transient, sourceBar:
       h('span.project', {}, loaded?.overview.project),
       status(loaded, transient),
     ),
-    loaded && [sidebar(loaded, !transient.trouble), h('main', {}, page(loaded, transient, sourceBar), problems(loaded))],
+    loaded && [
+      sidebar(loaded, !transient.trouble),
+      h('main', {}, page(loaded, transient, sourceBar), problems(loaded)),
+    ],
   ];
 }

@@ -31,7 +31,11 @@ function agentRow(agent: Changes['agents']['items'][number]): HTMLElement {
   return h(
     'tr',
     { 'data-key': name },
-    h('th', { scope: 'row' }, status === 'removed' ? name : h('a', { href: hrefToView('prompt', { agent: name }) }, name)),
+    h(
+      'th',
+      { scope: 'row' },
+      status === 'removed' ? name : h('a', { href: hrefToView('prompt', { agent: name }) }, name),
+    ),
     h('td.note', {}, fragments.length ? nameList(fragments) : 'settings changed'),
     number(tokens),
     h('td.number', {}, changeChip(status, tokens - previousTokens)),

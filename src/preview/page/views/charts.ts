@@ -56,7 +56,13 @@ function budgetBar({ category, limit, used, usedNow, reservedNow, worstCase }: B
   const scale = Math.max(used, usedNow, limit);
   return h(
     'div.budget',
-    { 'data-key': category, 'data-tight': used >= TIGHT_SHARE * limit, 'data-over': usedNow > limit, style: color, title: summary },
+    {
+      'data-key': category,
+      'data-tight': used >= TIGHT_SHARE * limit,
+      'data-over': usedNow > limit,
+      style: color,
+      title: summary,
+    },
     h('span.label', {}, category, ' ', isOver && chip('error', `${formatNumber(used - limit)} over`)),
     h('span.count', {}, h('strong', {}, formatNumber(usedNow)), ` / ${formatNumber(limit)}`),
     h(

@@ -19,7 +19,10 @@ function source({ file, line = 1, column = 1, excerpt }: Partial<SourceLocation>
     h('mark', {}, visible(excerpt.text.slice(excerpt.start, excerpt.end))),
     visible(excerpt.text.slice(excerpt.end)),
   ];
-  return file && h('div.source', {}, sourceLink({ file, line, column }, `${file}:${line}:${column}`), marked && h('pre', {}, marked));
+  return (
+    file &&
+    h('div.source', {}, sourceLink({ file, line, column }, `${file}:${line}:${column}`), marked && h('pre', {}, marked))
+  );
 }
 
 function problem(diagnostic: Diagnostic): HTMLElement {
@@ -42,14 +45,13 @@ export function problems({ overview, problems: list }: Loaded): Child {
     errors > 0 && chip('error', plural(errors, 'error')),
     warnings > 0 && chip('warning', plural(warnings, 'warning')),
   ];
-  const action =
-    hasFailed(overview)
-      ? agents.length > 0 && h('span.note', {}, state === 'stale' ? OUT_OF_DATE : NOT_BUILT)
-      : h(
-          'a',
-          { href: hrefTo({ warnings: list ? '' : 'open' }), 'aria-expanded': String(Boolean(list)) },
-          list ? 'Hide' : 'Show',
-        );
+  const action = hasFailed(overview)
+    ? agents.length > 0 && h('span.note', {}, state === 'stale' ? OUT_OF_DATE : NOT_BUILT)
+    : h(
+        'a',
+        { href: hrefTo({ warnings: list ? '' : 'open' }), 'aria-expanded': String(Boolean(list)) },
+        list ? 'Hide' : 'Show',
+      );
   return (
     errors + warnings > 0 &&
     h(

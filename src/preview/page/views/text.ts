@@ -31,7 +31,11 @@ function sentence(run: Run): Child {
   const { kind, text, source } = run;
   if (!source) return visible(text);
   const attributes = { tabindex: -1, title: tooltip(run, source), 'data-source': JSON.stringify(source) };
-  return h(kind === 'placeholder' ? 'mark.sentence.placeholder' : `span.sentence.is-${kind}`, attributes, visible(text));
+  return h(
+    kind === 'placeholder' ? 'mark.sentence.placeholder' : `span.sentence.is-${kind}`,
+    attributes,
+    visible(text),
+  );
 }
 
 export function line(runs: readonly Run[], above: readonly Run[] | undefined, lineNumber: number): HTMLElement {

@@ -30,8 +30,8 @@ export function usage({ agents, rows, isComplete }: Usage, { place, overview }: 
       'th.agent',
       { scope: 'col', 'data-key': name },
       watched.has(name)
- ? h('a', { href: hrefToView('prompt', { agent: name }), title: name }, name)
- : h('span', { title: `${name} is not being watched` }, name),
+        ? h('a', { href: hrefToView('prompt', { agent: name }), title: name }, name)
+        : h('span', { title: `${name} is not being watched` }, name),
     ),
   );
   const head = h('tr', {}, h('th', { scope: 'col' }, 'File'), h('th.number', { scope: 'col' }, 'Agents'), columns);
@@ -59,7 +59,11 @@ export function usage({ agents, rows, isComplete }: Usage, { place, overview }: 
             'table.matrix',
             { 'data-crowded': columns.length > MOST_LEVEL_HEADINGS },
             h('thead', {}, head),
-            h('tbody', {}, rows.items.map((each) => row(each, isComplete))),
+            h(
+              'tbody',
+              {},
+              rows.items.map((each) => row(each, isComplete)),
+            ),
           ),
         )
       : empty('No file matches', 'The filter looks for its text anywhere in a path.'),
