@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { declarationOf } from '../../src/targets/module/declaration.js';
 import { compiled, declared, gap, isOn, section, TYPED_AGENT } from '../runtime/compiled.js';
-import { project, REPOSITORY } from '../support/project.js';
+import { MANIFEST, project, REPOSITORY } from '../support/project.js';
 
 const CONDITIONAL = compiled({ placeholders: { GIT: declared() }, sections: [section([gap('GIT')], isOn('has_git'))] });
 const call = (values, flags = '') => `render(agent, { values: { CWD: '', BOTH: '', ${values} }, flags: { ${flags} } })`;
@@ -68,4 +68,19 @@ it('prompt.d.ts types lists, globs, templates and the values that only a branch 
     file === 'use.ts' ? (calls[line - 2] ?? error) : error,
   );
   expect([...new Set(refused)], stdout).toEqual(WRONG);
+});
+
+it.each([
+  [1, '({ TICKET: string })'],
+  [2, '{ TICKET?: string }'],
+])("a version %i manifest types a conditional section's value as %s", (version, type) => {
+  const app = project({
+    'sources/a.md': 'Hello\n',
+    'sources/git.md': 'Ticket {{TICKET}}\n',
+    [MANIFEST]: `version: ${version}
+placeholders: { TICKET: { description: The ticket } }
+flags: { has_git: { default: true, runtime: true } }
+agents: { coder: { fragments: [a.md, { path: git.md, when: has_git }], targets: [module] } }`,
+  }).build();
+  expect(app.read('dist/coder/prompt.d.ts')).toContain(`export type Values = ${type};`);
 });
