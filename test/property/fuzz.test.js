@@ -140,7 +140,7 @@ test(
       fc.property(fc.constantFrom('', 'section: ', 'name: x\n', 'when:'), textOf(pieces, 14), (head, middle) => {
         const text = `---\n${head}${middle}\n---\nbody`;
         const { bodyStart, problems } = parseFragment({ path: 'a.md', text });
-        ok(bodyStart === 0 || /\n---[ \t]*\n$/.test(text.slice(0, bodyStart)));
+        ok(bodyStart === 0 || /\n(---|\.\.\.)[ \t]*\n$/.test(text.slice(0, bodyStart)));
         ok(problems.every(({ at }) => at.start >= 0 && at.start <= at.end && at.end <= text.length));
       }),
       settings(3000),
