@@ -28,7 +28,7 @@ test('going over a budget shows the overrun, and what to cut', async () => {
   await shown('.overrun h2').toMatch(/^Cut \d+ tokens to fit the total budget$/);
   const [, excess] = /cut (\d+) tokens/.exec(await page.locator('.problem .help').textContent());
   await shown('.overrun h2').toContain(`Cut ${excess} `);
-  await shown('.budget .chip').toBe(`${excess} over`);
+  await shown('.budget .chip').toBe(`${excess} over at worst`);
   await shown('.overrun li:first-child .path').toBe('sources/core/gpt.md');
   expect((await page.locator('.excess').boundingBox()).width).toBeGreaterThan(20);
   await page.getByRole('link', { name: 'Show that case' }).click();

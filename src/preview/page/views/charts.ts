@@ -63,7 +63,13 @@ function budgetBar({ category, limit, used, usedNow, reservedNow, worstCase }: B
       style: color,
       title: summary,
     },
-    h('span.label', {}, category, ' ', isOver && chip('error', `${formatNumber(used - limit)} over`)),
+    h(
+      'span.label',
+      {},
+      category,
+      ' ',
+      isOver && chip('error', `${formatNumber(used - limit)} over${usedNow < used ? ' at worst' : ''}`),
+    ),
     h('span.count', {}, h('strong', {}, formatNumber(usedNow)), ` / ${formatNumber(limit)}`),
     h(
       'div.meter',

@@ -26,10 +26,10 @@ export function tokens(agent: AgentView): HTMLElement {
   return h(
     'div.beside.sizes-view',
     {},
+    overruns(agent),
     h(
       'div.stack',
       {},
-      overruns(agent),
       table(
         'Fragments',
         blocks.map((block) => row(fileLink(block.file), block.category, block.tokens)),
