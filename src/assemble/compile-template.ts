@@ -3,7 +3,7 @@ import { FileSystem } from '../base/files/file-system.js';
 import type { Host } from '../base/files/host.js';
 import { Memo } from '../base/memo.js';
 import { BUILT_IN } from '../built-in.js';
-import { type Advice, type BuiltAgent, compileProject, standaloneManifest } from '../compiler/index.js';
+import { type Advice, type BuiltAgent, compileProject, type Manifest, standaloneManifest } from '../compiler/index.js';
 
 export interface Template {
   readonly name: string;
@@ -15,6 +15,7 @@ export interface Template {
 
 export interface CompiledTemplate {
   readonly built: BuiltAgent | undefined;
+  readonly manifest: Manifest;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -27,13 +28,18 @@ const ADVICE: Advice = {
 
 /** Compiles a template as a fragment on its own, so that every rule for fragments holds for it. */
 export function compileTemplate({ name, host, folder }: Template, names: readonly string[]): CompiledTemplate {
+  const manifest = standaloneManifest({ folder, file: `${name}.md`, names, advice: ADVICE, targets: BUILT_IN.targets });
   const { agents, problems } = compileProject({
     ...BUILT_IN,
     files: new FileSystem(host),
-    manifest: standaloneManifest({ folder, file: `${name}.md`, names, advice: ADVICE, targets: BUILT_IN.targets }),
+    manifest,
     memo: new Memo(),
     // A template has no budget, so no tokenizer need be loaded.
     tokenizer: () => () => 0,
   });
-  return { built: agents[0], diagnostics: problems.diagnostics().map((diagnostic) => ({ ...diagnostic, agents: [] })) };
+  return {
+    built: agents[0],
+    manifest,
+    diagnostics: problems.diagnostics().map((diagnostic) => ({ ...diagnostic, agents: [] })),
+  };
 }

@@ -3,10 +3,12 @@ import {
   type AgentText,
   type Case,
   compiledPromptOf,
-  forTarget,
+  inCase,
+  type Manifest,
   NO_TARGET,
   placeholdersIn,
   refuseJinja,
+  TARGET,
 } from '../compiler/index.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { type RenderedPrompt, render } from '../runtime/render.js';
@@ -24,12 +26,15 @@ export interface Filling {
 /** An agent's system prompt as the runtime renders it. What the runtime would throw for is reported at its source. */
 export function fillPrompt(
   { agent, space, fragments: allFragments }: AgentText,
+  manifest: Manifest,
   { reader, values, flags, countTokens }: Filling,
   report: Report,
 ): RenderedPrompt | undefined {
   // With the `module` or `python` target, the prompt to show is the one that the application gets.
   const target = ['module', 'python'].find((wanted) => agent.targets.some(({ name }) => name === wanted)) ?? NO_TARGET;
-  const fragments = forTarget(allFragments, target).filter(({ when }) => space.holds(when, flags));
+  const fragments = inCase(allFragments, new Map([[TARGET, target]]), space, agent.trims).filter(({ when }) =>
+    space.holds(when, flags),
+  );
   refuseJinja(fragments, reader, report);
 
   const missing = fragments
@@ -44,7 +49,7 @@ export function fillPrompt(
     });
   }
   if (missing.length) return undefined;
-  return render(compiledPromptOf({ agent, fragments, tools: [], reminders: [] }), {
+  return render(compiledPromptOf({ agent, manifest, fragments, tools: [], reminders: [], templates: [] }), {
     values: Object.fromEntries(values),
     flags: Object.fromEntries(flags),
     countTokens,

@@ -33,7 +33,7 @@ function checkedEntries(values: Values): [name: string, value: string][] {
 export function filledTemplate(template: Template, given: Values, builtIns: Values): TemplateText {
   const entries = checkedEntries(given);
   const names = entries.map(([name]) => name);
-  const { built, diagnostics } = compileTemplate(template, names);
+  const { built, manifest, diagnostics } = compileTemplate(template, names);
   if (!built || hasErrors(diagnostics)) return { text: '', diagnostics };
 
   const problems = new ProblemList();
@@ -43,7 +43,7 @@ export function filledTemplate(template: Template, given: Values, builtIns: Valu
     problems.report({ code: 'var-unused', message, help: `write \`{{${name}}}\` in it, or leave the value out` });
   }
   const values = new Map([...checkedEntries(builtIns), ...entries].map(([name, value]) => [ownName(name), value]));
-  const rendered = fillPrompt(built, { reader: READER, values, flags: new Map() }, problems.report);
+  const rendered = fillPrompt(built, manifest, { reader: READER, values, flags: new Map() }, problems.report);
   return { text: rendered?.text ?? '', diagnostics: [...diagnostics, ...problems.diagnostics()] };
 }
 

@@ -1,4 +1,6 @@
-import type { CompileQuery } from './1-parse/inputs.js';
+import type { Report } from '../base/diagnostic.js';
+import type { CompileQuery, CompileRun } from './1-parse/inputs.js';
+import { withNarrowerValues } from './1-parse/manifest/flags.js';
 import { MANIFEST } from './1-parse/parse-files.js';
 import { linkAgent } from './2-link/index.js';
 import { LAYOUTS } from './2-link/layouts.js';
@@ -6,8 +8,21 @@ import { openProject } from './2-link/open-project.js';
 import { expandAgent } from './3-expand/index.js';
 import { emitAgent } from './4-emit/index.js';
 import { checkAgent } from './5-check/index.js';
-import type { BuiltAgent } from './model/agent.js';
+import type { BuiltAgent, ExpandedAgent } from './model/agent.js';
 import type { AgentSpec } from './model/manifest.js';
+import type { Project } from './model/project.js';
+
+/** A test for `gpt-5`, where the flag lists `gpt-*`, adds a case that the conditions before it must know of too. */
+function linkAndExpand(agent: AgentSpec, project: Project, run: CompileRun, report: Report): ExpandedAgent {
+  const linked = linkAgent(agent, project, run, report);
+  const expanded = expandAgent(linked, project, report);
+  const { narrowed } = linked.conditions;
+  if (!narrowed.size) return expanded;
+  const flags = new Map(
+    [...agent.flags].map(([name, flag]) => [name, withNarrowerValues(flag, narrowed.get(name) ?? [])]),
+  );
+  return linkAndExpand({ ...agent, flags }, project, run, report);
+}
 
 /** The phases for one agent. The first, parsing, happens as the others ask for files. */
 export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
@@ -17,8 +32,7 @@ export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
     if (!planned) return undefined;
     planned.problems.forEach(report);
     const project = openProject(run, manifest);
-    const linked = linkAgent(agent, manifest, run, report);
-    const expanded = expandAgent(linked, project, report);
+    const expanded = linkAndExpand(agent, project, run, report);
     const built = emitAgent(expanded, planned.layout, project, report);
     checkAgent(built, project, run, report);
     return built;

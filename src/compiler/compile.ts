@@ -74,7 +74,7 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
     agents,
     files: parsedFiles(run),
     variant(built, chosen) {
-      const layout = byAgent.get(built.agent)?.layout;
+      const layout = [...byAgent].find(([{ name }]) => name === built.name)?.[1].layout;
       return layout ? emitAgent({ ...built, space: built.space.only(chosen) }, layout, project, ignoreProblems) : built;
     },
   };

@@ -15,10 +15,12 @@ export { AGENT_NAME } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
 export { FRAGMENT_EXTENSION, normalizeName } from './2-link/source-tree.js';
+export { fenceLeftOpen } from './3-expand/fragments.js';
 export { recognize, type Vocabulary } from './3-expand/recognize.js';
 export { reservedFor } from './4-emit/budgets.js';
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
-export { forTarget, refuseJinja } from './4-emit/emit.js';
+export { refuseJinja } from './4-emit/emit.js';
+export { inCase } from './4-emit/in-case.js';
 export { DataOrigins, jsonSegments } from './4-emit/json.js';
 export { checkAgent, checkProject } from './5-check/index.js';
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
@@ -33,10 +35,11 @@ export type {
   Unfilled,
 } from './model/agent.js';
 export { BUILT_IN_PLACEHOLDERS, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
-export { all, any, type Case, describeCase, flagsIn, NO_TARGET, not, TARGET, type When } from './model/conditions.js';
+export { all, any, type Case, describeCase, flagsIn, not, type When } from './model/conditions.js';
 export { FlagSpace } from './model/flag-space.js';
 export type { Fragment, FragmentFile } from './model/fragment.js';
-export type { AgentSpec, Manifest, Placeholder, SectionRule } from './model/manifest.js';
+export { allSegmentsOf, type Conditional, decide, withConditions } from './model/logic.js';
+export type { AgentSpec, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, Rule, WholeProject } from './model/rule.js';
@@ -45,14 +48,17 @@ export {
   escapeMatches,
   generated,
   type MappedText,
+  mappedText,
   placeholdersIn,
   type Segment,
   SourceMap,
+  type TagSegment,
   withoutBlankLines,
 } from './model/segments.js';
 export { closerOf, spell } from './model/spellings.js';
+export { ABSENT, labelOf, NO_TARGET, TARGET } from './model/subjects.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
-export { nodesOf, type PlaceholderNode } from './model/tree.js';
+export { namesInTags, nodesOf, type PlaceholderNode } from './model/tree.js';
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';
 export { createTokenizer, type TokenizerName } from './tokens/tokenizer.js';

@@ -11,6 +11,13 @@ export const budgetExceeded: Rule<'budget-exceeded'> = {
   bad: [{ text: 'Read the code before you change it.\n', agent: 'budget: 5' }],
   good: [{ text: 'Read the code before you change it.\n', agent: 'budget: 50' }],
   checkAgent({ agent, budgets }, _project, report) {
+    for (const { origin, loop } of budgets.flatMap(({ unbounded }) => unbounded)) {
+      report({
+        at: origin,
+        message: `nothing bounds this loop over \`${loop?.list.name}\`, so the budget cannot be checked`,
+        help: 'give the list a `maxTokens` under `placeholders`; items past it are dropped at run time',
+      });
+    }
     for (const { category, limit, used, reserved, values, costs } of budgets.filter((use) => use.used > use.limit)) {
       const largest = costs
         .toSorted((a, b) => b.weight - a.weight)

@@ -1,5 +1,6 @@
 import { type Span, textOf } from '../base/source-file.js';
-import { all, type Finding, type Rule } from '../compiler/index.js';
+import { all, describeCase, type Finding, type Rule } from '../compiler/index.js';
+import { fenceLeftOpenInSomeCase } from './shared/fence-cases.js';
 
 function unclosedFence(at: Span, followedBy: Span | undefined): Finding {
   const [message, help] = textOf(at).startsWith('{file:')
@@ -26,12 +27,16 @@ export const fenceUnclosed: Rule<'fence-unclosed'> = {
   good: [{ text: 'Run this:\n\n```sh\nnpm test\n```\n' }],
   checkAgent({ fragments, openFences, space }, _project, report) {
     for (const { at, followedBy } of openFences) report(unclosedFence(at, followedBy));
-    fragments.forEach(({ openFence, when }, index) => {
+    fragments.forEach((fragment, index) => {
+      const { template, when } = fragment;
+      const inBranch = template && !fragment.openFence ? fenceLeftOpenInSomeCase(template, space) : undefined;
+      const openFence = fragment.openFence ?? inBranch?.at;
       if (!openFence) return;
       const follower = fragments
         .slice(index + 1)
-        .find((later) => later.text.trim() && space.satisfy(all([when, later.when])));
-      report(unclosedFence(openFence, follower?.listed.entry.path.at));
+        .find((later) => (later.template ?? later).text.trim() && space.satisfy(all([when, later.when])));
+      const finding = unclosedFence(openFence, follower?.listed.entry.path.at);
+      report({ ...finding, message: finding.message + describeCase(inBranch?.values ?? new Map()) });
     });
   },
 };

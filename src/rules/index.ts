@@ -13,6 +13,7 @@ import { sectionDuplicate } from './section-duplicate.js';
 import { sectionMissing } from './section-missing.js';
 import { sectionOrder } from './section-order.js';
 import { sectionUnexpected } from './section-unexpected.js';
+import { tagAmbiguous } from './tag-ambiguous.js';
 import { textDuplicate } from './text-duplicate.js';
 import { varUnused } from './var-unused.js';
 
@@ -31,6 +32,7 @@ export const RULES = [
   sectionDuplicate,
   sectionUnexpected,
   budgetExceeded,
+  tagAmbiguous,
   textDuplicate,
   cachePrefix,
   fragmentUnused,

@@ -1,6 +1,17 @@
 import type { Query } from '../base/memo.js';
 import { covers, type Span, textOf } from '../base/source-file.js';
-import { all, type ExpandedFragment, type Fragment, nodesOf, type Rule, type When } from '../compiler/index.js';
+import {
+  all,
+  allSegmentsOf,
+  any,
+  type Conditional,
+  type ExpandedFragment,
+  type Fragment,
+  nodesOf,
+  type Rule,
+  type When,
+  withConditions,
+} from '../compiler/index.js';
 
 const LONG_PARAGRAPH = 120;
 const MOST_COMPARED = 16;
@@ -13,6 +24,10 @@ const LONG_PARAGRAPHS: Query<Fragment, readonly { readonly words: string; readon
       .map((at) => ({ at, words: textOf(at).replaceAll('\n', ' ') }));
   },
 };
+
+function holdsStartOf({ source, start }: Span, { segment: { origin } }: Conditional): boolean {
+  return origin?.source === source && origin.start <= start && start < origin.end;
+}
 
 const ADVICE =
   'Read the code and its tests before you change anything,\nand say plainly what you changed, what you did not change, and why not.\n';
@@ -28,8 +43,15 @@ export const textDuplicate: Rule<'text-duplicate'> = {
   good: [{ text: 'Be brief.\n\nBe brief.\n' }],
   checkAgent({ fragments, space }, { ask }, report) {
     const seen = new Map<string, { readonly when: When; readonly at: Span }[]>();
-    const visit = ({ when, listed }: ExpandedFragment, parsed: Fragment, includedAt?: Span): void => {
+    const visit = (fragment: ExpandedFragment, parsed: Fragment, includedAt?: Span): void => {
+      const { listed } = fragment;
+      const pieces = parsed.hasTags || fragment.template ? withConditions(allSegmentsOf(fragment)) : undefined;
       for (const { words, at } of ask(LONG_PARAGRAPHS, parsed)) {
+        const when = all([
+          fragment.when,
+          !pieces || any(pieces.flatMap((piece) => (holdsStartOf(at, piece) ? [piece.when] : []))),
+        ]);
+        if (when === false) continue;
         const earlier = seen.get(words) ?? [];
         seen.set(words, earlier);
         const first = earlier.find((other) => space.satisfy(all([other.when, when])));

@@ -34,7 +34,7 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
     // Not the project's own counter, which would keep a count of every passing value in the cache.
     countTokens: (text: string): number => loadTokenizer(manifest.tokenizer)(text),
   };
-  const { text = '', truncated = [] } = fillPrompt(built, filling, report) ?? {};
+  const { text = '', truncated = [] } = fillPrompt(built, manifest, filling, report) ?? {};
   workspace.saveCache();
   const result = resultSoFar(compilation, workspace.options);
   const exitCode = await showPrompt(terminal, result, text, result.ok ? { truncated } : {});

@@ -30,10 +30,15 @@ export const SOURCE_TEXT: CompileQuery<string, SourceFile | null | undefined> = 
   isSame: (old, now) => Boolean(old && old.text === now?.text),
 };
 
+/** Apart from the manifest, so that no fragment is parsed again for each edit of it. */
+const HAS_LOGIC: CompileQuery<'', boolean> = {
+  compute: (_key, run) => run.ask(MANIFEST, '')?.features.hasLogic ?? false,
+};
+
 export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined> = {
   compute(key, run, report) {
     const source = run.ask(SOURCE_TEXT, key, report);
-    return source && { ref: refOf(key), fragment: parseFragment(source, run.ask) };
+    return source && { ref: refOf(key), fragment: parseFragment(source, run.ask, run.ask(HAS_LOGIC, '')) };
   },
 };
 

@@ -1,33 +1,70 @@
-import type { Report } from '../../base/diagnostic.js';
+import type { Problem, Report } from '../../base/diagnostic.js';
 import { globTest } from '../../base/files/glob.js';
 import type { Located } from '../../base/source-file.js';
 import { suggest } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { parseBoolean } from '../../base/yaml/field.js';
 import type { FlagValue } from '../../runtime/format.js';
+import { declaredValue } from '../../runtime/resolve-flags.js';
 import { unknownFlag } from '../1-parse/manifest/flags.js';
 import { describeRequirement } from '../1-parse/manifest/requirements.js';
-import { any, type Clause, NO_TARGET, not, TARGET, type When, whenOf } from '../model/conditions.js';
+import { all, any, type Clause, not, type When, whenOf } from '../model/conditions.js';
 import { FlagSpace } from '../model/flag-space.js';
-import type { AgentSpec, Manifest, Reference, Requirement } from '../model/manifest.js';
+import type { AgentSpec, Manifest, Reference, Requirement, Variable } from '../model/manifest.js';
+import type { Project } from '../model/project.js';
+import { ABSENT, NO_TARGET, nameOfSubject, OTHER, TARGET } from '../model/subjects.js';
 
-/** Turns an agent's `when` and `unless` into conditions on what the build leaves open. */
+/** The built-in list of an agent's tools. */
+export const TOOL_LIST = 'tools';
+
+/** A var named after a built-in fills it under each of its names. */
+export function variableFor(name: string, { vars }: AgentSpec, { placeholders }: Manifest): Variable | undefined {
+  const placeholder = placeholders.get(name);
+  return (
+    vars.get(name) ??
+    [placeholder?.name ?? name, ...(placeholder?.aliases ?? [])].map((other) => vars.get(other)).find(Boolean)
+  );
+}
+
+interface Shared {
+  readonly space: FlagSpace;
+  readonly tools: Map<string, When | 'open'>;
+  readonly narrowed: Map<string, Set<string>>;
+}
+
+function spaceOf(agent: AgentSpec): FlagSpace {
+  const domains = new Map<string, readonly FlagValue[]>([
+    [TARGET, [NO_TARGET, ...agent.targets.map(({ name }) => name)]],
+  ]);
+  for (const [name, flag] of agent.flags) {
+    if (flag.isRuntime) domains.set(name, [...new Set([flag.default, ...(flag.values ?? [])])]);
+  }
+  return new FlagSpace(domains, agent.at);
+}
+
+/** Turns an agent's `when`, `unless` and tests into conditions on what the build leaves open. */
 export class Conditions {
   readonly space: FlagSpace;
   readonly #agent: AgentSpec;
-  readonly #manifest: Manifest;
+  readonly #project: Project;
   readonly #report: Report;
-  readonly #tools = new Map<string, When | 'open'>();
+  readonly #shared: Shared;
 
-  constructor(agent: AgentSpec, manifest: Manifest, report: Report) {
+  constructor(agent: AgentSpec, project: Project, report: Report, shared?: Shared) {
     this.#agent = agent;
-    this.#manifest = manifest;
+    this.#project = project;
     this.#report = report;
-    const domains = new Map<string, FlagValue[]>([[TARGET, [NO_TARGET, ...agent.targets.map(({ name }) => name)]]]);
-    for (const [name, flag] of agent.flags) {
-      if (flag.isRuntime) domains.set(name, [...new Set([flag.default, ...(flag.values ?? [])])]);
-    }
-    this.space = new FlagSpace(domains, agent.at);
+    this.#shared = shared ?? { space: spaceOf(agent), tools: new Map(), narrowed: new Map() };
+    this.space = this.#shared.space;
+  }
+
+  reportingTo(report: Report): Conditions {
+    return new Conditions(this.#agent, this.#project, report, this.#shared);
+  }
+
+  /** By flag, the values that were tested for and that only a glob among its `values` allows. */
+  get narrowed(): ReadonlyMap<string, ReadonlySet<string>> {
+    return this.#shared.narrowed;
   }
 
   clauses(requirements: readonly Requirement[]): Clause[] {
@@ -47,22 +84,70 @@ export class Conditions {
 
   #test({ key, values }: Requirement): When | undefined {
     const flag = this.#agent.flags.get(key.value);
-    if (!flag && key.value !== 'tool' && key.value !== TARGET) {
-      this.#report(unknownFlag(key, this.#agent.flags, this.#manifest.advice));
+    if (!flag && !['tool', TARGET, 'has'].includes(key.value)) {
+      const isValue = this.isOneOf(key, [ABSENT]) !== undefined;
+      const problem = unknownFlag(key, this.#agent.flags, this.#project.manifest.advice);
+      this.#report(isValue ? { ...problem, help: `to test a value, write \`{ has: ${key.value} }\`` } : problem);
       return undefined;
     }
-    const isBoolean = typeof flag?.default === 'boolean';
-    if (!values && !isBoolean) {
+    if (!values && typeof flag?.default !== 'boolean') {
       const help = `say which: \`{ ${key.value}: ${flag?.default ?? 'NAME'} }\``;
       this.#report({ code: 'manifest-invalid', at: key.at, message: `\`${key.value}\` is not true or false`, help });
       return undefined;
     }
-    if (!flag) return key.value === TARGET ? this.#testTarget(values ?? []) : this.#testTool(values ?? []);
+    if (!values) return this.flagIsIn(key.value, [true]);
+    if (flag) return this.#flagMatches(key.value, values, (pattern, value) => this.#matches(pattern, value));
+    if (key.value === 'has') return this.#hasAny(values);
+    return key.value === TARGET ? this.hasTargetLike(values) : this.hasToolLike(values);
+  }
 
-    const domain = flag.values ?? [flag.default];
-    const matching = values ? this.#matchingValues(key.value, values, domain, flag.values !== undefined) : [true];
-    if (!flag.isRuntime) return matching.includes(flag.default);
-    return matching.length > 0 && (matching.length === domain.length || { flag: key.value, in: matching });
+  #hasAny(names: readonly Located<string>[]): When | undefined {
+    const lacks = names.map((name) => {
+      const isEmpty = this.isOneOf(name, [ABSENT, '']);
+      if (isEmpty !== undefined) return isEmpty;
+      if (name.value === TOOL_LIST) return not(any(this.#agent.tools.map((tool) => this.hasTool(tool.name))));
+      this.#report(this.unknownName(name, []));
+      return undefined;
+    });
+    return lacks.includes(undefined) ? undefined : not(all(lacks.filter((each) => each !== undefined)));
+  }
+
+  /** Compares a var or a placeholder with texts or `ABSENT`. Nothing, if there is no such name. */
+  isOneOf({ value: name }: Located<string>, values: readonly string[]): When | undefined {
+    const { manifest } = this.#project;
+    const variable = variableFor(name, this.#agent, manifest);
+    if (variable) return values.includes(variable.items?.length ? OTHER : variable.value);
+    const placeholder = manifest.placeholders.get(name);
+    if (!placeholder)
+      return manifest.declaredVars.some(({ value }) => value === name) ? values.includes(ABSENT) : undefined;
+    // In system_prompt.md it counts as given, and compares as its default.
+    const domain = [placeholder.default || OTHER, OTHER, '', ...(placeholder.default === undefined ? [ABSENT] : [])];
+    return this.space.test(nameOfSubject({ placeholder: placeholder.name }), values, domain);
+  }
+
+  unknownName({ value, at }: Located<string>, items: readonly string[]): Problem {
+    const { vars, flags } = this.#agent;
+    const names = [
+      ...items,
+      ...flags.keys(),
+      ...vars.keys(),
+      ...this.#project.manifest.placeholders.keys(),
+      TOOL_LIST,
+      TARGET,
+    ];
+    const help = suggest(value, names, 'declare it under `flags`, `vars` or `placeholders`');
+    return { code: 'flag-unknown', at, message: `\`${value}\` is not a flag, a var or a placeholder`, help };
+  }
+
+  flagIsIn(name: string, matching: readonly FlagValue[]): When {
+    const flag = this.#agent.flags.get(name);
+    if (!flag?.isRuntime) return flag !== undefined && matching.includes(flag.default);
+    return matching.length > 0 && (matching.length === flag.values?.length || { flag: name, in: matching });
+  }
+
+  /** Unlike `when`, a tag compares exactly, as Jinja does. */
+  flagEquals(name: string, texts: readonly Located<string>[]): When {
+    return this.#flagMatches(name, texts, (text, value) => text.value === String(value));
   }
 
   #matches(pattern: Located<string>, value: FlagValue): boolean {
@@ -74,15 +159,21 @@ export class Conditions {
     );
   }
 
-  #matchingValues(
+  #flagMatches(
     name: string,
     patterns: readonly Located<string>[],
-    domain: readonly FlagValue[],
-    isClosed: boolean,
-  ): FlagValue[] {
-    const matching = domain.filter((value) => patterns.some((pattern) => this.#matches(pattern, value)));
+    matches: (pattern: Located<string>, value: FlagValue) => boolean,
+  ): When {
+    const flag = this.#agent.flags.get(name);
+    const domain = flag?.values ?? [flag?.default ?? false];
+    const matching = domain.filter((value) => patterns.some((pattern) => matches(pattern, value)));
+    const narrower = patterns
+      .map(({ value }) => value)
+      .filter((value) => (declaredValue(domain, value) ?? value) !== value);
+    if (flag?.isRuntime && narrower.length)
+      this.#shared.narrowed.set(name, new Set([...(this.narrowed.get(name) ?? []), ...narrower]));
     const [first] = patterns;
-    if (first && isClosed && !matching.length) {
+    if (first && flag?.values && !matching.length && !narrower.length) {
       const help = suggest(first.value, domain.map(String), `its values are ${listOf(domain.map(String))}`);
       this.#report({
         code: 'flag-value-unknown',
@@ -91,10 +182,10 @@ export class Conditions {
         help,
       });
     }
-    return matching;
+    return this.flagIsIn(name, matching);
   }
 
-  #matchingNames(kind: string, patterns: readonly Located<string>[], names: readonly string[]): string[] {
+  #matchingNames(kind: string, patterns: readonly Located<string>[], names: readonly string[]): Located<string>[] {
     return patterns.flatMap((pattern) => {
       const matching = names.filter((name) => this.#matches(pattern, name));
       if (!matching.length) {
@@ -105,30 +196,37 @@ export class Conditions {
         );
         this.#report({ code: 'flag-unknown', at: pattern.at, message: `unknown ${kind} \`${pattern.value}\``, help });
       }
-      return matching;
+      return matching.map((value) => ({ value, at: pattern.at }));
     });
   }
 
-  #testTarget(patterns: readonly Located<string>[]): When {
-    const names = this.#matchingNames('target', patterns, [...this.#manifest.targets.keys()]);
-    const own = this.#agent.targets.map(({ name }) => name).filter((name) => names.includes(name));
+  hasTargetLike(patterns: readonly Located<string>[]): When {
+    const names = this.#matchingNames('target', patterns, [...this.#project.manifest.targets.keys()]);
+    const own = this.#agent.targets.map(({ name }) => name).filter((name) => names.some(({ value }) => value === name));
     return own.length > 0 && { flag: TARGET, in: own };
   }
 
-  #testTool(patterns: readonly Located<string>[]): When {
-    const hasTool = (name: string): When => {
-      const known = this.#tools.get(name);
-      if (known === 'open') {
-        const message = `whether the agent has the tool \`${name}\` depends on itself`;
-        this.#report({ code: 'manifest-invalid', at: patterns[0]?.at, message, help: 'test a flag here instead' });
-        return false;
-      }
-      if (known !== undefined) return known;
-      this.#tools.set(name, 'open');
-      const when = this.ofReference(this.#agent.tools, name);
-      this.#tools.set(name, when);
-      return when;
-    };
-    return any(this.#matchingNames('tool', patterns, [...this.#manifest.tools.keys()]).map(hasTool));
+  hasToolLike(patterns: readonly Located<string>[]): When {
+    const names = this.#matchingNames('tool', patterns, [...this.#project.manifest.tools.keys()]);
+    return any(names.map((name) => this.hasTool(name)));
+  }
+
+  hasTool({ value: name, at }: Located<string>): When {
+    const { tools } = this.#shared;
+    const known = tools.get(name);
+    if (known === 'open') {
+      const message = `whether the agent has the tool \`${name}\` depends on itself`;
+      this.#report({ code: 'manifest-invalid', at, message, help: 'test a flag here instead' });
+      return false;
+    }
+    if (known !== undefined) return known;
+    tools.set(name, 'open');
+    const listed = this.ofReference(this.#agent.tools, name);
+    // Version 1 looks only at the agent's list here, and its prompts must not change.
+    const readsDescription = listed !== false && this.#project.manifest.features.hasLogic;
+    const own = readsDescription ? this.#project.declarations.tools.get(name)?.content.requirements : undefined;
+    const when = all([listed, whenOf(this.clauses(own ?? []))]);
+    tools.set(name, when);
+    return when;
   }
 }

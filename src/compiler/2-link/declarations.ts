@@ -7,6 +7,7 @@ import type { CompileQuery } from '../1-parse/inputs.js';
 import { checkInputSchema } from '../1-parse/tools/input-schema.js';
 import { isXmlDescription, readXmlDescription } from '../1-parse/tools/xml-description.js';
 import type { Declarations, Declared } from '../model/agent.js';
+import type { Features } from '../model/features.js';
 import type { Manifest, ToolSpec } from '../model/manifest.js';
 import { Sources } from './sources.js';
 
@@ -14,11 +15,17 @@ const NO_INPUT = { type: 'object', properties: {} };
 
 const SCHEMA_PROBLEMS: Query<string, readonly YamlProblem[]> = { storedAs: 'input-schema', compute: checkInputSchema };
 
-function readDescription(path: Located<string>, sources: Sources, ask: Ask, report: Report): Declared | undefined {
+function readDescription(
+  path: Located<string>,
+  sources: Sources,
+  features: Features,
+  ask: Ask,
+  report: Report,
+): Declared | undefined {
   if (!isXmlDescription(path.value)) return readText(path, sources, report);
   const ref = sources.file(path, report);
   const xml = ref && sources.text(ref, path.at, report);
-  const content = xml && readXmlDescription(xml, ask, report);
+  const content = xml && readXmlDescription(xml, features, ask, report);
   return content && { ref, at: path.at, content };
 }
 
@@ -42,14 +49,14 @@ function readSchema(
   return { schema: problems.length ? NO_INPUT : JSON.parse(source.text), schemaFile: source.path };
 }
 
-/** Reads every declared tool and reminder, so that a faulty one is found before an agent needs it. */
+/** Reads every declared tool, reminder and template, so that a faulty one is found before an agent needs it. */
 export const DECLARATIONS: CompileQuery<Manifest, Declarations> = {
   compute(manifest, run, report) {
     const sources = new Sources(run, manifest);
     const tools = new Map<string, Declared>();
     const reminders = new Map<string, Declared>();
     for (const [name, spec] of manifest.tools) {
-      const description = readDescription(spec.description, sources, run.ask, report);
+      const description = readDescription(spec.description, sources, manifest.features, run.ask, report);
       const schema = readSchema(spec, sources, run.ask, report);
       if (description) tools.set(name, { ...description, ...schema });
     }
@@ -57,6 +64,11 @@ export const DECLARATIONS: CompileQuery<Manifest, Declarations> = {
       const reminder = readText(path, sources, report);
       if (reminder) reminders.set(name, { ...reminder, trigger });
     }
-    return { tools, reminders };
+    const templates = new Map<string, Declared>();
+    for (const [name, path] of manifest.templates) {
+      const template = readText(path, sources, report);
+      if (template) templates.set(name, template);
+    }
+    return { tools, reminders, templates };
   },
 };

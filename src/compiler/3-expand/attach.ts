@@ -1,44 +1,35 @@
-import type { Report } from '../../base/diagnostic.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
-import type { Conditions } from '../2-link/conditions.js';
 import type { Attachment, Declared } from '../model/agent.js';
-import { all, whenOf } from '../model/conditions.js';
+import { all, describeCase, not, whenOf } from '../model/conditions.js';
+import { branchingText } from '../model/logic.js';
 import type { Reference } from '../model/manifest.js';
-import { mappedText, type Segment, trimBlankLines } from '../model/segments.js';
+import { whenFilled } from '../model/trim-branches.js';
 import type { Expander } from './expand.js';
 
-interface Context {
-  readonly conditions: Conditions;
-  readonly expander: Expander;
-  readonly count: CountTokens;
-  readonly report: Report;
-}
-
-function expandDeclared({ content, ref }: Declared, { expander }: Context): readonly Segment[] {
-  const { segments, openFence } = expander.expand(content, [{ ref }]);
-  if (content.isSnippet) return segments;
-  if (openFence) expander.notes.openFences.push({ at: openFence });
-  return trimBlankLines(segments);
-}
-
+/** An agent's tools, reminders or templates, each with its text. */
 export function attach(
   references: readonly Reference[],
   declarations: ReadonlyMap<string, Declared>,
-  context: Context,
+  expander: Expander,
+  count: CountTokens,
 ): Attachment[] {
-  const { conditions, count, report } = context;
+  const { conditions, notes, report } = expander;
   return [...new Set(references.map(({ name }) => name.value))].flatMap((name) => {
     const declared = declarations.get(name);
     if (!declared) return [];
-    const own = conditions.clauses(declared.content.requirements);
-    const when = all([conditions.ofReference(references, name), whenOf(own)]);
+    const { content, ref, schema, schemaFile } = declared;
+    const when = all([conditions.ofReference(references, name), whenOf(conditions.clauses(content.requirements))]);
     if (when === false) return [];
-    const mapped = mappedText(expandDeclared(declared, context));
-    if (!mapped.text && declared.schema) {
-      const message = `the tool \`${name}\` has an empty description`;
-      report({ code: 'tool-invalid', at: declared.at, message, help: `say in ${declared.ref.path} what it does` });
+    const { segments, openFence } = expander.expandWhole(content, ref);
+    if (openFence && !content.isSnippet) notes.openFences.push({ at: openFence });
+    const text = branchingText(segments, conditions.space.defaults, !content.isSnippet || content.hasTags);
+    const isEmpty = text.template ? not(whenFilled(segments, conditions.space)) : !text.text;
+    const emptyCase = schema && conditions.space.satisfy(isEmpty === true || all([when, isEmpty]));
+    if (emptyCase) {
+      const message = `the tool \`${name}\` has an empty description${describeCase(emptyCase)}`;
+      report({ code: 'tool-invalid', at: declared.at, message, help: `say in ${ref.path} what it does` });
     }
-    const tokens = count(mapped.text) + (declared.schemaFile ? count(JSON.stringify(declared.schema)) : 0);
-    return [{ ...mapped, name, declared, when, tokens }];
+    const tokens = count(text.text) + (schemaFile ? count(JSON.stringify(schema)) : 0);
+    return [{ ...text, name, declared, when, tokens }];
   });
 }

@@ -1,207 +1,132 @@
-import { posix } from 'node:path';
-import { type Problem, Refusal, type Report } from '../../base/diagnostic.js';
-import { MAX_CHAIN_DEPTH } from '../../base/limits.js';
-import { outlineOf } from '../../base/markdown/outline.js';
-import { MOST_PER_CODE_AND_FILE } from '../../base/problem-list.js';
-import { type Span, textOf } from '../../base/source-file.js';
+import { Refusal, type Report } from '../../base/diagnostic.js';
+import { MAX_CHAIN_DEPTH, MAX_NESTING } from '../../base/limits.js';
+import { NOWHERE, textOf } from '../../base/source-file.js';
+import { nestedTooDeep } from '../1-parse/fragment/pair-tags.js';
 import type { Conditions } from '../2-link/conditions.js';
-import { includedName } from '../2-link/mentioned.js';
+import type { LinkedAgent } from '../2-link/index.js';
 import type { Sources } from '../2-link/sources.js';
-import type { ListedFragment, OpenFence, Unfilled } from '../model/agent.js';
-import { whenOf } from '../model/conditions.js';
-import type { Fragment, SourceRef } from '../model/fragment.js';
+import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import { type MappedText, mappedText, type Segment, SourceMap, trimBlankLines } from '../model/segments.js';
-import { spell } from '../model/spellings.js';
-import type { IncludeNode, PlaceholderNode, TreeNode } from '../model/tree.js';
-import { needsEscape, recognize, type Vocabulary } from './recognize.js';
+import type { Project } from '../model/project.js';
+import type { Segment } from '../model/segments.js';
+import type { TreeNode } from '../model/tree.js';
+import { firstLineOf, trimBranches } from '../model/trim-branches.js';
+import { Lists, type Scope } from './lists.js';
+import type { Vocabulary } from './recognize.js';
 import { SegmentWriter } from './segment-writer.js';
+import { visitInclude } from './visit-include.js';
+import { visitFor, visitIf } from './visit-logic.js';
+import { visitField, visitPlaceholder } from './visit-placeholder.js';
+import type { Expanding, Expansion, Link, Walk } from './walk.js';
 
-/** A text for one agent: notes out, includes in, vars filled. */
-export interface Expansion {
-  readonly segments: readonly Segment[];
-  /** The fence that it ends inside. */
-  readonly openFence: Span | undefined;
-  /** Each file that it includes, at any depth, and the first place that does. */
-  readonly includes: ReadonlyMap<Fragment, Span>;
-  /** How many includes deep it goes. */
-  readonly height: number;
+const NO_SCOPE: Scope = new Map();
+
+/** Each `elif` is a level of its own in prompt.json. */
+function refuseDeepLogic(segments: readonly Segment[]): void {
+  const depths = [0];
+  for (const segment of segments) {
+    if (segment.kind !== 'tag') continue;
+    const depth = segment.role === 'if' || segment.role === 'for' ? depths.at(-1) : depths.pop();
+    if (segment.role !== 'end') depths.push((depth ?? 0) + Number(segment.when !== true));
+    if ((depths.at(-1) ?? 0) > MAX_NESTING) throw new Refusal(nestedTooDeep(segment.origin));
+  }
 }
 
-/** A file on the way from a listed fragment down to an included one. */
-interface Link {
-  readonly ref: Pick<SourceRef, 'name' | 'realPath'>;
-  readonly includedAt?: Span;
-}
-
-/** The state of one text while its tree is walked. */
-interface Walk {
-  readonly fragment: Fragment;
-  readonly chain: readonly Link[];
-  readonly writer: SegmentWriter;
-  readonly includes: Map<Fragment, Span>;
-  openFence: Span | undefined;
-  height: number;
-  unknownNames: number;
-}
-
-/** Expands the texts of one agent, and notes on the way what the rules will want to look at. */
-export class Expander {
-  readonly notes = { texts: new Set<Fragment>(), unfilled: [] as Unfilled[], openFences: [] as OpenFence[] };
-  readonly #agent: AgentSpec;
-  readonly #manifest: Manifest;
-  readonly #sources: Sources;
-  readonly #conditions: Conditions;
-  readonly #report: Report;
-  readonly #vocabulary: Vocabulary;
-  readonly #textNames: ReadonlySet<string>;
+/** Expands the texts of one agent. */
+export class Expander implements Expanding {
+  readonly notes: Expanding['notes'] = { texts: new Set(), unfilled: [], openFences: [] };
+  readonly agent: AgentSpec;
+  readonly manifest: Manifest;
+  readonly sources: Sources;
+  readonly conditions: Conditions;
+  readonly lists: Lists;
+  readonly report: Report;
+  readonly vocabulary: Vocabulary;
+  readonly #project: Project;
   readonly #included = new Map<Fragment, Expansion>();
+  readonly #summaries = new Map<string, readonly Segment[]>();
   readonly #work = { segments: 0 };
-  #hasOpenInclude = false;
 
-  constructor(agent: AgentSpec, manifest: Manifest, sources: Sources, conditions: Conditions, report: Report) {
-    this.#agent = agent;
-    this.#manifest = manifest;
-    this.#sources = sources;
-    this.#conditions = conditions;
-    this.#report = report;
-    this.#vocabulary = {
+  constructor({ agent, sources, conditions }: LinkedAgent, project: Project, report: Report) {
+    const { manifest } = project;
+    this.agent = agent;
+    this.manifest = manifest;
+    this.sources = sources;
+    this.conditions = conditions;
+    this.report = report;
+    this.lists = new Lists(agent, manifest, conditions, (tool) => this.#summaryOf(tool));
+    this.vocabulary = {
       known: new Set([...agent.vars.keys(), ...manifest.placeholders.keys()]),
       declared: new Set([...agent.vars.keys(), ...manifest.declaredPlaceholders]),
     };
-    this.#textNames = new Set(agent.targets.flatMap(({ name }) => manifest.targets.get(name)?.runtimeVariables ?? []));
+    this.#project = project;
   }
 
-  /** A listed fragment as it goes into a prompt: trimmed, if the agent trims. */
-  bodyOf({ parsed, ref }: ListedFragment): Expansion & MappedText {
-    const whole = this.expand(parsed, [{ ref }]);
-    const { segments, text } = mappedText(this.#agent.trims ? trimBlankLines(whole.segments) : whole.segments);
-    // An include in the middle of a line can turn a closing fence into an opening one.
-    const opened = whole.includes.size && !whole.openFence && !this.#hasOpenInclude && outlineOf(text).openFence;
-    const [marker] = opened ? new SourceMap(segments).slice(opened.start, opened.end) : [];
-    return { ...whole, segments, text, openFence: marker?.includedAt?.[0] ?? marker?.origin ?? whole.openFence };
+  /** A text that nothing includes: a listed fragment, a title, a description, a reminder or a template. */
+  expandWhole(fragment: Fragment, ref: Link['ref']): Expansion {
+    const whole = this.#walk(fragment, [{ ref }], NO_SCOPE);
+    refuseDeepLogic(whole.segments);
+    return whole;
   }
 
-  expand(fragment: Fragment, chain: readonly Link[]): Expansion {
-    const { tree, problems, spanOf } = fragment;
-    problems.forEach(this.#report);
-    this.notes.texts.add(fragment);
-    const writer = new SegmentWriter(fragment, this.#work);
-    const openFence = tree.openFence && spanOf(tree.openFence);
-    const walk: Walk = { fragment, chain, writer, includes: new Map(), openFence, height: 0, unknownNames: 0 };
-    this.#visit(tree.children, walk);
-    return { segments: writer.finish(), openFence: walk.openFence, includes: walk.includes, height: walk.height };
-  }
-
-  #visit(nodes: readonly TreeNode[], walk: Walk): void {
-    for (const node of nodes) {
-      if (node.type === 'placeholder') this.#visitPlaceholder(node, walk);
-      else if (node.type === 'include') this.#visitInclude(node, walk);
-      else if (node.type === 'note') walk.writer.replace(node, []);
-      else if (node.type === 'jinja')
-        walk.writer.replace(node, [{ kind: 'jinja', text: textOf(node), origin: walk.fragment.spanOf(node) }]);
-      else this.#visit(node.children, walk);
-    }
-  }
-
-  #visitPlaceholder(node: PlaceholderNode, walk: Walk): void {
-    if (this.#manifest.literal.has(node.name) || walk.unknownNames > MOST_PER_CODE_AND_FILE) return;
-    const reading = recognize(node, this.#vocabulary);
-    const at = walk.fragment.spanOf(node);
-    if (node.isEscaped && needsEscape(reading)) walk.writer.dropBackslashBefore(node);
-    else if (reading.kind === 'placeholder') walk.writer.replace(node, this.#fill(node, at));
-    else if (
-      reading.kind !== 'text' &&
-      !(node.spelling === '${NAME}' && reading.kind === 'unknown' && this.#textNames.has(node.name))
-    ) {
-      this.notes.unfilled.push({ ...reading, node, at });
-      walk.unknownNames += Number(needsEscape(reading));
-    }
-  }
-
-  #fill(node: PlaceholderNode, origin: Span): Segment[] {
-    const { name } = node;
-    const placeholder = this.#manifest.placeholders.get(name);
-    // A var named after a built-in fills it under each of its names.
-    const names = placeholder ? [name, placeholder.name, ...placeholder.aliases] : [name];
-    const variable = names.map((other) => this.#agent.vars.get(other)).find(Boolean);
-    if (variable) return [{ kind: 'var', text: variable.value, origin, name, definedAt: variable.at }];
-    const text = this.#agent.spelling ? spell(name, this.#agent.spelling) : textOf(node);
-    return placeholder ? [{ kind: 'placeholder', text, origin, name, placeholder }] : [];
-  }
-
-  #visitInclude(node: IncludeNode, walk: Walk): void {
-    if (node.isEscaped) {
-      walk.writer.dropBackslashBefore(node);
-      return;
-    }
-    const at = walk.fragment.spanOf(node);
-    const included = this.#include(node, at, walk.chain);
-    walk.writer.replace(node, included ? includedFrom(at, included.segments) : []);
-    for (const [file, site] of included?.includes ?? []) if (!walk.includes.has(file)) walk.includes.set(file, site);
-    walk.height = Math.max(walk.height, (included?.height ?? 0) + 1);
-    if (!included?.openFence) return;
-    this.#hasOpenInclude = true;
-    if (node.source.text.slice(node.end).trim()) this.notes.openFences.push({ at: included.openFence, followedBy: at });
-    else walk.openFence ??= included.openFence;
-  }
-
-  #include(node: IncludeNode, at: Span, chain: readonly Link[]): Expansion | undefined {
-    const from = chain.at(-1)?.ref.name ?? '';
-    const ref = this.#sources.file({ value: includedName(from, node), at }, this.#report, posix.dirname(from));
-    const fragment = ref && this.#sources.fragment(ref, at, this.#report);
-    if (!ref || !fragment || !this.#isWanted(fragment, at)) return undefined;
-    const repeated = chain.findIndex((link) => link.ref.realPath === ref.realPath);
-    if (repeated !== -1) {
-      this.#report(includeCycle(chain.slice(repeated), at));
-      return undefined;
-    }
-    let expansion = this.#included.get(fragment);
-    if (chain.length + (expansion?.height ?? 0) > MAX_CHAIN_DEPTH) {
+  expand(fragment: Fragment, chain: readonly Link[], scope: Scope = NO_SCOPE): Expansion {
+    const at = chain.at(-1)?.includedAt ?? NOWHERE;
+    // In a loop it may use the item, so it can differ each time.
+    let expansion = scope.size ? undefined : this.#included.get(fragment);
+    if (chain.length - 1 + (expansion?.height ?? 0) > MAX_CHAIN_DEPTH) {
       const message = `includes go over ${MAX_CHAIN_DEPTH} deep`;
       throw new Refusal({ code: 'limit-exceeded', at, message, help: 'shorten the chain' });
     }
     if (!expansion) {
-      const whole = this.expand(fragment, [...chain, { ref, includedAt: at }]);
-      expansion = { ...whole, segments: trimBlankLines(whole.segments) };
-      this.#included.set(fragment, expansion);
+      const whole = this.#walk(fragment, chain, scope);
+      refuseDeepLogic(whole.segments);
+      expansion = { ...whole, segments: trimBranches(whole.segments, this.conditions.space, at) };
+      if (!scope.size) this.#included.set(fragment, expansion);
     }
-    return { ...expansion, includes: new Map([[fragment, at], ...expansion.includes]) };
+    return expansion;
   }
 
-  #isWanted({ requirements }: Fragment, at: Span): boolean {
-    const when = whenOf(this.#conditions.clauses(requirements));
-    if (typeof when === 'boolean') return when;
-    this.#report({
-      code: 'frontmatter-invalid',
-      at: requirements[0]?.key.at,
-      message: 'an included file cannot depend on a run-time flag or a target',
-      related: [{ at, message: 'it is included here' }],
-      help: 'list it under `fragments` instead',
-    });
-    return true;
+  #walk(fragment: Fragment, chain: readonly Link[], scope: Scope): Expansion {
+    const { tree, problems, spanOf } = fragment;
+    problems.forEach(this.report);
+    this.notes.texts.add(fragment);
+    const writer = new SegmentWriter(fragment, this.#work, tree.start);
+    // With tags in code, the fences of several branches stand in one text, so only the expanded text can tell.
+    const openFence = tree.openFence && !fragment.hasLogicInCode ? spanOf(tree.openFence) : undefined;
+    const found = { includes: new Map(), openFence, height: 0, unknownNames: 0 };
+    this.visit(tree.children, { expanding: this, fragment, chain, scope, writer, isLive: true, found });
+    return {
+      segments: writer.finish(tree.end),
+      openFence: found.openFence,
+      includes: found.includes,
+      height: found.height,
+    };
   }
-}
 
-function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
-  const direct = [at];
-  return segments.map((segment) => ({
-    ...segment,
-    includedAt: segment.includedAt ? [...segment.includedAt, at] : direct,
-  }));
-}
-
-function includeCycle(cycle: readonly Link[], at: Span): Problem {
-  const names = cycle.map(({ ref }) => ref.name);
-  return {
-    code: 'include-cycle',
-    at,
-    message: `files include each other: ${[...names, names[0]].join(' -> ')}`,
-    related: cycle
-      .slice(1)
-      .flatMap(({ ref, includedAt }) =>
-        includedAt ? [{ at: includedAt, message: `${ref.name} is included here` }] : [],
-      ),
-    help: 'remove one of these includes',
+  readonly visit = (nodes: readonly TreeNode[], walk: Walk): void => {
+    for (const node of nodes) {
+      if (node.type === 'placeholder') visitPlaceholder(node, walk);
+      else if (node.type === 'field') visitField(node, walk);
+      else if (node.type === 'include') visitInclude(node, walk);
+      else if (node.type === 'if') visitIf(node, walk);
+      else if (node.type === 'for') visitFor(node, walk);
+      else if (node.type === 'note' || node.type === 'backslash') walk.writer.replace(node, []);
+      else if (node.type === 'jinja')
+        walk.writer.replace(node, [{ kind: 'jinja', text: textOf(node), origin: walk.fragment.spanOf(node) }]);
+      else if ('children' in node) this.visit(node.children, walk);
+    }
   };
+
+  /** The first line of a tool's description. */
+  #summaryOf(name: string): readonly Segment[] {
+    const declared = this.#project.declarations.tools.get(name);
+    if (declared && !this.#summaries.has(name)) {
+      // A description may list the tools itself, and then meets its own summary while it is being made.
+      this.#summaries.set(name, []);
+      const { space } = this.conditions;
+      const { segments } = this.expandWhole(declared.content, declared.ref);
+      this.#summaries.set(name, firstLineOf(trimBranches(segments, space, declared.at), space, declared.at));
+    }
+    return this.#summaries.get(name) ?? [];
+  }
 }

@@ -4,6 +4,7 @@ import type { Range, Span } from '../../base/source-file.js';
 import { formatNumber } from '../../base/wording.js';
 import type { Fragment } from '../model/fragment.js';
 import type { Segment } from '../model/segments.js';
+import { generated } from '../model/segments.js';
 
 const MOST_WORK = 4 * MAX_SEGMENTS;
 
@@ -26,31 +27,38 @@ export class SegmentWriter {
   #copied: number;
   #length = 0;
 
-  constructor(fragment: Fragment, work: { segments: number }) {
+  constructor(fragment: Fragment, work: { segments: number }, start: number) {
     this.#fragment = fragment;
     this.#work = work;
-    this.#copied = fragment.bodyStart;
+    this.#copied = start;
   }
 
-  #copyUpTo(end: number): void {
+  /** How far the text has been copied or replaced. */
+  get copied(): number {
+    return this.#copied;
+  }
+
+  /** A writer for a branch, or for one pass through a loop. */
+  startAt(start: number): SegmentWriter {
+    // A pass that writes nothing is work too.
+    this.#work.segments++;
+    return new SegmentWriter(this.#fragment, this.#work, start);
+  }
+
+  slice({ start, end }: Range): Segment[] {
     const { source, isSnippet, spanOf } = this.#fragment;
-    let start = this.#copied;
-    if (end <= start) return;
+    if (end <= start) return [];
     const text = source.text.slice(start, end);
-    this.#length += text.length;
+    if (!isSnippet) return [{ kind: 'text', text, origin: spanOf({ start, end }) }];
     // Decoded text is no slice of its file, so only the start of each line can be located.
-    for (const line of isSnippet ? text.split(/(?<=\n)/) : [text]) {
-      this.segments.push({
-        kind: isSnippet ? 'generated' : 'text',
-        text: line,
-        origin: spanOf({ start, end: start + line.length }),
-      });
-      start += line.length;
-    }
+    return Array.from(text.matchAll(/[^\n]*\n|[^\n]+/g), ({ 0: line, index }) =>
+      generated(line, spanOf({ start: start + index, end: start + index + line.length })),
+    );
   }
 
   replace(range: Range, replacement: readonly Segment[]): void {
-    this.#copyUpTo(range.start);
+    for (const segment of this.slice({ start: this.#copied, end: range.start })) this.segments.push(segment);
+    this.#length += Math.max(0, range.start - this.#copied);
     for (const { text } of replacement) this.#length += text.length;
     this.#work.segments += replacement.length;
     const count = this.segments.length + replacement.length;
@@ -64,9 +72,8 @@ export class SegmentWriter {
     this.replace({ start: start - 1, end: start }, []);
   }
 
-  finish(): Segment[] {
-    const { length } = this.#fragment.source.text;
-    this.replace({ start: length, end: length }, []);
+  finish(end: number): Segment[] {
+    this.replace({ start: end, end }, []);
     return this.segments;
   }
 }

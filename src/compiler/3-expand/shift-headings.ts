@@ -1,20 +1,35 @@
 import { outlineOf } from '../../base/markdown/outline.js';
+import { hasTags } from '../model/logic.js';
 import { joinSegments, type Segment, SourceMap } from '../model/segments.js';
 
 const DEEPEST_HEADING = 6;
 
-/** Makes headings `offset` levels deeper. An underlined heading gets `#` marks, since underlines stop at level 2. */
-export function shiftHeadings(segments: readonly Segment[], offset: number): readonly Segment[] {
+/** An underlined heading gets `#` marks, since underlines stop at level 2. */
+function shiftPlain(segments: readonly Segment[], offset: number): readonly Segment[] {
   const text = joinSegments(segments);
   const index = new SourceMap(segments);
+  let length = 0;
+  const tags = segments
+    .flatMap((segment) => {
+      length += segment.text.length;
+      return segment.kind === 'tag' ? [{ segment, offset: length }] : [];
+    })
+    .reverse();
+  const copy = (from: number, to: number): Segment[] => {
+    const kept: Segment[] = [];
+    let start = from;
+    for (let tag = tags.at(-1); tag && tag.offset <= to; tag = tags.at(-1)) {
+      kept.push(...index.slice(start, tag.offset), tag.segment);
+      start = Math.max(start, tag.offset);
+      tags.pop();
+    }
+    return kept.concat(index.slice(start, to));
+  };
   const shifted: Segment[][] = [];
   let copied = 0;
   const replace = (start: number, end: number, replacement: string): void => {
     const origin = index.originOf({ start, end: Math.max(end, start + 1) });
-    shifted.push(
-      index.slice(copied, start),
-      origin && replacement ? [{ kind: 'generated', text: replacement, origin }] : [],
-    );
+    shifted.push(copy(copied, start), origin && replacement ? [{ kind: 'generated', text: replacement, origin }] : []);
     copied = end;
   };
   for (const { start, end, depth, content, isUnderlined } of outlineOf(text).headings) {
@@ -31,5 +46,19 @@ export function shiftHeadings(segments: readonly Segment[], offset: number): rea
     }
     replace(content.end, end, '');
   }
-  return [...shifted.flat(), ...index.slice(copied, text.length)];
+  return [...shifted.flat(), ...copy(copied, text.length)];
+}
+
+/** Makes headings `offset` levels deeper, in every branch. */
+export function shiftHeadings(segments: readonly Segment[], offset: number): readonly Segment[] {
+  if (!hasTags(segments)) return shiftPlain(segments, offset);
+  // Markdown must not see the tags, so they are empty while headings are found.
+  const written = new Map<Segment, Segment>();
+  const hidden = segments.map((segment) => {
+    if (segment.kind !== 'tag') return segment;
+    const empty = { ...segment, text: '' };
+    written.set(empty, segment);
+    return empty;
+  });
+  return shiftPlain(hidden, offset).map((segment) => written.get(segment) ?? segment);
 }

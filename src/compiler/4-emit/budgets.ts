@@ -1,8 +1,11 @@
-import type { Attachment, BudgetUse, Cost, ExpandedFragment } from '../model/agent.js';
-import { assume, NO_TARGET, TARGET, type When } from '../model/conditions.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import type { AgentText, Attachment, BudgetUse, Cost, ExpandedFragment } from '../model/agent.js';
+import { all, assume, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
+import { type Conditional, withConditions } from '../model/logic.js';
 import type { AgentSpec } from '../model/manifest.js';
-import { type MappedText, placeholdersIn } from '../model/segments.js';
+import { type MappedText, mappedText, placeholdersIn, type Segment } from '../model/segments.js';
+import { NO_TARGET, TARGET } from '../model/subjects.js';
 
 export const TOTAL = 'total';
 export const TOOLS = 'tools';
@@ -11,29 +14,77 @@ export function reservedFor({ segments }: MappedText): number {
   return placeholdersIn(segments).reduce((sum, { placeholder }) => sum + (placeholder.maxTokens ?? 0), 0);
 }
 
+type Share = Omit<Cost, 'label' | 'category'>;
+
+/** Each stretch between two tags is counted on its own, which can only be a little high. A loop costs its `maxTokens`. */
+function sharesOfBranches(segments: readonly Segment[], when: When, count: CountTokens): Share[] {
+  const shares: Share[] = [];
+  let run: Conditional[] = [];
+  const endRun = (): void => {
+    const text = mappedText(run.map(({ segment }) => segment));
+    const reserved = reservedFor(text);
+    if (run[0]) shares.push({ when: all([when, run[0].when]), weight: count(text.text) + reserved, reserved });
+    run = [];
+  };
+  for (const each of withConditions(segments).filter(({ loops }) => !loops.length)) {
+    const { segment } = each;
+    if (segment.kind !== 'tag') run.push(each);
+    else endRun();
+    if (segment.kind !== 'tag' || !segment.loop) continue;
+    const { maxTokens = 0 } = segment.loop.list;
+    shares.push({
+      when: all([when, each.when, segment.when]),
+      weight: maxTokens,
+      reserved: maxTokens,
+      unbounded: maxTokens ? undefined : segment,
+    });
+  }
+  endRun();
+  return shares;
+}
+
 /** What the fragments and the tools cost in one target. */
 export function costsOf(
   weights: ReadonlyMap<ExpandedFragment, number>,
-  tools: readonly Attachment[],
+  { agent, tools }: AgentText,
   target: string,
+  count: CountTokens,
 ): Cost[] {
   const inTarget = new Map([[TARGET, target]]);
-  const cost = (label: string, category: string, item: MappedText & { readonly when: When }, tokens: number): Cost => {
+  const costs = (
+    label: string,
+    category: string,
+    item: ExpandedFragment | Attachment,
+    tokens: number,
+    beside: () => number,
+  ): Cost[] => {
     const reserved = reservedFor(item);
-    return {
-      label,
-      category,
-      when: assume(item.when, inTarget),
-      weight: tokens + reserved,
-      reserved,
-    };
+    const shares = item.template
+      ? [
+          ...sharesOfBranches(item.template.segments, item.when, count),
+          { when: item.when, weight: beside(), reserved: 0 },
+        ]
+      : [{ when: item.when, weight: tokens + reserved, reserved }];
+    return shares.map((share) => ({ label, category, ...share, when: assume(share.when, inTarget) }));
   };
   return [
-    ...[...weights].map(([fragment, tokens]) =>
-      cost(fragment.listed.ref.path, fragment.listed.category, fragment, tokens),
+    ...[...weights].flatMap(([fragment, tokens]) =>
+      costs(fragment.listed.ref.path, fragment.listed.category, fragment, tokens, () => count(agent.separator)),
     ),
-    ...tools.map((tool) => cost(`tool ${tool.name}`, TOOLS, tool, tool.tokens)),
+    ...tools.flatMap((tool) =>
+      costs(`tool ${tool.name}`, TOOLS, tool, tool.tokens, () => tool.tokens - count(tool.text)),
+    ),
   ];
+}
+
+/** One cost for each fragment or tool, however many branches it has. */
+function byLabel(costs: readonly Cost[]): Cost[] {
+  const merged = new Map<string, Cost>();
+  for (const cost of costs) {
+    const { weight = 0, reserved = 0 } = merged.get(cost.label) ?? {};
+    merged.set(cost.label, { ...cost, weight: weight + cost.weight, reserved: reserved + cost.reserved });
+  }
+  return [...merged.values()];
 }
 
 export function measureBudgets(
@@ -42,10 +93,10 @@ export function measureBudgets(
   space: FlagSpace,
 ): BudgetUse[] {
   return [...agent.budgets].map(([category, { value: limit }]) => {
-    const uses = [...costsByTarget].map(([target, all]): BudgetUse => {
-      const counted = all.filter((cost) => category === TOTAL || cost.category === category);
+    const uses = [...costsByTarget].map(([target, every]): BudgetUse => {
+      const counted = every.filter((cost) => category === TOTAL || cost.category === category);
       const { weight, values } = space.heaviest(counted);
-      const costs = counted.filter(({ when }) => space.holds(when, values));
+      const costs = byLabel(counted.filter(({ when }) => space.holds(when, values)));
       const reserved = costs.reduce((sum, cost) => sum + cost.reserved, 0);
       return {
         category,
@@ -53,9 +104,11 @@ export function measureBudgets(
         used: weight,
         reserved,
         costs,
+        unbounded: counted.flatMap((cost) => (cost.unbounded && space.satisfy(cost.when) ? cost.unbounded : [])),
         values: target === NO_TARGET ? values : new Map([[TARGET, target], ...values]),
       };
     });
-    return uses.reduce((worst, use) => (use.used > worst.used ? use : worst));
+    const worst = uses.reduce((most, use) => (use.used > most.used ? use : most));
+    return { ...worst, unbounded: uses.flatMap(({ unbounded }) => unbounded) };
   });
 }

@@ -1,57 +1,50 @@
 import type { Span } from '../../base/source-file.js';
-import {
-  type CompiledPrompt,
-  type Condition,
-  FORMAT_VERSION,
-  type PlaceholderDefinition,
-  type Template,
-} from '../../runtime/format.js';
-import type { When } from '../model/conditions.js';
-import { joinSegments, type MappedText, placeholdersIn, type Segment } from '../model/segments.js';
+import type { CompiledPrompt, Entry as PromptEntry, Template } from '../../runtime/format.js';
+import { FORMAT_VERSION, LOGIC_FORMAT_VERSION } from '../../runtime/format.js';
+import { flagsIn, type When } from '../model/conditions.js';
+import { allSegmentsOf, type BranchingText, testedIn } from '../model/logic.js';
+import { placeholdersIn } from '../model/segments.js';
+import { subjectOf } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
+import { conditionOf, templateOf } from './compiled-template.js';
 import { endingOf } from './fold.js';
-import { DataOrigins, type ValueOrigin } from './json.js';
+import { DataOrigins } from './json.js';
 
-function templateOf({ segments }: MappedText, origins: DataOrigins): Template {
-  const template: Template[number][] = [];
-  const sources: Record<number, ValueOrigin> = {};
-  let run: Segment[] = [];
-  const endRun = (): void => {
-    if (!run.length) return;
-    sources[template.length] = { segments: run };
-    template.push(joinSegments(run));
-    run = [];
-  };
-  for (const segment of segments) {
-    if (segment.kind === 'placeholder') {
-      endRun();
-      const { name } = segment.placeholder;
-      sources[template.length] = segment.origin;
-      template.push(origins.add({ placeholder: name }, { placeholder: { segments: [{ ...segment, text: name }] } }));
-    } else if (segment.text) run.push(segment);
-  }
-  endRun();
-  return origins.add(template, sources);
-}
+type Conditioned = BranchingText & { readonly when: When };
 
-function conditionOf(when: When): { readonly when?: Condition } {
-  return typeof when === 'boolean' ? {} : { when };
+export type PromptParts = Pick<TargetContext, 'agent' | 'manifest' | 'fragments' | 'tools' | 'reminders' | 'templates'>;
+
+function entryOf({ when, template }: Conditioned, trims = true): PromptEntry {
+  return { ...(typeof when !== 'boolean' && { when: conditionOf(when) }), ...(template && trims && { trim: true }) };
 }
 
 /** An agent as the runtime takes it. No condition may be false, or test the target. It fills in `origins`. */
-export function compiledPromptOf(
-  { agent, fragments, tools, reminders }: Pick<TargetContext, 'agent' | 'fragments' | 'tools' | 'reminders'>,
-  origins: DataOrigins = new DataOrigins(),
-): CompiledPrompt {
-  const placeholders = [...fragments, ...tools, ...reminders]
-    .flatMap(({ segments }) => placeholdersIn(segments))
-    .map(({ placeholder: { name, ...definition } }): [string, PlaceholderDefinition] => [name, definition]);
-  const flags = [...agent.flags].filter(([, flag]) => flag.isRuntime);
+export function compiledPromptOf(parts: PromptParts, origins: DataOrigins = new DataOrigins()): CompiledPrompt {
+  const { agent, manifest, fragments, tools, reminders, templates } = parts;
+  const texts: Conditioned[] = [...fragments, ...tools, ...reminders, ...templates];
+  const tested = new Set(texts.flatMap((text) => [...flagsIn(text.when), ...testedIn(text)]));
+  const testedValues = [...tested].map(subjectOf).flatMap((subject) => {
+    if ('placeholder' in subject) return subject.placeholder;
+    return 'list' in subject ? subject.list : [];
+  });
+  const placeholders = [
+    ...texts.flatMap((text) => placeholdersIn(allSegmentsOf(text))).map(({ placeholder }) => placeholder),
+    ...testedValues.flatMap((name) => manifest.placeholders.get(name) ?? []),
+  ];
+  const flags = [...agent.flags].filter(
+    ([name, { isRuntime }]) => isRuntime && (tested.has(name) || !manifest.features.hasExactModules),
+  );
+  const needsLogic =
+    templates.length > 0 ||
+    testedValues.length > 0 ||
+    texts.some(({ template }) => template) ||
+    fragments.some(({ listed }) => listed.entry.isCacheBreak);
+  const textOf = (text: BranchingText): Template => templateOf(allSegmentsOf(text), origins);
   const prompt: CompiledPrompt = {
-    version: FORMAT_VERSION,
+    version: needsLogic ? LOGIC_FORMAT_VERSION : FORMAT_VERSION,
     name: agent.name,
     description: agent.description?.value,
-    placeholders: Object.fromEntries(placeholders),
+    placeholders: Object.fromEntries(placeholders.map(({ name, ...definition }) => [name, definition])),
     flags: Object.fromEntries(
       flags.map(([name, flag]) => [name, { default: flag.default, values: flag.values ?? [] }]),
     ),
@@ -59,25 +52,29 @@ export function compiledPromptOf(
     ending: endingOf(agent),
     sections: fragments.map((fragment) => ({
       section: fragment.listed.section,
-      ...conditionOf(fragment.when),
-      text: templateOf(fragment, origins),
+      ...entryOf(fragment, agent.trims),
+      ...(fragment.listed.entry.isCacheBreak && { cacheBreak: true }),
+      text: textOf(fragment),
     })),
     tools: tools.map((tool) => ({
       name: tool.name,
-      ...conditionOf(tool.when),
-      description: templateOf(tool, origins),
+      ...entryOf(tool),
+      description: textOf(tool),
       schema: tool.declared.schema ?? {},
     })),
-    reminders: reminders.map((reminder) => ({
-      name: reminder.name,
-      ...conditionOf(reminder.when),
-      trigger: reminder.declared.trigger,
-      text: templateOf(reminder, origins),
+    reminders: reminders.map((each) => ({
+      name: each.name,
+      ...entryOf(each),
+      trigger: each.declared.trigger,
+      text: textOf(each),
     })),
+    ...(templates.length > 0 && {
+      templates: templates.map((each) => ({ name: each.name, ...entryOf(each), text: textOf(each) })),
+    }),
   };
   const byIndex = (spans: readonly Span[]): Record<string, Span> => Object.fromEntries(spans.entries());
   origins.add(prompt.sections, byIndex(fragments.map(({ listed }) => listed.entry.path.at)));
-  origins.add(prompt.tools, byIndex(tools.map(({ declared }) => declared.at)));
-  origins.add(prompt.reminders, byIndex(reminders.map(({ declared }) => declared.at)));
+  for (const kind of ['tools', 'reminders', 'templates'] as const)
+    origins.add(prompt[kind] ?? [], byIndex(parts[kind].map(({ declared }) => declared.at)));
   return origins.add(prompt, { name: agent.at, description: agent.description && { setting: agent.description.at } });
 }

@@ -1,11 +1,13 @@
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
-import { assume, TARGET, type When } from '../model/conditions.js';
+import { allSegmentsOf, type BranchingText, branchingText, textInCase } from '../model/logic.js';
 import type { Destination, Output, PlacedTarget, Prompt } from '../model/output.js';
 import type { Project } from '../model/project.js';
-import { joinSegments, type MappedText, mappedText, type Segment } from '../model/segments.js';
+import { joinSegments, mappedText, type Segment } from '../model/segments.js';
+import { TARGET } from '../model/subjects.js';
 import { fold } from './fold.js';
+import { foldBranches, inCase, valuesInTarget } from './in-case.js';
 
 export interface Emitted {
   readonly fragments: readonly ExpandedFragment[];
@@ -13,15 +15,9 @@ export interface Emitted {
   readonly outputs: readonly Output[];
 }
 
-/** The items that can be in, for one target. */
-export function forTarget<Item extends { readonly when: When }>(items: readonly Item[], target: string): Item[] {
-  const values = new Map([[TARGET, target]]);
-  return items.map((item) => ({ ...item, when: assume(item.when, values) })).filter(({ when }) => when !== false);
-}
-
-export function refuseJinja(mappedTexts: readonly MappedText[], reader: string, report: Report): void {
-  for (const { segments } of mappedTexts) {
-    const tag = segments.find(({ kind }) => kind === 'jinja');
+export function refuseJinja(texts: readonly BranchingText[], reader: string, report: Report): void {
+  for (const text of texts) {
+    const tag = allSegmentsOf(text).find(({ kind }) => kind === 'jinja');
     const help = 'only kimi-cli runs Jinja: keep the fragment to it with `when: { target: kimi-cli }`, or use flags';
     if (tag)
       report({
@@ -50,53 +46,55 @@ function inRuntimeSpelling(segment: Segment, { name, target, options }: PlacedTa
   return segment;
 }
 
-export function emitSystemPrompt({ fragments, agent, space }: AgentText, file: Destination | undefined): Emitted {
+export function emitSystemPrompt({ fragments: all, agent, space }: AgentText, file: Destination | undefined): Emitted {
+  // The preview asks for other cases than the one that the text was expanded in.
+  const fragments = all.map((fragment) =>
+    fragment.template ? { ...fragment, ...textInCase(fragment.template, space.defaults, agent.trims) } : fragment,
+  );
   const prompt = fold(fragments, agent, space);
+  const outputs = file ? [{ ...file, content: prompt.text, segments: prompt.segments, prompt }] : [];
+  return { fragments, prompt, outputs };
+}
+
+function spelledFor(
+  fragment: ExpandedFragment,
+  placed: PlacedTarget,
+  { agent, space }: AgentText,
+  report: Report,
+): ExpandedFragment {
+  const segments = allSegmentsOf(fragment).map((segment) => inRuntimeSpelling(segment, placed, report));
   return {
-    fragments,
-    prompt,
-    outputs: file ? [{ ...file, content: prompt.text, segments: prompt.segments, prompt }] : [],
+    ...fragment,
+    ...(fragment.template ? branchingText(segments, space.defaults, agent.trims) : mappedText(segments)),
   };
 }
 
 /** Writes an agent for one target. */
-export function emit(
-  text: AgentText,
-  placed: PlacedTarget,
-  { exists, manifest: { features } }: Project,
-  report: Report,
-): Emitted {
+export function emit(text: AgentText, placed: PlacedTarget, { exists, manifest }: Project, report: Report): Emitted {
   const { agent, space } = text;
   const { name, target, options } = placed;
-  const reachable = forTarget(text.fragments, name);
+  const values = valuesInTarget(placed, text, manifest);
+  const reachable = inCase(text.fragments, values, space, agent.trims);
   const fragments = target.isRenderedLater
     ? reachable
-    : reachable
-        .filter(({ when }) => space.holds(when))
-        .map((fragment) => ({
-          ...fragment,
-          when: true,
-          ...mappedText(fragment.segments.map((segment) => inRuntimeSpelling(segment, placed, report))),
-        }));
-  const [tools, reminders] = [forTarget(text.tools, name), forTarget(text.reminders, name)];
+    : reachable.map((each) => spelledFor(each, placed, text, report));
+  const [tools = [], reminders = [], templates = []] = [text.tools, text.reminders, text.templates].map((items) =>
+    inCase(items, new Map([[TARGET, name]]), space, true),
+  );
   if (!target.runsJinja)
-    refuseJinja(target.isRenderedLater ? [...fragments, ...tools, ...reminders] : fragments, name, report);
+    refuseJinja(
+      target.isRenderedLater ? [...fragments, ...tools, ...reminders, ...templates] : fragments,
+      name,
+      report,
+    );
 
   const prompt = fold(fragments, agent, space);
+  const isOpen = target.runsJinja && fragments.some(({ when, template }) => template || when !== true);
+  const branches = isOpen ? foldBranches(fragments, text) : prompt.segments;
+  const parts = { agent, manifest, options, prompt, branches, fragments, tools, reminders, templates, exists, report };
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
-    const contents = target.write({
-      agent,
-      features,
-      options,
-      path,
-      prompt,
-      fragments,
-      tools,
-      reminders,
-      exists,
-      report,
-    });
+    const contents = target.write({ ...parts, path });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
       const segments = contents[index] ?? [];

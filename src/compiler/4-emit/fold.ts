@@ -12,7 +12,7 @@ export function endingOf(agent: AgentSpec): string {
 
 /** Joins the fragments that are in with the default flags. */
 export function fold(fragments: readonly ExpandedFragment[], agent: AgentSpec, space: FlagSpace): Prompt {
-  const active = fragments.filter(({ when }) => space.holds(when));
+  const active = fragments.filter(({ when, text }) => space.holds(when) && (text || !agent.trims));
   const segments: Segment[] = [];
   let start = 0;
   const placed = active.map((fragment, index) => {

@@ -3,9 +3,9 @@ import { MAX_OUTPUT_BYTES } from '../../base/limits.js';
 import type { FlagValue } from '../../runtime/format.js';
 import { tooLarge } from '../3-expand/segment-writer.js';
 import type { BuiltAgent, Cost, ExpandedAgent } from '../model/agent.js';
-import { NO_TARGET, TARGET } from '../model/conditions.js';
 import type { Layout, Output } from '../model/output.js';
 import type { Project } from '../model/project.js';
+import { NO_TARGET, TARGET } from '../model/subjects.js';
 import { costsOf, measureBudgets } from './budgets.js';
 import { type Emitted, emit, emitSystemPrompt } from './emit.js';
 import { tokensOf, weigh } from './fold.js';
@@ -19,7 +19,7 @@ function refuseHugeOutput(outputs: readonly Output[]): void {
 
 /** Writes an agent's files, and counts their tokens. Its `prompt` is that of the default case. */
 export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Project, report: Report): BuiltAgent {
-  const { agent, space, tools } = expanded;
+  const { agent, space } = expanded;
   const texts = new Map<FlagValue | undefined, Emitted>();
   for (const target of space.valuesOf(TARGET)) {
     const placed = layout.targets.find(({ name }) => name === target);
@@ -34,7 +34,7 @@ export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Proj
   const weights = weigh(fragments, prompt, agent, project.count);
   const costs = [...(agent.budgets.size ? texts : [])].map(([target, text]): [string, Cost[]] => {
     const own = text === main ? weights : weigh(text.fragments, text.prompt, agent, project.count);
-    return [String(target), costsOf(own, tools, String(target))];
+    return [String(target), costsOf(own, expanded, String(target), project.count)];
   });
   const budgets = measureBudgets(agent, new Map(costs), space);
   return {

@@ -3,9 +3,10 @@ import type { ToolDefinition, Trigger } from '../../runtime/format.js';
 import type { Case, Clause, When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import type { Fragment, SourceRef } from './fragment.js';
+import type { BranchingText } from './logic.js';
 import type { AgentSpec, Entry } from './manifest.js';
 import type { Output, Prompt } from './output.js';
-import type { MappedText } from './segments.js';
+import type { TagSegment } from './segments.js';
 import type { PlaceholderNode } from './tree.js';
 
 /** A file's place in an agent's list, whether or not it ends up in the prompt. */
@@ -27,7 +28,7 @@ export interface Linked {
 }
 
 /** A fragment as it goes into an agent's prompt, in the cases where `when` holds. */
-export interface ExpandedFragment extends MappedText {
+export interface ExpandedFragment extends BranchingText {
   readonly listed: ListedFragment;
   readonly when: When;
   readonly openFence: Span | undefined;
@@ -35,7 +36,7 @@ export interface ExpandedFragment extends MappedText {
   readonly includes: ReadonlyMap<Fragment, Span>;
 }
 
-/** A tool or a reminder as the manifest declares it, before any agent's vars are filled in. */
+/** A tool, a reminder or a template as the manifest declares it, before any agent's vars are filled in. */
 export interface Declared {
   readonly ref: SourceRef;
   readonly at: Span;
@@ -48,10 +49,11 @@ export interface Declared {
 export interface Declarations {
   readonly tools: ReadonlyMap<string, Declared>;
   readonly reminders: ReadonlyMap<string, Declared>;
+  readonly templates: ReadonlyMap<string, Declared>;
 }
 
-/** A tool or a reminder that an agent can have, in the cases where `when` holds. */
-export interface Attachment extends MappedText {
+/** A tool, a reminder or a template that an agent can have, in the cases where `when` holds. */
+export interface Attachment extends BranchingText {
   readonly name: string;
   readonly declared: Declared;
   readonly when: When;
@@ -85,6 +87,7 @@ export interface AgentText {
   readonly fragments: readonly ExpandedFragment[];
   readonly tools: readonly Attachment[];
   readonly reminders: readonly Attachment[];
+  readonly templates: readonly Attachment[];
 }
 
 export interface ExpandedAgent extends AgentText {
@@ -102,6 +105,8 @@ export interface Cost {
   /** With `reserved` included. */
   readonly weight: number;
   readonly reserved: number;
+  /** A run-time loop whose list has no `maxTokens`, so that its cost is unknown. */
+  readonly unbounded?: TagSegment | undefined;
 }
 
 /** A budget, and the most that any target and any combination of flags uses of it. */
@@ -112,6 +117,8 @@ export interface BudgetUse {
   readonly reserved: number;
   readonly values: Case;
   readonly costs: readonly Cost[];
+  /** The run-time loops that nothing bounds. */
+  readonly unbounded: readonly TagSegment[];
 }
 
 export interface BuiltAgent extends ExpandedAgent {

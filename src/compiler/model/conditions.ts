@@ -1,14 +1,11 @@
 import type { FlagCondition as Condition, FlagValue } from '../../runtime/format.js';
+import { describeValue } from './subjects.js';
 
 /** A condition with all that the build knows filled in: a constant, or a test on what is still open. */
 export type When = boolean | Condition;
 
 /** Values of flags, by name. */
 export type Case = ReadonlyMap<string, FlagValue>;
-
-/** The target is tested like a flag. For system_prompt.md its value is `NO_TARGET`. */
-export const TARGET = 'target';
-export const NO_TARGET = '';
 
 export function conjunctsOf(condition: Condition): readonly Condition[] {
   return 'all' in condition ? condition.all : [condition];
@@ -53,10 +50,7 @@ export function flagsIn(when: When): string[] {
 
 /** As in "… when has_git is false and the target is cursor", or nothing for the empty case. */
 export function describeCase(values: Case): string {
-  const settings = [...values].map(([flag, value]) => {
-    if (flag !== TARGET) return `${flag}=${value}`;
-    return value === NO_TARGET ? 'building system_prompt.md' : `target=${value}`;
-  });
+  const settings = [...values].map(([flag, value]) => describeValue(flag, value));
   return settings.length ? ` when ${settings.join(', ')}` : '';
 }
 

@@ -3,7 +3,8 @@ import { MAX_FLAG_CASES } from '../../base/limits.js';
 import type { Span } from '../../base/source-file.js';
 import { formatNumber, listOf } from '../../base/wording.js';
 import type { FlagValue } from '../../runtime/format.js';
-import { assume, type Case, conjunctsOf, flagsIn, type When } from './conditions.js';
+import { all, assume, type Case, conjunctsOf, flagsIn, not, type When } from './conditions.js';
+import { ABSENT, labelOf } from './subjects.js';
 
 export interface Weighted {
   readonly when: When;
@@ -46,15 +47,45 @@ function busiestFlag(items: readonly Weighted[]): string {
 
 /** Answers questions about every combination of an agent's open flags, without listing the combinations. */
 export class FlagSpace {
-  readonly defaults: Case;
-  readonly #domains: ReadonlyMap<string, readonly FlagValue[]>;
+  readonly #defaults: Map<string, FlagValue>;
+  readonly #domains: Map<string, readonly FlagValue[]>;
   readonly #owner: Span;
 
   /** Each domain starts with its default. */
   constructor(domains: ReadonlyMap<string, readonly FlagValue[]>, owner: Span) {
-    this.#domains = domains;
+    this.#domains = new Map(domains);
     this.#owner = owner;
-    this.defaults = new Map([...domains].map(([flag, values]) => [flag, values[0] ?? false]));
+    this.#defaults = new Map([...domains].map(([flag, values]) => [flag, values[0] ?? false]));
+  }
+
+  get defaults(): Case {
+    return this.#defaults;
+  }
+
+  /** Tests a run-time value, whose cases are `domain` and each text that it is compared with. */
+  test(name: string, values: readonly FlagValue[], domain: readonly FlagValue[]): When {
+    const possible = values.filter((value) => value !== ABSENT || domain.includes(ABSENT));
+    this.#domains.set(name, [...new Set([...(this.#domains.get(name) ?? domain), ...possible])]);
+    this.#defaults.set(name, domain[0] ?? false);
+    return possible.length > 0 && { flag: name, in: possible };
+  }
+
+  /** `when` as a constant, if it is one wherever `given` holds. */
+  simplify(when: When, given: When = true): When {
+    if (typeof when === 'boolean') return when;
+    if (!this.satisfy(all([given, not(when)]))) return true;
+    return this.satisfy(all([given, when])) ? when : false;
+  }
+
+  /** Every combination of these flags' values. */
+  casesOf(flags: readonly string[]): Case[] {
+    return [...new Set(flags)].reduce<Case[]>(
+      (cases, flag) => {
+        if (cases.length * this.valuesOf(flag).length > MAX_FLAG_CASES) throw this.#tooManyCases(flags);
+        return cases.flatMap((known) => this.valuesOf(flag).map((value) => new Map([...known, [flag, value]])));
+      },
+      [new Map()],
+    );
   }
 
   valuesOf(flag: string): readonly FlagValue[] {
@@ -97,7 +128,7 @@ export class FlagSpace {
 
   /** Tries each value of one flag. What is left often falls apart into independent groups again. */
   #split(group: readonly Weighted[], allowance: { splits: number }): Heaviest {
-    if (--allowance.splits < 0) throw this.#tooManyCases(group);
+    if (--allowance.splits < 0) throw this.#tooManyCases(group.flatMap(({ when }) => flagsIn(when)));
     const flag = busiestFlag(group);
     const ceiling = group.reduce((sum, item) => sum + Math.max(0, item.weight), 0);
     let best: Heaviest = { weight: Number.NEGATIVE_INFINITY, values: new Map() };
@@ -113,8 +144,8 @@ export class FlagSpace {
     return best;
   }
 
-  #tooManyCases(group: readonly Weighted[]): Refusal {
-    const flags = listOf(new Set(group.flatMap(({ when }) => flagsIn(when))));
+  #tooManyCases(names: readonly string[]): Refusal {
+    const flags = listOf(new Set(names.map(labelOf)));
     return new Refusal({
       code: 'limit-exceeded',
       at: this.#owner,

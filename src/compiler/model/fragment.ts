@@ -24,6 +24,8 @@ export interface Frontmatter {
 export interface Fragment extends Frontmatter {
   readonly source: SourceFile;
   readonly tree: RootNode;
+  /** Whether the tree has an `if` or a `for`. */
+  readonly hasTags: boolean;
   readonly problems: readonly Problem[];
   /** Whether the text was decoded from a YAML value or an XML element, and so is no slice of a file. */
   readonly isSnippet: boolean;

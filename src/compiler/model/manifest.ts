@@ -1,7 +1,7 @@
 import type { RuleLevel } from '../../base/problem-list.js';
 import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { FlagValue, Trigger } from '../../runtime/format.js';
+import type { FlagValue, PlaceholderDefinition, Trigger } from '../../runtime/format.js';
 import type { TokenizerName } from '../tokens/tokenizer.js';
 import type { Advice } from './advice.js';
 import type { Features } from './features.js';
@@ -10,7 +10,7 @@ import type { Targets } from './target.js';
 
 /** One test in a `when` or `unless`. */
 export interface Requirement {
-  /** A flag's name, `tool` or `target`. */
+  /** A flag's name, `tool`, `target` or `has`. */
   readonly key: Located<string>;
   /** Any may match. Absent for a bare name. */
   readonly values?: readonly Located<string>[];
@@ -31,10 +31,14 @@ export interface Placeholder {
   readonly description?: string | undefined;
   readonly default?: string | undefined;
   readonly maxTokens?: number | undefined;
+  /** A list of strings, or of records with these fields. */
+  readonly list?: PlaceholderDefinition['list'];
 }
 
 export interface Variable extends Located<string> {
   readonly nameAt: Span;
+  /** If it is a list. Its value is then empty. */
+  readonly items?: readonly Field[] | undefined;
 }
 
 export interface Entry {
@@ -44,6 +48,7 @@ export interface Entry {
   readonly isInherited: boolean;
   readonly title: Located<string> | undefined;
   readonly headingOffset: number;
+  readonly isCacheBreak: boolean;
   readonly placement: { readonly kind: 'before' | 'after' | 'replace'; readonly anchor: Located<string> } | undefined;
 }
 
@@ -78,6 +83,7 @@ export interface AgentSpec {
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: readonly Reference[];
   readonly reminders: readonly Reference[];
+  readonly templates: readonly Reference[];
   readonly sections: readonly SectionRule[];
   readonly hasStrictSections: boolean;
   /** By category, and `total`. */
@@ -122,5 +128,6 @@ export interface Manifest {
   readonly tokenizer: TokenizerName;
   readonly tools: ReadonlyMap<string, ToolSpec>;
   readonly reminders: ReadonlyMap<string, ReminderSpec>;
+  readonly templates: ReadonlyMap<string, Located<string>>;
   readonly agents: readonly AgentSpec[];
 }

@@ -1,4 +1,5 @@
 import { indexAtOffset, type Range, type Span } from '../../base/source-file.js';
+import type { When } from './conditions.js';
 import type { Placeholder } from './manifest.js';
 
 /** A run of output and where it came from. Output, blame, diffs and escaping all derive from these. */
@@ -12,6 +13,16 @@ export type Segment = {
   | { readonly kind: 'generated'; readonly origin: Span }
   | { readonly kind: 'var'; readonly origin: Span; readonly name: string; readonly definedAt: Span }
   | { readonly kind: 'placeholder'; readonly origin: Span; readonly name: string; readonly placeholder: Placeholder }
+  /** Run-time logic, as it was written. `else` stands for `elif` too, and `when` is the tag's own test. */
+  | {
+      readonly kind: 'tag';
+      readonly origin: Span;
+      readonly role: 'if' | 'else' | 'for' | 'end';
+      readonly when: When;
+      readonly loop?: { readonly item: string; readonly list: Placeholder };
+    }
+  /** The item of a run-time loop, or one of its fields. */
+  | { readonly kind: 'item'; readonly origin: Span; readonly name: string; readonly field: string | undefined }
   | { readonly kind: 'separator'; readonly origin?: undefined }
   /** A runtime's setting. Its origin is the value in the manifest or, for a default, what the default follows from. */
   | {
@@ -25,6 +36,7 @@ export type Segment = {
   | { readonly kind: 'escape'; readonly origin: Span; readonly replaced: readonly Segment[] }
 );
 
+export type TagSegment = Extract<Segment, { kind: 'tag' }>;
 export type PlaceholderSegment = Extract<Segment, { kind: 'placeholder' }>;
 
 /** A text that knows where each of its bytes came from. */
@@ -94,9 +106,14 @@ export class SourceMap {
     }
   }
 
+  /** The index of the segment that holds an offset. */
+  indexAt(offset: number): number {
+    return indexAtOffset(this.#starts, offset, (start) => start);
+  }
+
   slice(start: number, end: number): Segment[] {
     const sliced: Segment[] = [];
-    for (let index = indexAtOffset(this.#starts, start, (offset) => offset); start < end; index++) {
+    for (let index = this.indexAt(start); start < end; index++) {
       const segment = this.#segments[index];
       const offset = this.#starts[index] ?? end;
       if (!segment || offset >= end) break;

@@ -3,8 +3,7 @@ import type { Field } from '../../base/yaml/field.js';
 import { optional, type Schema } from '../../base/yaml/shapes.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
 import type { Attachment, ExpandedFragment } from './agent.js';
-import type { Features } from './features.js';
-import type { AgentSpec, Placeholder } from './manifest.js';
+import type { AgentSpec, Manifest, Placeholder } from './manifest.js';
 import type { Prompt } from './output.js';
 import type { Segment } from './segments.js';
 
@@ -24,16 +23,19 @@ export function schemasOf(options: Options): Record<string, Schema> {
 
 export interface TargetContext {
   readonly agent: AgentSpec;
-  readonly features: Features;
+  readonly manifest: Manifest;
   /** Validated. */
   readonly options: Field;
   /** The main file, from the manifest's folder. */
   readonly path: string;
   /** With default flags, and placeholders already in the runtime's own spelling. */
   readonly prompt: Prompt;
+  /** For a target that runs Jinja: the prompt with the branches that its runtime decides. */
+  readonly branches: readonly Segment[];
   readonly fragments: readonly ExpandedFragment[];
   readonly tools: readonly Attachment[];
   readonly reminders: readonly Attachment[];
+  readonly templates: readonly Attachment[];
   /** Whether a path from the manifest's folder is a file, a folder or an output. */
   readonly exists: (path: string) => boolean;
   readonly report: Report;

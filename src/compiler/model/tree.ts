@@ -1,5 +1,5 @@
 import type { Position } from 'unist';
-import { positionAt, type Range, type SourceFile, type Span } from '../../base/source-file.js';
+import { type Located, positionAt, type Range, type SourceFile, type Span } from '../../base/source-file.js';
 import type { Spelling } from './spellings.js';
 
 /** A unist node that is also a span of its file. */
@@ -30,15 +30,51 @@ export interface IncludeNode extends Node<'include'>, Escapable {
   readonly path: string;
 }
 
-/** promptc's own syntax: the places where the output may differ from the source. */
-export type OwnNode = PlaceholderNode | IncludeNode | Node<'note'> | Node<'jinja'>;
+/** `{{name.field}}`, or anything else that goes on after the name. It means something only in a loop over `name`. */
+export interface FieldNode extends Node<'field'>, Escapable {
+  readonly name: string;
+  /** What follows the name, as in `.path` or `| upper`. */
+  readonly rest: string;
+  readonly isInCode: boolean;
+}
+
+/** promptc's own syntax, apart from logic. A `backslash` makes a tag text, and so does code around a `codeTag`. */
+export type OwnNode =
+  PlaceholderNode | FieldNode | IncludeNode | Node<'note'> | Node<'jinja'> | Node<'backslash'> | Node<'codeTag'>;
+
+/** The test of an `if` or an `elif`. A name may have a field, as in `skill.path`. */
+export type Test =
+  | { readonly type: 'not'; readonly test: Test }
+  | { readonly type: 'and' | 'or'; readonly tests: readonly Test[] }
+  | { readonly type: 'truthy' | 'defined'; readonly name: Located<string> }
+  | { readonly type: 'equals'; readonly name: Located<string>; readonly values: readonly Located<string>[] }
+  | { readonly type: 'contains'; readonly name: Located<string>; readonly value: Located<string> };
+
+/** A tag's range includes the white space that goes with it. */
+export interface BranchNode extends Parent<'branch'> {
+  readonly tag: Range;
+  /** Absent for `else`, and if the tag is faulty. */
+  readonly test: Test | undefined;
+}
+
+export interface IfNode extends Node<'if'> {
+  readonly children: readonly BranchNode[];
+  readonly endTag: Range;
+}
+
+export interface ForNode extends Parent<'for'> {
+  readonly tag: Range;
+  readonly endTag: Range;
+  /** Absent if the tag is faulty. */
+  readonly loop: { readonly item: Located<string>; readonly list: Located<string> } | undefined;
+}
 
 export type BlockNode =
   | Parent<'paragraph'>
   | (Parent<'heading'> & { readonly depth: number })
   | (Parent<'code'> & { readonly isFenced: boolean });
 
-export type TreeNode = BlockNode | OwnNode;
+export type TreeNode = BlockNode | OwnNode | IfNode | BranchNode | ForNode;
 
 /**
  * A fragment's body. Text has no nodes, since output is sliced from the source. Lists and quotes have none either:
@@ -84,4 +120,18 @@ export function nodesOf<Type extends TreeNode['type']>(
     if ('children' in node) nodesOf(node, type, found);
   }
   return found;
+}
+
+/** The names that a test reads. */
+export function namesInTest(test: Test): Located<string>[] {
+  if ('name' in test) return [test.name];
+  return test.type === 'not' ? namesInTest(test.test) : test.tests.flatMap(namesInTest);
+}
+
+/** The names that a text's tags read, in tests and as lists. */
+export function namesInTags(tree: RootNode): Located<string>[] {
+  return [
+    ...nodesOf(tree, 'branch').flatMap(({ test }) => (test ? namesInTest(test) : [])),
+    ...nodesOf(tree, 'for').flatMap(({ loop }) => loop?.list ?? []),
+  ];
 }

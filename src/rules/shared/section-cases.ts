@@ -25,15 +25,12 @@ interface Counting {
 function countingOccurrences({ occurrences }: Section): Counting[] {
   const ranks = [...new Set(occurrences.map(({ rank }) => rank))];
   const outranked = new Map(
-    ranks.map((rank) => [
-      rank,
-      any(occurrences.filter((other) => other.rank < rank).map(({ fragment }) => fragment.when)),
-    ]),
+    ranks.map((rank) => [rank, any(occurrences.filter((other) => other.rank < rank).map(({ when }) => when))]),
   );
   return occurrences
     .map((occurrence) => ({
       occurrence,
-      when: all([occurrence.fragment.when, not(outranked.get(occurrence.rank) ?? false)]),
+      when: all([occurrence.when, not(outranked.get(occurrence.rank) ?? false)]),
     }))
     .filter(({ when }) => when !== false);
 }
@@ -83,8 +80,7 @@ export function failingCases(
   const counting = sections.map(countingOccurrences);
   counting.forEach((own, index) => {
     const section = sections[index];
-    if (section && !section.rule.isOptional)
-      addFirst([not(any(section.occurrences.map(({ fragment }) => fragment.when)))]);
+    if (section && !section.rule.isOptional) addFirst([not(any(section.occurrences.map(({ when }) => when)))]);
     addFirst(duplications(own, fragments));
     for (const later of counting.slice(index + 1)) addFirst(inversions(own, later));
   });

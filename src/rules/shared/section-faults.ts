@@ -7,6 +7,7 @@ import {
   type ExpandedFragment,
   flagsIn,
   sectionKey,
+  type When,
 } from '../../compiler/index.js';
 import { failingCases, type Section } from './section-cases.js';
 import {
@@ -19,8 +20,8 @@ import {
 
 interface Fault {
   readonly section: Section;
-  /** The fragments whose conditions decide it. */
-  readonly involves: readonly ExpandedFragment[];
+  /** What decides it, by its conditions. */
+  readonly involves: readonly { readonly when: When }[];
 }
 
 interface Present {
@@ -71,7 +72,7 @@ function repetition(
   const again = counting[index];
   if (!first || !again) return undefined;
   const between = start === undefined ? undefined : active[start + index];
-  return { section, first, again, between, involves: [first.fragment, again.fragment, between ?? first.fragment] };
+  return { section, first, again, between, involves: [first, again, between ?? first] };
 }
 
 /** Blames as few sections as it can: those outside the longest run that is in order. */
@@ -86,7 +87,7 @@ function outOfOrder(present: readonly Present[]): Misplaced[] {
     const other =
       shouldFollow ?? ordered((other, position) => position > index && other.ruleIndex < own.ruleIndex).at(-1);
     const side = shouldFollow ? 'before' : 'after';
-    return other ? [{ ...own, side, other, involves: [own.first.fragment, other.first.fragment] }] : [];
+    return other ? [{ ...own, side, other, involves: [own.first, other.first] }] : [];
   });
 }
 
@@ -98,13 +99,11 @@ function addFaultsOfCase(faults: SectionFaults, { fragments, space }: BuiltAgent
     known.push({ ...fault, inCase: describeCase(new Map(named)) });
   };
   const active = fragments.filter(({ when }) => space.holds(when, values));
-  const isActive = new Set(active);
   const present = faults.sections.flatMap((section, ruleIndex): Present[] => {
-    const occurrences = section.occurrences.filter(({ fragment }) => isActive.has(fragment));
+    const occurrences = section.occurrences.filter(({ when }) => space.holds(when, values));
     const lowestRank = occurrences.reduce((lowest, { rank }) => Math.min(lowest, rank), Number.POSITIVE_INFINITY);
     const counting = occurrences.filter(({ rank }) => rank === lowestRank);
-    if (!counting[0] && !section.rule.isOptional)
-      add(faults.missing, { section, involves: section.occurrences.map(({ fragment }) => fragment) });
+    if (!counting[0] && !section.rule.isOptional) add(faults.missing, { section, involves: section.occurrences });
     add(faults.repeated, repetition(section, counting, active));
     return counting[0] ? [{ section, ruleIndex, first: counting[0] }] : [];
   });
@@ -135,7 +134,7 @@ export const SECTION_FAULTS: Query<BuiltAgent, SectionFaults> = {
     if (!sections.length) return faults;
     for (const occurrence of findOccurrences([...byKey.keys()], fragments, agent.hasStrictSections))
       (byKey.get(occurrence.key)?.occurrences ?? unlisted).push(occurrence);
-    const isFixed = fragments.every(({ when }) => when === true);
+    const isFixed = fragments.every(({ when, template }) => when === true && !template);
     for (const values of [space.defaults, ...(isFixed ? [] : failingCases(sections, fragments, space))])
       addFaultsOfCase(faults, built, values);
     return faults;

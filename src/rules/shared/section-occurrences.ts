@@ -1,6 +1,15 @@
 import { outlineOf } from '../../base/markdown/outline.js';
 import { covers, type Span } from '../../base/source-file.js';
-import { type ExpandedFragment, SourceMap, sectionKey } from '../../compiler/index.js';
+import {
+  all,
+  allSegmentsOf,
+  type ExpandedFragment,
+  mappedText,
+  SourceMap,
+  sectionKey,
+  type When,
+  withConditions,
+} from '../../compiler/index.js';
 
 /** A place that answers to a section's name. */
 export interface Occurrence {
@@ -12,6 +21,8 @@ export interface Occurrence {
   /** Only the lowest rank present counts: the fragment, then headings by depth, then a tag. */
   readonly rank: number;
   readonly at: Span;
+  /** When it is in the prompt. */
+  readonly when: When;
 }
 
 export const FRAGMENT_RANK = 0;
@@ -20,21 +31,29 @@ const TAG_LINE = /^[ \t]*<([A-Za-z][\w.-]*)(?:[ \t][^<>\n]*)?>[ \t]*$/gm;
 
 export function fragmentOccurrence(fragment: ExpandedFragment, fragmentIndex: number): Occurrence {
   const { section, entry } = fragment.listed;
-  return { key: sectionKey(section), fragment, fragmentIndex, offset: -1, rank: FRAGMENT_RANK, at: entry.path.at };
+  return {
+    key: sectionKey(section),
+    fragment,
+    fragmentIndex,
+    offset: -1,
+    rank: FRAGMENT_RANK,
+    at: entry.path.at,
+    when: fragment.when,
+  };
 }
 
 /** The headings and `<name>` lines of a fragment. */
 export function innerOccurrences(fragment: ExpandedFragment, fragmentIndex: number): Occurrence[] {
-  const { headings, codeBlocks } = outlineOf(fragment.text);
-  const index = new SourceMap(fragment.segments);
-  const tags = [...fragment.text.matchAll(TAG_LINE)].filter(
-    (tag) => !covers(codeBlocks, tag.index + tag[0].indexOf('<')),
-  );
+  const pieces = withConditions(allSegmentsOf(fragment)).filter(({ segment }) => segment.kind !== 'tag');
+  const { text, segments } = fragment.template ? mappedText(pieces.map(({ segment }) => segment)) : fragment;
+  const { headings, codeBlocks } = outlineOf(text);
+  const index = new SourceMap(segments);
+  const tags = [...text.matchAll(TAG_LINE)].filter((tag) => !covers(codeBlocks, tag.index + tag[0].indexOf('<')));
   const found = [
     ...headings.map(({ content: { start, end }, depth }) => ({
       start,
       end,
-      name: fragment.text.slice(start, end),
+      name: text.slice(start, end),
       rank: depth,
     })),
     ...tags.map((tag) => ({ start: tag.index, end: tag.index + tag[0].length, name: tag[1] ?? '', rank: TAG_RANK })),
@@ -43,21 +62,15 @@ export function innerOccurrences(fragment: ExpandedFragment, fragmentIndex: numb
   return found.flatMap(({ name, rank, start, end }) => {
     // `<rules>` above an underlined heading is fragment of that heading to Markdown, but not of its name.
     const key = sectionKey(name.replace(/^(?:<[^<>\n]*>[ \t]*\n)+/, ''));
-    const times = (timesSeen.get(rank + key) ?? 0) + 1;
-    timesSeen.set(rank + key, times);
+    const { when = true, loops = [] } = pieces[index.indexAt(start)] ?? {};
+    const kind = `${rank}${key}${when === true ? '' : JSON.stringify(when)}`;
+    const times = (timesSeen.get(kind) ?? 0) + 1;
+    timesSeen.set(kind, times);
     // A second one shows the duplicate, and more would only make the search slow.
-    return times > 2
-      ? []
-      : [
-          {
-            key,
-            fragment,
-            fragmentIndex,
-            offset: start,
-            rank,
-            at: index.originOf({ start, end }) ?? fragment.listed.entry.path.at,
-          },
-        ];
+    if (times > 2) return [];
+    const at = index.originOf({ start, end }) ?? fragment.listed.entry.path.at;
+    const occurrence = { key, fragment, fragmentIndex, offset: start, rank, at, when: all([fragment.when, when]) };
+    return loops.length ? [occurrence, occurrence] : [occurrence];
   });
 }
 

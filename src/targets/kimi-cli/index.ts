@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
 import type { Field } from '../../base/yaml/field.js';
+import { labelOf, type Placeholder } from '../../compiler/index.js';
 import { nameOf } from '../shared/checks.js';
 import { settingsOf } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
 import { byDefault, mapOfSettings, type Settings, yamlSegments } from '../shared/settings-text.js';
 import { checkTags, tagsIn, toJinja } from './jinja.js';
+import { withJinjaTags } from './logic.js';
 import { KIMI_CLI_VARIABLES, options } from './options.js';
 import { kimiAgentFormat } from './read-agent.js';
 
@@ -12,19 +14,25 @@ function variablesOf(given: Field): string[] {
   return [...KIMI_CLI_VARIABLES, ...given.entriesOf('system_prompt_args').map(({ key }) => key)];
 }
 
+function ownVariable(placeholder: Placeholder | undefined, given: Field): string | undefined {
+  return variablesOf(given).find(
+    (variable) => variable === placeholder?.name || placeholder?.aliases.includes(variable),
+  );
+}
+
 export const kimiCli: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.kimi/agents/${agent}.yaml`,
   companions: ['.md'],
   runsJinja: true,
-  variable({ name, aliases }, given) {
-    const own = variablesOf(given).find((variable) => variable === name || aliases.includes(variable));
+  variable(placeholder, given) {
+    const own = ownVariable(placeholder, given);
     return own && `\${${own}}`;
   },
   reading: { place: /\.kimi\/.+\.ya?ml/, fileName: /\.ya?ml$/i, format: kimiAgentFormat },
   write(context) {
-    const { agent, prompt, path, report } = context;
-    const tags = tagsIn(prompt.segments);
+    const { agent, manifest, branches, path, report } = context;
+    const tags = tagsIn(branches);
     checkTags(tags, [...variablesOf(context.options), ...agent.vars.keys()], report);
     const namedInTags = new Set(tags.flatMap(({ names }) => names));
     const { system_prompt_args: given, ...settings } = settingsOf(context.options, options);
@@ -46,6 +54,8 @@ export const kimiCli: RuntimeTarget = {
       ...settings,
     };
     const file = { version: byDefault(1, at), agent: mapOfSettings(definition, at) };
-    return [yamlSegments(file), toJinja(prompt.segments, at)];
+    const variableOf = (tested: string): string =>
+      ownVariable(manifest.placeholders.get(labelOf(tested)), context.options) ?? '';
+    return [yamlSegments(file), toJinja(withJinjaTags(branches, variableOf), at)];
   },
 };

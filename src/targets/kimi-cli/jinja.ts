@@ -24,8 +24,8 @@ export function toJinja(segments: readonly Segment[], at: Span): Segment[] {
   const runs: Segment[][] = [];
   let literalStart = 0;
   for (const [index, segment] of segments.entries()) {
-    if (segment.kind !== 'placeholder' && segment.kind !== 'jinja') continue;
-    const openers = segment.kind === 'jinja' ? OPENER_BEFORE_TAG : OPENER;
+    if (segment.kind !== 'placeholder' && segment.kind !== 'jinja' && segment.kind !== 'tag') continue;
+    const openers = segment.kind === 'placeholder' ? OPENER : OPENER_BEFORE_TAG;
     runs.push(escapeMatches(segments.slice(literalStart, index), openers, asString, at), [segment]);
     literalStart = index + 1;
   }

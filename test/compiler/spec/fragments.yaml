@@ -116,10 +116,10 @@ an included file follows build-time conditions:
   project: "flags: { x: false }"
   files: { a.md: "a{file:b.md}", b.md: "---\nwhen: x\n---\nb" }
   output: "a\n"
-but not run-time ones:
+and so do run-time ones, at their defaults:
   project: "flags: { x: { runtime: true } }"
   files: { a.md: "a{file:b.md}", b.md: "---\nwhen: x\n---\nb" }
-  diagnostics: frontmatter-invalid b.md:2:7
+  output: "a\n"
 notes are removed, and other comments stay:
   text: "a\n\n<!-- promptc: own line {{CDW}} -->\n<!-- promptc: two\n\n```\n-->\n\nb<!--promptc: inline-->c <!-- kept -->\n`<!-- promptc: code -->`\n"
   output: "a\n\nbc <!-- kept -->\n`<!-- promptc: code -->`\n"

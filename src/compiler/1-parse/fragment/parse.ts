@@ -3,12 +3,15 @@ import { MAX_BLOCKS, MAX_NESTING } from '../../../base/limits.js';
 import { codeTest } from '../../../base/markdown/code.js';
 import { type Outline, outlineOf } from '../../../base/markdown/outline.js';
 import { type Ask, askOnce } from '../../../base/memo.js';
-import { type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
+import { covers, type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
 import { formatNumber } from '../../../base/wording.js';
+import type { Features } from '../../model/features.js';
 import type { Fragment, Frontmatter } from '../../model/fragment.js';
-import type { OwnNode, RootNode } from '../../model/tree.js';
+import type { OwnNode } from '../../model/tree.js';
 import { buildTree } from './build-tree.js';
 import { NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
+import { pairTags } from './pair-tags.js';
+import { type Tag, withWhiteSpace } from './parse-tag.js';
 import { findOwnNodes } from './scan.js';
 
 const LIMITS = {
@@ -23,7 +26,7 @@ const LIMITS = {
 };
 
 /** A fence or a backtick inside a note must not turn the text after the note into code. */
-function withoutTicksInNotes(text: string, nodes: readonly OwnNode[]): string {
+function withoutTicksInNotes(text: string, nodes: readonly (OwnNode | Tag)[]): string {
   let result = '';
   for (const { type, start, end } of nodes) {
     if (type === 'note') result += text.slice(result.length, start) + text.slice(start, end).replace(/[`~]/g, '.');
@@ -31,25 +34,39 @@ function withoutTicksInNotes(text: string, nodes: readonly OwnNode[]): string {
   return result + text.slice(result.length);
 }
 
-function parseBody(source: SourceFile, frontmatter: Frontmatter, ask: Ask, report: Report): RootNode {
-  const scan = (markdown: string, onProblem: Report): { outline: Outline; nodes: OwnNode[] } => {
-    const outline = outlineOf(markdown, frontmatter.bodyStart);
-    return { outline, nodes: findOwnNodes(source, frontmatter, codeTest(markdown, outline, ask), onProblem) };
-  };
+function parseBody(
+  source: SourceFile,
+  frontmatter: Frontmatter,
+  hasLogic: boolean,
+  ask: Ask,
+  report: Report,
+): Pick<Fragment, 'tree' | 'hasTags'> {
   const { text } = source;
+  const { bodyStart } = frontmatter;
+  const scan = (markdown: string, onProblem: Report): { outline: Outline; nodes: (OwnNode | Tag)[] } => {
+    const outline = outlineOf(markdown, bodyStart);
+    const isCode = codeTest(markdown, outline, ask);
+    // Tags are often indented to show their nesting, so an indented block does not make them text.
+    const hidesTag = (offset: number): boolean =>
+      !frontmatter.hasLogicInCode && isCode(offset) && !covers(outline.indentedBlocks, offset);
+    return { outline, nodes: findOwnNodes(source, frontmatter, isCode, onProblem, hasLogic ? hidesTag : undefined) };
+  };
   const markdown = text.includes('promptc:') ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;
   const { outline, nodes } = scan(markdown, report);
   if (outline.stopped)
     report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
-  return buildTree(source, frontmatter.bodyStart, outline, nodes);
+  const hasTags = nodes.some(({ type }) => type === 'tag');
+  const widened = hasTags ? withWhiteSpace(nodes, text, bodyStart) : nodes;
+  const tags = widened.filter(({ type }) => type === 'tag');
+  return { tree: buildTree(source, bodyStart, outline, pairTags(widened, report), tags), hasTags };
 }
 
-export function parseFragment(source: SourceFile, ask: Ask = askOnce): Fragment {
+export function parseFragment(source: SourceFile, ask: Ask = askOnce, hasLogic = false): Fragment {
   const problems: Problem[] = [];
   const report: Report = (problem) => problems.push(problem);
   const frontmatter = readFrontmatter(source, ask, report);
-  const tree = parseBody(source, frontmatter, ask, report);
-  return { source, tree, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
+  const body = parseBody(source, frontmatter, hasLogic, ask, report);
+  return { source, ...body, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
 }
 
 /** Made here so that the function holds on to nothing but its file. */
@@ -58,17 +75,22 @@ function spansIn(source: SourceFile): Fragment['spanOf'] {
 }
 
 /** For text that is not a file of its own, and so has no frontmatter. `spanOf` says where it was written. */
-export function parseSnippet(text: string, spanOf?: (range: Range) => Span, ask: Ask = askOnce): Fragment {
+export function parseSnippet(
+  text: string,
+  spanOf?: (range: Range) => Span,
+  ask: Ask = askOnce,
+  hasLogic = false,
+): Fragment {
   const source = { path: '', text };
   const locate = spanOf ?? spansIn(source);
   const problems: Problem[] = [];
-  const tree = parseBody(source, NO_FRONTMATTER, ask, ({ at, ...problem }) =>
+  const body = parseBody(source, NO_FRONTMATTER, hasLogic, ask, ({ at, related: _inSnippet, ...problem }) =>
     problems.push({ ...problem, at: typeof at === 'object' ? locate(at) : at }),
   );
-  return { source, tree, problems, isSnippet: true, spanOf: locate, ...NO_FRONTMATTER };
+  return { source, ...body, problems, isSnippet: true, spanOf: locate, ...NO_FRONTMATTER };
 }
 
 /** An entry's `title`, as one line. */
-export function parseTitle({ value, at }: Located<string>, ask: Ask): Fragment {
-  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask);
+export function parseTitle({ value, at }: Located<string>, features: Features, ask: Ask): Fragment {
+  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask, features.hasLogic);
 }

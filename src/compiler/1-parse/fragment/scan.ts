@@ -3,8 +3,9 @@ import type { Range, SourceFile } from '../../../base/source-file.js';
 import type { Frontmatter } from '../../model/fragment.js';
 import { closerOf, openerOf, SPELLINGS } from '../../model/spellings.js';
 import { createNode, type OwnNode } from '../../model/tree.js';
+import { parseTag, type Tag } from './parse-tag.js';
 
-const OPENERS = /\$\{\{|<!--\s*promptc:|(?<!\$)\{[%#]|\{file:([^{}\n"]+)\}|(<<|\{\{|\$<|\$\{)[ \t]*([A-Za-z_]\w*)/g;
+const OPENERS = /\$\{\{|<!--\s*promptc:|\{%|(?<!\$)\{#|\{file:([^{}\n"]+)\}|(<<|\{\{|\$<|\$\{)[ \t]*([A-Za-z_]\w*)/g;
 const WORD_OPENER = /[\s([{<>"'`=,|“”‘«（「]/;
 const FRAGMENT_NAME = /^\s*\S+\.(?:md|mdc|txt|xml)\s*$/i;
 export const JINJA_RAW_OPENER: RegExp = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
@@ -22,16 +23,25 @@ const SYNTAX = new Map(
   }),
 );
 
+type CodeTest = (offset: number) => boolean;
+
+const REST_OF_FIELD = /[ \t]*([.|[(][^{}\n]{0,200}?)[ \t]*\}\}/y;
+/** To the closer, unless another tag or another paragraph starts first. */
+const REST_OF_TAG = /(?:(?!\{%|\n\n).){0,20000}?%\}/sy;
+
 class Scanner {
-  readonly nodes: OwnNode[] = [];
+  readonly nodes: (OwnNode | Tag)[] = [];
   readonly #source: SourceFile;
   readonly #text: string;
   readonly #frontmatter: Frontmatter;
-  readonly #isCode: (offset: number) => boolean;
+  readonly #isCode: CodeTest;
   readonly #report: Report;
+  /** Absent if the text has no logic. */
+  readonly #hidesTag: CodeTest | undefined;
   #heredocEnds: Set<string> | undefined;
 
-  constructor(source: SourceFile, frontmatter: Frontmatter, isCode: (offset: number) => boolean, report: Report) {
+  constructor(source: SourceFile, frontmatter: Frontmatter, isCode: CodeTest, report: Report, hidesTag?: CodeTest) {
+    this.#hidesTag = frontmatter.isJinja || frontmatter.literal === true ? undefined : hidesTag;
     this.#source = source;
     this.#text = source.text;
     this.#frontmatter = frontmatter;
@@ -51,7 +61,11 @@ class Scanner {
     const [typed, path, opener, name] = match;
     const range = { start: match.index, end: match.index + typed.length };
     if (typed.startsWith('<!--')) return this.#isCode(range.start) ? range.end : this.#note(range);
-    if (typed === '{%' || typed === '{#') return this.#frontmatter.isJinja ? this.#jinjaTag(range, typed) : range.end;
+    if (typed === '{%' && this.#hidesTag) return this.#tag(range);
+    if (typed === '{%' || typed === '{#')
+      return this.#frontmatter.isJinja && this.#text[range.start - 1] !== '$'
+        ? this.#jinjaTag(range, typed)
+        : range.end;
     if (this.#frontmatter.literal === true) return range.start + 1;
     if (path !== undefined) return this.#include(range, path);
     if (opener && name) return this.#frontmatter.literal.has(name) ? range.end : this.#placeholder(range, opener, name);
@@ -91,6 +105,13 @@ class Scanner {
     if (!syntax) return opening.end;
     const { start } = opening;
     const closer = this.#search(syntax.closing, opening.end)?.[0];
+    const field = !closer && opener === '{{' && this.#hidesTag && this.#search(REST_OF_FIELD, opening.end);
+    if (field) {
+      const range = { start, end: opening.end + field[0].length };
+      const flags = { isInCode: this.#isCode(start), isEscaped: this.#isEscaped(start) };
+      this.nodes.push(createNode(this.#source, { type: 'field', ...range, name, rest: field[1] ?? '', ...flags }));
+      return range.end;
+    }
     if (!closer && this.#search(syntax.laterCloser, opening.end)?.[1]) return opening.end;
     const halfCloser = /[>}]/.test(this.#text.charAt(opening.end));
     const end = opening.end + (closer?.length ?? Number(halfCloser));
@@ -145,6 +166,24 @@ class Scanner {
     return { start: first, end: end + Number(followsBlankLine && this.#text[end] === '\n') };
   }
 
+  #tag({ start, end: afterOpener }: Range): number {
+    const source = this.#source;
+    const isEscaped = this.#text[start - 1] === '\\';
+    const rest = isEscaped ? undefined : this.#search(REST_OF_TAG, afterOpener)?.[0];
+    const end = afterOpener + (rest?.length ?? 0);
+    if (this.#hidesTag?.(start)) {
+      if (rest) this.nodes.push(createNode(source, { type: 'codeTag', start, end: afterOpener }));
+      return afterOpener;
+    }
+    if (isEscaped) this.nodes.push(createNode(source, { type: 'backslash', start: start - 1, end: start }));
+    else if (rest) this.nodes.push(parseTag({ source, start, end }, this.#report));
+    else {
+      const help = 'end it with `%}`; if it is plain text, write `\\{%`';
+      this.#report({ code: 'tag-invalid', at: { source, start, end }, message: 'this tag is never closed', help });
+    }
+    return end;
+  }
+
   #jinjaTag(opening: Range, opener: string): number {
     const endOf = (pattern: RegExp, from: number): number | undefined =>
       this.#search(pattern, from) ? pattern.lastIndex : undefined;
@@ -164,12 +203,13 @@ class Scanner {
   }
 }
 
-/** promptc's own syntax in a text, in order. */
+/** promptc's own syntax in a text, in order. With `hidesTag` it has logic, except where that says so. */
 export function findOwnNodes(
   source: SourceFile,
   frontmatter: Frontmatter,
-  isCode: (offset: number) => boolean,
+  isCode: CodeTest,
   report: Report,
-): OwnNode[] {
-  return new Scanner(source, frontmatter, isCode, report).nodes;
+  hidesTag?: CodeTest,
+): (OwnNode | Tag)[] {
+  return new Scanner(source, frontmatter, isCode, report, hidesTag).nodes;
 }

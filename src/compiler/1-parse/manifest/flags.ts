@@ -4,13 +4,14 @@ import { suggest } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import { type Field, parseBoolean } from '../../../base/yaml/field.js';
 import type { FlagValue } from '../../../runtime/format.js';
+import { declaredValue } from '../../../runtime/resolve-flags.js';
 import { MANIFEST_ADVICE } from '../../model/advice.js';
 import type { Flag } from '../../model/manifest.js';
 
 /** What `text` means as a value of `flag`, if it is one. */
 export function flagValueOf(text: string, flag: Pick<Flag, 'default' | 'values'>): FlagValue | undefined {
   if (typeof flag.default === 'boolean') return parseBoolean(text);
-  return !flag.values || flag.values.includes(text) ? text : undefined;
+  return !flag.values || declaredValue(flag.values, text) !== undefined ? text : undefined;
 }
 
 export function unknownFlag(
@@ -24,9 +25,17 @@ export function unknownFlag(
   return { code: 'flag-unknown', at, message: `unknown flag \`${value}\``, help };
 }
 
+/** Adds values that only a glob among the flag's own allows. They go first, since the first match counts. */
+export function withNarrowerValues(flag: Flag, narrower: Iterable<FlagValue>): Flag {
+  const added = [...narrower]
+    .filter((value) => !flag.values?.includes(value))
+    .sort((a, b) => String(b).length - String(a).length);
+  return flag.values && added.length ? { ...flag, values: [...added, ...flag.values] } : flag;
+}
+
 function withValue(flag: Flag, name: string, value: Field, report: Report): Flag {
   const parsed = flagValueOf(value.text, flag);
-  if (parsed !== undefined) return { ...flag, default: parsed };
+  if (parsed !== undefined) return { ...withNarrowerValues(flag, [parsed]), default: parsed };
   const values = (flag.values ?? []).map(String);
   report({
     code: 'manifest-invalid',

@@ -5,6 +5,13 @@ import type { Field } from '../../../base/yaml/field.js';
 import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
 import type { Placeholder } from '../../model/manifest.js';
 
+function readList(list: Field | undefined): Placeholder['list'] {
+  if (list?.node.kind !== 'list') return list?.boolean || undefined;
+  return list.items.map(({ text }) =>
+    text.endsWith('?') ? { name: text.slice(0, -1), optional: true } : { name: text },
+  );
+}
+
 /** The built-ins and the declared placeholders, under each of their names. Aliases share one definition. */
 export function readPlaceholders(declarations: readonly Field[], report: Report): Map<string, Placeholder> {
   const byName = new Map(BUILT_IN_PLACEHOLDERS);
@@ -28,7 +35,17 @@ export function readPlaceholders(declarations: readonly Field[], report: Report)
       description: declaration.get('description')?.text ?? base.description,
       default: declaration.get('default')?.text ?? base.default,
       maxTokens: declaration.get('maxTokens')?.number ?? base.maxTokens,
+      list: readList(declaration.get('list')) ?? base.list,
     };
+    if (placeholder.list && placeholder.default !== undefined) {
+      const help = 'remove it: a list that is not given has no items';
+      report({
+        code: 'manifest-invalid',
+        at: declaration.keyAt,
+        message: `the list \`${key}\` cannot have a default`,
+        help,
+      });
+    }
     for (const name of [placeholder.name, ...placeholder.aliases]) byName.set(name, placeholder);
   }
   return byName;

@@ -14,12 +14,18 @@ export interface ProjectDefaults {
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: ReadonlyMap<string, unknown>;
   readonly reminders: ReadonlyMap<string, unknown>;
+  readonly templates: ReadonlyMap<string, unknown>;
 }
 
 const PLACEMENTS = ['before', 'after', 'replace'] as const;
 
 export function readVariable(field: Field): Variable {
-  return { value: normalizeLineEnds(field.text), at: field.at, nameAt: field.keyAt };
+  return {
+    value: normalizeLineEnds(field.text),
+    at: field.at,
+    nameAt: field.keyAt,
+    items: field.node.kind === 'list' ? field.items : undefined,
+  };
 }
 
 export function plainEntry(path: Located<string>, isInherited: boolean): Entry {
@@ -30,6 +36,7 @@ export function plainEntry(path: Located<string>, isInherited: boolean): Entry {
     isInherited,
     title: undefined,
     headingOffset: 0,
+    isCacheBreak: false,
     placement: undefined,
   };
 }
@@ -52,13 +59,14 @@ function readEntry(item: Field, agent: Field, report: Report): Entry {
     isInherited,
     title: item.get('title')?.located,
     headingOffset: item.get('headingOffset')?.number ?? 0,
+    isCacheBreak: item.get('cacheBreak')?.boolean ?? false,
     placement,
   };
 }
 
 function readReferences(
   agent: Field,
-  kind: 'tool' | 'reminder',
+  kind: 'tool' | 'reminder' | 'template',
   declared: ReadonlyMap<string, unknown>,
   report: Report,
 ): Reference[] {
@@ -126,6 +134,7 @@ export function readAgent(agent: Field, project: ProjectDefaults, report: Report
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),
     tools: readReferences(agent, 'tool', project.tools, report),
     reminders: readReferences(agent, 'reminder', project.reminders, report),
+    templates: readReferences(agent, 'template', project.templates, report),
     sections: readSections(agent.itemsOf('sections'), report),
     hasStrictSections: agent.get('strictSections')?.boolean ?? false,
     budgets: new Map(present('budget').map(budgetOf)),

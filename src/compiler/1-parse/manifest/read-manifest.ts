@@ -54,6 +54,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     flags: readFlags(top.entriesOf('flags'), report),
     tools: mapOf('tools', readTool),
     reminders: mapOf('reminders', readReminder),
+    templates: mapOf('templates', (field) => (field.get('path') ?? field).path),
   };
   const written = mapOf('agents', (agent) => agent);
   const agents = [...written.values()]
@@ -80,6 +81,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     tokenizer: (top.get('tokenizer')?.text ?? 'o200k_base') as TokenizerName,
     tools: project.tools,
     reminders: project.reminders,
+    templates: project.templates,
     agents,
   };
 }

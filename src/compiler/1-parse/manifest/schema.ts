@@ -7,6 +7,7 @@ import {
   filePath,
   filledText,
   keyed,
+  matching,
   named,
   oneOrMany,
   optional,
@@ -35,7 +36,8 @@ const flagNames = {
 };
 
 const texts = oneOrMany(filledText);
-const vars = named(v.nullable(text), placeholderNames);
+const listItem = either('text or a map', { scalar: text, map: named(text, placeholderNames) });
+const vars = named(v.nullable(either('text or a list', { scalar: text, list: v.array(listItem) })), placeholderNames);
 
 const entry = either('a path or a map', {
   scalar: filePath,
@@ -45,6 +47,7 @@ const entry = either('a path or a map', {
     optional: optional(yesOrNo, 'Allow the path or glob to match nothing.'),
     title: optional(filledText, 'Put this level 2 heading above the entry.'),
     headingOffset: optional(wholeNumber(-5), 'Make its headings this many levels deeper.'),
+    cacheBreak: optional(yesOrNo, 'End the cacheable prefix after this entry.'),
     before: optional(filledText, 'The path or section of an earlier entry to go before.'),
     after: optional(filledText, 'The path or section of an earlier entry to go after.'),
     replace: optional(filledText, 'The path or section of an earlier entry to stand in for.'),
@@ -68,6 +71,7 @@ function agentSchema(targets: Targets, targetOptions: (options: Options) => Sche
     flags: optional(named(v.nullable(text)), "This agent's values for declared flags."),
     tools: optional(references, 'The declared tools that this agent has.'),
     reminders: optional(references, 'The declared reminders that this agent has.'),
+    templates: optional(references, 'The declared templates that this agent has.'),
     sections: optional(texts, 'Section names in the order required. `name?` may be absent.'),
     strictSections: optional(yesOrNo, 'Refuse a fragment that holds no listed section.'),
     budget: optional(
@@ -105,6 +109,13 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     description: optional(text),
     default: optional(text, 'Used when no value is given, and by targets that have no such variable.'),
     maxTokens: optional(wholeNumber(1), 'Reserved in budgets. A longer value is cut at run time.'),
+    list: optional(
+      either('true or a list of fields', {
+        scalar: yesOrNo,
+        list: v.array(matching(/^[A-Za-z_]\w*\??$/, "a field's name, with `?` if it is optional")),
+      }),
+      'Make it a list: `true` for strings, or the fields of its records.',
+    ),
     as: optional(filledText, 'Make this another name for a built-in.'),
   });
   const flag = either('a value or a map', {
@@ -156,6 +167,10 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     tokenizer: optional(choice(TOKENIZER_NAMES)),
     tools: optional(named(tool, toolNames), 'Tool definitions, kept apart from the system prompt.'),
     reminders: optional(named(reminder, agentNames), 'Text to add during a conversation.'),
+    templates: optional(
+      named(either('a path or a map', { scalar: filePath, map: keyed({ path: filePath }) }), agentNames),
+      'Text that is not a system prompt, such as a task or an error message.',
+    ),
     agents: named(v.nullable(agent), agentNames),
   });
 }

@@ -22,7 +22,7 @@ export interface Standalone {
 export function standaloneManifest({ folder, file, names, advice, targets }: Standalone): Manifest {
   const declared = names.filter((name) => !BUILT_IN_PLACEHOLDERS.has(name));
   const empty = new Field({ kind: 'map', pairs: [], start: 0, end: 0 }, NOWHERE.source);
-  const defaults = { vars: new Map(), flags: new Map(), tools: new Map(), reminders: new Map() };
+  const defaults = { vars: new Map(), flags: new Map(), tools: new Map(), reminders: new Map(), templates: new Map() };
   return {
     ...manifestOf(empty, targets, ignoreProblems),
     advice,

@@ -1,0 +1,109 @@
+import { posix } from 'node:path';
+import type { Problem } from '../../base/diagnostic.js';
+import { type Range, type Span, textOf } from '../../base/source-file.js';
+import { includedName } from '../2-link/mentioned.js';
+import { whenOf } from '../model/conditions.js';
+import { onlyWhen } from '../model/logic.js';
+import { generated, type Segment, SourceMap } from '../model/segments.js';
+import type { IncludeNode } from '../model/tree.js';
+import { whenFilled } from '../model/trim-branches.js';
+import type { Expansion, Link, Walk } from './walk.js';
+
+function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
+  const direct = [at];
+  return segments.map((segment) => ({
+    ...segment,
+    includedAt: segment.includedAt ? [...segment.includedAt, at] : direct,
+  }));
+}
+
+function includeCycle(cycle: readonly Link[], at: Span): Problem {
+  const names = cycle.map(({ ref }) => ref.name);
+  return {
+    code: 'include-cycle',
+    at,
+    message: `files include each other: ${[...names, names[0]].join(' -> ')}`,
+    related: cycle
+      .slice(1)
+      .flatMap(({ ref, includedAt }) =>
+        includedAt ? [{ at: includedAt, message: `${ref.name} is included here` }] : [],
+      ),
+    help: 'remove one of these includes',
+  };
+}
+
+function include(node: IncludeNode, at: Span, { expanding, chain, scope, isLive }: Walk): Expansion | undefined {
+  const { sources, conditions, report } = expanding;
+  const from = chain.at(-1)?.ref.name ?? '';
+  const ref = sources.file({ value: includedName(from, node), at }, report, posix.dirname(from));
+  const fragment = ref && isLive && sources.fragment(ref, at, report);
+  const when = fragment ? whenOf(conditions.clauses(fragment.requirements)) : false;
+  if (!ref || !fragment || when === false) return undefined;
+  const repeated = chain.findIndex((link) => link.ref.realPath === ref.realPath);
+  if (repeated !== -1) {
+    report(includeCycle(chain.slice(repeated), at));
+    return undefined;
+  }
+  const expansion = expanding.expand(fragment, [...chain, { ref, includedAt: at }], scope);
+  const segments = onlyWhen(when, includedFrom(at, expansion.segments), at);
+  return { ...expansion, segments, includes: new Map([[fragment, at], ...expansion.includes]) };
+}
+
+/** Puts `margin` in front of each line but the first. A blank line gets no trailing space. */
+function indented(segments: readonly Segment[], margin: Span): Segment[] {
+  const text = textOf(margin);
+  return segments.flatMap((segment, index) => {
+    if (segment.kind === 'tag' || !segment.text.includes('\n')) return segment;
+    const map = new SourceMap([segment]);
+    return Array.from(segment.text.matchAll(/[^\n]*\n|[^\n]+/g), ({ 0: line, index: start }) => {
+      const end = start + line.length;
+      const next = segment.text[end] ?? segments.find((later, at) => at > index && later.kind !== 'tag')?.text[0];
+      const lead = line.endsWith('\n') ? (next === '\n' ? text.trimEnd() : text) : '';
+      return [...map.slice(start, end), ...(lead ? [generated(lead, margin)] : [])];
+    }).flat();
+  });
+}
+
+/** The line of an include that has only indentation or the marks of a quote beside it. */
+function ownLineOf({ source, start, end }: IncludeNode, { writer }: Walk): Range | undefined {
+  const { text } = source;
+  let lineStart = start;
+  while (/[ \t>]/.test(text.charAt(lineStart - 1))) lineStart--;
+  const rest = /[ \t]*(?:\n|$)/y;
+  rest.lastIndex = end;
+  const isAlone = (text[lineStart - 1] ?? '\n') === '\n' && lineStart >= writer.copied && rest.test(text);
+  return isAlone ? { start: lineStart, end: rest.lastIndex } : undefined;
+}
+
+function write(node: IncludeNode, at: Span, segments: readonly Segment[], walk: Walk): void {
+  const { expanding, writer, fragment } = walk;
+  const line = expanding.manifest.features.indentsIncludes && ownLineOf(node, walk);
+  if (!line) {
+    writer.replace(node, segments);
+    return;
+  }
+  const margin = { start: line.start, end: node.start };
+  const lines = [
+    ...writer.slice(margin),
+    ...(margin.end > margin.start ? indented(segments, fragment.spanOf(margin)) : segments),
+    ...writer.slice({ start: node.end, end: line.end }),
+  ];
+  writer.replace(line, onlyWhen(whenFilled(segments, expanding.conditions.space), lines, at));
+}
+
+export function visitInclude(node: IncludeNode, walk: Walk): void {
+  if (node.isEscaped) {
+    walk.writer.dropBackslashBefore(node);
+    return;
+  }
+  const { found, expanding } = walk;
+  const at = walk.fragment.spanOf(node);
+  const included = include(node, at, walk);
+  write(node, at, included?.segments ?? [], walk);
+  for (const [file, site] of included?.includes ?? []) if (!found.includes.has(file)) found.includes.set(file, site);
+  found.height = Math.max(found.height, (included?.height ?? 0) + 1);
+  if (!included?.openFence) return;
+  if (node.source.text.slice(node.end).trim())
+    expanding.notes.openFences.push({ at: included.openFence, followedBy: at });
+  else found.openFence ??= included.openFence;
+}

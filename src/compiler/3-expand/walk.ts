@@ -1,0 +1,63 @@
+import type { Report } from '../../base/diagnostic.js';
+import type { Span } from '../../base/source-file.js';
+import type { Conditions } from '../2-link/conditions.js';
+import type { Sources } from '../2-link/sources.js';
+import type { OpenFence, Unfilled } from '../model/agent.js';
+import type { Fragment, SourceRef } from '../model/fragment.js';
+import type { AgentSpec, Manifest } from '../model/manifest.js';
+import type { Segment } from '../model/segments.js';
+import type { TreeNode } from '../model/tree.js';
+import type { Lists, Scope } from './lists.js';
+import type { Vocabulary } from './recognize.js';
+import type { SegmentWriter } from './segment-writer.js';
+
+/** A file on the way from a listed fragment down to an included one. */
+export interface Link {
+  readonly ref: Pick<SourceRef, 'name' | 'realPath'>;
+  readonly includedAt?: Span;
+}
+
+/** A text for one agent: notes out, includes in, vars filled, and the logic that the build can decide decided. */
+export interface Expansion {
+  readonly segments: readonly Segment[];
+  /** The fence that it ends inside. */
+  readonly openFence: Span | undefined;
+  /** Each file that it includes, at any depth, and the first place that does. */
+  readonly includes: ReadonlyMap<Fragment, Span>;
+  /** How many includes deep it goes. */
+  readonly height: number;
+}
+
+/** What is the same for all of one agent's texts. */
+export interface Expanding {
+  readonly agent: AgentSpec;
+  readonly manifest: Manifest;
+  readonly sources: Sources;
+  readonly conditions: Conditions;
+  readonly lists: Lists;
+  readonly report: Report;
+  /** What the rules will want to look at. */
+  readonly notes: { readonly texts: Set<Fragment>; readonly unfilled: Unfilled[]; readonly openFences: OpenFence[] };
+  readonly vocabulary: Vocabulary;
+  /** Expands a text that another includes. */
+  expand(fragment: Fragment, chain: readonly Link[], scope?: Scope): Expansion;
+  visit(nodes: readonly TreeNode[], walk: Walk): void;
+}
+
+/** A place in the tree of one text. */
+export interface Walk {
+  readonly expanding: Expanding;
+  readonly fragment: Fragment;
+  readonly chain: readonly Link[];
+  readonly scope: Scope;
+  readonly writer: SegmentWriter;
+  /** False in a branch that this agent never takes. It is checked, but nothing of it is kept. */
+  readonly isLive: boolean;
+  /** Gathered over the whole text. */
+  readonly found: {
+    readonly includes: Map<Fragment, Span>;
+    openFence: Span | undefined;
+    height: number;
+    unknownNames: number;
+  };
+}

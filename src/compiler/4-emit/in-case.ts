@@ -1,0 +1,63 @@
+import type { FlagValue } from '../../runtime/format.js';
+import type { AgentText, ExpandedFragment } from '../model/agent.js';
+import { any, assume, type Case, type When } from '../model/conditions.js';
+import type { FlagSpace } from '../model/flag-space.js';
+import { allSegmentsOf, type BranchingText, branchingText, decide, onlyWhen } from '../model/logic.js';
+import type { Manifest } from '../model/manifest.js';
+import type { PlacedTarget } from '../model/output.js';
+import type { Segment } from '../model/segments.js';
+import { ABSENT, subjectOf, TARGET } from '../model/subjects.js';
+import { trimBranches } from '../model/trim-branches.js';
+import { endingOf } from './fold.js';
+
+/** What a target decides before any text is written. The rest is left to its runtime. */
+export function valuesInTarget(
+  { name, target, options }: PlacedTarget,
+  { space }: AgentText,
+  { placeholders }: Manifest,
+): Case {
+  const values = new Map<string, FlagValue>([[TARGET, name]]);
+  for (const [key, usual] of target.isRenderedLater ? [] : space.defaults) {
+    const subject = subjectOf(key);
+    const placeholder = 'placeholder' in subject ? placeholders.get(subject.placeholder) : undefined;
+    if (key === TARGET) continue;
+    if (!placeholder) values.set(key, 'list' in subject ? false : usual);
+    else if (placeholder.list || !target.variable?.(placeholder, options))
+      values.set(key, placeholder.default ?? ABSENT);
+    else if (!target.runsJinja) values.set(key, usual);
+  }
+  return values;
+}
+
+/** The items that can be in, given `values`, with the branches that those decide taken. */
+export function inCase<Item extends BranchingText & { readonly when: When }>(
+  items: readonly Item[],
+  values: Case,
+  space: FlagSpace,
+  trims: boolean,
+): Item[] {
+  return items.flatMap((item) => {
+    const when = assume(item.when, values);
+    if (when === false) return [];
+    return {
+      ...item,
+      when,
+      ...(item.template && branchingText(decide(item.template.segments, values), space.defaults, trims)),
+    };
+  });
+}
+
+/** All fragments as one text, for a runtime that tests values itself but has no sections. */
+export function foldBranches(fragments: readonly ExpandedFragment[], { agent, space }: AgentText): Segment[] {
+  const separator = (text: string): Segment[] => (text ? [{ kind: 'separator', text }] : []);
+  let hasText: When = false;
+  const joined = fragments.flatMap((fragment) => {
+    const { when, listed } = fragment;
+    const { at } = listed.entry.path;
+    const body = agent.trims ? trimBranches(allSegmentsOf(fragment), space, at) : allSegmentsOf(fragment);
+    const lead = onlyWhen(space.simplify(hasText, when), separator(agent.separator), at);
+    hasText = space.simplify(any([hasText, when]));
+    return onlyWhen(when, [...lead, ...body], at);
+  });
+  return [...joined, ...onlyWhen(hasText, separator(endingOf(agent)), agent.at)];
+}

@@ -1,0 +1,55 @@
+// A condition tests flags. A value that is known only at run time is tested as if it were one, under a name that no
+// flag can have, so that one search covers both.
+import type { FlagValue } from '../../runtime/format.js';
+
+/** The target is tested like a flag. For system_prompt.md its value is `NO_TARGET`. */
+export const TARGET = 'target';
+export const NO_TARGET = '';
+
+/** Stands for a value that is not given. */
+export const ABSENT = '\0absent';
+/** Stands for every value that is not empty and that no test names, and for a list with items. */
+export const OTHER = '\0other';
+
+export type Subject =
+  | { readonly flag: string }
+  | { readonly placeholder: string }
+  | { readonly list: string; readonly has: string }
+  | { readonly item: string; readonly field?: string }
+  | { readonly loop: string; readonly is: 'first' | 'last' };
+
+export function nameOfSubject(subject: Subject): string {
+  return 'flag' in subject ? subject.flag : JSON.stringify(subject);
+}
+
+export function subjectOf(name: string): Subject {
+  return name.startsWith('{') ? JSON.parse(name) : { flag: name };
+}
+
+/** Whether it can differ from one item of a run-time loop to the next. */
+export function variesInLoop(name: string): boolean {
+  const subject = subjectOf(name);
+  return 'item' in subject || 'loop' in subject;
+}
+
+/** The name as a tag has it. */
+export function labelOf(name: string): string {
+  const subject = subjectOf(name);
+  if ('flag' in subject) return name;
+  if ('list' in subject) return `"${subject.has}" in ${subject.list}`;
+  if ('loop' in subject) return `loop.${subject.is}`;
+  return 'item' in subject ? [subject.item, subject.field].filter(Boolean).join('.') : subject.placeholder;
+}
+
+/** As in "has_git=false" or "SKILLS is empty". */
+export function describeValue(name: string, value: FlagValue): string {
+  const subject = subjectOf(name);
+  if (name === TARGET && value === NO_TARGET) return 'building system_prompt.md';
+  if ('flag' in subject) return `${name}=${value}`;
+  if ('list' in subject) return `${subject.list} ${value ? 'holds' : 'lacks'} "${subject.has}"`;
+  if ('loop' in subject) return `${subject.loop} is ${value ? '' : 'not '}the ${subject.is} item`;
+  const label = labelOf(name);
+  if (value === ABSENT) return `${label} is not given`;
+  if (value === OTHER) return `${label} is given`;
+  return value === '' ? `${label} is empty` : `${label}="${value}"`;
+}

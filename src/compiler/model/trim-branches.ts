@@ -1,0 +1,87 @@
+import type { Span } from '../../base/source-file.js';
+import { all, any, conjunctsOf, flagsIn, not, type When } from './conditions.js';
+import type { FlagSpace } from './flag-space.js';
+import { blocksIn, type Conditional, hasTags, onlyWhen, withConditions } from './logic.js';
+import { type Segment, SourceMap, trimBlankLines, withoutBlankLines } from './segments.js';
+import { nameOfSubject, variesInLoop } from './subjects.js';
+
+// Which blank lines lie at the edge of a text depends on the branches taken. So white space that may be at an edge is
+// given a condition of its own: that there is text beyond it.
+
+const NOT_BLANK = /[^ \t\n]/;
+
+/** Seen from outside a run-time loop, its text may be there whenever the list has items. */
+function outsideLoops(when: When): When {
+  if (typeof when === 'boolean') return when;
+  return all(conjunctsOf(when).filter((part) => !flagsIn(part).some(variesInLoop)));
+}
+
+/** When a text has anything but blank lines. */
+export function whenFilled(segments: readonly Segment[], space: FlagSpace): When {
+  const filled = withConditions(segments).filter(
+    ({ segment }) => segment.kind !== 'tag' && NOT_BLANK.test(segment.text),
+  );
+  return space.simplify(any([...new Set(filled.map(({ when }) => when))].map(outsideLoops)));
+}
+
+/** Where the blank lines at one edge of a segment's text end or start. */
+function cutOf(text: string, edge: 'first' | 'last'): number {
+  const { start, end } = withoutBlankLines(text);
+  if (end > 0) return edge === 'first' ? start : end;
+  if (edge === 'first') return text.lastIndexOf('\n') + 1;
+  return text.includes('\n') ? text.indexOf('\n') : text.length;
+}
+
+function trimEdge(segments: readonly Segment[], edge: 'first' | 'last', space: FlagSpace, at: Span): Segment[] {
+  const inward = <Item>(items: Item[]): Item[] => (edge === 'first' ? items : items.toReversed());
+  const passed: Conditional[] = [];
+  let isInside = false;
+  const trimmed = inward(withConditions(segments)).map((here): readonly Segment[] => {
+    const { segment, when, loops } = here;
+    if (isInside || segment.kind === 'tag') return [segment];
+    const beyond = any([
+      ...passed.map((other) =>
+        other.loops.every((loop) => loops.includes(loop)) ? other.when : outsideLoops(other.when),
+      ),
+      ...loops.map(({ loop }) => not({ flag: nameOfSubject({ loop: loop?.item ?? '', is: edge }), in: [true] })),
+    ]);
+    if (NOT_BLANK.test(segment.text) && passed.at(-1)?.when !== when) {
+      passed.push(here);
+      isInside = space.simplify(any(passed.filter((other) => !other.loops.length).map((other) => other.when))) === true;
+    }
+    const map = new SourceMap([segment]);
+    const cut = cutOf(segment.text, edge);
+    const [blank = [], rest = []] = inward([map.slice(0, cut), map.slice(cut, segment.text.length)]);
+    if (!blank.length) return [segment];
+    return inward([onlyWhen(space.simplify(beyond, when), blank, segment.origin ?? at), rest]).flat();
+  });
+  return inward(trimmed).flat();
+}
+
+/** Like `trimBlankLines`, for whichever branches are taken. `at` is the origin for tags that have no better one. */
+export function trimBranches(segments: readonly Segment[], space: FlagSpace, at: Span): readonly Segment[] {
+  if (!hasTags(segments)) return trimBlankLines(segments);
+  return trimEdge(trimEdge(segments, 'first', space, at), 'last', space, at);
+}
+
+/** The first line of a trimmed text, whichever branches are taken. */
+export function firstLineOf(segments: readonly Segment[], space: FlagSpace, at: Span): readonly Segment[] {
+  let hasEnded: When = false;
+  const line = withConditions(segments).flatMap(({ segment, when }) => {
+    if (segment.kind === 'tag') return segment;
+    const kept = space.simplify(not(hasEnded), when);
+    const end = segment.text.search(/[ \t]*\n/);
+    if (end === -1) return onlyWhen(kept, [segment], at);
+    hasEnded = space.simplify(any([hasEnded, outsideLoops(when)]));
+    return onlyWhen(kept, new SourceMap([segment]).slice(0, end), at);
+  });
+  return withoutEmptyBlocks(line);
+}
+
+function withoutEmptyBlocks(segments: readonly Segment[]): Segment[] {
+  return blocksIn(segments).flatMap((each) => {
+    if (!('branches' in each)) return each;
+    const inner = each.branches.flatMap(({ tag, body }) => [tag, ...withoutEmptyBlocks(body)]);
+    return inner.length > each.branches.length ? [...inner, each.end] : [];
+  });
+}

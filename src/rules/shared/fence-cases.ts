@@ -1,0 +1,33 @@
+import { outlineOf } from '../../base/markdown/outline.js';
+import type { Span } from '../../base/source-file.js';
+import {
+  type Case,
+  decide,
+  type FlagSpace,
+  fenceLeftOpen,
+  flagsIn,
+  type MappedText,
+  mappedText,
+  type When,
+  withConditions,
+} from '../../compiler/index.js';
+
+/** A branch whose own fences pair up adds no case, so only the others' flags are enumerated. */
+export function fenceLeftOpenInSomeCase(
+  { segments }: MappedText,
+  space: FlagSpace,
+): { readonly at: Span; readonly values: Case } | undefined {
+  const byCondition = new Map<string, { readonly when: When; text: string }>();
+  for (const { segment, when } of withConditions(segments).filter((each) => each.segment.kind !== 'tag')) {
+    const branch = byCondition.get(JSON.stringify(when)) ?? { when, text: '' };
+    branch.text += segment.text;
+    byCondition.set(JSON.stringify(when), branch);
+  }
+  const unpaired = [...byCondition.values()].filter(({ text }) => outlineOf(text).openFence);
+  for (const values of unpaired.length ? space.casesOf(unpaired.flatMap(({ when }) => flagsIn(when))) : []) {
+    const chosen = decide(segments, new Map([...space.defaults, ...values]));
+    const at = fenceLeftOpen(mappedText(chosen.filter(({ kind }) => kind !== 'tag')));
+    if (at) return { at, values };
+  }
+  return undefined;
+}
