@@ -10,7 +10,7 @@ export type {
   CompileResult,
 } from './api/compile.js';
 export { compile } from './api/compile.js';
-export type { BuildOptions, DiffOptions, Options } from './api/context/options.js';
+export type { BuildOptions, CheckOptions, DiffOptions, Options } from './api/context/options.js';
 export { diff } from './api/diff.js';
 export type { Watcher, WatchOptions } from './api/watch.js';
 export { watch } from './api/watch.js';

@@ -1,7 +1,8 @@
+import { BOOLEAN } from '../base/read-options.js';
 import { reportLockDrift, reportOutputDrift } from '../snapshot/drift.js';
 import type { Plan } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
-import { type Options, readProjectOptions } from './context/options.js';
+import { type CheckOptions, readProjectOptions } from './context/options.js';
 import { guarded, resultSoFar } from './context/results.js';
 import { RunContext } from './context/run-context.js';
 import { reuseSavedResult, saveResult } from './context/saved-result.js';
@@ -27,27 +28,38 @@ async function reportDrift({ workspace, history, compilation }: RunContext, plan
   ];
 }
 
-/** Fails on errors, and on outputs or a lock that a build would change. It writes only the cache. */
-export function check(given: Options = {}): Promise<Result> {
+async function checkWorkspace(workspace: Workspace): Promise<Result> {
+  const { options } = workspace;
+  const files = workspace.open();
+  const saved = reuseSavedResult(workspace);
+  if (saved) return saved;
+  const context = await RunContext.of(workspace, files);
+  context.checkLock();
+  const comparison = context.hasErrors ? undefined : context.compareWithLastBuild();
+  const plan = comparison && context.plan();
+  const isUpToDate = plan?.isLockCurrent && !plan.steps.length;
+  const staleIgnored = plan && !isUpToDate ? await reportDrift(context, plan) : [];
+  const result = {
+    ...resultSoFar(context.compilation, options),
+    ...comparison,
+    ...(staleIgnored.length > 0 && { staleIgnored }),
+  };
+  workspace.saveCache();
+  if (isUpToDate) saveResult(context, result);
+  return result;
+}
+
+/** Fails on errors, and on outputs or a lock that a build would change. Without `fix` it writes only the cache. */
+export function check(given: CheckOptions = {}): Promise<Result> {
   return guarded(async () => {
-    const options = readProjectOptions(given, {});
+    const options = readProjectOptions<Pick<CheckOptions, 'fix'>>(given, { fix: BOOLEAN });
     const workspace = new Workspace(options);
-    const files = workspace.open();
-    const saved = reuseSavedResult(workspace);
-    if (saved) return saved;
-    const context = await RunContext.of(workspace, files);
-    context.checkLock();
-    const comparison = context.hasErrors ? undefined : context.compareWithLastBuild();
-    const plan = comparison && context.plan();
-    const isUpToDate = plan?.isLockCurrent && !plan.steps.length;
-    const staleIgnored = plan && !isUpToDate ? await reportDrift(context, plan) : [];
-    const result = {
-      ...resultSoFar(context.compilation, options),
-      ...comparison,
-      ...(staleIgnored.length > 0 && { staleIgnored }),
-    };
-    workspace.saveCache();
-    if (isUpToDate) saveResult(context, result);
-    return result;
+    if (!options.fix) return checkWorkspace(workspace);
+    const { applyFixes } = await import('./apply-fixes.js');
+    const fixes = await applyFixes(async () => {
+      const { compilation, files } = await RunContext.of(workspace);
+      return { problems: compilation.problems, files };
+    }, options.agents);
+    return { ...(await checkWorkspace(workspace)), ...fixes };
   });
 }

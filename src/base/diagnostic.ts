@@ -1,5 +1,6 @@
 import { type DiagnosticCode, defaultSeverity, type Severity } from './codes.js';
 import { lineEndAt, NOWHERE, positionAt, type Span } from './source-file.js';
+import type { TextEdit } from './text-edit.js';
 
 /** The source line of a location, shortened if it is long. `start` and `end` index `text`. */
 export interface Excerpt {
@@ -18,11 +19,18 @@ export interface SourceLocation {
   readonly excerpt: Excerpt;
 }
 
+/** Puts `text` in place of a range, which is empty for an insertion. */
+export interface FixEdit extends Omit<SourceLocation, 'excerpt'> {
+  readonly text: string;
+}
+
 export interface Diagnostic extends Partial<SourceLocation> {
   readonly code: DiagnosticCode;
   readonly severity: Severity;
   readonly message: string;
   readonly help?: string;
+  /** Present if there is one safe correction. Its edits belong together. */
+  readonly fix?: readonly FixEdit[];
   /** The agents that the mistake reaches; empty if it concerns the whole project. */
   readonly agents: readonly string[];
   /** The other places involved. */
@@ -38,6 +46,10 @@ export interface Problem {
   readonly help?: string | undefined;
   readonly related?: readonly { readonly at: Span; readonly message: string }[] | undefined;
   readonly severity?: Severity;
+  /** The one safe correction. It is dropped unless every agent that uses the file gives the same. */
+  readonly fix?: readonly TextEdit[] | undefined;
+  /** For a problem in the manifest: the agents that share the faulty text, and so must agree on the fix. */
+  readonly sharedBy?: readonly string[] | undefined;
 }
 
 export type Report = (problem: Problem) => void;
@@ -80,8 +92,13 @@ export function locate({ source, start, end }: Span): SourceLocation {
   };
 }
 
+function locateEdit({ at, text }: TextEdit): FixEdit {
+  const { excerpt: _excerpt, ...location } = locate(at);
+  return { ...location, text };
+}
+
 export function toDiagnostic(problem: Problem, agents: readonly string[] = []): Diagnostic {
-  const { code, message, help, at } = problem;
+  const { code, message, help, at, fix } = problem;
   return {
     code,
     severity: problem.severity ?? defaultSeverity(code),
@@ -90,6 +107,7 @@ export function toDiagnostic(problem: Problem, agents: readonly string[] = []): 
     ...(typeof at === 'string'
       ? { file: at, line: 1, column: 1, endLine: 1, endColumn: 1 }
       : at && at !== NOWHERE && locate(at)),
+    ...(fix?.length ? { fix: fix.map(locateEdit) } : {}),
     agents,
     related: (problem.related ?? [])
       .filter((other) => other.at !== NOWHERE)

@@ -1,13 +1,27 @@
 import { defaultSeverity, type Severity } from './codes.js';
 import { type Diagnostic, type Problem, type Report, toDiagnostic } from './diagnostic.js';
 import { compareNaturally } from './order.js';
+import type { Range, Span } from './source-file.js';
 
 export type RuleLevel = Severity | 'off';
 
 export const MOST_PER_CODE_AND_FILE = 500;
 
+/** An agent's own `rules`. `at` is its entry in the manifest. */
+export interface AgentRules {
+  readonly levels: ReadonlyMap<string, RuleLevel>;
+  readonly at: Span;
+}
+
+/** A warning that is allowed in a range of a file. */
+export interface Allowance extends Range {
+  readonly code: string;
+}
+
 interface Entry {
-  readonly problem: Problem;
+  problem: Problem;
+  /** Whether it was raised as a warning, whatever level `rules` gives it. */
+  readonly isWarning: boolean;
   readonly agents: Set<string>;
 }
 
@@ -19,9 +33,18 @@ function startOf({ at }: Problem): number {
   return typeof at === 'object' ? at.start : 0;
 }
 
+function fixKeyOf({ fix = [] }: Problem): string {
+  return JSON.stringify(fix.map(({ at, text }) => [at.source.path, at.start, at.end, text]));
+}
+
 /** Collects a run's problems, each once however many agents it reaches. */
 export class ProblemList {
   rules: ReadonlyMap<string, RuleLevel> = new Map();
+  agentRules: ReadonlyMap<string, AgentRules> = new Map();
+  /** By the file's path. */
+  readonly allowances = new Map<string, readonly Allowance[]>();
+  /** The agents that use a file. */
+  usersOf: (path: string) => readonly string[] = () => [];
   readonly #entries = new Map<string, Entry>();
   readonly #counts = new Map<string, number>();
 
@@ -31,9 +54,18 @@ export class ProblemList {
     return (problem) => this.#add(problem, agent);
   }
 
+  /** A problem of the whole project follows an agent's rules if it stands in that agent's entry. */
+  #levelOf(problem: Problem, agent: string | undefined): RuleLevel | undefined {
+    const start = startOf(problem);
+    const holdsIt = ({ at }: AgentRules): boolean =>
+      at.source.path === fileOf(problem) && at.start <= start && start < at.end;
+    const own = agent === undefined ? [...this.agentRules.values()].find(holdsIt) : this.agentRules.get(agent);
+    return own?.levels.get(problem.code) ?? this.rules.get(problem.code);
+  }
+
   #add(raised: Problem, agent?: string): void {
     const usual = raised.severity ?? defaultSeverity(raised.code);
-    const severity = usual === 'error' ? usual : (this.rules.get(raised.code) ?? usual);
+    const severity = usual === 'error' ? usual : (this.#levelOf(raised, agent) ?? usual);
     if (severity === 'off') return;
     const group = `${raised.code}\0${severity}\0${fileOf(raised)}`;
     let key = `${group}\0${startOf(raised)}\0${raised.message}`;
@@ -47,16 +79,48 @@ export class ProblemList {
         problem = { code: raised.code, severity, at: raised.at, message };
       }
     }
-    const entry = this.#entries.get(key) ?? { problem, agents: new Set<string>() };
+    const entry = this.#entries.get(key) ?? { problem, isWarning: usual === 'warning', agents: new Set<string>() };
+    if (entry.problem.fix && fixKeyOf(entry.problem) !== fixKeyOf(problem))
+      entry.problem = { ...entry.problem, fix: undefined };
     this.#entries.set(key, entry);
     if (agent !== undefined) entry.agents.add(agent);
   }
 
-  /** In file order. With `agents`, problems that reach only other agents are left out. */
-  diagnostics(agents: readonly string[] = []): Diagnostic[] {
+  #isAllowed({ problem, isWarning }: Entry): boolean {
+    const offset = startOf(problem);
+    const allowances = (isWarning && this.allowances.get(fileOf(problem))) || [];
+    return allowances.some(({ code, start, end }) => code === problem.code && start <= offset && offset <= end);
+  }
+
+  /** Text that is wrong for one agent may be right for another, which the fix would then break. */
+  #withAgreedFix({ problem, agents }: Entry): Problem {
+    const sharers = problem.fix && agents.size ? (problem.sharedBy ?? this.usersOf(fileOf(problem))) : [];
+    return sharers.every((agent) => agents.has(agent)) ? problem : { ...problem, fix: undefined };
+  }
+
+  #listed(agents: readonly string[]): Entry[] {
     return [...this.#entries.values()]
       .filter((entry) => !agents.length || !entry.agents.size || agents.some((agent) => entry.agents.has(agent)))
-      .sort((a, b) => compareNaturally(fileOf(a.problem), fileOf(b.problem)) || startOf(a.problem) - startOf(b.problem))
-      .map((entry) => toDiagnostic(entry.problem, [...entry.agents].sort(compareNaturally)));
+      .filter((entry) => !this.#isAllowed(entry))
+      .sort(
+        (a, b) => compareNaturally(fileOf(a.problem), fileOf(b.problem)) || startOf(a.problem) - startOf(b.problem),
+      );
+  }
+
+  /** The paths of the files that have a warning. */
+  get filesWithWarnings(): Set<string> {
+    return new Set([...this.#entries.values()].flatMap(({ problem, isWarning }) => (isWarning ? fileOf(problem) : [])));
+  }
+
+  /** In file order. With `agents`, problems that reach only other agents are left out. */
+  diagnostics(agents: readonly string[] = []): Diagnostic[] {
+    return this.#listed(agents).map((entry) =>
+      toDiagnostic(this.#withAgreedFix(entry), [...entry.agents].sort(compareNaturally)),
+    );
+  }
+
+  /** The same as `diagnostics`, in the same order, but still in offsets. */
+  problems(agents: readonly string[] = []): Problem[] {
+    return this.#listed(agents).map((entry) => this.#withAgreedFix(entry));
   }
 }

@@ -1,3 +1,6 @@
+import { type Located, textOf } from './source-file.js';
+import type { TextEdit } from './text-edit.js';
+
 /** Whether `a` becomes `b` by at most `edits` insertions, deletions, substitutions and swaps of neighbours. */
 export function withinEdits(a: string, b: string, edits: number): boolean {
   if (a === b) return true;
@@ -10,20 +13,69 @@ export function withinEdits(a: string, b: string, edits: number): boolean {
   return rest(1, 1) || rest(1, 0) || rest(0, 1) || (swapped && rest(2, 2));
 }
 
+function slipsFrom(typed: string, names: readonly string[], edits: number): string[] {
+  return names.filter((name) => withinEdits(typed.toLowerCase(), name.toLowerCase(), edits));
+}
+
 /** The candidate that `typed` was most likely meant to be, if any is close. */
 export function nearest(typed: string, candidates: Iterable<string>): string | undefined {
-  const wanted = typed.toLowerCase();
   const names = [...candidates];
   const mostEdits = Math.min(3, Math.max(1, Math.floor(typed.length / 3)));
   for (let edits = 0; edits <= mostEdits; edits++) {
-    const match = names.find((name) => withinEdits(wanted, name.toLowerCase(), edits));
+    const [match] = slipsFrom(typed, names, edits);
     if (match !== undefined) return match;
   }
   return undefined;
+}
+
+/**
+ * The candidate that is safe to put in without asking: the only one that differs in case or by one slip. Two slips
+ * turn `unsafe` into `safe`, and a name with another number or a single letter is another name, so those are only hints.
+ */
+export function certainMatch(typed: string, candidates: Iterable<string>): string | undefined {
+  const names = [...new Set(candidates)];
+  const sameLetters = slipsFrom(typed, names, 0);
+  const [match, rival] = sameLetters.length ? sameLetters : slipsFrom(typed, names, 1);
+  if (match === undefined || rival !== undefined || match === typed) return undefined;
+  const labelsOf = (name: string): string => String(name.toLowerCase().match(/\d+|(?<![a-z])[a-z](?![a-z])/g));
+  return labelsOf(match) === labelsOf(typed) ? match : undefined;
+}
+
+/** As `certainMatch`, for one of the keys of a map, where the correction must not give a key twice. */
+export function certainKey(typed: string, known: readonly string[], keys: readonly string[]): string | undefined {
+  const meant = certainMatch(typed, known);
+  const isRival = (key: string): boolean =>
+    key === meant || (!known.includes(key) && certainMatch(key, known) === meant);
+  return meant === undefined || keys.some((key) => key !== typed && isRival(key)) ? undefined : meant;
 }
 
 /** A "did you mean" line if a candidate is close, else `otherwise`. */
 export function suggest(typed: string, candidates: Iterable<string>, otherwise: string): string {
   const match = nearest(typed, candidates);
   return match === undefined ? otherwise : `did you mean \`${match}\`?`;
+}
+
+/**
+ * The edit that puts `meant` in place of a name, bare or in quotes as in YAML and JSON. There is none if the name is
+ * written with escapes, or has an anchor through which other places share it.
+ */
+export function rename({ value, at }: Located<string>, meant: string | undefined): TextEdit[] | undefined {
+  const { source, start, end } = at;
+  if (meant === undefined || /["'\\\n]/.test(meant)) return undefined;
+  if (/&\S+\s+$/.test(source.text.slice(Math.max(0, start - 80), start))) return undefined;
+  const written = textOf(at);
+  if (written === `"${value}"` || written === `'${value}'`)
+    return [{ at: { source, start: start + 1, end: end - 1 }, text: meant }];
+  const needsQuotes = !/^[\p{L}\p{N}_./$][\p{L}\p{N}_./$?-]*$/u.test(meant) || /^null$/i.test(meant);
+  return written === value ? [{ at, text: needsQuotes ? `"${meant}"` : meant }] : undefined;
+}
+
+/** A problem's `help` and `fix` for a name that is none of the candidates. */
+export function didYouMean(
+  typed: Located<string>,
+  candidates: Iterable<string>,
+  otherwise: string,
+): { help: string; fix: TextEdit[] | undefined } {
+  const names = [...candidates];
+  return { help: suggest(typed.value, names, otherwise), fix: rename(typed, certainMatch(typed.value, names)) };
 }

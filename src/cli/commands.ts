@@ -45,7 +45,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     {
       operands: '[agent…]',
       summary: 'fail on errors, or if a build would change anything',
-      flags: {},
+      flags: { fix: { help: 'first correct each mistake that has one safe fix' } },
       load: () => import('./commands/check.js'),
     },
   ],

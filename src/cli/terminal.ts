@@ -96,6 +96,8 @@ export class Terminal {
   async #showPretty(result: Result, { summary, payload }: Presentation): Promise<void> {
     const { ok, diagnostics, removed, backups } = result;
     const style = this.style(STDOUT);
+    if (result.fixed?.length && !this.isQuiet)
+      write(STDOUT, (await import('../report/diagnostics.js')).formatFixed(result.fixed, style));
     if (payload) write(STDOUT, payload(style));
     else if (!this.isQuiet) write(STDOUT, formatChanges(result, style));
     const shown = (path: string): string => printable(style.pathOf(path));

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import type { Diagnostic, SourceLocation } from '../base/diagnostic.js';
+import type { Diagnostic, FixEdit, SourceLocation } from '../base/diagnostic.js';
 import { listOf, plural } from '../base/wording.js';
 import { printable, type Style } from './style.js';
 
@@ -28,8 +28,14 @@ function frame(
   ];
 }
 
+function describeEdit(edit: FixEdit, { file, line }: Diagnostic, { pathOf }: Style): string {
+  const isInsertion = edit.line === edit.endLine && edit.column === edit.endColumn;
+  const action = edit.text ? `${isInsertion ? 'inserts' : 'writes'} \`${edit.text.trim()}\`` : 'deletes text';
+  return edit.file === file && edit.line === line ? `${action} here` : `${action} at ${pathOf(edit.file)}:${edit.line}`;
+}
+
 function formatDiagnostic(diagnostic: Diagnostic, style: Style): string {
-  const { code, severity, message, help, agents, related } = diagnostic;
+  const { code, severity, message, help, agents, related, fix } = diagnostic;
   const { bold, blue, red, yellow } = style.colors;
   const tint = severity === 'error' ? red : yellow;
   const gutter = Math.max(...[diagnostic, ...related].map(({ line = 0 }) => String(line).length)) + 1;
@@ -43,11 +49,18 @@ function formatDiagnostic(diagnostic: Diagnostic, style: Style): string {
     ),
     ...(agents.length ? [note(agents.length === 1 ? 'agent' : 'agents', listOf(agents))] : []),
     ...(help?.split('\n') ?? []).map((line) => note('help', line)),
+    ...(fix ? [note('fix', `--fix ${fix.map((edit) => describeEdit(edit, diagnostic, style)).join(', and ')}`)] : []),
   ].join('\n');
 }
 
 export function formatDiagnostics(diagnostics: readonly Diagnostic[], style: Style): string {
   return diagnostics.map((diagnostic) => `${formatDiagnostic(diagnostic, style)}\n\n`).join('');
+}
+
+export function formatFixed(fixed: readonly Diagnostic[], { pathOf }: Style): string {
+  return fixed
+    .map(({ file = '', line, message }) => `Fixed ${printable(`${pathOf(file)}:${line}: ${message}`)}\n`)
+    .join('');
 }
 
 /** As in "2 errors and 1 warning". */

@@ -1,5 +1,17 @@
-import { type Rule, spell } from '../compiler/index.js';
+import { textOf } from '../base/source-file.js';
+import { certainMatch } from '../base/suggest.js';
+import type { TextEdit } from '../base/text-edit.js';
+import { type AgentSpec, type Manifest, type Rule, spell, type Unfilled } from '../compiler/index.js';
 import { howToKeepAsText } from './shared/keep-as-text.js';
+
+/** A name that another agent has a var for is right for that agent, so it is never replaced. */
+function fixFor({ node, at, meant }: Unfilled, agent: AgentSpec, manifest: Manifest): TextEdit[] | undefined {
+  const isDeclaredElsewhere = manifest.declaredVars.some(({ value }) => value === node.name);
+  if (!meant || !manifest.isComplete || isDeclaredElsewhere || textOf(at) !== textOf(node)) return undefined;
+  if (certainMatch(node.name, [...agent.vars.keys(), ...manifest.placeholders.keys()]) !== meant) return undefined;
+  const start = at.start + textOf(at).indexOf(node.name);
+  return [{ at: { source: at.source, start, end: start + node.name.length }, text: meant }];
+}
 
 export const placeholderUnknown: Rule<'placeholder-unknown'> = {
   code: 'placeholder-unknown',
@@ -10,14 +22,16 @@ export const placeholderUnknown: Rule<'placeholder-unknown'> = {
     'from a known name; see [what counts as a placeholder](placeholders.md#what-counts-as-one).',
   bad: [{ text: 'You work in {{CDW}}.\n' }],
   good: [{ text: 'You work in {{CWD}}.\n' }, { text: 'Run `echo ${HOME}`.\n' }],
-  checkAgent({ unfilled }, { manifest: { advice } }, report) {
+  checkAgent({ agent, unfilled }, { manifest }, report) {
+    const { advice } = manifest;
     for (const found of unfilled.filter(({ kind }) => kind === 'unknown')) {
       const { node, at, meant } = found;
-      const fix = meant ? `did you mean \`${spell(meant, node.spelling)}\`?` : advice.declare;
+      const hint = meant ? `did you mean \`${spell(meant, node.spelling)}\`?` : advice.declare;
       report({
         at,
         message: `unknown placeholder \`${node.name}\``,
-        help: `${fix}\n${howToKeepAsText(found, advice)}`,
+        help: `${hint}\n${howToKeepAsText(found, advice)}`,
+        fix: fixFor(found, agent, manifest),
       });
     }
   },

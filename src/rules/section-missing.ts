@@ -1,4 +1,4 @@
-import { nearest } from '../base/suggest.js';
+import { certainMatch, nearest, rename } from '../base/suggest.js';
 import { type Rule, sectionKey } from '../compiler/index.js';
 import { placeOf, SECTION_FAULTS } from './shared/section-faults.js';
 
@@ -28,11 +28,15 @@ export const sectionMissing: Rule<'section-missing'> = {
           sectionKey(name),
           unlisted.map(({ key }) => key),
         );
-      const fix = occurrences.length ? 'give it text for that case' : `add a fragment or a heading named ${name}`;
+      const keys = meant ? unlisted.map(({ key }) => key) : [];
+      const sharers = manifest.agents.filter((other) => other.sections.some((rule) => rule.at.start === at.start));
+      const remedy = occurrences.length ? 'give it text for that case' : `add a fragment or a heading named ${name}`;
       report({
         at,
         message: `the section \`${name}\` is missing${inCase}`,
-        help: meant ? `did you mean \`${meant}\`?` : `${fix}, or write \`${name}?\` to make it optional`,
+        help: meant ? `did you mean \`${meant}\`?` : `${remedy}, or write \`${name}?\` to make it optional`,
+        fix: rename({ value: name, at }, certainMatch(sectionKey(name), keys)),
+        sharedBy: sharers.filter(({ isAbstract }) => !isAbstract).map((other) => other.name),
         related: occurrences.slice(0, 3).map((each) => ({ at: each.at, message: `${placeOf(each)} is left out then` })),
       });
     }

@@ -59,6 +59,8 @@ export interface Result extends Comparison {
     /** For an output that a git merge had changed: its lines that the new text lacks, such as edits made by hand. */
     readonly droppedLines?: readonly string[];
   }[];
+  /** With `fix`: the mistakes that were corrected, located as they were before. `written` has their files. */
+  readonly fixed?: readonly Diagnostic[];
   /** From `check`, if there are any: files that a build would change, but that are no drift since git ignores them. */
   readonly staleIgnored?: readonly string[];
 }

@@ -21,6 +21,11 @@ export interface BuildOptions extends Options {
   readonly frozen?: boolean | undefined;
 }
 
+export interface CheckOptions extends Options {
+  /** First write the diagnostics' fixes to the sources and the manifest. */
+  readonly fix?: boolean | undefined;
+}
+
 export interface DiffOptions extends Options {
   /** Compare with the sources at this git ref, not with the previous build. */
   readonly base?: string | undefined;

@@ -1,6 +1,7 @@
 import type { DiagnosticCode } from '../codes.js';
 import type { Report } from '../diagnostic.js';
 import type { Range, SourceFile } from '../source-file.js';
+import { rename } from '../suggest.js';
 
 export interface YamlScalar extends Range {
   readonly kind: 'scalar';
@@ -25,6 +26,8 @@ export interface YamlProblem extends Range {
   readonly message: string;
   readonly help?: string | undefined;
   readonly code?: DiagnosticCode;
+  /** The name at this place, and what it is safe to put there. */
+  readonly slip?: { readonly typed: string; readonly meant: string | undefined } | undefined;
 }
 
 export interface ParsedYaml {
@@ -39,8 +42,15 @@ export function reportYamlProblems(
   code: DiagnosticCode,
   report: Report,
 ): void {
-  for (const { start, end, message, help, ...problem } of problems) {
-    report({ code: problem.code ?? code, at: { source, start, end }, message, help });
+  for (const { start, end, message, help, slip, ...problem } of problems) {
+    const at = { source, start, end };
+    report({
+      code: problem.code ?? code,
+      at,
+      message,
+      help,
+      fix: slip && rename({ value: slip.typed, at }, slip.meant),
+    });
   }
 }
 

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { nearest } from '../suggest.js';
+import { certainKey, certainMatch, nearest } from '../suggest.js';
 import { listOf } from '../wording.js';
 import type { Schema } from './shapes.js';
 import { type ParsedYaml, pairOf, toData, type YamlNode, type YamlProblem, type YamlScalar } from './tree.js';
@@ -25,16 +25,33 @@ function describe(issue: v.GenericIssue, root: YamlNode): Finding {
   }
   const isAboutKey = isMissingKey || issue.type === 'values' || issue.type === 'raw_check' || node.start === node.end;
   const { start, end } = (isAboutKey && key) || node;
+  const typed = issue.type === 'values' || issue.type === 'picklist' ? String(issue.input) : '';
   if (issue.type !== 'values') {
     const [message = '', help] = issue.message.split(/\n(?=.*$)/);
-    return { node, problem: { start, end, message, help: help || undefined } };
+    // valibot gives a picklist's options only as text.
+    const options = issue.type === 'picklist' ? (issue.expected?.match(/"[^"]*"/g) ?? []) : [];
+    const slip = {
+      typed,
+      meant: certainMatch(
+        typed,
+        options.map((quoted) => quoted.slice(1, -1)),
+      ),
+    };
+    return { node, problem: { start, end, message, help: help || undefined, slip } };
   }
   const known = issue.requirement as string[];
-  const meant = nearest(String(issue.input), known);
+  const meant = nearest(typed, known);
   const help = meant ? `did you mean \`${meant}\`?` : `${issue.message || 'the keys here are'} ${listOf(known, 25)}`;
+  const siblings = parent.kind === 'map' ? parent.pairs.map((pair) => pair.key.text) : [];
   return {
     node,
-    problem: { start, end, message: `unknown key \`${issue.input}\``, help },
+    problem: {
+      start,
+      end,
+      message: `unknown key \`${typed}\``,
+      help,
+      slip: { typed, meant: certainKey(typed, known, siblings) },
+    },
     meant: meant && !pairOf(parent, meant) ? meant : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from 'node:path';
 import { isInside, relativePath } from '../../base/files/paths.js';
-import { suggest } from '../../base/suggest.js';
+import { certainMatch, rename, suggest } from '../../base/suggest.js';
 import { type CompileQuery, trackedFiles } from '../1-parse/inputs.js';
 import type { Layer } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
@@ -27,12 +27,15 @@ export const LAYERS: CompileQuery<Manifest, Layers> = {
       } else if (realPath && files.list(realPath)) {
         layers.push({ path: relativePath(folder, absolute), realPath });
       } else {
-        const help = suggest(
-          basename(value),
-          files.list(dirname(absolute))?.keys() ?? [],
-          'create it, or set `sources` to the folder of your fragments',
+        const name = basename(value);
+        const folders = [...(files.list(dirname(absolute)) ?? [])].flatMap(([other, { kind }]) =>
+          kind === 'file' ? [] : other,
         );
-        report({ code: 'fragment-missing', at, message: `the sources folder \`${value}\` does not exist`, help });
+        const help = suggest(name, folders, 'create it, or set `sources` to the folder of your fragments');
+        const meant = certainMatch(name, folders);
+        const path = meant && value.slice(0, value.lastIndexOf(name)) + meant;
+        const fix = typeof at === 'string' ? undefined : rename({ value, at }, path);
+        report({ code: 'fragment-missing', at, message: `the sources folder \`${value}\` does not exist`, help, fix });
       }
     }
     return { layers, isComplete: layers.length === declared.length };

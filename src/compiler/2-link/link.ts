@@ -1,7 +1,7 @@
 import type { Problem, Report } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
 import type { Located } from '../../base/source-file.js';
-import { suggest } from '../../base/suggest.js';
+import { didYouMean } from '../../base/suggest.js';
 import type { Linked, ListedFragment } from '../model/agent.js';
 import { any, type Clause, not, whenOf } from '../model/conditions.js';
 import type { SourceRef } from '../model/fragment.js';
@@ -104,7 +104,7 @@ class Linker implements Linked {
     else this.list.push(listed);
   }
 
-  #anchorsFor({ value, at }: Located<string>): ListedFragment[] {
+  #anchorsFor({ value, at }: Located<string>, isInherited: boolean): ListedFragment[] {
     const name = normalizeName(value);
     const byPath = this.list.filter(({ ref, entry }) => ref.name === name || entry.path.value === value);
     const anchors = byPath.length
@@ -112,8 +112,10 @@ class Linker implements Linked {
       : this.list.filter(({ section }) => sectionKey(section) === sectionKey(value));
     if (!anchors.length && this.isComplete && !this.absent.some(({ path }) => path.value === value)) {
       const names = this.list.flatMap(({ ref, section }) => [section, ref.name]);
-      const help = suggest(value, names, 'name the path or the section of an entry above this one');
-      this.#report({ code: 'manifest-invalid', at, message: `no earlier entry is \`${value}\``, help });
+      const { help, fix } = didYouMean({ value, at }, names, 'name the path or the section of an entry above this one');
+      const message = `no earlier entry is \`${value}\``;
+      // An inherited anchor may be right for the other agents that have it.
+      this.#report({ code: 'manifest-invalid', at, message, help, fix: isInherited ? undefined : fix });
     }
     // What replaced an entry answers to its name from then on.
     const standIns = new Set(anchors);
@@ -122,7 +124,7 @@ class Linker implements Linked {
   }
 
   #place(added: readonly ListedFragment[], { kind, anchor }: NonNullable<Entry['placement']>): void {
-    const anchors = this.#anchorsFor(anchor);
+    const anchors = this.#anchorsFor(anchor, added[0]?.entry.isInherited ?? true);
     const edge = kind === 'before' ? anchors[0] : anchors.at(-1);
     let index = edge ? this.list.indexOf(edge) + Number(kind !== 'before') : this.list.length;
     // Entries that go after the same one keep the order in which they are listed.

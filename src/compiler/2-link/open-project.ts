@@ -4,6 +4,7 @@ import type { Declarations } from '../model/agent.js';
 import type { Layer } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
+import { warningCodesOf } from '../model/rule.js';
 import type { TokenizerName } from '../tokens/tokenizer.js';
 import { DECLARATIONS } from './declarations.js';
 import { LAYERS } from './layers.js';
@@ -30,6 +31,9 @@ export function openProject(run: CompileRun, manifest: Manifest): Project {
     },
     get outputPaths(): ReadonlySet<string> {
       return run.ask(LAYOUTS, manifest).realPaths;
+    },
+    get warningCodes(): string[] {
+      return warningCodesOf(run.context.rules);
     },
     count: (text) => run.ask(TOKENS[manifest.tokenizer], text),
     ask: run.ask,

@@ -2,8 +2,9 @@ import { posix } from 'node:path';
 import { Refusal, type Report } from '../../base/diagnostic.js';
 import { isGlob } from '../../base/files/glob.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
-import type { Located, SourceFile, Span } from '../../base/source-file.js';
-import { nearest } from '../../base/suggest.js';
+import { type Located, type SourceFile, type Span, textOf } from '../../base/source-file.js';
+import { certainMatch, nearest, rename } from '../../base/suggest.js';
+import type { TextEdit } from '../../base/text-edit.js';
 import { formatNumber } from '../../base/wording.js';
 import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
 import { FRAGMENT_FILE, keyOf, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
@@ -42,6 +43,12 @@ const MATCHES: CompileQuery<string, Matches> = {
   isSame: hasSameJson,
 };
 
+/** The path stands in an include or in the manifest. */
+function pathFix(path: Located<string>, meant: string): TextEdit[] | undefined {
+  if (!textOf(path.at).startsWith('{file:')) return rename(path, meant);
+  return /[{}"]/.test(meant) ? undefined : [{ at: path.at, text: `{file:${meant}}` }];
+}
+
 /** Finds, reads and parses source files, and says what is wrong at the place that names them. */
 export class Sources {
   readonly #run: CompileRun;
@@ -77,11 +84,13 @@ export class Sources {
     const name = normalizeName(value);
     const allNames = this.all().map((ref) => ref.name);
     const { base } = posix.parse(name);
-    const meant =
-      nearest(name, allNames) ?? allNames.find((other) => posix.basename(other) === base || other === `${name}.md`);
+    const namesakes = allNames.filter((other) => posix.basename(other) === base || other === `${name}.md`);
+    const meant = nearest(name, allNames) ?? namesakes[0];
+    const certain = new Set([certainMatch(name, allNames) ?? [], namesakes].flat());
+    const written = meant && !isGlob(name) ? posix.relative(`/${from ?? ''}`, `/${meant}`) : undefined;
     const folders = layers.map(({ path }) => `${path || '.'}/`).join(' or ');
-    let help =
-      meant && !isGlob(name) ? `did you mean \`${posix.relative(`/${from ?? ''}`, `/${meant}`)}\`?` : otherwise;
+    const hint = `did you mean \`${written}\`?`;
+    let help = written ? hint : otherwise;
     if (name.startsWith('!')) help = 'to leave files out, list them under `omit`';
     else if (isGlob(name) && /\.\w+$/.test(name) && !FRAGMENT_EXTENSION.test(name))
       help = 'a glob takes only .md, .mdc, .txt and .xml files; name any other outright';
@@ -90,7 +99,14 @@ export class Sources {
     const message = isGlob(name)
       ? `\`${value}\` matches no fragment in ${folders}`
       : `there is no file \`${name}\` in ${folders}`;
-    report({ code: 'fragment-missing', at, message, help });
+    const isCertain = meant && written && help === hint && certain.size === 1 && certain.has(meant);
+    report({
+      code: 'fragment-missing',
+      at,
+      message,
+      help,
+      fix: isCertain ? pathFix({ value, at }, written) : undefined,
+    });
   }
 
   /** One file. `from` is the folder that a suggestion should be relative to. */

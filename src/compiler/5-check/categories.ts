@@ -1,5 +1,5 @@
 import type { ProblemList } from '../../base/problem-list.js';
-import { suggest } from '../../base/suggest.js';
+import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { TOOLS, TOTAL } from '../4-emit/budgets.js';
 import type { BuiltAgent } from '../model/agent.js';
@@ -21,9 +21,11 @@ export function checkCategories(
   for (const { agent } of agents) {
     for (const [category, { at }] of agent.budgets) {
       if (category === TOTAL || categories.has(category)) continue;
-      const help = suggest(category, [TOTAL, ...categories], `the categories are ${listOf([...categories].sort())}`);
+      const key = { value: category, at: { ...at, end: at.start + category.length } };
+      const unbudgeted = [TOTAL, ...categories].filter((name) => !agent.budgets.has(name));
+      const advice = didYouMean(key, unbudgeted, `the categories are ${listOf([...categories].sort())}`);
       const message = `no fragment in use has the category \`${category}\``;
-      problems.reportFor(agent.name)({ code: 'manifest-invalid', at, message, help });
+      problems.reportFor(agent.name)({ code: 'manifest-invalid', at, message, ...advice });
     }
   }
 }

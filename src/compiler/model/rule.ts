@@ -1,4 +1,4 @@
-import type { Severity } from '../../base/codes.js';
+import { type Severity, WARNINGS } from '../../base/codes.js';
 import type { Problem } from '../../base/diagnostic.js';
 import type { BuiltAgent } from './agent.js';
 import type { Fragment } from './fragment.js';
@@ -39,6 +39,11 @@ export interface Rule<Code extends string = string> {
   checkAgent?(agent: BuiltAgent, project: Project, report: ReportFinding): void;
   /** Runs only if all that the manifest names was found. */
   checkProject?(whole: WholeProject, report: ReportFinding): void;
+}
+
+/** The codes that can be switched off, raised or allowed. */
+export function warningCodesOf(rules: readonly Rule[]): string[] {
+  return [...Object.keys(WARNINGS), ...rules.filter(({ severity }) => severity === 'warning').map(({ code }) => code)];
 }
 
 export interface WholeProject {

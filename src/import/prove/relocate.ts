@@ -19,7 +19,7 @@ export function relocate(
 ): Diagnostic[] {
   const fragments = new Map(created.map((fragment) => [fragment.path, fragment]));
   const originals = new Map(agents.map(({ name, original }) => [name, original]));
-  return diagnostics.map((diagnostic) => {
+  return diagnostics.map(({ fix: _fix, ...diagnostic }) => {
     const { file = '', line = 1, excerpt: _excerpt, ...rest } = diagnostic;
     const fragment = fragments.get(file);
     if (fragment) return { ...diagnostic, ...locate(originalLine(fragment, line)), related: [] };

@@ -1,6 +1,6 @@
 import type { Report } from '../../../base/diagnostic.js';
 import { MAX_CHAIN_DEPTH } from '../../../base/limits.js';
-import { suggest } from '../../../base/suggest.js';
+import { didYouMean } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import type { Field } from '../../../base/yaml/field.js';
 import type { YamlNode, YamlPair } from '../../../base/yaml/tree.js';
@@ -59,8 +59,14 @@ function lineageOf(agent: Field, agents: ReadonlyMap<string, Field>, report: Rep
   for (let link = agent.get('extends'); link; link = chain.at(-1)?.get('extends')) {
     const parent = agents.get(link.text);
     if (!parent) {
-      const help = suggest(link.text, agents.keys(), `the agents are ${listOf(agents.keys())}`);
-      report({ code: 'manifest-invalid', at: link.at, message: `there is no agent \`${link.text}\` to extend`, help });
+      const others = [...agents.keys()].filter((name) => name !== chain.at(-1)?.key);
+      const remedy = didYouMean(link.located, others, `the agents are ${listOf(agents.keys())}`);
+      report({
+        code: 'manifest-invalid',
+        at: link.at,
+        message: `there is no agent \`${link.text}\` to extend`,
+        ...remedy,
+      });
       return undefined;
     }
     if (chain.includes(parent)) {

@@ -1,6 +1,6 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as v from 'valibot';
-import { suggest } from '../../../base/suggest.js';
+import { certainMatch, suggest } from '../../../base/suggest.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
 import { choice, either, named, oneOrMany, openKeyed, type Schema, wholeNumber } from '../../../base/yaml/shapes.js';
 import { pairOf, type YamlNode, type YamlProblem } from '../../../base/yaml/tree.js';
@@ -62,8 +62,11 @@ function danglingNames(schema: YamlNode, root: YamlNode): YamlProblem[] {
     ['allOf', 'anyOf', 'oneOf', '$ref', 'patternProperties'].some(keywordValue) || !keywordValue('type');
   const problems = childrenOf(keywordValue('required')).flatMap((item): YamlProblem[] => {
     if (item.kind !== 'scalar' || !names || isComposed || names.includes(item.text)) return [];
+    const slip = { typed: item.text, meant: certainMatch(item.text, names) };
     const help = suggest(item.text, names, 'add it to `properties`');
-    return [{ start: item.start, end: item.end, message: `\`${item.text}\` is required, but is not a property`, help }];
+    return [
+      { start: item.start, end: item.end, message: `\`${item.text}\` is required, but is not a property`, help, slip },
+    ];
   });
   const ref = keywordValue('$ref');
   if (ref?.kind === 'scalar' && /^#\/[^%]*$/.test(ref.text)) {
