@@ -35,10 +35,28 @@ export type {
   Unfilled,
 } from './model/agent.js';
 export { BUILT_IN_PLACEHOLDERS, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
-export { all, any, type Case, describeCase, flagsIn, not, type When } from './model/conditions.js';
+export {
+  all,
+  any,
+  type Case,
+  describeCase,
+  describeCondition,
+  flagsIn,
+  not,
+  type When,
+  whenOf,
+} from './model/conditions.js';
 export { FlagSpace } from './model/flag-space.js';
 export type { Fragment, FragmentFile } from './model/fragment.js';
-export { allSegmentsOf, type Conditional, decide, withConditions } from './model/logic.js';
+export {
+  allSegmentsOf,
+  type BranchingText,
+  type Conditional,
+  decide,
+  namesTestedBy,
+  placeholdersOf,
+  withConditions,
+} from './model/logic.js';
 export type { AgentSpec, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';

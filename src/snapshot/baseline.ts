@@ -1,4 +1,4 @@
-import type { BuiltAgent, MappedText } from '../compiler/index.js';
+import type { BranchingText, BuiltAgent } from '../compiler/index.js';
 import {
   contentHash,
   hashedLogicOf,
@@ -21,13 +21,13 @@ export interface Snapshot {
   readonly locked: LockedAgent;
 }
 
-export function itemsOf({ fragments, tools, reminders }: LockedAgent): LockedAttachment[] {
-  return [...fragments, ...tools, ...reminders];
+export function itemsOf({ fragments, tools, reminders, templates = [] }: LockedAgent): LockedAttachment[] {
+  return [...fragments, ...tools, ...reminders, ...templates];
 }
 
 /** In the order of `itemsOf`. */
-export function textsOf({ fragments, tools, reminders }: BuiltAgent): MappedText[] {
-  return [...fragments, ...tools, ...reminders];
+export function textsOf({ fragments, tools, reminders, templates }: BuiltAgent): BranchingText[] {
+  return [...fragments, ...tools, ...reminders, ...templates];
 }
 
 function fragmentTextIn(prompt: string, { fragments, separator }: LockedAgent, hash: string): string | undefined {
@@ -82,6 +82,8 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   const mappedTexts = snapshots.flatMap(({ built }) => textsOf(built));
   const hashes = snapshots.flatMap(({ locked }) => itemsOf(locked));
   const texts = new Map(hashes.map(({ hash }, index) => [hash, mappedTexts[index]?.text]));
+  for (const [index, { branchesHash }] of hashes.entries())
+    if (branchesHash) texts.set(branchesHash, mappedTexts[index]?.template?.text);
   let hashedLogic: Map<string, string> | undefined;
   return {
     // Unlike a stored lock, a compilation with no `inputs` is known to have no logic.

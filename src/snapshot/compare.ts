@@ -5,7 +5,7 @@ import { type Baseline, itemsOf, type Snapshot, textsOf } from './baseline.js';
 import { compareLists, type Difference, type ListComparison } from './differences.js';
 import { EditList, type TextChange } from './edits.js';
 import { commonPrefixLength } from './hunks.js';
-import { isSameAgent, type LockedAgent } from './lock.js';
+import { isSameAgent, type LockedAgent, type LockedAttachment } from './lock.js';
 import { itemLogic } from './logic.js';
 import { inputChanges, logicEdit } from './logic-changes.js';
 import type { AgentReport, Change, Comparison, Status } from './result.js';
@@ -51,19 +51,26 @@ function unchangedTokens(
   return after.slice(0, firstChange).reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
+function wholeHashOf({ hash, branchesHash }: LockedAttachment): string {
+  return branchesHash ?? hash;
+}
+
 function textEdits({ built, locked }: Snapshot, differences: readonly Difference[], baseline: Baseline): TextChange[] {
   const texts = textsOf(built);
   const textOf = new Map(itemsOf(locked).map((item, index) => [item, texts[index]]));
   const edited = differences.filter(({ kind }) => kind !== 'moved');
-  const oldHashes = new Set(edited.map(({ old }) => old?.hash));
-  const newHashes = new Set(edited.map(({ now }) => now?.hash));
+  const oldHashes = new Set(edited.map(({ old }) => old && wholeHashOf(old)));
+  const newHashes = new Set(edited.map(({ now }) => now && wholeHashOf(now)));
   return edited.flatMap((difference) => {
     const { old, now } = difference;
     // A renamed file is removed and added, but none of its lines changed.
-    const isRenamed = old ? !now && newHashes.has(old.hash) : oldHashes.has(now?.hash);
-    if (isRenamed || old?.hash === now?.hash) return [];
-    const before = old ? baseline.textOf(built.name, old.hash) : '';
-    const after = now && textOf.get(now);
+    const isRenamed = old ? !now && newHashes.has(wholeHashOf(old)) : oldHashes.has(now && wholeHashOf(now));
+    if (isRenamed || (old && now && wholeHashOf(old) === wholeHashOf(now))) return [];
+    const text = now && textOf.get(now);
+    // All branches are compared if their old text is known, and else the default case.
+    const whole = old ? baseline.textOf(built.name, wholeHashOf(old)) : '';
+    const before = whole ?? (old && baseline.textOf(built.name, old.hash));
+    const after = whole === undefined ? text : (text?.template ?? text);
     return before === undefined ? [] : [{ ...toChange(difference), agent: built.name, before, after }];
   });
 }
@@ -90,8 +97,8 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
   if (isSameAgent(locked, old))
     return { name, status: 'unchanged', tokens, previousTokens: tokens, unchangedTokens: tokens, changes: [], outputs };
   const comparesLogic = old?.inputs !== undefined;
-  const lists = (['fragments', 'tools', 'reminders'] as const).map((key) =>
-    compareLists(old?.[key] ?? [], locked[key], { areFragments: key === 'fragments', comparesLogic }),
+  const lists = (['fragments', 'tools', 'reminders', 'templates'] as const).map((key) =>
+    compareLists(old?.[key] ?? [], locked[key] ?? [], { areFragments: key === 'fragments', comparesLogic }),
   );
   const differences = lists.flatMap((list) => list.differences);
   const inputs = inputChanges(snapshot, baseline);
@@ -130,7 +137,13 @@ function addNewTexts(snapshots: readonly Snapshot[], baseline: Baseline, edits: 
     const mappedTexts = textsOf(built);
     itemsOf(locked).forEach(({ file, tokens }, index) => {
       if (!known.has(file))
-        edits.add({ agent: built.name, file, before: '', after: mappedTexts[index], tokenDelta: tokens });
+        edits.add({
+          agent: built.name,
+          file,
+          before: '',
+          after: mappedTexts[index]?.template ?? mappedTexts[index],
+          tokenDelta: tokens,
+        });
     });
   }
 }

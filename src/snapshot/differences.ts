@@ -3,7 +3,7 @@ import { longestRisingRun } from '../base/order.js';
 import { isSameLogic, type LockedAttachment, type LockedFragment } from './lock.js';
 import type { Change } from './result.js';
 
-/** A fragment, a tool or a reminder. */
+/** A fragment, a tool, a reminder or a template. */
 export type Item = LockedAttachment & Partial<Pick<LockedFragment, 'position'>>;
 
 export interface Difference {
@@ -56,11 +56,14 @@ export function compareLists(
     const hasNewLogic = comparesLogic && !isSameLogic(predecessor, item);
     if (hasNewLogic) changedLogic.push({ old: predecessor, now: item });
     // A new condition or default can bring a fragment into system_prompt.md, or take it out.
-    if (!before || (before.position === null && item.position !== null)) return [{ kind: 'added', now: item }];
-    if (before.position !== null && item.position === null) return [{ kind: 'removed', old: before }];
+    const hasBranches = Boolean(before?.branchesHash ?? item.branchesHash);
+    if (!before || (!hasBranches && before.position === null && item.position !== null))
+      return [{ kind: 'added', now: item }];
+    if (!hasBranches && before.position !== null && item.position === null) return [{ kind: 'removed', old: before }];
     const isChanged =
       hasNewLogic ||
       before.hash !== item.hash ||
+      before.branchesHash !== item.branchesHash ||
       before.schemaHash !== item.schemaHash ||
       before.section !== item.section;
     return [

@@ -32,6 +32,8 @@ export interface LockedText extends LockedLogic {
   /** Of the emitted text. */
   readonly hash: string;
   readonly tokens: number;
+  /** Of the text with its tags and all its branches, if it has run-time logic. */
+  readonly branchesHash?: string | undefined;
 }
 
 export interface LockedFragment extends LockedText {
@@ -53,6 +55,7 @@ export interface LockedAgent {
   readonly fragments: readonly LockedFragment[];
   readonly tools: readonly LockedAttachment[];
   readonly reminders: readonly LockedAttachment[];
+  readonly templates?: readonly LockedAttachment[] | undefined;
   /** Where it is absent, nothing is known of the agent's logic: the first release recorded none. */
   readonly inputs?: readonly LockedInput[] | undefined;
 }
@@ -80,14 +83,15 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
     return logic.length > MAX_INLINE_LOGIC ? { logicHash: hash(logic) } : { logic };
   };
   const lockAttachment =
-    (kind: 'tool' | 'reminder') =>
+    (kind: 'tool' | 'reminder' | 'template') =>
     (attachment: Attachment): LockedAttachment => {
-      const { name, declared, text, tokens } = attachment;
+      const { name, declared, text, template, tokens } = attachment;
       return {
         file: declared.ref.path,
         section: `${kind}:${name}`,
         hash: hash(text),
         tokens,
+        branchesHash: template && hash(template.text),
         schemaHash: declared.schemaFile && hash(JSON.stringify(declared.schema)),
         ...lockLogic(attachmentLogic(attachment, built.agent[`${kind}s`]).text),
       };
@@ -101,12 +105,14 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
       section: fragment.listed.section,
       hash: hash(fragment.text),
       tokens: built.weights.get(fragment) ?? 0,
+      branchesHash: fragment.template && hash(fragment.template.text),
       position: positions.get(fragment) ?? null,
       length: fragment.text.length,
       ...lockLogic(fragmentLogic(fragment).text),
     })),
     tools: built.tools.map(lockAttachment('tool')),
     reminders: built.reminders.map(lockAttachment('reminder')),
+    ...(built.templates.length > 0 && { templates: built.templates.map(lockAttachment('template')) }),
   };
   const inputs = inputsOf(built);
   // An empty list is written too where logic could be added, so that the first condition, default or trigger shows.
@@ -114,7 +120,9 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
     inputs.length > 0 ||
     built.reminders.length > 0 ||
     [...built.agent.flags.values()].some(({ isRuntime }) => isRuntime) ||
-    [...locked.fragments, ...locked.tools].some(({ logic, logicHash }) => logic ?? logicHash);
+    [...locked.fragments, ...locked.tools, ...(locked.templates ?? [])].some(
+      ({ logic, logicHash }) => logic ?? logicHash,
+    );
   if (!mayHaveLogic) return locked;
   return {
     ...locked,

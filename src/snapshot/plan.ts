@@ -3,6 +3,7 @@ import { isInside } from '../base/files/paths.js';
 import type { ProblemList } from '../base/problem-list.js';
 import type { Output } from '../compiler/index.js';
 import type { Snapshot } from './baseline.js';
+import { textsOf } from './baseline.js';
 import { planLeftOver } from './left-overs.js';
 import { hashedLogicOf, isSameAgent, type Lock } from './lock.js';
 import { Ownership, type OwnershipInput } from './ownership.js';
@@ -178,6 +179,8 @@ class Planner {
       ...built.fragments.filter((_fragment, index) => locked.fragments[index]?.position === null),
       ...built.tools,
       ...built.reminders,
+      ...built.templates,
+      ...textsOf(built).flatMap(({ template }) => template ?? []),
       ...hashedLogicOf(built).map((text) => ({ text })),
     ]);
     return {

@@ -14,7 +14,13 @@ export interface StoredLock {
 const count = v.pipe(v.number(), v.safeInteger());
 export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(v.literal(true)) };
 const files = v.array(v.object(lockedFileEntries));
-const text = { file: v.string(), section: v.string(), hash: v.string(), tokens: count };
+const text = {
+  file: v.string(),
+  section: v.string(),
+  hash: v.string(),
+  tokens: count,
+  branchesHash: v.optional(v.string()),
+};
 const logic = { logic: v.optional(v.string()), logicHash: v.optional(v.string()) };
 const attachments = v.array(v.object({ ...text, schemaHash: v.optional(v.string()), ...logic }));
 const agentSchema = v.object({
@@ -24,6 +30,7 @@ const agentSchema = v.object({
   fragments: v.array(v.object({ ...text, position: v.nullable(count), length: count, ...logic })),
   tools: attachments,
   reminders: attachments,
+  templates: v.optional(attachments),
   inputs: v.optional(v.array(v.object({ section: v.string(), ...logic }))),
 });
 const lockSchema = v.object({

@@ -1,10 +1,9 @@
 import type { Span } from '../../base/source-file.js';
 import type { CompiledPrompt, Entry as PromptEntry, Template } from '../../runtime/format.js';
 import { FORMAT_VERSION, LOGIC_FORMAT_VERSION } from '../../runtime/format.js';
-import { flagsIn, type When } from '../model/conditions.js';
-import { allSegmentsOf, type BranchingText, testedIn } from '../model/logic.js';
-import { placeholdersIn } from '../model/segments.js';
-import { subjectOf } from '../model/subjects.js';
+import type { When } from '../model/conditions.js';
+import { allSegmentsOf, type BranchingText, namesTestedBy, placeholdersOf } from '../model/logic.js';
+import { placeholderTestedAs } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
 import { conditionOf, templateOf } from './compiled-template.js';
 import { endingOf } from './fold.js';
@@ -22,21 +21,14 @@ function entryOf({ when, template }: Conditioned, trims = true): PromptEntry {
 export function compiledPromptOf(parts: PromptParts, origins: DataOrigins = new DataOrigins()): CompiledPrompt {
   const { agent, manifest, fragments, tools, reminders, templates } = parts;
   const texts: Conditioned[] = [...fragments, ...tools, ...reminders, ...templates];
-  const tested = new Set(texts.flatMap((text) => [...flagsIn(text.when), ...testedIn(text)]));
-  const testedValues = [...tested].map(subjectOf).flatMap((subject) => {
-    if ('placeholder' in subject) return subject.placeholder;
-    return 'list' in subject ? subject.list : [];
-  });
-  const placeholders = [
-    ...texts.flatMap((text) => placeholdersIn(allSegmentsOf(text))).map(({ placeholder }) => placeholder),
-    ...testedValues.flatMap((name) => manifest.placeholders.get(name) ?? []),
-  ];
+  const tested = namesTestedBy(texts);
+  const placeholders = [...placeholdersOf(texts, manifest.placeholders).values()];
   const flags = [...agent.flags].filter(
     ([name, { isRuntime }]) => isRuntime && (tested.has(name) || !manifest.features.hasExactModules),
   );
   const needsLogic =
     templates.length > 0 ||
-    testedValues.length > 0 ||
+    [...tested].some(placeholderTestedAs) ||
     texts.some(({ template }) => template) ||
     fragments.some(({ listed }) => listed.entry.isCacheBreak);
   const textOf = (text: BranchingText): Template => templateOf(allSegmentsOf(text), origins);

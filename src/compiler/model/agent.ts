@@ -4,7 +4,7 @@ import type { Case, Clause, When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
-import type { AgentSpec, Entry } from './manifest.js';
+import type { AgentSpec, Entry, Placeholder } from './manifest.js';
 import type { Output, Prompt } from './output.js';
 import type { TagSegment } from './segments.js';
 import type { PlaceholderNode } from './tree.js';
@@ -92,6 +92,8 @@ export interface AgentText {
 
 export interface ExpandedAgent extends AgentText {
   readonly linked: Linked;
+  /** The manifest's, under each of their names. */
+  readonly placeholders: ReadonlyMap<string, Placeholder>;
   /** Every text that was expanded for it: fragments, includes, titles, descriptions and reminders. */
   readonly texts: ReadonlySet<Fragment>;
   readonly unfilled: readonly Unfilled[];

@@ -1,5 +1,5 @@
-import type { FlagCondition as Condition, FlagValue } from '../../runtime/format.js';
-import { describeValue } from './subjects.js';
+import type { FlagCondition as Condition, FlagTest, FlagValue } from '../../runtime/format.js';
+import { ABSENT, describeValue, labelOf } from './subjects.js';
 
 /** A condition with all that the build knows filled in: a constant, or a test on what is still open. */
 export type When = boolean | Condition;
@@ -63,4 +63,26 @@ export interface Clause {
 
 export function whenOf(clauses: readonly Clause[]): When {
   return all(clauses.map(({ when }) => when));
+}
+
+function describeTest({ flag, in: values }: FlagTest, isNegated: boolean): string {
+  const name = labelOf(flag);
+  const [first] = values;
+  if (values.length === 1 && typeof first === 'boolean') return first === isNegated ? `not ${name}` : name;
+  if (values.includes('') && values.every((value) => value === '' || value === ABSENT) && name !== flag)
+    return isNegated ? name : `not ${name}`;
+  const words = values.map((value) => (value === '' ? '""' : value === ABSENT ? 'absent' : value));
+  return `${name} is ${isNegated ? 'not ' : ''}${words.length === 1 ? words[0] : `one of [${words.join(', ')}]`}`;
+}
+
+/** As in "has_git and (model is gpt-5 or not SKILLS)". */
+export function describeCondition(condition: Condition, isNested = false): string {
+  if ('flag' in condition) return describeTest(condition, false);
+  if ('not' in condition)
+    return 'flag' in condition.not
+      ? describeTest(condition.not, true)
+      : `not ${describeCondition(condition.not, true)}`;
+  const [parts, word] = 'all' in condition ? [condition.all, ' and '] : [condition.any, ' or '];
+  const text = parts.map((part) => describeCondition(part, true)).join(word);
+  return isNested ? `(${text})` : text;
 }

@@ -1,7 +1,15 @@
 import type { Span } from '../../base/source-file.js';
 import { all, assume, type Case, flagsIn, not, type When } from './conditions.js';
-import { type MappedText, mappedText, type Segment, type TagSegment, trimBlankLines } from './segments.js';
-import { variesInLoop } from './subjects.js';
+import type { Placeholder } from './manifest.js';
+import {
+  type MappedText,
+  mappedText,
+  placeholdersIn,
+  type Segment,
+  type TagSegment,
+  trimBlankLines,
+} from './segments.js';
+import { placeholderTestedAs, variesInLoop } from './subjects.js';
 
 // Run-time logic stays in a text's segments, as tags that pair up like brackets.
 
@@ -119,4 +127,21 @@ export function branchingText(segments: readonly Segment[], defaults: Case, trim
   if (!hasTags(segments)) return { ...mappedText(trims ? trimBlankLines(segments) : segments), template: undefined };
   const template = mappedText(segments);
   return { ...textInCase(template, defaults, trims), template };
+}
+
+type Conditioned = BranchingText & { readonly when: When };
+
+/** The flags and values that these texts depend on, in their own conditions or in their tags. */
+export function namesTestedBy(texts: readonly Conditioned[]): Set<string> {
+  return new Set(texts.flatMap((text) => [...flagsIn(text.when), ...testedIn(text)]));
+}
+
+/** The placeholders that these texts write, test or loop over, by their own names. */
+export function placeholdersOf(
+  texts: readonly Conditioned[],
+  declared: ReadonlyMap<string, Placeholder>,
+): Map<string, Placeholder> {
+  const tested = [...namesTestedBy(texts)].flatMap((name) => declared.get(placeholderTestedAs(name) ?? '') ?? []);
+  const written = texts.flatMap((text) => placeholdersIn(allSegmentsOf(text))).map(({ placeholder }) => placeholder);
+  return new Map([...written, ...tested].map((placeholder) => [placeholder.name, placeholder]));
 }

@@ -26,6 +26,13 @@ export function subjectOf(name: string): Subject {
   return name.startsWith('{') ? JSON.parse(name) : { flag: name };
 }
 
+/** The placeholder that is tested under this name, if one is. */
+export function placeholderTestedAs(name: string): string | undefined {
+  const subject = subjectOf(name);
+  if ('list' in subject) return subject.list;
+  return 'placeholder' in subject ? subject.placeholder : undefined;
+}
+
 /** Whether it can differ from one item of a run-time loop to the next. */
 export function variesInLoop(name: string): boolean {
   const subject = subjectOf(name);
