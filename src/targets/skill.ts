@@ -2,7 +2,7 @@ import { dirname, posix } from 'node:path';
 import type { Range } from '../base/source-file.js';
 import { choice, matching, oneOrMany } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
-import { CLAUDE_PLUGIN_VARIABLES } from './claude-code.js';
+import { CLAUDE_PLUGIN_VARIABLES } from './claude/agent.js';
 import { rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
 import {
   dataOption,

@@ -11,6 +11,7 @@ describe("runtimes' files", () => {
       'tools: Read, Grep\nnovel: 3\n',
     ),
     '.claude/commands/fix.md': claudeAgent('fix', 'A command.\n'),
+    '.claude/output-styles/terse.md': claudeAgent('terse', 'A style.\n'),
     '.cursor/rules/ts rules.mdc':
       '---\ndescription: Types: strict\nglobs: **/*.ts,*.tsx\nalwaysApply: true\n---\nRule.\n',
     '.opencode/agent/docs.md': '---\nmode: subagent\ntemperature: 0.10\ntools:\n  bash: false\n---\nWrite.\n',
@@ -31,13 +32,14 @@ describe("runtimes' files", () => {
     expect(Object.fromEntries(result.imported.map(({ name, target }) => [name, target]))).toEqual({
       'code-reviewer': 'claude-code',
       'ts-rules': 'cursor',
+      fix: 'claude-command',
       docs: 'opencode',
       scout: 'kimi-code',
       pdf: 'skill',
       'agents-md': 'agents-md',
       'web-claude-md': 'agents-md',
     });
-    expect(result.skipped.map(({ path }) => path)).toEqual(['.claude/commands/fix.md']);
+    expect(result.skipped.map(({ path }) => path)).toEqual(['.claude/output-styles/terse.md']);
 
     const { backups, codes } = made.json('build');
     expect(codes).toEqual([]);

@@ -1,8 +1,10 @@
 import type { Severity } from '../../base/codes.js';
+import { codeTest } from '../../base/markdown/code.js';
+import { outlineOf } from '../../base/markdown/outline.js';
 import type { Located, Range } from '../../base/source-file.js';
 import type { TargetContext } from '../../compiler/index.js';
 import { SourceMap } from '../../compiler/index.js';
-import { byDefault, type Setting } from './settings-text.js';
+import { byDefault, type Setting, type Settings } from './settings-text.js';
 
 /** The `name` option, else the agent's name. */
 export function nameOf({ agent, options }: TargetContext): Setting<string> {
@@ -28,6 +30,12 @@ export function requireName(context: TargetContext, pattern: RegExp, rule: strin
 export function descriptionOf({ agent, options }: TargetContext): Located<string> | undefined {
   const description = options.get('description')?.located ?? agent.description;
   return description?.value.trim() ? { ...description, value: description.value.trim() } : undefined;
+}
+
+/** For a runtime that needs no description. */
+export function descriptionSetting(context: TargetContext): Settings {
+  const description = descriptionOf(context);
+  return description ? { description } : {};
 }
 
 export function requireDescription(context: TargetContext): Setting<string> {
@@ -74,4 +82,12 @@ export function reportUnsafeText(
       help: unsafe.help,
     });
   }
+}
+
+/** The matches that are in no code span or code block. */
+export function rangesInProse(text: string, pattern: RegExp): Range[] {
+  const ranges = rangesOf(text, pattern);
+  if (!ranges.length) return [];
+  const isCode = codeTest(text, outlineOf(text));
+  return ranges.filter(({ start }) => !isCode(start));
 }

@@ -1,6 +1,7 @@
 import type { Field } from '../../base/yaml/field.js';
 import {
   anything,
+  choice,
   filePath,
   filledText,
   named,
@@ -36,10 +37,30 @@ export const listOrTextOption: Option = {
   read: (field) => (field.node.kind === 'list' ? field.items.map(({ text: value }) => value) : field.text),
 };
 
-export const pathOptions: Options = { path: { schema: oneOrMany(filePath) } };
+export function choiceOption(values: readonly string[]): Option {
+  return dataOption(choice(values));
+}
+
+/** The description is what an editor shows for the option. */
+export function described(description: string, option: Option): Option & { readonly description: string } {
+  return { ...option, description };
+}
+
+export const pathOptions: Options = {
+  path: described('Where the file goes, from `root`. A list writes a copy to each place.', {
+    schema: oneOrMany(filePath),
+  }),
+};
+
+export const descriptionOption: Option = described("Takes the place of the agent's `description` in this target.", {
+  schema: text,
+});
 
 /** Runtimes gain settings faster than promptc is released. */
-export const extraOptions: Options = { extra: { schema: named(anything) }, verbatim: { schema: verbatimSchema } };
+export const extraOptions: Options = {
+  extra: described('More settings for the runtime, which promptc does not know.', { schema: named(anything) }),
+  verbatim: described('Lines of YAML settings, written exactly as typed.', { schema: verbatimSchema }),
+};
 
 /** The options that go into the runtime's own settings, in the order in which they were written. */
 export function settingsOf(field: Field, options: Options): Settings {

@@ -72,3 +72,9 @@ export function withFrontmatter(frontmatter: readonly Segment[], { options, prom
   const fence = generated('---\n', options.keyAt);
   return [fence, ...frontmatter, fence, ...prompt.segments];
 }
+
+/** For a file that needs no frontmatter. An empty block keeps a prompt that starts with `---` from being taken for one. */
+export function withOptionalFrontmatter(frontmatter: readonly Segment[], context: TargetContext): readonly Segment[] {
+  const { text, segments } = context.prompt;
+  return frontmatter.length || text.startsWith('---') ? withFrontmatter(frontmatter, context) : segments;
+}

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { anything, choice, either, named, wholeNumber } from '../base/yaml/shapes.js';
-import type { Options } from '../compiler/index.js';
-import { requireDescription, requireName } from './shared/checks.js';
+import { anything, choice, either, named, wholeNumber } from '../../base/yaml/shapes.js';
+import type { Options } from '../../compiler/index.js';
+import { requireDescription, requireName } from '../shared/checks.js';
 import {
   booleanOption,
   dataOption,
@@ -10,9 +10,9 @@ import {
   pathOptions,
   settingsOf,
   textOption,
-} from './shared/options.js';
-import type { RuntimeTarget } from './shared/reading.js';
-import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
+} from '../shared/options.js';
+import type { RuntimeTarget } from '../shared/reading.js';
+import { withFrontmatter, yamlSegments } from '../shared/settings-text.js';
 
 const CLAUDE_CODE_NAME = /^[a-z0-9.-]+$/;
 

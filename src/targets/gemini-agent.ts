@@ -1,0 +1,109 @@
+import { posix } from 'node:path';
+import { suggest } from '../base/suggest.js';
+import { anything, choice, keyed, named, numberBetween, optional, wholeNumber } from '../base/yaml/shapes.js';
+import type { Options, TargetContext } from '../compiler/index.js';
+import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
+import {
+  choiceOption,
+  dataOption,
+  described,
+  descriptionOption,
+  extraOptions,
+  listOption,
+  pathOptions,
+  settingsOf,
+  textOption,
+} from './shared/options.js';
+import type { RuntimeTarget } from './shared/reading.js';
+import { type Settings, withFrontmatter, yamlSegments } from './shared/settings-text.js';
+
+const GEMINI_NAME = /^[a-z0-9_-]+$/;
+const GEMINI_VARIABLES = ['query', 'cliVersion', 'activeModel', 'today'];
+const UNKNOWN_VARIABLE = new RegExp(`\\$\\{(?!(?:${GEMINI_VARIABLES.join('|')})\\})\\w+\\}`, 'g');
+
+export const GEMINI_TOOLS: readonly string[] = `glob grep_search search_file_content list_directory read_file
+  read_many_files run_shell_command write_file replace google_web_search web_fetch write_todos activate_skill ask_user
+  get_internal_docs enter_plan_mode exit_plan_mode update_topic complete_task invoke_agent read_mcp_resource
+  list_mcp_resources tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks tracker_add_dependency
+  tracker_visualize`.split(/\s+/);
+const OTHER_TOOL = /^(?:\*$|mcp_|discovered_tool_)/;
+
+const SERVER_KEYS =
+  'command args env cwd url http_url headers tcp timeout trust description include_tools exclude_tools auth';
+const server = keyed({
+  ...Object.fromEntries(SERVER_KEYS.split(' ').map((key) => [key, optional(anything)])),
+  type: optional(choice(['sse', 'http'])),
+});
+
+const options: Options = {
+  ...pathOptions,
+  name: described("Lower-case letters, digits, `-` and `_`. Default: the agent's name.", textOption),
+  description: descriptionOption,
+  kind: described('Where it runs.', choiceOption(['local'])),
+  display_name: described('The name that is shown.', textOption),
+  tools: described(
+    'The tools that it may use, such as read_file, grep_search or mcp_SERVER_*. Default: all.',
+    listOption(),
+  ),
+  model: described("The model. Default: the session's.", textOption),
+  temperature: described('From 0 to 2.', dataOption(numberBetween(0, 2))),
+  max_turns: described('The most turns that it may take. Default: 30.', dataOption(wholeNumber(1))),
+  timeout_mins: described('The most minutes that it may take. Default: 10.', dataOption(wholeNumber(1))),
+  mcp_servers: described('MCP servers for this agent alone, by name.', dataOption(named(server))),
+  ...extraOptions,
+};
+
+/** These are warnings, since a later Gemini CLI may know more keys and tools. */
+function checkKnownNames({ report }: TargetContext, settings: Settings): void {
+  const warn = (at: Settings[string]['at'], what: string, help: string): void =>
+    report({
+      code: 'target-invalid',
+      severity: 'warning',
+      at,
+      message: `Gemini CLI rejects an agent with ${what}`,
+      help,
+    });
+  for (const [key, { at }] of Object.entries(settings))
+    if (!Object.hasOwn(options, key)) warn(at, `the unknown key \`${key}\``, 'remove it');
+  const { tools } = settings;
+  if (!tools || !Array.isArray(tools.value)) return;
+  for (const tool of tools.value.map(String)) {
+    if (GEMINI_TOOLS.includes(tool) || OTHER_TOOL.test(tool)) continue;
+    const help = suggest(tool, GEMINI_TOOLS, "use Gemini's own names, such as read_file and run_shell_command");
+    warn(tools.at, `the unknown tool \`${tool}\``, help);
+  }
+}
+
+function checkPlace({ path, options: given, report }: TargetContext): void {
+  if (!/(?:^|\/)\.gemini\/agents\/.+\//.test(path) && !posix.basename(path).startsWith('_')) return;
+  report({
+    code: 'target-invalid',
+    severity: 'warning',
+    at: given.get('path')?.at ?? given.keyAt,
+    message: `Gemini CLI does not load ${path}`,
+    help: 'it skips subfolders, and names that start with `_`',
+  });
+}
+
+export const geminiAgent: RuntimeTarget = {
+  options,
+  defaultPath: (agent) => `.gemini/agents/${agent}.md`,
+  runtimeVariables: GEMINI_VARIABLES,
+  variable({ name }) {
+    const own = name === 'DATE' ? 'today' : name;
+    return GEMINI_VARIABLES.includes(own) ? `\${${own}}` : undefined;
+  },
+  reading: { kind: 'named', nameRule: GEMINI_NAME, ownKeys: ['max_turns', 'timeout_mins', 'mcp_servers'] },
+  write(context) {
+    const name = requireName(context, GEMINI_NAME, 'use lower-case letters, digits, `-` and `_`');
+    const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
+    checkKnownNames(context, settings);
+    checkPlace(context);
+    reportUnsafeText(context, rangesOf(context.prompt.text, UNKNOWN_VARIABLE), {
+      severity: 'error',
+      effect: (text) => `Gemini CLI has no value for \`${text}\`, so every call of this agent would fail`,
+      help: 'leave out the braces, or reword it: there is no escape, even in code',
+    });
+    return [withFrontmatter(yamlSegments(settings), context)];
+  },
+};

@@ -1,0 +1,60 @@
+import { expand } from 'brace-expansion';
+import type { Located } from '../../base/source-file.js';
+import { matching, oneOrMany } from '../../base/yaml/shapes.js';
+import type { Option, TargetContext } from '../../compiler/index.js';
+import { described } from './options.js';
+
+/** Claude Code's limit for a rule. It also bounds the work, since each pair of braces multiplies the patterns. */
+const MOST_PATTERNS = 1000;
+
+export const globsOption: Option = described("The files that it applies to, in place of the agent's `globs`.", {
+  schema: oneOrMany(matching(/^[^\r\n]*$/, 'a glob on one line')),
+});
+
+/** The globs in the option `key`, as typed. */
+export function typedGlobs({ options }: TargetContext, key: string): Located<readonly string[]> | undefined {
+  const given = options.get(key);
+  return given && { value: given.items.map(({ text }) => text), at: given.at };
+}
+
+/** Cuts `a, b` in two, but not `{a,b}`. */
+export function splitGlobs(text: string): string[] {
+  const globs: string[] = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: mark, index } of text.matchAll(/\\.|[{},]/g)) {
+    if (mark === '{') depth++;
+    else if (mark === '}') depth = Math.max(0, depth - 1);
+    else if (mark === ',' && !depth) {
+      globs.push(text.slice(start, index));
+      start = index + 1;
+    }
+  }
+  return [...globs, text.slice(start)].map((glob) => glob.trim()).filter(Boolean);
+}
+
+/** The same globs without braces. */
+export function expandedGlobs({ value, at }: Located<readonly string[]>, { report }: TargetContext): string[] {
+  const globs = value
+    .flatMap(splitGlobs)
+    .flatMap((glob) => (glob.includes('{') ? expand(glob, { max: MOST_PATTERNS + 1 }) : glob));
+  if (globs.length > MOST_PATTERNS) {
+    const message = 'with their braces expanded, these globs are more than 1,000 patterns';
+    report({ code: 'target-invalid', at, message, help: 'use fewer, wider globs' });
+  }
+  return [...new Set(globs)];
+}
+
+/** One string, for a runtime that cuts it at every comma, even inside braces. */
+export function commaSeparated(globs: Located<readonly string[]>, context: TargetContext): string {
+  const expanded = expandedGlobs(globs, context);
+  for (const glob of expanded.filter((each) => each.includes(','))) {
+    const message = `${context.options.key} cuts the glob \`${glob}\` in two at its comma`;
+    context.report({
+      code: 'target-invalid',
+      at: globs.at,
+      message,
+      help: 'close the brace, or write `?` for the comma',
+    });
+  }
+  return expanded.join(',');
+}
