@@ -34,7 +34,7 @@ function refuseDeepLogic(segments: readonly Segment[]): void {
 
 /** Expands the texts of one agent. */
 export class Expander implements Expanding {
-  readonly notes: Expanding['notes'] = { texts: new Set(), unfilled: [], openFences: [] };
+  readonly notes: Expanding['notes'] = { texts: new Set(), unfilled: [], openFences: [], branches: [] };
   readonly agent: AgentSpec;
   readonly manifest: Manifest;
   readonly sources: Sources;
@@ -66,6 +66,7 @@ export class Expander implements Expanding {
   expandWhole(fragment: Fragment, ref: Link['ref']): Expansion {
     const whole = this.#walk(fragment, [{ ref }], NO_SCOPE);
     refuseDeepLogic(whole.segments);
+    for (const branch of whole.branches) this.notes.branches.push(branch);
     return whole;
   }
 
@@ -93,12 +94,13 @@ export class Expander implements Expanding {
     const writer = new SegmentWriter(fragment, this.#work, tree.start);
     // With tags in code, the fences of several branches stand in one text, so only the expanded text can tell.
     const openFence = tree.openFence && !fragment.hasLogicInCode ? spanOf(tree.openFence) : undefined;
-    const found = { includes: new Map(), openFence, height: 0, unknownNames: 0 };
-    this.visit(tree.children, { expanding: this, fragment, chain, scope, writer, isLive: true, found });
+    const found = { includes: new Map(), branches: [], openFence, height: 0, unknownNames: 0 };
+    this.visit(tree.children, { expanding: this, fragment, chain, scope, writer, isLive: true, within: true, found });
     return {
       segments: writer.finish(tree.end),
       openFence: found.openFence,
       includes: found.includes,
+      branches: found.branches,
       height: found.height,
     };
   }

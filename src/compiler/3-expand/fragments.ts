@@ -37,7 +37,7 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
     const { entry, parsed, clauses } = listed;
     if (whenOf(clauses) === false) return [];
     const fencesBefore = notes.openFences.length;
-    const { includes, ...whole } = expander.expandWhole(parsed, listed.ref);
+    const { includes, branches, ...whole } = expander.expandWhole(parsed, listed.ref);
     const segments = entry.headingOffset ? shiftHeadings(whole.segments, entry.headingOffset) : whole.segments;
     const body = branchingText(segments, space.defaults, agent.trims);
     length += (body.template ?? body).text.length + agent.separator.length;
@@ -57,6 +57,7 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
       when,
       openFence,
       includes,
+      branches,
     };
     if (!entry.title) return [fragment];
 

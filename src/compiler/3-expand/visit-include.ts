@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Problem } from '../../base/diagnostic.js';
 import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { includedName } from '../2-link/mentioned.js';
-import { whenOf } from '../model/conditions.js';
+import { all, whenOf } from '../model/conditions.js';
 import { onlyWhen } from '../model/logic.js';
 import { generated, type Segment, SourceMap } from '../model/segments.js';
 import type { IncludeNode } from '../model/tree.js';
@@ -32,7 +32,11 @@ function includeCycle(cycle: readonly Link[], at: Span): Problem {
   };
 }
 
-function include(node: IncludeNode, at: Span, { expanding, chain, scope, isLive }: Walk): Expansion | undefined {
+function include(
+  node: IncludeNode,
+  at: Span,
+  { expanding, chain, scope, isLive, within }: Walk,
+): Expansion | undefined {
   const { sources, conditions, report } = expanding;
   const from = chain.at(-1)?.ref.name ?? '';
   const ref = sources.file({ value: includedName(from, node), at }, report, posix.dirname(from));
@@ -46,7 +50,12 @@ function include(node: IncludeNode, at: Span, { expanding, chain, scope, isLive 
   }
   const expansion = expanding.expand(fragment, [...chain, { ref, includedAt: at }], scope);
   const segments = onlyWhen(when, includedFrom(at, expansion.segments), at);
-  return { ...expansion, segments, includes: new Map([[fragment, at], ...expansion.includes]) };
+  const branches = expansion.branches.map((branch) => ({
+    ...branch,
+    includedAt: [...branch.includedAt, at],
+    within: all([within, when, branch.within]),
+  }));
+  return { ...expansion, segments, branches, includes: new Map([[fragment, at], ...expansion.includes]) };
 }
 
 /** Puts `margin` in front of each line but the first. A blank line gets no trailing space. */
@@ -101,6 +110,7 @@ export function visitInclude(node: IncludeNode, walk: Walk): void {
   const included = include(node, at, walk);
   write(node, at, included?.segments ?? [], walk);
   for (const [file, site] of included?.includes ?? []) if (!found.includes.has(file)) found.includes.set(file, site);
+  for (const branch of included?.branches ?? []) found.branches.push(branch);
   found.height = Math.max(found.height, (included?.height ?? 0) + 1);
   if (!included?.openFence) return;
   if (node.source.text.slice(node.end).trim())

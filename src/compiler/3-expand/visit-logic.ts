@@ -1,10 +1,10 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Located, Range } from '../../base/source-file.js';
-import { not, type When } from '../model/conditions.js';
+import { all, any, not, type When } from '../model/conditions.js';
 import { choiceOf, onlyWhen } from '../model/logic.js';
 import type { Segment, TagSegment } from '../model/segments.js';
 import { ABSENT } from '../model/subjects.js';
-import type { ForNode, IfNode, TreeNode } from '../model/tree.js';
+import { type ForNode, type IfNode, namesInTest, type TreeNode } from '../model/tree.js';
 import { ANY_FIELDS, type Item, type List, unknownItem } from './lists.js';
 import { conditionOfTest } from './tests.js';
 import type { Walk } from './walk.js';
@@ -36,16 +36,19 @@ function reportIn({ expanding, fragment }: Walk): Report {
 }
 
 export function visitIf(node: IfNode, walk: Walk): void {
-  const { expanding, scope } = walk;
+  const { expanding, scope, within, fragment, found } = walk;
   const report = reportIn(walk);
   const context = { ...expanding, conditions: expanding.conditions.reportingTo(report), scope, report };
-  let isTaken = false;
+  let earlier: When = false;
   const branches = node.children.map(({ tag, test, end, children }, index) => {
     // A faulty test counts as met, so that the text behind it is still checked in this run.
     const when = !test || (conditionOfTest(test, context) ?? true);
-    const isLive = walk.isLive && !isTaken && when !== false;
-    isTaken ||= when === true;
-    const body = bodyOf({ start: tag.end, end }, children, { ...walk, isLive });
+    const isLive = walk.isLive && earlier !== true && when !== false;
+    const names = test ? namesInTest(test).map(({ value }) => value) : [];
+    found.branches.push({ origin: fragment.spanOf(tag), includedAt: [], names, test: when, within, earlier });
+    const inside = { ...walk, isLive, within: all([within, not(earlier), when]) };
+    earlier = any([earlier, when]);
+    const body = bodyOf({ start: tag.end, end }, children, inside);
     return { tag: tagSegment(index ? 'else' : 'if', when, tag, walk), body };
   });
   walk.writer.replace(node, choiceOf({ branches, end: tagSegment('end', true, node.endTag, walk) }));
@@ -74,18 +77,23 @@ export function visitFor(node: ForNode, walk: Walk): void {
   }
   const { lists, conditions } = walk.expanding;
   const name = loop.item.value;
-  const pass = (item: Item, isLive = walk.isLive): readonly Segment[] => {
+  const pass = (item: Item, when: When): readonly Segment[] => {
     const scope = new Map([...walk.scope].filter(([outer]) => outer !== name)).set(name, item);
-    return bodyOf({ start: tag.end, end: endTag.start }, children, { ...walk, scope, isLive });
+    const inside = { ...walk, scope, isLive: walk.isLive && when !== false, within: all([walk.within, when]) };
+    return bodyOf({ start: tag.end, end: endTag.start }, children, inside);
   };
   const list = listFor(loop.list, walk);
   if (list?.placeholder) {
     const hasItems = not(conditions.isOneOf(loop.list, [ABSENT, '']) ?? true);
     const opening = { ...tagSegment('for', hasItems, tag, walk), loop: { item: name, list: list.placeholder } };
-    walk.writer.replace(node, [opening, ...pass(lists.runtimeItem(name, list)), tagSegment('end', true, endTag, walk)]);
+    walk.writer.replace(node, [
+      opening,
+      ...pass(lists.runtimeItem(name, list), hasItems),
+      tagSegment('end', true, endTag, walk),
+    ]);
     return;
   }
   if (!list?.items.length) pass(unknownItem(list?.fields ?? ANY_FIELDS), false);
   const at = walk.fragment.spanOf(tag);
-  walk.writer.replace(node, list?.items.flatMap(({ item, when }) => onlyWhen(when, pass(item), at)) ?? []);
+  walk.writer.replace(node, list?.items.flatMap(({ item, when }) => onlyWhen(when, pass(item, when), at)) ?? []);
 }

@@ -2,7 +2,8 @@ import type { Report } from '../../base/diagnostic.js';
 import type { Span } from '../../base/source-file.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { Sources } from '../2-link/sources.js';
-import type { OpenFence, Unfilled } from '../model/agent.js';
+import type { BranchUse, OpenFence, Unfilled } from '../model/agent.js';
+import type { When } from '../model/conditions.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
@@ -24,6 +25,7 @@ export interface Expansion {
   readonly openFence: Span | undefined;
   /** Each file that it includes, at any depth, and the first place that does. */
   readonly includes: ReadonlyMap<Fragment, Span>;
+  readonly branches: readonly BranchUse[];
   /** How many includes deep it goes. */
   readonly height: number;
 }
@@ -37,7 +39,12 @@ export interface Expanding {
   readonly lists: Lists;
   readonly report: Report;
   /** What the rules will want to look at. */
-  readonly notes: { readonly texts: Set<Fragment>; readonly unfilled: Unfilled[]; readonly openFences: OpenFence[] };
+  readonly notes: {
+    readonly texts: Set<Fragment>;
+    readonly unfilled: Unfilled[];
+    readonly openFences: OpenFence[];
+    readonly branches: BranchUse[];
+  };
   readonly vocabulary: Vocabulary;
   /** Expands a text that another includes. */
   expand(fragment: Fragment, chain: readonly Link[], scope?: Scope): Expansion;
@@ -53,10 +60,13 @@ export interface Walk {
   readonly writer: SegmentWriter;
   /** False in a branch that this agent never takes. It is checked, but nothing of it is kept. */
   readonly isLive: boolean;
+  /** What the branches and loops around the place ask for, in this text. */
+  readonly within: When;
   /** Gathered over the whole text. */
   readonly found: {
     readonly includes: Map<Fragment, Span>;
     openFence: Span | undefined;
+    readonly branches: BranchUse[];
     height: number;
     unknownNames: number;
   };

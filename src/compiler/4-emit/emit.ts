@@ -1,6 +1,7 @@
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
+import type { Case } from '../model/conditions.js';
 import { allSegmentsOf, type BranchingText, branchingText, textInCase } from '../model/logic.js';
 import type { Destination, Output, PlacedTarget, Prompt } from '../model/output.js';
 import type { Project } from '../model/project.js';
@@ -12,6 +13,7 @@ import { foldBranches, inCase, valuesInTarget } from './in-case.js';
 export interface Emitted {
   readonly fragments: readonly ExpandedFragment[];
   readonly prompt: Prompt;
+  readonly values: Case;
   readonly outputs: readonly Output[];
 }
 
@@ -53,7 +55,7 @@ export function emitSystemPrompt({ fragments: all, agent, space }: AgentText, fi
   );
   const prompt = fold(fragments, agent, space);
   const outputs = file ? [{ ...file, content: prompt.text, segments: prompt.segments, prompt }] : [];
-  return { fragments, prompt, outputs };
+  return { fragments, prompt, values: space.defaults, outputs };
 }
 
 function spelledFor(
@@ -101,5 +103,5 @@ export function emit(text: AgentText, placed: PlacedTarget, { exists, manifest }
       return { ...file, content: joinSegments(segments), segments, prompt, managed };
     });
   });
-  return { fragments, prompt, outputs };
+  return { fragments, prompt, values: new Map([...space.defaults, ...values]), outputs };
 }

@@ -30,7 +30,7 @@ export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Proj
   refuseHugeOutput(outputs);
 
   const main = texts.get(space.defaults.get(TARGET)) ?? emitSystemPrompt(expanded, undefined);
-  const { fragments, prompt } = main;
+  const { fragments, prompt, values } = main;
   const weights = weigh(fragments, prompt, agent, project.count);
   const costs = [...(agent.budgets.size ? texts : [])].map(([target, text]): [string, Cost[]] => {
     const own = text === main ? weights : weigh(text.fragments, text.prompt, agent, project.count);
@@ -42,6 +42,7 @@ export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Proj
     name: agent.name,
     fragments,
     prompt,
+    values,
     tokens: tokensOf(prompt, weights),
     weights,
     budgets,

@@ -27,6 +27,22 @@ export interface Linked {
   readonly isComplete: boolean;
 }
 
+/** An `if`, `elif` or `else` as one agent meets it, also if the build decides it. A build-time loop meets it once an item. */
+export interface BranchUse {
+  /** The tag. */
+  readonly origin: Span;
+  /** The includes that brought it in, innermost first. */
+  readonly includedAt: readonly Span[];
+  /** The names in its test, as they are written. */
+  readonly names: readonly string[];
+  /** It is on when `within` and `test` hold, and `earlier` does not. */
+  readonly test: When;
+  /** What the branches, loops and includes around it ask for, apart from the listed fragment's own condition. */
+  readonly within: When;
+  /** When the test of an earlier branch of the same `if` holds. */
+  readonly earlier: When;
+}
+
 /** A fragment as it goes into an agent's prompt, in the cases where `when` holds. */
 export interface ExpandedFragment extends BranchingText {
   readonly listed: ListedFragment;
@@ -34,6 +50,8 @@ export interface ExpandedFragment extends BranchingText {
   readonly openFence: Span | undefined;
   /** Each file that it includes, at any depth, and the first place that does. */
   readonly includes: ReadonlyMap<Fragment, Span>;
+  /** In the order of the text, with those of its includes. */
+  readonly branches: readonly BranchUse[];
 }
 
 /** A tool, a reminder or a template as the manifest declares it, before any agent's vars are filled in. */
@@ -98,6 +116,8 @@ export interface ExpandedAgent extends AgentText {
   readonly texts: ReadonlySet<Fragment>;
   readonly unfilled: readonly Unfilled[];
   readonly openFences: readonly OpenFence[];
+  /** The branches of every text that was expanded for it. */
+  readonly branches: readonly BranchUse[];
 }
 
 export interface Cost {
@@ -127,6 +147,8 @@ export interface BuiltAgent extends ExpandedAgent {
   readonly name: string;
   /** system_prompt.md. */
   readonly prompt: Prompt;
+  /** The case that `prompt` is written for: the defaults, and what its target decides. */
+  readonly values: Case;
   readonly tokens: number;
   readonly weights: ReadonlyMap<ExpandedFragment, number>;
   readonly budgets: readonly BudgetUse[];
