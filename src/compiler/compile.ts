@@ -8,7 +8,7 @@ import { LAYERS } from './2-link/layers.js';
 import { LAYOUTS } from './2-link/layouts.js';
 import { openProject } from './2-link/open-project.js';
 import { emitAgent } from './4-emit/index.js';
-import { checkProject } from './5-check/index.js';
+import { applyAllowances, applyRuleLevels, checkProject } from './5-check/index.js';
 import { AGENT } from './compile-agent.js';
 import type { BuiltAgent } from './model/agent.js';
 import type { Case } from './model/conditions.js';
@@ -54,7 +54,7 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
   const problems = new ProblemList();
   const manifest = run.ask(MANIFEST, '', problems.report);
   if (!manifest) return { problems, agents: [], files: [], variant: (built) => built };
-  problems.rules = manifest.rules;
+  applyRuleLevels(manifest, run, problems);
 
   const project = openProject(run, manifest);
   const { byAgent } = run.ask(LAYOUTS, manifest);
@@ -68,11 +68,15 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
   });
   if (agents.length === byAgent.size)
     unlessRefused(problems.report, () => checkProject(agents, project, run, problems));
+  problems.usersOf = (path) =>
+    agents.filter(({ texts }) => [...texts].some(({ source }) => source.path === path)).map(({ name }) => name);
+  const files = parsedFiles(run);
+  unlessRefused(problems.report, () => applyAllowances(project, run, problems));
   return {
     problems,
     project,
     agents,
-    files: parsedFiles(run),
+    files,
     variant(built, chosen) {
       const layout = [...byAgent].find(([{ name }]) => name === built.name)?.[1].layout;
       return layout ? emitAgent({ ...built, space: built.space.only(chosen) }, layout, project, ignoreProblems) : built;

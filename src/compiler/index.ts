@@ -22,6 +22,8 @@ export { compiledPromptOf } from './4-emit/compiled-prompt.js';
 export { refuseJinja } from './4-emit/emit.js';
 export { inCase } from './4-emit/in-case.js';
 export { DataOrigins, jsonSegments } from './4-emit/json.js';
+export { editToAllow } from './5-check/allow-edit.js';
+export { allowancesIn } from './5-check/allowances.js';
 export { checkAgent, checkProject } from './5-check/index.js';
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
 export type { Advice } from './model/advice.js';

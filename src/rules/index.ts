@@ -1,3 +1,4 @@
+import { allowUnknown } from './allow-unknown.js';
 import { budgetExceeded } from './budget-exceeded.js';
 import { cachePrefix } from './cache-prefix.js';
 import { conflictMarkers } from './conflict-markers.js';
@@ -37,6 +38,7 @@ export const RULES = [
   cachePrefix,
   fragmentUnused,
   varUnused,
+  allowUnknown,
 ] as const;
 
 declare module '../base/codes.js' {

@@ -1,8 +1,8 @@
 import type { DiagnosticCode } from '../../base/codes.js';
 import type { Report } from '../../base/diagnostic.js';
-import type { ProblemList } from '../../base/problem-list.js';
+import type { Allowance, ProblemList, RuleLevel } from '../../base/problem-list.js';
 import type { CompileQuery, CompileRun } from '../1-parse/inputs.js';
-import { MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
+import { FRAGMENT_FILE, keyOf, MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
 import { LAYERS } from '../2-link/layers.js';
 import { mentionedTexts } from '../2-link/mentioned.js';
 import { openProject } from '../2-link/open-project.js';
@@ -12,17 +12,47 @@ import type { Fragment } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import type { ReportFinding, Rule } from '../model/rule.js';
+import { allowancesIn } from './allowances.js';
 import { checkCategories } from './categories.js';
 
 function reportAs({ code, severity }: Rule, report: Report): ReportFinding {
   return (finding) => report({ code: code as DiagnosticCode, severity, ...finding });
 }
 
-/** Rules that were always on still run when switched off, since their graver findings are errors. */
-function rulesFor({ rules: levels, features }: Manifest, { context }: CompileRun): readonly Rule[] {
-  const usual = features.hasOptInRules ? 'warning' : 'off';
-  return context.rules.filter(({ code, isOptIn }) => !isOptIn || (levels.get(code) ?? usual) !== 'off');
+/** The project's level for each warning that is not simply on. */
+function levelsOf({ rules: levels, features }: Manifest, { context }: CompileRun): Map<string, RuleLevel> {
+  const off = context.rules.filter(({ isOptIn }) => isOptIn && !features.hasOptInRules);
+  return new Map([...off.map(({ code }): [string, RuleLevel] => [code, 'off']), ...levels]);
 }
+
+/** Rules that were always on still run when switched off, since their graver findings are errors. */
+function rulesFor(manifest: Manifest, run: CompileRun): readonly Rule[] {
+  const levels = levelsOf(manifest, run);
+  const isOn = (code: string): boolean =>
+    levels.get(code) !== 'off' || manifest.agents.some(({ rules }) => (rules.levels.get(code) ?? 'off') !== 'off');
+  return run.context.rules.filter(({ code, isOptIn }) => !isOptIn || isOn(code));
+}
+
+export function applyRuleLevels(manifest: Manifest, run: CompileRun, problems: ProblemList): void {
+  problems.rules = levelsOf(manifest, run);
+  problems.agentRules = new Map(
+    manifest.agents.flatMap(({ name, rules }) => (rules.levels.size ? [[name, rules]] : [])),
+  );
+}
+
+/** A fragment that no agent uses is read here, since it may allow the warning that says so. */
+export function applyAllowances(project: Project, run: CompileRun, problems: ProblemList): void {
+  const parsed = new Map(parsedFiles(run).map(({ ref, fragment }) => [ref.path, fragment]));
+  const unread = problems.filesWithWarnings;
+  for (const path of [...parsed.keys(), project.manifest.source.path, '']) unread.delete(path);
+  for (const ref of unread.size ? project.allFragments() : []) {
+    const file = unread.has(ref.path) ? run.ask(FRAGMENT_FILE, keyOf(ref)) : undefined;
+    if (file) parsed.set(ref.path, file.fragment);
+  }
+  for (const [path, fragment] of parsed) problems.allowances.set(path, run.ask(ALLOWANCES, fragment));
+}
+
+const ALLOWANCES: CompileQuery<Fragment, readonly Allowance[]> = { compute: allowancesIn };
 
 /** A text that many agents share is checked once. */
 const TEXT_CHECKS: CompileQuery<Fragment, void> = {

@@ -1,4 +1,4 @@
-import type { RuleLevel } from '../../base/problem-list.js';
+import type { AgentRules, RuleLevel } from '../../base/problem-list.js';
 import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { FlagValue, PlaceholderDefinition, Trigger } from '../../runtime/format.js';
@@ -88,6 +88,7 @@ export interface AgentSpec {
   readonly hasStrictSections: boolean;
   /** By category, and `total`. */
   readonly budgets: ReadonlyMap<string, Located<number>>;
+  readonly rules: AgentRules;
   readonly separator: string;
   readonly trims: boolean;
   readonly spelling: Spelling | undefined;

@@ -1,6 +1,6 @@
 import type { Problem, Report } from '../../../base/diagnostic.js';
 import type { Located } from '../../../base/source-file.js';
-import { suggest } from '../../../base/suggest.js';
+import { certainKey, didYouMean, rename } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import { type Field, parseBoolean } from '../../../base/yaml/field.js';
 import type { FlagValue } from '../../../runtime/format.js';
@@ -19,10 +19,10 @@ export function unknownFlag(
   flags: ReadonlyMap<string, Flag>,
   advice = MANIFEST_ADVICE,
 ): Problem {
-  const help = value.startsWith('!')
-    ? `to negate a flag, write \`unless: ${value.slice(1)}\``
-    : suggest(value, flags.keys(), advice.declareFlag(value));
-  return { code: 'flag-unknown', at, message: `unknown flag \`${value}\``, help };
+  const remedy = value.startsWith('!')
+    ? { help: `to negate a flag, write \`unless: ${value.slice(1)}\`` }
+    : didYouMean({ value, at }, flags.keys(), advice.declareFlag(value));
+  return { code: 'flag-unknown', at, message: `unknown flag \`${value}\``, ...remedy };
 }
 
 /** Adds values that only a glob among the flag's own allows. They go first, since the first match counts. */
@@ -41,7 +41,7 @@ function withValue(flag: Flag, name: string, value: Field, report: Report): Flag
     code: 'manifest-invalid',
     at: value.at,
     message: `\`${value.text}\` is not a value of the flag \`${name}\``,
-    help: suggest(value.text, values, `its values are ${listOf(values)}`),
+    ...didYouMean(value.located, values, `its values are ${listOf(values)}`),
   });
   return flag;
 }
@@ -79,8 +79,15 @@ export function setFlags(
   const flags = new Map(declared);
   for (const setting of settings) {
     const flag = declared.get(setting.key);
-    if (!flag) report(unknownFlag({ value: setting.key, at: setting.keyAt }, declared));
-    else if (!setting.isNull) flags.set(setting.key, withValue(flag, setting.key, setting, report));
+    if (!flag) {
+      const name = { value: setting.key, at: setting.keyAt };
+      const meant = certainKey(
+        setting.key,
+        [...declared.keys()],
+        settings.map(({ key }) => key),
+      );
+      report({ ...unknownFlag(name, declared), fix: rename(name, meant) });
+    } else if (!setting.isNull) flags.set(setting.key, withValue(flag, setting.key, setting, report));
   }
   return flags;
 }

@@ -1,5 +1,5 @@
 import type { Report } from '../../../base/diagnostic.js';
-import { suggest } from '../../../base/suggest.js';
+import { didYouMean } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import type { Field } from '../../../base/yaml/field.js';
 import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
@@ -21,8 +21,17 @@ export function readPlaceholders(declarations: readonly Field[], report: Report)
     const target = declaration.get('as');
     let base = byName.get(target?.text ?? key);
     if (target && !base) {
-      const help = suggest(target.text, byName.keys(), `the built-ins are ${listOf(BUILT_IN_PLACEHOLDERS.keys(), 20)}`);
-      report({ code: 'manifest-invalid', at: target.at, message: `there is no placeholder \`${target.text}\``, help });
+      const remedy = didYouMean(
+        target.located,
+        byName.keys(),
+        `the built-ins are ${listOf(BUILT_IN_PLACEHOLDERS.keys(), 20)}`,
+      );
+      report({
+        code: 'manifest-invalid',
+        at: target.at,
+        message: `there is no placeholder \`${target.text}\``,
+        ...remedy,
+      });
     } else if (target && byName.has(key) && byName.get(key) !== base) {
       const message = `\`${key}\` is built in, so it cannot be another name for \`${target.text}\``;
       report({ code: 'manifest-invalid', at: declaration.keyAt, message, help: 'choose another name' });

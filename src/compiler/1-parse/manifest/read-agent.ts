@@ -1,7 +1,8 @@
 import { normalizeLineEnds } from '../../../base/decode.js';
 import type { Report } from '../../../base/diagnostic.js';
+import type { RuleLevel } from '../../../base/problem-list.js';
 import { type Located, textOf } from '../../../base/source-file.js';
-import { suggest } from '../../../base/suggest.js';
+import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
 import type { AgentSpec, Entry, Flag, Reference, SectionRule, Variable } from '../../model/manifest.js';
 import { sectionKey } from '../../model/section-name.js';
@@ -26,6 +27,12 @@ export function readVariable(field: Field): Variable {
     nameAt: field.keyAt,
     items: field.node.kind === 'list' ? field.items : undefined,
   };
+}
+
+export function readRuleLevels(owner: Field): Map<string, RuleLevel> {
+  return new Map(
+    owner.entriesOf('rules').map(({ key, text, isNull }) => [key, isNull ? 'warning' : (text as RuleLevel)]),
+  );
 }
 
 export function plainEntry(path: Located<string>, isInherited: boolean): Entry {
@@ -73,8 +80,8 @@ function readReferences(
   return agent.itemsOf(`${kind}s`).flatMap((item) => {
     const name = (item.get('name') ?? item).located;
     if (declared.has(name.value)) return [{ name, requirements: readRequirements(item) }];
-    const help = suggest(name.value, declared.keys(), `declare it under \`${kind}s\` at the top of the manifest`);
-    report({ code: 'manifest-invalid', at: name.at, message: `unknown ${kind} \`${name.value}\``, help });
+    const remedy = didYouMean(name, declared.keys(), `declare it under \`${kind}s\` at the top of the manifest`);
+    report({ code: 'manifest-invalid', at: name.at, message: `unknown ${kind} \`${name.value}\``, ...remedy });
     return [];
   });
 }
@@ -138,6 +145,7 @@ export function readAgent(agent: Field, project: ProjectDefaults, report: Report
     sections: readSections(agent.itemsOf('sections'), report),
     hasStrictSections: agent.get('strictSections')?.boolean ?? false,
     budgets: new Map(present('budget').map(budgetOf)),
+    rules: { levels: readRuleLevels(agent), at: agent.at },
     separator: readSeparator(agent.get('separator'), report),
     trims: agent.get('trim')?.boolean ?? true,
     spelling: agent.get('spelling')?.text as Spelling | undefined,

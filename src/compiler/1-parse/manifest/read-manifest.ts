@@ -1,6 +1,5 @@
 import type { Report } from '../../../base/diagnostic.js';
 import type { Query, Run } from '../../../base/memo.js';
-import type { RuleLevel } from '../../../base/problem-list.js';
 import type { SourceFile } from '../../../base/source-file.js';
 import { Field } from '../../../base/yaml/field.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
@@ -16,7 +15,7 @@ import type { TokenizerName } from '../../tokens/tokenizer.js';
 import { readFlags } from './flags.js';
 import { inherit } from './inherit.js';
 import { readPlaceholders } from './placeholders.js';
-import { readAgent, readVariable } from './read-agent.js';
+import { readAgent, readRuleLevels, readVariable } from './read-agent.js';
 import { manifestSchema } from './schema.js';
 
 const SMALLEST_MANIFEST = 'the smallest manifest is `agents: { coder: { fragments: [identity.md] } }`';
@@ -77,7 +76,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
     declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
     literal: new Set(top.itemsOf('literal').map(({ text }) => text)),
-    rules: mapOf('rules', ({ text, isNull }) => (isNull ? 'warning' : (text as RuleLevel))),
+    rules: readRuleLevels(top),
     tokenizer: (top.get('tokenizer')?.text ?? 'o200k_base') as TokenizerName,
     tools: project.tools,
     reminders: project.reminders,

@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { WARNINGS } from '../../../base/codes.js';
 import {
   anything,
   choice,
@@ -16,9 +15,9 @@ import {
   wholeNumber,
   yesOrNo,
 } from '../../../base/yaml/shapes.js';
-import type { Extensions, Rule } from '../../model/rule.js';
+import { type Extensions, type Rule, warningCodesOf } from '../../model/rule.js';
 import { SPELLINGS } from '../../model/spellings.js';
-import { type Options, schemasOf, type Targets } from '../../model/target.js';
+import { type Options, schemasOf } from '../../model/target.js';
 import { TOKENIZER_NAMES } from '../../tokens/tokenizer.js';
 import { conditionKeys } from './requirements.js';
 
@@ -58,7 +57,13 @@ const references = oneOrMany(
   either('a name or a map', { scalar: filledText, map: keyed({ name: filledText, ...conditionKeys }) }),
 );
 
-function agentSchema(targets: Targets, targetOptions: (options: Options) => Schema): Schema {
+function levelsSchema(rules: readonly Rule[]): Schema {
+  const level = optional(choice(['off', 'warning', 'error']));
+  const levels = Object.fromEntries(warningCodesOf(rules).map((code) => [code, level]));
+  return keyed(levels, 'errors cannot be turned off; the warnings are');
+}
+
+function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Options) => Schema): Schema {
   const targetName = choice([...targets.keys()]);
   const optionsByTarget = [...targets].map(([name, target]) => [name, optional(targetOptions(target.options))]);
   return keyed({
@@ -78,6 +83,7 @@ function agentSchema(targets: Targets, targetOptions: (options: Options) => Sche
       either('a number or a map', { scalar: wholeNumber(0), map: named(v.nullable(wholeNumber(0))) }),
       'The most tokens allowed: a total, or a map of `total` and categories.',
     ),
+    rules: optional(levelsSchema(rules), "Levels for this agent's warnings."),
     separator: optional(text, 'What goes between fragments. The default is a blank line.'),
     trim: optional(yesOrNo, 'Drop the blank lines around each fragment. The default is true.'),
     spelling: optional(choice(SPELLINGS), 'Write every run-time placeholder this way.'),
@@ -90,10 +96,6 @@ function agentSchema(targets: Targets, targetOptions: (options: Options) => Sche
       'The runtimes to write files for, each with its options.',
     ),
   });
-}
-
-function warningCodes(rules: readonly Rule[]): string[] {
-  return [...Object.keys(WARNINGS), ...rules.filter(({ severity }) => severity === 'warning').map(({ code }) => code)];
 }
 
 function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
@@ -138,7 +140,6 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
       trigger: optional(trigger, 'When it is due. Without one it is asked for by name.'),
     }),
   });
-  const ruleLevel = optional(choice(['off', 'warning', 'error']));
   return keyed({
     version: optional(
       v.picklist(
@@ -157,13 +158,7 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
     literal: optional(texts, 'Names that are never placeholders.'),
     flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
-    rules: optional(
-      keyed(
-        Object.fromEntries(warningCodes(rules).map((code) => [code, ruleLevel])),
-        'errors cannot be turned off; the warnings are',
-      ),
-      'Levels for warnings.',
-    ),
+    rules: optional(levelsSchema(rules), 'Levels for warnings.'),
     tokenizer: optional(choice(TOKENIZER_NAMES)),
     tools: optional(named(tool, toolNames), 'Tool definitions, kept apart from the system prompt.'),
     reminders: optional(named(reminder, agentNames), 'Text to add during a conversation.'),
@@ -178,7 +173,7 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
 /** Targets' options are left open here: they are checked after inheritance, as `target-invalid`. */
 export function manifestSchema({ targets, rules }: Extensions): Schema {
   return projectSchema(
-    agentSchema(targets, () => named(anything)),
+    agentSchema({ targets, rules }, () => named(anything)),
     rules,
   );
 }
@@ -186,7 +181,7 @@ export function manifestSchema({ targets, rules }: Extensions): Schema {
 /** For schema.json, where editors should know the targets' options too. */
 export function editorSchema({ targets, rules }: Extensions): Schema {
   return projectSchema(
-    agentSchema(targets, (options) => keyed(schemasOf(options))),
+    agentSchema({ targets, rules }, (options) => keyed(schemasOf(options))),
     rules,
   );
 }
