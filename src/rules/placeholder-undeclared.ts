@@ -1,15 +1,68 @@
-import { textOf } from '../base/source-file.js';
-import type { Rule } from '../compiler/index.js';
+import type { Query } from '../base/memo.js';
+import { covers, textOf } from '../base/source-file.js';
+import {
+  type BuiltAgent,
+  type Fragment,
+  nodesOf,
+  type PlaceholderNode,
+  type Project,
+  type Rule,
+  type Unfilled,
+} from '../compiler/index.js';
+
+/** Each `{{UPPER_NAME}}` that is all of a code span, or a part of a path that is. */
+const ALONE_IN_CODE_SPANS: Query<Fragment, PlaceholderNode[]> = {
+  compute({ tree, source: { text } }) {
+    const codeBlocks = nodesOf(tree, 'code');
+    return nodesOf(tree, 'placeholder').filter(({ name, spelling, isInCode, isClosed, isEscaped, start, end }) => {
+      if (!isInCode || !isClosed || isEscaped || spelling !== '{{NAME}}' || !/^[A-Z][A-Z0-9_]+$/.test(name))
+        return false;
+      const isAlone =
+        /`[\w./~{}-]*$/.test(text.slice(Math.max(0, start - 200), start)) &&
+        /^[\w./{}-]*`/.test(text.slice(end, end + 200));
+      return isAlone && !covers(codeBlocks, start);
+    });
+  },
+};
+
+function undeclaredInCode(
+  { agent, texts, unfilled }: BuiltAgent,
+  { manifest, ask }: Project,
+): Pick<Unfilled, 'node' | 'at'>[] {
+  const isAccountedFor = (node: PlaceholderNode, { tree }: Fragment): boolean =>
+    [agent.vars, manifest.placeholders, manifest.literal].some((names) => names.has(node.name)) ||
+    unfilled.some((each) => each.node === node) ||
+    nodesOf(tree, 'for').some(({ loop }) => loop?.item.value === node.name) ||
+    // A branch for other agents may use their vars.
+    (manifest.declaredVars.some(({ value }) => value === node.name) &&
+      nodesOf(tree, 'if').some((each) => covers([each], node.start)));
+  return [...texts].flatMap((text) =>
+    ask(ALONE_IN_CODE_SPANS, text).flatMap((node) =>
+      isAccountedFor(node, text) ? [] : { node, at: text.spanOf(node) },
+    ),
+  );
+}
 
 export const placeholderUndeclared: Rule<'placeholder-undeclared'> = {
   code: 'placeholder-undeclared',
   severity: 'warning',
   summary: '`{{name}}` is not declared, so it stays as text.',
-  reason: 'It has the shape of a placeholder, but nothing will fill it.',
-  bad: [{ text: 'Greet {{customer}} by name.\n' }],
-  good: [{ text: 'Greet {{customer}} by name.\n', project: 'placeholders: { customer: {} }' }],
-  checkAgent({ unfilled }, { manifest: { advice } }, report) {
-    for (const { node, at } of unfilled.filter(({ kind }) => kind === 'undeclared')) {
+  reason:
+    'It has the shape of a placeholder, but nothing will fill it. In version 2, a code span counts too if it is only ' +
+    '`{{UPPER_NAME}}`, alone or in a path.',
+  bad: [
+    { text: 'Greet {{customer}} by name.\n' },
+    { text: 'Save to `{{PLANS_DIR}}/plan.md`.\n', project: 'version: 2' },
+  ],
+  good: [
+    { text: 'Greet {{customer}} by name.\n', project: 'placeholders: { customer: {} }' },
+    { text: 'Save to `{{PLANS_DIR}}`.\n' },
+    { text: 'Write `Hello {{NAME}}` in the template.\n', project: 'version: 2' },
+  ],
+  checkAgent(agent, project, report) {
+    const { advice, features } = project.manifest;
+    const inProse = agent.unfilled.filter(({ kind }) => kind === 'undeclared');
+    for (const { node, at } of [...inProse, ...(features.hasOptInRules ? undeclaredInCode(agent, project) : [])]) {
       report({
         at,
         message: `\`${textOf(node)}\` looks like a placeholder, but it is not declared, so it stays as text`,

@@ -7,8 +7,10 @@ import type { Destination, Output, PlacedTarget, Prompt } from '../model/output.
 import type { Project } from '../model/project.js';
 import { joinSegments, mappedText, type Segment } from '../model/segments.js';
 import { TARGET } from '../model/subjects.js';
+import type { TargetContext } from '../model/target.js';
 import { fold } from './fold.js';
 import { foldBranches, inCase, valuesInTarget } from './in-case.js';
+import { rebaseLinks } from './rebase-links.js';
 
 export interface Emitted {
   readonly fragments: readonly ExpandedFragment[];
@@ -71,8 +73,19 @@ function spelledFor(
   };
 }
 
+function joined(
+  fragments: readonly ExpandedFragment[],
+  { target }: PlacedTarget,
+  text: AgentText,
+): Pick<TargetContext, 'fragments' | 'prompt' | 'branches'> {
+  const prompt = fold(fragments, text.agent, text.space);
+  const isOpen = target.runsJinja && fragments.some(({ when, template }) => template || when !== true);
+  return { fragments, prompt, branches: isOpen ? foldBranches(fragments, text) : prompt.segments };
+}
+
 /** Writes an agent for one target. */
-export function emit(text: AgentText, placed: PlacedTarget, { exists, manifest }: Project, report: Report): Emitted {
+export function emit(text: AgentText, placed: PlacedTarget, project: Project, report: Report): Emitted {
+  const { exists, manifest } = project;
   const { agent, space } = text;
   const { name, target, options } = placed;
   const values = valuesInTarget(placed, text, manifest);
@@ -90,18 +103,20 @@ export function emit(text: AgentText, placed: PlacedTarget, { exists, manifest }
       report,
     );
 
-  const prompt = fold(fragments, agent, space);
-  const isOpen = target.runsJinja && fragments.some(({ when, template }) => template || when !== true);
-  const branches = isOpen ? foldBranches(fragments, text) : prompt.segments;
-  const parts = { agent, manifest, options, prompt, branches, fragments, tools, reminders, templates, exists, report };
+  const whole = joined(fragments, placed, text);
+  const parts = { agent, manifest, options, tools, reminders, templates, exists, report };
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
-    const contents = target.write({ ...parts, path });
+    const isRebased = options.get('rebaseLinks')?.boolean;
+    const own = isRebased ? joined(rebaseLinks(fragments, path, text, project), placed, text) : whole;
+    const contents = target.write({ ...parts, ...own, path });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
       const segments = contents[index] ?? [];
-      return { ...file, content: joinSegments(segments), segments, prompt, managed };
+      // Where there are companions, the last holds the text.
+      const isReadByRuntime = !target.isRenderedLater && index === files.length - 1;
+      return { ...file, content: joinSegments(segments), segments, prompt: own.prompt, managed, isReadByRuntime };
     });
   });
-  return { fragments, prompt, values: new Map([...space.defaults, ...values]), outputs };
+  return { fragments, prompt: whole.prompt, values: new Map([...space.defaults, ...values]), outputs };
 }

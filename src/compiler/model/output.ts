@@ -45,6 +45,8 @@ export interface Output extends Destination {
   readonly segments: readonly Segment[];
   /** Present if the content is only a block in a file of the user's. */
   readonly managed?: { readonly maxBytes: number | undefined } | undefined;
+  /** Whether a runtime reads the agent's text from it, in the repository. An application's files are not such. */
+  readonly isReadByRuntime?: boolean;
   /** The prompt that it holds, before any escapes. */
   readonly prompt: Prompt;
 }

@@ -1,9 +1,9 @@
 import { compiledPromptOf, DataOrigins, generated, jsonSegments, type Target } from '../../compiler/index.js';
-import { pathOptions } from '../shared/options.js';
+import { modulePathOptions } from '../shared/options.js';
 import { declarationOf } from './declaration.js';
 
 export const moduleTarget: Target = {
-  options: pathOptions,
+  options: modulePathOptions,
   defaultPath: (agent) => `${agent}/prompt.json`,
   companions: ['.js', '.d.ts'],
   isRenderedLater: true,

@@ -9,7 +9,7 @@ import {
   type Target,
 } from '../../compiler/index.js';
 import type { CompiledPrompt } from '../../runtime/format.js';
-import { pathOptions } from '../shared/options.js';
+import { modulePathOptions } from '../shared/options.js';
 import { codeOf } from './code.js';
 
 /** The prompt is JSON in a raw string, which only three quotes in a row could end. */
@@ -22,7 +22,7 @@ export function pythonFile(prompt: CompiledPrompt, origins: DataOrigins, at: Spa
 }
 
 export const python: Target = {
-  options: pathOptions,
+  options: modulePathOptions,
   defaultPath: (agent) => `${agent}/prompt.py`,
   isRenderedLater: true,
   write(context) {

@@ -46,9 +46,18 @@ export function described(description: string, option: Option): Option & { reado
   return { ...option, description };
 }
 
-export const pathOptions: Options = {
+/** For code that an application imports. */
+export const modulePathOptions: Options = {
   path: described('Where the file goes, from `root`. A list writes a copy to each place.', {
     schema: oneOrMany(filePath),
+  }),
+};
+
+/** For a file that a runtime reads from the repository. */
+export const pathOptions: Options = {
+  ...modulePathOptions,
+  rebaseLinks: described('Rewrite links that work beside their fragment, so that they work from this file.', {
+    schema: yesOrNo,
   }),
 };
 
