@@ -1,14 +1,19 @@
 import { posix } from 'node:path';
 import type { Problem } from '../base/diagnostic.js';
-import { codeTest } from '../base/markdown/code.js';
-import { outlineOf } from '../base/markdown/outline.js';
 import type { Span } from '../base/source-file.js';
 import { formatNumber } from '../base/wording.js';
 import type { Field } from '../base/yaml/field.js';
 import { wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
 import { generated, type TargetContext } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText } from './shared/checks.js';
-import { pathOptions } from './shared/options.js';
+import {
+  reportClaudeImports,
+  reportCopilotImports,
+  reportDroppedBlock,
+  reportDroppedComments,
+  reportGeminiImports,
+} from './shared/context-hazards.js';
+import { described, pathOptions } from './shared/options.js';
 import type { ImportedFile, RuntimeTarget } from './shared/reading.js';
 
 export const BLOCK_START = '<!-- promptc:start -->';
@@ -16,12 +21,16 @@ export const BLOCK_END = '<!-- promptc:end -->';
 
 const CODEX_READS_BYTES = 32_768;
 
-function isForClaude(path: string): boolean {
-  return /^CLAUDE(?:\.local)?\.md$/i.test(posix.basename(path));
+/** The runtime that a file of this name is meant for. Any other name is treated like AGENTS.md. */
+function readerOf(path: string): 'claude' | 'gemini' | 'copilot' | 'any' {
+  const name = posix.basename(path);
+  if (/^CLAUDE(?:\.local)?\.md$/i.test(name)) return 'claude';
+  if (/^GEMINI\.md$/i.test(name)) return 'gemini';
+  return /^copilot-instructions\.md$/i.test(name) ? 'copilot' : 'any';
 }
 
 function maxBytesOf(options: Field, path: string): number | undefined {
-  return options.get('maxBytes')?.number ?? (isForClaude(path) ? undefined : CODEX_READS_BYTES);
+  return options.get('maxBytes')?.number ?? (readerOf(path) === 'any' ? CODEX_READS_BYTES : undefined);
 }
 
 export function tooManyBytes(path: string, bytes: number, maxBytes: number, at: Span): Problem {
@@ -33,33 +42,32 @@ export function tooManyBytes(path: string, bytes: number, maxBytes: number, at: 
   };
 }
 
-/** An import of a file that is there is taken to be meant. Claude Code resolves it from the importing file. */
-function isProjectFile(imported: string, { path, exists }: TargetContext): boolean {
-  return !/^~?\//.test(imported) && exists(posix.join(posix.dirname(path), imported));
+/** Claude Code reads AGENTS.md where there is no CLAUDE.md. A `.claude` folder shows that the project uses it. */
+function isReadByClaude({ path, exists, manifest }: TargetContext): boolean {
+  const { base, dir } = posix.parse(path);
+  const usesClaude = (): boolean => exists(posix.join(manifest.root?.value ?? '.', '.claude'));
+  return base === 'AGENTS.md' && usesClaude() && !exists(posix.join(dir, 'CLAUDE.md'));
 }
 
-function checkForClaude(context: TargetContext): void {
-  const { text } = context.prompt;
-  const isCode = codeTest(text, outlineOf(text));
-  const inProse = (pattern: RegExp): ReturnType<typeof rangesOf> =>
-    rangesOf(text, pattern).filter(({ start }) => !isCode(start));
-  const imports = inProse(/(?<!\S)@(?:\.{0,2}\/|~\/|\w)\S*/g);
-  const doubtful = imports.filter(({ start, end }) => !isProjectFile(text.slice(start + 1, end), context));
-  reportUnsafeText(context, doubtful, {
-    severity: 'warning',
-    effect: (path) => `in CLAUDE.md, \`${path}\` imports the file of that name`,
-    help: 'put it in backticks, unless that is what you want',
-  });
-  reportUnsafeText(context, inProse(/(?<=^ {0,3})<!--/gm), {
-    severity: 'warning',
-    effect: () => 'Claude Code drops this comment from CLAUDE.md',
-    help: 'make it plain text, or a `<!-- promptc: … -->` note if it is not for the model',
-  });
+function reportHazards(context: TargetContext): void {
+  const reader = readerOf(context.path);
+  if (!context.manifest.features.hasRuntimeChecks) {
+    if (reader !== 'claude') return;
+    reportClaudeImports(context);
+    reportDroppedComments(context, 'all');
+  } else if (reader === 'gemini') reportGeminiImports(context);
+  else {
+    if (reader !== 'claude') reportCopilotImports(context);
+    if (reader !== 'claude' && !isReadByClaude(context)) return;
+    // An `@name` that is no file does no harm, and `link-broken` reports one that was meant as a path.
+    reportDroppedComments(context, 'sentences');
+    if (!context.options.get('managed')?.boolean) reportDroppedBlock(context);
+  }
 }
 
 function neededMaxBytes({ file, text, builtPath, reader, warn }: ImportedFile): number | undefined {
   const bytes = Buffer.byteLength(text) + 1;
-  if (isForClaude(builtPath) || bytes <= CODEX_READS_BYTES) return undefined;
+  if (readerOf(builtPath) !== 'any' || bytes <= CODEX_READS_BYTES) return undefined;
   warn(
     `${reader.pathOf(file)} is ${formatNumber(bytes)} bytes, and Codex reads only ${formatNumber(CODEX_READS_BYTES)} by default`,
     "`maxBytes` is raised so that it builds; shorten it, or raise Codex's limit too",
@@ -68,18 +76,25 @@ function neededMaxBytes({ file, text, builtPath, reader, warn }: ImportedFile): 
 }
 
 export const agentsMd: RuntimeTarget = {
-  options: { ...pathOptions, managed: { schema: yesOrNo }, maxBytes: { schema: wholeNumber(1) } },
+  options: {
+    ...pathOptions,
+    managed: described('promptc owns one marked block of the file, and the rest is yours.', { schema: yesOrNo }),
+    maxBytes: described('The most bytes that the file may have. Default: 32,768 for AGENTS.md, where Codex cuts it.', {
+      schema: wholeNumber(1),
+    }),
+  },
+  comments: ['html'],
   defaultPath: () => 'AGENTS.md',
   managed: (options, path) => (options.get('managed')?.boolean ? { maxBytes: maxBytesOf(options, path) } : undefined),
   reading: {
     kind: 'instructions',
-    place: /(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?)\.md/,
+    place: /(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?|GEMINI|\.github\/copilot-instructions)\.md/,
     addedOptions: { maxBytes: neededMaxBytes },
   },
   write(context) {
-    const { prompt, options, path, report } = context;
-    if (isForClaude(path)) checkForClaude(context);
-    const bytes = Buffer.byteLength(prompt.text);
+    const { prompt, options, path, banner, report } = context;
+    reportHazards(context);
+    const bytes = Buffer.byteLength((banner ? `<!-- ${banner} -->\n\n` : '') + prompt.text);
     const maxBytes = maxBytesOf(options, path) ?? bytes;
     if (bytes > maxBytes) report(tooManyBytes(path, bytes, maxBytes, options.keyAt));
     if (!options.get('managed')?.boolean) return [prompt.segments];

@@ -1,16 +1,18 @@
-import { matching, oneOrMany, yesOrNo } from '../base/yaml/shapes.js';
+import type { Located } from '../base/source-file.js';
+import { yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
-import { extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
+import { commaSeparated, globsOption, typedGlobs } from './shared/globs.js';
+import { described, descriptionOption, extraOptions, pathOptions, settingsOf } from './shared/options.js';
 import type { RuntimeTarget } from './shared/reading.js';
 import { byDefault, settingSegment, withFrontmatter, yamlSegments } from './shared/settings-text.js';
 import { verbatimSettings } from './shared/verbatim.js';
 
 const options: Options = {
   ...pathOptions,
-  description: { schema: textOption.schema },
-  globs: { schema: oneOrMany(matching(/^[^\r\n]*$/, 'a glob on one line')) },
-  alwaysApply: { schema: yesOrNo },
+  description: descriptionOption,
+  globs: globsOption,
+  alwaysApply: described('Whether every request gets the rule. Default: false.', { schema: yesOrNo }),
   ...extraOptions,
 };
 
@@ -24,9 +26,29 @@ function reportRepeatedKeys({ options: given, report }: TargetContext): void {
   }
 }
 
+/** Cursor does not read this line as YAML: it cuts at each comma, and takes quotes and spaces as part of a glob. */
+function globsOf(context: TargetContext): Located<string> | undefined {
+  const globs = typedGlobs(context, 'globs');
+  const isAsTyped = context.options.get('globs') && !context.manifest.features.expandsGlobs;
+  return globs && { ...globs, value: isAsTyped ? globs.value.join(',') : commaSeparated(globs, context) };
+}
+
+function checkExtension({ path, options: given, manifest, report }: TargetContext): void {
+  if (path.endsWith('.mdc') || !manifest.features.hasRuntimeChecks) return;
+  report({
+    code: 'target-invalid',
+    severity: 'warning',
+    at: given.get('path')?.at ?? given.keyAt,
+    message: `Cursor does not load ${path} as a rule`,
+    help: 'end its name in .mdc',
+  });
+}
+
 export const cursor: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.cursor/rules/${agent}.mdc`,
+  // Its frontmatter is not YAML, and may have no comments.
+  comments: ['html'],
   reading: {
     place: /\.cursor\/rules\/.+\.mdc?/,
     fileName: /\.mdc$/i,
@@ -35,20 +57,17 @@ export const cursor: RuntimeTarget = {
   },
   write(context) {
     reportRepeatedKeys(context);
+    checkExtension(context);
     const given = context.options;
     const unset = byDefault(false, given.keyAt);
     const description = descriptionOf(context);
-    // Cursor does not read this line as YAML: quotes and brackets would become part of the globs.
-    const globs = given
-      .itemsOf('globs')
-      .map(({ text }) => text)
-      .join(',');
+    const globs = globsOf(context) ?? byDefault('', given.keyAt);
     const alwaysApply = given.get('alwaysApply');
     const frontmatter = [
       ...(description
         ? yamlSegments({ description: { ...description, value: description.value.replace(/\s+/g, ' ') } })
         : [settingSegment('description:\n', ['description'], unset)]),
-      settingSegment(`globs:${globs && ` ${globs}`}\n`, ['globs'], given.get('globs')?.located ?? unset),
+      settingSegment(`globs:${globs.value && ` ${globs.value}`}\n`, ['globs'], globs),
       ...yamlSegments({
         alwaysApply: alwaysApply ? { value: alwaysApply.boolean, at: alwaysApply.at } : unset,
         ...settingsOf(given, options),

@@ -2,6 +2,8 @@ import type { Options } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
 import {
   booleanOption,
+  described,
+  descriptionOption,
   extraOptions,
   listOrTextOption,
   pathOptions,
@@ -36,13 +38,13 @@ const BUILT_IN_AGENTS = ['agent', 'coder', 'explore', 'plan'];
 
 const options: Options = {
   ...pathOptions,
-  name: textOption,
-  description: { schema: textOption.schema },
-  whenToUse: textOption,
-  override: booleanOption,
-  tools: listOrTextOption,
-  disallowedTools: listOrTextOption,
-  subagents: listOrTextOption,
+  name: described("In kebab-case. Default: the agent's name.", textOption),
+  description: descriptionOption,
+  whenToUse: described('Tells the main agent when to call it.', textOption),
+  override: described('Replaces the built-in agent of the same name.', booleanOption),
+  tools: described('The tools that it may use, such as Read or Grep. Default: all.', listOrTextOption),
+  disallowedTools: described('The tools that it may not use.', listOrTextOption),
+  subagents: described('The agents that it may call.', listOrTextOption),
   ...extraOptions,
 };
 

@@ -1,7 +1,17 @@
 import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
-import { descriptionOf } from './shared/checks.js';
-import { booleanOption, dataOption, extraOptions, pathOptions, settingsOf, textOption } from './shared/options.js';
+import { descriptionSetting } from './shared/checks.js';
+import {
+  booleanOption,
+  choiceOption,
+  dataOption,
+  described,
+  descriptionOption,
+  extraOptions,
+  pathOptions,
+  settingsOf,
+  textOption,
+} from './shared/options.js';
 import type { RuntimeTarget } from './shared/reading.js';
 import { inChildOrder } from './shared/rule-order.js';
 import { withFrontmatter, yamlSegments } from './shared/settings-text.js';
@@ -14,26 +24,32 @@ const COLOR = /^(?:#[0-9a-fA-F]{6}|primary|secondary|accent|success|warning|erro
 // One wrong value here makes OpenCode reject the user's whole configuration.
 const options: Options = {
   ...pathOptions,
-  description: { schema: textOption.schema },
-  mode: dataOption(choice(['primary', 'subagent', 'all'])),
-  model: textOption,
-  variant: textOption,
-  temperature: dataOption(numberBetween(0, 2)),
-  top_p: dataOption(numberBetween(0, 1)),
-  steps: dataOption(wholeNumber(1)),
-  permission: {
+  description: descriptionOption,
+  mode: described(
+    'Whether the user talks to it, other agents call it, or both.',
+    choiceOption(['primary', 'subagent', 'all']),
+  ),
+  model: described('The model, as provider/model.', textOption),
+  variant: described("One of the model's variants, such as high.", textOption),
+  temperature: described('From 0 to 2.', dataOption(numberBetween(0, 2))),
+  top_p: described('From 0 to 1.', dataOption(numberBetween(0, 1))),
+  steps: described('The most steps that it may take before it must answer.', dataOption(wholeNumber(1))),
+  permission: described('allow, ask or deny, by tool and pattern. The last rule that matches wins.', {
     ...dataOption(either('allow, ask, deny or a map of tools', { scalar: action, map: named(rule) })),
     reorder: inChildOrder,
-  },
-  hidden: booleanOption,
-  disable: booleanOption,
-  color: dataOption(matching(COLOR, '"#rrggbb" or one of primary, secondary, accent, success, warning, error, info')),
-  options: dataOption(named(anything)),
-  tools: {
+  }),
+  hidden: described('Hides a sub-agent from the `@` menu.', booleanOption),
+  disable: described('Switches the agent off.', booleanOption),
+  color: described(
+    '"#rrggbb", or primary, secondary, accent, success, warning, error or info.',
+    dataOption(matching(COLOR, '"#rrggbb" or one of primary, secondary, accent, success, warning, error, info')),
+  ),
+  options: described("Passed on to the model's provider.", dataOption(named(anything))),
+  tools: described('true or false, by tool. The last rule that matches wins.', {
     schema: either('a map of tools to true or false', { map: named(yesOrNo) }),
     read: (tools) => Object.fromEntries(tools.entries.map((tool) => [tool.key, tool.boolean])),
     reorder: inChildOrder,
-  },
+  }),
   ...extraOptions,
 };
 
@@ -56,8 +72,7 @@ export const opencode: RuntimeTarget = {
   },
   write(context) {
     checkPermissions(context);
-    const description = descriptionOf(context);
-    const settings = { ...(description ? { description } : {}), ...settingsOf(context.options, options) };
+    const settings = { ...descriptionSetting(context), ...settingsOf(context.options, options) };
     return [withFrontmatter(yamlSegments(settings), context)];
   },
 };

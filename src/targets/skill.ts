@@ -1,11 +1,15 @@
 import { dirname, posix } from 'node:path';
 import type { Range } from '../base/source-file.js';
-import { choice, matching, oneOrMany } from '../base/yaml/shapes.js';
+import { matching } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
 import { CLAUDE_PLUGIN_VARIABLES } from './claude/agent.js';
+import { pathsSetting } from './claude/paths.js';
 import { rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
+import { type CommandRunner, dynamicOption, isMeant, neededDynamic, reportCommands } from './shared/dynamic.js';
 import {
   dataOption,
+  described,
+  descriptionOption,
   extraOptions,
   listOption,
   pathOptions,
@@ -20,15 +24,23 @@ const SKILL_NAME = /^(?=.{1,64}$)[a-z0-9]+(?:-[a-z0-9]+)*$/;
 const MOST_DESCRIPTION_CHARACTERS = 1024;
 const ARGUMENTS = /\$(?:ARGUMENTS\b|\d+)/g;
 const SKILL_VARIABLES = ['CLAUDE_SKILL_DIR', 'CLAUDE_SESSION_ID', 'CLAUDE_EFFORT', 'KIMI_SKILL_DIR', 'KIMI_SESSION_ID'];
+/** Wherever the skill is, since one folder of skills is often a link to another. */
+const RUNNERS: readonly CommandRunner[] = ['Claude Code', 'OpenCode'];
 
 const options: Options = {
   ...pathOptions,
-  description: { schema: textOption.schema },
-  license: textOption,
-  compatibility: dataOption(matching(/^[\s\S]{1,500}$/, '1 to 500 characters')),
-  metadata: textMapOption,
-  'allowed-tools': { ...listOption(), read: (tools) => tools.items.map(({ text }) => text).join(' ') },
-  dynamic: { schema: oneOrMany(choice(['arguments', 'commands'])) },
+  description: descriptionOption,
+  license: described("The licence's name, or a side file that holds it.", textOption),
+  compatibility: described(
+    'What it needs to run, in at most 500 characters.',
+    dataOption(matching(/^[\s\S]{1,500}$/, '1 to 500 characters')),
+  ),
+  metadata: described('Notes of your own, as text by name.', textMapOption),
+  'allowed-tools': described('The tools that it may use without asking.', {
+    ...listOption(),
+    read: (tools) => tools.items.map(({ text }) => text).join(' '),
+  }),
+  dynamic: dynamicOption,
   ...extraOptions,
 };
 
@@ -44,31 +56,6 @@ function checkedName({ agent, options: given, path, report }: TargetContext): Se
   return byDefault(name, at);
 }
 
-/** Both runtimes search the plain text, so neither a code span nor a fence is any protection. */
-const COMMANDS = new Map([
-  ['Claude Code', [/(?<!\S)!`[^`]+`/g, /```![\s\S]*?```/g]],
-  ['OpenCode', [/!`[^`]+`/g]],
-]);
-
-/** What would be run as a shell command, and by which runtimes. */
-function commandsIn(text: string): { readonly range: Range; readonly runtimes: readonly string[] }[] {
-  const byStart = new Map<number, { range: Range; runtimes: string[] }>();
-  for (const [runtime, patterns] of COMMANDS) {
-    for (const range of patterns.flatMap((pattern) => rangesOf(text, pattern)))
-      byStart.set(range.start, { range, runtimes: [...(byStart.get(range.start)?.runtimes ?? []), runtime] });
-  }
-  return [...byStart.values()];
-}
-
-/** The value of `dynamic` that an imported skill needs. */
-function neededDynamic({ text }: ImportedFile): string[] | undefined {
-  const parts = [
-    ...(text.search(ARGUMENTS) === -1 ? [] : ['arguments']),
-    ...(commandsIn(text).length ? ['commands'] : []),
-  ];
-  return parts.length ? parts : undefined;
-}
-
 function checkImported({ file, name, builtPath, builtFile, reader, warn }: ImportedFile): void {
   const folder = posix.dirname(builtPath);
   if (posix.basename(folder) !== name) {
@@ -79,23 +66,28 @@ function checkImported({ file, name, builtPath, builtFile, reader, warn }: Impor
     warn("the other files in this skill's folder are not imported", `copy them to ${folder}`);
 }
 
-function reportDynamicText(context: TargetContext): void {
+function isIn(folder: string, { path }: TargetContext): boolean {
+  return `/${path}`.includes(`/${folder}/skills/`);
+}
+
+/** Claude Code does not read .agents/skills, and leaves `$1.50` alone. */
+function reportArguments(context: TargetContext): void {
+  if (isMeant(context, 'arguments')) return;
   const { text } = context.prompt;
-  const meant = context.options.itemsOf('dynamic').map((item) => item.text);
-  reportUnsafeText(context, meant.includes('arguments') ? [] : rangesOf(text, ARGUMENTS), {
-    severity: 'warning',
-    effect: (variable) => `Claude Code replaces \`${variable}\` in a skill with its arguments`,
-    help: "reword it; if you mean that, list `arguments` under the target's `dynamic`",
-  });
-  const commands = meant.includes('commands') ? [] : commandsIn(text);
-  for (const names of new Set(commands.map(({ runtimes }) => runtimes.join(' and ')))) {
-    const ranges = commands.filter(({ runtimes }) => runtimes.join(' and ') === names).map(({ range }) => range);
-    reportUnsafeText(context, ranges, {
-      severity: 'error',
-      effect: () => `${names} would run the text from this \`!\` to the closing backtick as a shell command`,
-      help: "put a space between the `!` and the backtick, or reword it; if you mean that, list `commands` under the target's `dynamic`",
+  const ranges = rangesOf(text, ARGUMENTS);
+  const isClaudes = ({ end }: Range): boolean =>
+    !isIn('.agents', context) && !/^(?:\w|\.\d)/.test(text.slice(end, end + 2));
+  const reportFor = (who: string, own: readonly Range[]): void =>
+    reportUnsafeText(context, own, {
+      severity: 'warning',
+      effect: (variable) => `${who} \`${variable}\` in a skill with its arguments`,
+      help: "reword it; if you mean that, list `arguments` under the target's `dynamic`",
     });
-  }
+  reportFor('Claude Code replaces', ranges.filter(isClaudes));
+  reportFor(
+    'Kimi Code and OpenCode replace',
+    ranges.filter((range) => !isClaudes(range)),
+  );
 }
 
 export const skill: RuntimeTarget = {
@@ -106,7 +98,7 @@ export const skill: RuntimeTarget = {
     kind: 'folder',
     place: /\.[\w-]+\/skills\/.+\/SKILL\.md/,
     fileName: /^SKILL\.md$/,
-    addedOptions: { dynamic: neededDynamic },
+    addedOptions: { dynamic: ({ text }) => neededDynamic(text, ARGUMENTS, RUNNERS) },
     check: checkImported,
   },
   write(context) {
@@ -116,8 +108,11 @@ export const skill: RuntimeTarget = {
       const message = `a skill's description has at most 1,024 characters, and this has ${length}`;
       context.report({ code: 'target-invalid', at: description.at, message, help: 'shorten it' });
     }
-    reportDynamicText(context);
-    const settings = { name: checkedName(context), description, ...settingsOf(context.options, options) };
+    reportArguments(context);
+    reportCommands(context, RUNNERS);
+    // The specification has no `paths`, so only Claude Code's folder gets the agent's globs.
+    const paths = isIn('.claude', context) ? pathsSetting(context) : {};
+    const settings = { name: checkedName(context), description, ...paths, ...settingsOf(context.options, options) };
     return [withFrontmatter(yamlSegments(settings), context)];
   },
 };

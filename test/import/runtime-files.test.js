@@ -98,7 +98,7 @@ describe("runtimes' files", () => {
     const text = claudeAgent('Bad Name', '---\nname: not frontmatter\n---\nText.\n');
     const outer = project({ 'old/a.md': text });
     const made = outer.inside('new');
-    expect(imported(made, '../old').codes).toEqual(['import-incomplete']);
+    expect(imported(made, '../old').codes).toEqual([]);
     expect(made.read('.claude/agents/a.md')).toBe(text);
     expect(outer.read('old/a.md')).toBe(text);
   });

@@ -85,7 +85,7 @@ describe('options', () => {
     ['kimi-code', 'override: maybe'],
     ['kimi-code', 'name: My_Agent'],
     ['kimi-code', 'name: a--b'],
-    ['claude-code', 'name: Helper'],
+    ['claude-code', 'name: " "'],
     ['claude-code', 'maxTurns: 0'],
     ['claude-code', 'memory: disk'],
     ['claude-code', 'modle: haiku'],

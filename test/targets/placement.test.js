@@ -43,8 +43,8 @@ describe('names', () => {
 
   it.each([
     ['kimi-code', 'a.b', ['error target-invalid']],
-    ['claude-code', 'a_b', ['error target-invalid']],
-    ['claude-code', 'dotnet-4.8', ['warning target-invalid']],
+    ['claude-code', 'a_b', []],
+    ['claude-code', 'dotnet-4.8', []],
     ['skill', 'a-', ['error target-invalid']],
     ['skill', 'a'.repeat(65), ['error target-invalid']],
     ['skill', 'a'.repeat(64), []],

@@ -2,7 +2,7 @@ import { dirname, posix, resolve } from 'node:path';
 import type { Problem, Report } from '../../base/diagnostic.js';
 import type { Files } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
-import type { Located } from '../../base/source-file.js';
+import type { Located, Span } from '../../base/source-file.js';
 import { keyed } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
@@ -17,6 +17,22 @@ interface Claim extends Destination {
 
 export function outDirOf(manifest: Manifest): string {
   return manifest.outDir?.value ?? 'dist';
+}
+
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com[1-9]|lpt\d|conin\$|conout\$) *(?:\.|$)/i;
+
+function faultOnWindows(name: string): string | undefined {
+  if (WINDOWS_DEVICE.test(name)) return `\`${name}\` is the name of a device`;
+  if (/[<>:"|?*]|[^ -\uffff]/.test(name)) return `a name cannot hold < > : " | ? * or a control character`;
+  return name !== '..' && /[. ]$/.test(name) ? 'a name cannot end in a dot or a space' : undefined;
+}
+
+/** It is a warning, since the file works on other systems. */
+function reportUnportablePath(path: string, at: Span, report: Report): void {
+  const fault = path.split('/').map(faultOnWindows).find(Boolean);
+  if (!fault) return;
+  const message = `git for Windows cannot check out ${path}: ${fault}`;
+  report({ code: 'target-invalid', severity: 'warning', at, message, help: 'choose another name or `path`' });
 }
 
 export class Destinations {
@@ -72,6 +88,7 @@ export class Destinations {
       });
       return undefined;
     }
+    if (this.#manifest.features.hasRuntimeChecks) reportUnportablePath(path, at, report);
     const destination = { path, realPath, at };
     const key = realPath.normalize('NFC').toLowerCase();
     const folders: string[] = [];

@@ -8,6 +8,7 @@ import type { Project } from '../model/project.js';
 import { joinSegments, mappedText, type Segment } from '../model/segments.js';
 import { TARGET } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
+import { bannerText, withBanner } from './banner.js';
 import { fold } from './fold.js';
 import { foldBranches, inCase, valuesInTarget } from './in-case.js';
 import { rebaseLinks } from './rebase-links.js';
@@ -104,7 +105,9 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
     );
 
   const whole = joined(fragments, placed, text);
-  const parts = { agent, manifest, options, tools, reminders, templates, exists, report };
+  const asksForBanner = options.get('banner');
+  const banner = asksForBanner?.boolean ? bannerText({ agent, fragments }, target.isRenderedLater) : undefined;
+  const parts = { agent, manifest, options, banner, tools, reminders, templates, exists, report };
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
     const isRebased = options.get('rebaseLinks')?.boolean;
@@ -112,7 +115,9 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
     const contents = target.write({ ...parts, ...own, path });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
-      const segments = contents[index] ?? [];
+      const written = contents[index] ?? [];
+      const style = target.comments?.[index] ?? 'markdown';
+      const segments = asksForBanner && banner ? withBanner(written, banner, style, asksForBanner.at) : written;
       // Where there are companions, the last holds the text.
       const isReadByRuntime = !target.isRenderedLater && index === files.length - 1;
       return { ...file, content: joinSegments(segments), segments, prompt: own.prompt, managed, isReadByRuntime };

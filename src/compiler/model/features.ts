@@ -10,6 +10,10 @@ export interface Features {
   readonly indentsIncludes: boolean;
   /** A blank line follows a target's frontmatter, as formatters write it. */
   readonly padsFrontmatter: boolean;
+  /** The first targets report the values, text and file names that were since found to fail in their runtimes. */
+  readonly hasRuntimeChecks: boolean;
+  /** Cursor's `globs` lose their braces, and the spaces after their commas. */
+  readonly expandsGlobs: boolean;
   /** `outDir: null` means that no system_prompt.md is written, not the default folder. */
   readonly allowsNoOutDir: boolean;
   /** A module has only the flags that its agent uses, and a value that only a branch needs is optional in its types. */
@@ -23,6 +27,8 @@ export const FEATURES: Readonly<Record<1 | 2, Features>> = {
     fillsSettings: false,
     indentsIncludes: false,
     padsFrontmatter: false,
+    hasRuntimeChecks: false,
+    expandsGlobs: false,
     allowsNoOutDir: false,
     hasExactModules: false,
   },
@@ -32,6 +38,8 @@ export const FEATURES: Readonly<Record<1 | 2, Features>> = {
     fillsSettings: true,
     indentsIncludes: true,
     padsFrontmatter: true,
+    hasRuntimeChecks: true,
+    expandsGlobs: true,
     allowsNoOutDir: true,
     hasExactModules: true,
   },

@@ -9,6 +9,8 @@ import type { Segment } from './segments.js';
 
 export interface Option {
   readonly schema: Schema;
+  /** One line, for schema.json and editors. */
+  readonly description?: string;
   /** Its value as a setting of the runtime. Absent for an option that is promptc's own. */
   readonly read?: (field: Field) => unknown;
   /** Corrects the merge of a parent's map and its child's, where their order has a meaning. */
@@ -18,7 +20,9 @@ export interface Option {
 export type Options = Readonly<Record<string, Option>>;
 
 export function schemasOf(options: Options): Record<string, Schema> {
-  return Object.fromEntries(Object.entries(options).map(([key, { schema }]) => [key, optional(schema)]));
+  return Object.fromEntries(
+    Object.entries(options).map(([key, { schema, description }]) => [key, optional(schema, description)]),
+  );
 }
 
 export interface TargetContext {
@@ -36,12 +40,17 @@ export interface TargetContext {
   readonly tools: readonly Attachment[];
   readonly reminders: readonly Attachment[];
   readonly templates: readonly Attachment[];
+  /** The words of the banner that the file will get, if `banner` asks for one. */
+  readonly banner: string | undefined;
   /** Whether a path from the manifest's folder is a file, a folder or an output. */
   readonly exists: (path: string) => boolean;
   readonly report: Report;
 }
 
 export type Targets = ReadonlyMap<string, Target>;
+
+/** How a file holds a comment. `markdown` uses the frontmatter if there is any, and `html` stays out of it. */
+export type CommentStyle = 'markdown' | 'html' | 'hash' | 'slashes' | 'jinja' | 'none';
 
 /** How to write for one runtime. */
 export interface Target {
@@ -50,6 +59,8 @@ export interface Target {
   defaultPath(agent: string): string;
   /** Extensions of the files that go beside the main one, under the same name. */
   readonly companions?: readonly string[];
+  /** For the banner in the main file, then in each companion. The default is `markdown`. */
+  readonly comments?: readonly CommentStyle[];
   /** The runtime's own way to write a placeholder, if it has one. */
   variable?(placeholder: Placeholder, options: Field): string | undefined;
   /** Names that the runtime itself fills in as `${NAME}`, so that they are no unknown placeholders. */

@@ -1,8 +1,13 @@
 import { anything, named } from '../../base/yaml/shapes.js';
-import type { Options } from '../../compiler/index.js';
+import type { Option, Options } from '../../compiler/index.js';
 import { booleanOption, choiceOption, dataOption, described, listOrTextOption, textOption } from '../shared/options.js';
 
 export const EFFORTS: readonly string[] = ['low', 'medium', 'high', 'xhigh', 'max'];
+
+export const hooksOption: Option = described(
+  'Hooks that are on while it runs: a list of matchers for each event.',
+  dataOption(named(anything)),
+);
 
 /** Claude Code's settings for what is invoked by name: a command or a skill. */
 export const invocationOptions: Options = {
@@ -17,6 +22,6 @@ export const invocationOptions: Options = {
   context: described('`fork` runs it in a sub-agent.', choiceOption(['fork'])),
   agent: described('The sub-agent for `context: fork`.', textOption),
   background: described('Whether the fork runs in the background.', booleanOption),
-  hooks: described('Hooks that are on while it runs: a list of matchers for each event.', dataOption(named(anything))),
+  hooks: hooksOption,
   shell: described('The shell that runs its `!` commands.', choiceOption(['bash', 'powershell'])),
 };

@@ -1,5 +1,6 @@
 import type { Options } from '../../compiler/index.js';
 import { descriptionSetting } from '../shared/checks.js';
+import { reportDroppedComments } from '../shared/context-hazards.js';
 import { globsOption } from '../shared/globs.js';
 import { descriptionOption, extraOptions, pathOptions, settingsOf } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
@@ -13,6 +14,7 @@ export const claudeRule: RuntimeTarget = {
   defaultPath: (agent) => `.claude/rules/${agent}.md`,
   reading: {},
   write(context) {
+    reportDroppedComments(context, 'sentences');
     const settings = {
       ...descriptionSetting(context),
       ...pathsSetting(context),

@@ -24,6 +24,7 @@ export const kimiCli: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.kimi/agents/${agent}.yaml`,
   companions: ['.md'],
+  comments: ['hash', 'jinja'],
   runsJinja: true,
   variable(placeholder, given) {
     const own = ownVariable(placeholder, given);

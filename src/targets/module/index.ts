@@ -6,6 +6,7 @@ export const moduleTarget: Target = {
   options: modulePathOptions,
   defaultPath: (agent) => `${agent}/prompt.json`,
   companions: ['.js', '.d.ts'],
+  comments: ['none', 'slashes', 'slashes'],
   isRenderedLater: true,
   write(context) {
     const at = context.options.keyAt;

@@ -24,6 +24,7 @@ export function pythonFile(prompt: CompiledPrompt, origins: DataOrigins, at: Spa
 export const python: Target = {
   options: modulePathOptions,
   defaultPath: (agent) => `${agent}/prompt.py`,
+  comments: ['hash'],
   isRenderedLater: true,
   write(context) {
     const origins = new DataOrigins();

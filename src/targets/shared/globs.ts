@@ -11,7 +11,7 @@ export const globsOption: Option = described("The files that it applies to, in p
   schema: oneOrMany(matching(/^[^\r\n]*$/, 'a glob on one line')),
 });
 
-/** The globs in the option `key`, as typed. */
+/** The globs in the option `key`, else the agent's, as typed. */
 export function typedGlobs({ options }: TargetContext, key: string): Located<readonly string[]> | undefined {
   const given = options.get(key);
   return given && { value: given.items.map(({ text }) => text), at: given.at };

@@ -1,3 +1,4 @@
+import * as v from 'valibot';
 import type { Field } from '../../base/yaml/field.js';
 import {
   anything,
@@ -41,8 +42,14 @@ export function choiceOption(values: readonly string[]): Option {
   return dataOption(choice(values));
 }
 
-/** The description is what an editor shows for the option. */
-export function described(description: string, option: Option): Option & { readonly description: string } {
+/** Any text is accepted, as it was before the values were listed. Editors offer them. */
+export function openChoiceOption(values: readonly string[], option: Option = textOption): Option {
+  // There is no input when schema.json is made.
+  const schema = v.lazy((input) => (input === undefined ? v.union([v.picklist(values), text]) : text));
+  return { ...option, schema };
+}
+
+export function described(description: string, option: Option): Option {
   return { ...option, description };
 }
 
@@ -51,6 +58,7 @@ export const modulePathOptions: Options = {
   path: described('Where the file goes, from `root`. A list writes a copy to each place.', {
     schema: oneOrMany(filePath),
   }),
+  banner: described('Writes one comment line that names the source.', { schema: yesOrNo }),
 };
 
 /** For a file that a runtime reads from the repository. */

@@ -68,9 +68,13 @@ export function yamlSegments(settings: Settings): Segment[] {
   return splitSettings(yamlText(valuesOf(settings)), settings, []);
 }
 
-export function withFrontmatter(frontmatter: readonly Segment[], { options, prompt }: TargetContext): Segment[] {
+export function withFrontmatter(
+  frontmatter: readonly Segment[],
+  { manifest, options, prompt }: TargetContext,
+): Segment[] {
   const fence = generated('---\n', options.keyAt);
-  return [fence, ...frontmatter, fence, ...prompt.segments];
+  const isPadded = manifest.features.padsFrontmatter && /^[^\n]/.test(prompt.text);
+  return [fence, ...frontmatter, fence, ...(isPadded ? [generated('\n', options.keyAt)] : []), ...prompt.segments];
 }
 
 /** For a file that needs no frontmatter. An empty block keeps a prompt that starts with `---` from being taken for one. */
