@@ -4,6 +4,7 @@ import { modeOf, sweepStaged } from '../io/atomic-write.js';
 import { writeFiles } from '../io/write-files.js';
 import type { Plan, Step } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
+import { saveBuiltTexts } from './context/last-built-text.js';
 import type { RunContext } from './context/run-context.js';
 import { writtenPaths } from './context/workspace.js';
 
@@ -25,7 +26,8 @@ export function sweep({ workspace, history, compilation, files }: RunContext): v
 }
 
 /** Saves the backups and the write record, then changes the outputs and the lock together. */
-export function applyPlan({ workspace, history, files }: RunContext, plan: Plan): Applied {
+export function applyPlan(context: RunContext, plan: Plan): Applied {
+  const { workspace, history, files } = context;
   const { state, host, lockName, observations } = workspace;
   const contentOf = (realPath: string): Buffer | undefined => {
     const content = workspace.read(realPath);
@@ -54,6 +56,7 @@ export function applyPlan({ workspace, history, files }: RunContext, plan: Plan)
   const changes = steps.map(({ realPath, bytes }) => ({ realPath, before: contentOf(realPath), after: bytes }));
   writeFiles(changes, { folder: host.folder, root: host.root, renames: plan.renames });
   for (const { realPath, bytes } of steps) observations.note('own', realPath, bytes);
+  if (steps.length || recordText !== history.recordText) saveBuiltTexts(context);
   return {
     written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),
     removed: steps.filter(({ bytes }) => !bytes).map(({ path }) => path),

@@ -1,10 +1,12 @@
 import type { FileSystem } from '../base/files/file-system.js';
 import { BOOLEAN } from '../base/read-options.js';
 import { readOwnFile } from '../io/disk-host.js';
+import { ignoredByGit } from '../io/git.js';
 import { acquireMutex, type Mutex } from '../io/mutex.js';
 import { FileChanged } from '../io/write-files.js';
-import { reportLockDrift } from '../snapshot/drift.js';
-import type { Result } from '../snapshot/result.js';
+import { reportLockDrift, reportOutputDrift, stepsThatChangeSnapshot } from '../snapshot/drift.js';
+import type { Plan } from '../snapshot/plan.js';
+import type { Comparison, Result } from '../snapshot/result.js';
 import { applyPlan, sweep } from './apply-plan.js';
 import { type BuildOptions, readProjectOptions } from './context/options.js';
 import { guarded, resultSoFar } from './context/results.js';
@@ -14,8 +16,23 @@ import { Workspace } from './context/workspace.js';
 
 const MOST_ATTEMPTS = 3;
 
+/** Reports that the build would change the lock or, under `lock: paths`, an output that git keeps in its place. */
+function reportNewSnapshot({ compilation, history, workspace }: RunContext, plan: Plan, comparison: Comparison): void {
+  reportLockDrift(plan, history.stored, workspace.lockName, compilation.problems);
+  const steps = plan.lock.paths ? stepsThatChangeSnapshot(plan.steps, comparison) : [];
+  const ignored = ignoredByGit(
+    steps.map(({ realPath }) => realPath),
+    () => {},
+  );
+  reportOutputDrift(
+    steps.filter(({ realPath }) => !ignored.has(realPath)),
+    new Set(),
+    compilation.problems,
+  );
+}
+
 function buildCompiled(context: RunContext, options: BuildOptions): Result {
-  const { compilation, history, workspace } = context;
+  const { compilation } = context;
   context.checkLock();
   if (context.hasErrors) return resultSoFar(compilation, options);
 
@@ -23,8 +40,9 @@ function buildCompiled(context: RunContext, options: BuildOptions): Result {
   for (const { refusal, agent } of options.force ? [] : plan.steps) {
     if (refusal) compilation.problems.reportFor(agent)({ code: 'output-modified', ...refusal });
   }
-  if (options.frozen) reportLockDrift(plan, history.stored, workspace.lockName, compilation.problems);
-  const result = { ...resultSoFar(compilation, options), ...context.compareWithLastBuild() };
+  const comparison = context.compareWithLastBuild();
+  if (options.frozen) reportNewSnapshot(context, plan, comparison);
+  const result = { ...resultSoFar(compilation, options), ...comparison };
   return result.ok ? { ...result, ...applyPlan(context, plan) } : result;
 }
 

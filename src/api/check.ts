@@ -1,4 +1,5 @@
 import { BOOLEAN } from '../base/read-options.js';
+import { ignoredByGit } from '../io/git.js';
 import { reportLockDrift, reportOutputDrift } from '../snapshot/drift.js';
 import type { Plan } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
@@ -9,9 +10,8 @@ import { reuseSavedResult, saveResult } from './context/saved-result.js';
 import { Workspace } from './context/workspace.js';
 
 /** Reports what a build would change. Files that git ignores are no drift, and their paths are returned instead. */
-async function reportDrift({ workspace, history, compilation }: RunContext, plan: Plan): Promise<string[]> {
+function reportDrift({ workspace, history, compilation }: RunContext, plan: Plan): string[] {
   const { lockPath, lockName } = workspace;
-  const { ignoredByGit } = await import('../io/git.js');
   // If git fails, every file has to be up to date, so a failure cannot hide drift.
   const ignored = ignoredByGit([lockPath, ...plan.steps.map(({ realPath }) => realPath)], () => {});
   const staleAgents = ignored.has(lockPath)
@@ -38,14 +38,15 @@ async function checkWorkspace(workspace: Workspace): Promise<Result> {
   const comparison = context.hasErrors ? undefined : context.compareWithLastBuild();
   const plan = comparison && context.plan();
   const isUpToDate = plan?.isLockCurrent && !plan.steps.length;
-  const staleIgnored = plan && !isUpToDate ? await reportDrift(context, plan) : [];
+  const staleIgnored = plan && !isUpToDate ? reportDrift(context, plan) : [];
   const result = {
     ...resultSoFar(context.compilation, options),
     ...comparison,
     ...(staleIgnored.length > 0 && { staleIgnored }),
   };
   workspace.saveCache();
-  if (isUpToDate) saveResult(context, result);
+  // A build reuses the result, and must not do so while it still has the record to write.
+  if (isUpToDate && JSON.stringify(plan.record) === context.history.recordText) saveResult(context, result);
   return result;
 }
 

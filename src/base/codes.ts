@@ -41,6 +41,8 @@ export const WARNINGS = {
   'plugin-message': 'From a [remark plugin](library.md#remark-plugins).',
   'lock-invalid': 'The lock is damaged, or lists a file outside the project.',
   'output-kept': 'A left-over output was edited, so it was not removed.',
+  'output-ignored':
+    'With [`lock: paths`](snapshots.md#a-lock-that-merges), git ignores an output, so it has no snapshot.',
   'base-incomplete': 'The sources at `--base` have errors, or lie partly outside the repository.',
   'import-incomplete': 'Part of an original could not be [imported](import.md).',
   'diff-unavailable': '`assemble --diff` found no git, repository or commit.',

@@ -6,6 +6,7 @@ import {
   type LockedAgent,
   type LockedAttachment,
   type LockedFile,
+  promptFileOf,
 } from './lock.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
@@ -30,47 +31,76 @@ export function textsOf({ fragments, tools, reminders, templates }: BuiltAgent):
   return [...fragments, ...tools, ...reminders, ...templates];
 }
 
-function fragmentTextIn(prompt: string, { fragments, separator }: LockedAgent, hash: string): string | undefined {
-  let start = 0;
-  for (const fragment of fragments.filter(({ position }) => position !== null)) {
-    if (fragment.hash === hash) return prompt.slice(start, start + fragment.length);
-    start += fragment.length + separator.length;
-  }
-  return undefined;
+/** In system_prompt.md the lock's lengths give a fragment's place. In a target's file it starts some line. */
+function fragmentTextIn(output: string, { fragments, separator }: LockedAgent, hash: string): string | undefined {
+  const placed = fragments.filter(({ position }) => position !== null);
+  const index = placed.findIndex((fragment) => fragment.hash === hash);
+  const length = fragments.find((fragment) => fragment.hash === hash)?.length ?? 0;
+  const expected = placed.slice(0, Math.max(0, index)).reduce((sum, each) => sum + each.length + separator.length, 0);
+  const textAt = (start: number): string | undefined => {
+    const text = output.slice(start, start + length);
+    return contentHash(text) === hash ? text : undefined;
+  };
+  let text = textAt(expected);
+  for (let end = output.indexOf('\n'); text === undefined && end >= 0; end = output.indexOf('\n', end + 1))
+    if (output[end + 1 + length] === '\n') text = textAt(end + 1);
+  return text;
 }
 
 /** The previous build. Text on disk counts only if it matches the lock. */
 export function lockBaseline(
   { agents }: Lock,
-  readOutput: (path: string) => string | undefined,
+  readOutput: (file: LockedFile) => string | undefined,
   otherTexts: readonly string[],
 ): Baseline {
   const outputs = new Map<string, string | undefined>();
   let byHash: Map<string, string> | undefined;
-  const outputOf = ({ path, hash }: LockedFile): string | undefined => {
-    if (!outputs.has(path)) {
-      const text = readOutput(path)?.replaceAll('\r\n', '\n');
-      outputs.set(path, text !== undefined && contentHash(text) === hash ? text : undefined);
+  const outputOf = (file: LockedFile): string | undefined => {
+    if (!outputs.has(file.path)) {
+      const text = readOutput(file);
+      outputs.set(file.path, text !== undefined && contentHash(text) === file.hash ? text : undefined);
     }
-    return outputs.get(path);
+    return outputs.get(file.path);
   };
-  const textIn = (locked: LockedAgent | undefined, hash: string): string | undefined => {
-    if (!locked?.outputs[0] || !locked.fragments.some((fragment) => fragment.hash === hash)) return undefined;
-    const text = fragmentTextIn(outputOf(locked.outputs[0]) ?? '', locked, hash);
-    return text !== undefined && contentHash(text) === hash ? text : undefined;
+  const textIn = (name: string, hash: string): string | undefined => {
+    const locked = agents.get(name);
+    if (!locked?.fragments.some((fragment) => fragment.hash === hash)) return undefined;
+    const promptFile = promptFileOf(name, locked.outputs);
+    let text: string | undefined;
+    for (const file of promptFile ? [promptFile] : locked.outputs)
+      text ??= fragmentTextIn(outputOf(file) ?? '', locked, hash);
+    return text;
   };
   return {
     agents,
     outputOf,
     textOf(agent, hash) {
-      let text = textIn(agents.get(agent), hash);
+      let text = textIn(agent, hash);
       if (text !== undefined) return text;
       byHash ??= new Map(otherTexts.map((other) => [contentHash(other), other]));
       text = byHash.get(hash);
       // Its own output may be gone, while another agent's still has the text.
-      for (const other of agents.values()) text ??= textIn(other, hash);
+      for (const other of agents.keys()) text ??= textIn(other, hash);
       return text;
     },
+  };
+}
+
+/** Takes each agent from a baseline of its own. One that has none is new. */
+export function joinBaselines(byAgent: readonly (readonly [string, Baseline | undefined])[]): Baseline {
+  const baselines = new Map(byAgent);
+  const agents = new Map<string, LockedAgent>();
+  const byFile = new Map<LockedFile, Baseline>();
+  for (const [name, baseline] of baselines) {
+    const agent = baseline?.agents.get(name);
+    if (!baseline || !agent) continue;
+    agents.set(name, agent);
+    for (const file of agent.outputs) byFile.set(file, baseline);
+  }
+  return {
+    agents,
+    outputOf: (file) => byFile.get(file)?.outputOf(file),
+    textOf: (agent, hash) => baselines.get(agent)?.textOf(agent, hash),
   };
 }
 

@@ -1,11 +1,11 @@
 import { compareNaturally } from '../base/order.js';
-import { tokensBefore } from '../compiler/index.js';
+import { type BuiltAgent, tokensBefore } from '../compiler/index.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { type Baseline, itemsOf, type Snapshot, textsOf } from './baseline.js';
 import { compareLists, type Difference, type ListComparison } from './differences.js';
 import { EditList, type TextChange } from './edits.js';
 import { commonPrefixLength } from './hunks.js';
-import { isSameAgent, type LockedAgent, type LockedAttachment } from './lock.js';
+import { isSameAgent, type LockedAgent, type LockedAttachment, type LockedFragment, promptFileOf } from './lock.js';
 import { itemLogic } from './logic.js';
 import { inputChanges, logicEdit } from './logic-changes.js';
 import type { AgentReport, Change, Comparison, Status } from './result.js';
@@ -29,22 +29,38 @@ function outputStatuses(old: LockedAgent | undefined, now: LockedAgent | undefin
   }));
 }
 
+/** The old prompt of an agent that had no system_prompt.md, if each fragment's text is known. */
+function joinedPrompt(
+  { name, prompt, agent }: BuiltAgent,
+  before: readonly LockedFragment[],
+  after: readonly LockedFragment[],
+  { separator }: LockedAgent,
+  baseline: Baseline,
+): string | undefined {
+  const current = new Map(after.map(({ hash }, index) => [hash, prompt.placed[index]?.fragment.text]));
+  const texts = before.map(({ hash }) => current.get(hash) ?? baseline.textOf(name, hash));
+  return texts.includes(undefined) ? undefined : texts.join(separator) + (agent.trims ? '\n' : '');
+}
+
 function unchangedTokens(
   { built, locked }: Snapshot,
   old: LockedAgent,
   baseline: Baseline,
   count: CountTokens,
 ): number {
-  if (old.outputs[0]?.hash === locked.outputs[0]?.hash) return locked.tokens;
-  const oldPrompt = old.outputs[0] && baseline.outputOf(old.outputs[0]);
+  const [before = [], after = []] = [old, locked].map(({ fragments }) =>
+    fragments.filter(({ position }) => position !== null),
+  );
+  const [oldFile, newFile] = [old, locked].map(({ outputs }) => promptFileOf(built.name, outputs));
+  const hashesOf = (fragments: readonly LockedFragment[]): string => fragments.map(({ hash }) => hash).join();
+  const hasSameFragments = old.separator === locked.separator && hashesOf(before) === hashesOf(after);
+  if (oldFile && newFile ? oldFile.hash === newFile.hash : hasSameFragments) return locked.tokens;
+  const oldPrompt = oldFile ? baseline.outputOf(oldFile) : joinedPrompt(built, before, after, old, baseline);
   if (oldPrompt !== undefined) {
     // The character at the cut takes part in where tokens end, so it must be shared too.
     const shared = commonPrefixLength(oldPrompt, built.prompt.text);
     return tokensBefore(Math.max(0, shared - 1), built.prompt, built.weights, count);
   }
-  const [before = [], after = []] = [old, locked].map(({ fragments }) =>
-    fragments.filter(({ position }) => position !== null),
-  );
   const firstChange = after.findIndex(
     ({ hash }, index) => hash !== before[index]?.hash || old.separator !== locked.separator,
   );

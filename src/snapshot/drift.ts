@@ -3,6 +3,7 @@ import type { ProblemList } from '../base/problem-list.js';
 import { isSameAgent } from './lock.js';
 import type { Plan, Step } from './plan.js';
 import type { StoredLock } from './read-lock.js';
+import type { Comparison } from './result.js';
 
 const REBUILD = 'run `promptc build`, and commit the result';
 
@@ -23,7 +24,10 @@ export function reportLockDrift(
 ): ReadonlySet<string> {
   if (plan.isLockCurrent) return new Set();
   const names = new Set([...plan.lock.agents.keys(), ...stored.lock.agents.keys()]);
-  const stale = [...names].filter((name) => !isSameAgent(plan.lock.agents.get(name), stored.lock.agents.get(name)));
+  const hasEntries = !plan.lock.paths && !stored.lock.paths;
+  const stale = [...names].filter(
+    (name) => hasEntries && !isSameAgent(plan.lock.agents.get(name), stored.lock.agents.get(name)),
+  );
   const problem: Problem = {
     code: 'snapshot-drift',
     at: lockName,
@@ -55,4 +59,11 @@ export function reportOutputDrift(
     if (step.state !== 'outdated' || !staleAgents.has(step.agent))
       problems.reportFor(step.agent)({ code: 'snapshot-drift', ...describeStep(step) });
   }
+}
+
+/** Under `lock: paths` the outputs are the snapshot. These steps change it, unlike one that restores a deleted file. */
+export function stepsThatChangeSnapshot(steps: readonly Step[], { agents }: Comparison): Step[] {
+  const unchanged = agents.flatMap(({ outputs }) => outputs.filter(({ status }) => status === 'unchanged'));
+  const asBefore = new Set(unchanged.map(({ path }) => path));
+  return steps.filter(({ path, state, refusal }) => !refusal && (state !== 'missing' || !asBefore.has(path)));
 }

@@ -11,7 +11,7 @@ export interface Hunk {
 }
 
 // Diffing is quadratic in the number of differences. Past these, a stretch is shown as replaced whole.
-const MAX_LINE_EDITS = 1000;
+export const MAX_LINE_EDITS = 1000;
 const MAX_WORD_EDITS = 300;
 
 export function commonPrefixLength(a: string, b: string): number {

@@ -11,7 +11,11 @@ function isBuildProduct({ path, agent }: OwnedFile): boolean {
 }
 
 /** How to remove a left-over: a file that an earlier build wrote and no agent asks for now. Undefined if it was edited. */
-export function planLeftOver(file: Buffer, { locked, recorded }: KnownHashes): Rewrite | undefined {
+export function planLeftOver(file: Buffer, realPath: string, ownership: Ownership): Rewrite | undefined {
+  return ownership.decide(realPath, (known) => removalOf(file, known), Boolean);
+}
+
+function removalOf(file: Buffer, { locked, recorded }: KnownHashes): Rewrite | undefined {
   const raw = file.toString('latin1');
   const found = findBlock(raw);
   const block = found && 'inner' in found ? found : undefined;
@@ -21,7 +25,7 @@ export function planLeftOver(file: Buffer, { locked, recorded }: KnownHashes): R
   if (!replaces) return undefined;
   const rest = block && !whole ? withoutBlock(raw, block) : '';
   const bytes = rest ? Buffer.from(rest, 'latin1') : undefined;
-  // Anyone can put a hash in the lock, so only the local record shows that promptc wrote the file.
+  // Anyone can put a hash in the lock, so only the local record or the sources in git show that promptc wrote the file.
   if (!recorded.includes(replaces)) return { state: 'left-over', bytes, backup: file };
   return { state: 'left-over', bytes, replaces, backup: isBuildProduct(replaces) ? undefined : file };
 }
@@ -32,7 +36,7 @@ export function keptFormerOutputs(input: OwnershipInput): string[] {
   return ownership.realPaths.filter((realPath) => {
     const file = input.outputPaths.has(realPath) ? undefined : input.read(realPath);
     if (!file) return false;
-    const removal = file === 'folder' ? undefined : planLeftOver(file, ownership.of(realPath));
+    const removal = file === 'folder' ? undefined : planLeftOver(file, realPath, ownership);
     return !removal || removal.bytes !== undefined;
   });
 }

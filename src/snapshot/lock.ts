@@ -1,9 +1,11 @@
 import { hashOf } from '../base/hash.js';
 import { compareNaturally } from '../base/order.js';
-import type { Attachment, BuiltAgent } from '../compiler/index.js';
+import type { Attachment, BuiltAgent, ListedFragment } from '../compiler/index.js';
 import { attachmentLogic, fragmentLogic, inputsOf, itemLogic } from './logic.js';
+import { agentLines, END_OF_LIST, type OwnedPaths } from './paths-lock.js';
 
-export const LOCK_VERSION = 1;
+/** The format that each value of the manifest's `lock` gives. */
+export const LOCK_VERSIONS = { full: 1, paths: 2 } as const;
 
 /** Longer logic is locked by its hash, like any other text, so that the lock stays readable. */
 const MAX_INLINE_LOGIC = 400;
@@ -50,7 +52,7 @@ export interface LockedAttachment extends LockedText {
 export interface LockedAgent {
   readonly tokens: number;
   readonly separator: string;
-  /** system_prompt.md, then the others by path. */
+  /** system_prompt.md if there is one, then the others by path. */
   readonly outputs: readonly LockedFile[];
   readonly fragments: readonly LockedFragment[];
   readonly tools: readonly LockedAttachment[];
@@ -62,6 +64,8 @@ export interface LockedAgent {
 
 export interface Lock {
   readonly agents: ReadonlyMap<string, LockedAgent>;
+  /** Present in format 2, which has no `agents`. */
+  readonly paths?: OwnedPaths | undefined;
   /** Originals that `import` read, and that a build may therefore replace. */
   readonly imported: readonly LockedFile[];
 }
@@ -73,11 +77,24 @@ export function contentHash(text: string): string {
   return hashOf(text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
 }
 
+/** The agent's system_prompt.md. With `outDir: null` it has none. */
+export function promptFileOf(name: string, outputs: readonly LockedFile[]): LockedFile | undefined {
+  return `/${outputs[0]?.path}`.endsWith(`/${name}/system_prompt.md`) ? outputs[0] : undefined;
+}
+
+/** A source's path, spelt so that it does not depend on where a package is installed. */
+function portablePath({ layer, name, path }: ListedFragment['ref']): string {
+  return layer.packagePath ? `${layer.packagePath}/${name}` : path;
+}
+
 export function lockAgent(built: BuiltAgent, hash: (text: string) => string): LockedAgent {
   const positions = new Map(built.prompt.placed.map(({ fragment }, index) => [fragment, index]));
-  const [prompt = [], ...others] = built.outputs.map(({ path, content, managed }) => [
-    { path, hash: hash(content), managed: managed && (true as const) },
-  ]);
+  const files = built.outputs.map(({ path, content, managed }) => ({
+    path,
+    hash: hash(content),
+    managed: managed && (true as const),
+  }));
+  const prompt = files.splice(0, promptFileOf(built.name, files) ? 1 : 0);
   const lockLogic = (logic: string): LockedLogic => {
     if (!logic) return {};
     return logic.length > MAX_INLINE_LOGIC ? { logicHash: hash(logic) } : { logic };
@@ -87,7 +104,7 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
     (attachment: Attachment): LockedAttachment => {
       const { name, declared, text, template, tokens } = attachment;
       return {
-        file: declared.ref.path,
+        file: portablePath(declared.ref),
         section: `${kind}:${name}`,
         hash: hash(text),
         tokens,
@@ -99,9 +116,9 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
   const locked: LockedAgent = {
     tokens: built.tokens,
     separator: built.agent.separator,
-    outputs: [...prompt, ...others.flat().sort((a, b) => compareNaturally(a.path, b.path))],
+    outputs: [...prompt, ...files.sort((a, b) => compareNaturally(a.path, b.path))],
     fragments: built.fragments.map((fragment) => ({
-      file: fragment.listed.ref.path,
+      file: portablePath(fragment.listed.ref),
       section: fragment.listed.section,
       hash: hash(fragment.text),
       tokens: built.weights.get(fragment) ?? 0,
@@ -168,7 +185,7 @@ function listText(items: readonly unknown[], indent: string): string {
 }
 
 /** One line for each file and fragment, so that the lock reads and merges well in git. */
-export function lockText({ agents, imported }: Lock): string {
+export function lockText({ agents, paths, imported }: Lock): string {
   const agentText = ([name, agent]: [string, LockedAgent]): string => {
     const fields = Object.entries(agent).map(
       ([key, value]) => `"${key}": ${Array.isArray(value) ? listText(value, '      ') : JSON.stringify(value)}`,
@@ -176,7 +193,13 @@ export function lockText({ agents, imported }: Lock): string {
     return `${JSON.stringify(name)}: ${block('{', fields, '}', '    ')}`;
   };
   const sorted = [...agents].sort(([a], [b]) => compareNaturally(a, b));
-  const fields = [`"version": ${LOCK_VERSION}`, `"agents": ${block('{', sorted.map(agentText), '}', '  ')}`];
+  const entries = paths
+    ? [...[...paths].map(([name, own]) => agentLines(name, own)), `"${END_OF_LIST}": null`]
+    : sorted.map(agentText);
+  const fields = [
+    `"version": ${LOCK_VERSIONS[paths ? 'paths' : 'full']}`,
+    `"agents": ${block('{', entries, '}', '  ')}`,
+  ];
   if (imported.length)
     fields.push(
       `"imported": ${listText(

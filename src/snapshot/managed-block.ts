@@ -49,6 +49,13 @@ export function ownText(
   return { start, end, text: file.toString('utf8', start, end) };
 }
 
+/** The text that stands where a build writes, with LF: the managed block's own text, or else the whole file. */
+export function builtPartOf(file: Buffer, { managed }: { readonly managed?: unknown }): string {
+  const block = managed ? findBlock(file.toString('latin1')) : undefined;
+  const text = block && 'inner' in block ? ownText(file, block, () => false).text : file.toString();
+  return text.replaceAll('\r\n', '\n');
+}
+
 function gapAfter(file: string): string {
   if (!file || file === BOM) return '';
   return file.endsWith('\n') ? '\n' : '\n\n';

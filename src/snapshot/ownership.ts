@@ -1,8 +1,8 @@
 import type { FileSystem } from '../base/files/file-system.js';
-import { contentHash, type LockedFile } from './lock.js';
+import { contentHash, type LockedFile, type LockedText } from './lock.js';
 import { foldCase, spellingOnDisk } from './path-case.js';
 import type { StoredLock } from './read-lock.js';
-import type { OwnedFile, WriteRecord } from './write-record.js';
+import { type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
 /** The hashes that earlier runs stored for one file. Content that matches one of them is promptc's to replace. */
 export interface KnownHashes {
@@ -11,6 +11,18 @@ export interface KnownHashes {
   readonly imported: readonly LockedFile[];
   /** Whether the last build emitted exactly this text for a fragment. */
   readonly wasBuilt: (text: string) => boolean;
+  readonly doubt?: GitEvidence['doubt'];
+}
+
+/** What the sources in git say of a file. It stands in for the hashes that `lock: paths` does not keep. */
+export interface GitEvidence {
+  /** What the sources at some commits compile to. */
+  readonly built: readonly OwnedFile[];
+  /** Content that is very likely promptc's. It is replaced once a copy is saved. */
+  readonly replaceable: readonly LockedFile[];
+  readonly fragments: readonly LockedText[];
+  /** Why the file may be unedited though nothing shows it, and what to do about that. */
+  readonly doubt?: { readonly cause: string; readonly help: string } | undefined;
 }
 
 export interface OwnershipInput {
@@ -20,12 +32,16 @@ export interface OwnershipInput {
   readonly read: (realPath: string) => Buffer | 'folder' | undefined;
   /** The real paths of every agent's outputs. */
   readonly outputPaths: ReadonlySet<string>;
+  /** Absent if the lock has hashes. It is slow, so it is asked last. */
+  readonly askGit?: ((realPath: string) => GitEvidence) | undefined;
 }
 
+/** A format 2 lock has no hashes, so its entries match no text. */
 export function filesInLock({ sides }: StoredLock): OwnedFile[] {
-  return sides.flatMap(({ agents }) =>
-    [...agents].flatMap(([agent, { outputs }]) => outputs.map((output) => ({ ...output, agent }))),
-  );
+  return sides.flatMap(({ agents, paths = [] }) => [
+    ...[...agents].flatMap(([agent, { outputs }]) => outputs.map((output) => ({ ...output, agent }))),
+    ...[...paths].flatMap(([agent, own]) => own.map((path) => ({ path, hash: '', agent }))),
+  ]);
 }
 
 /** What the lock and the write record say about each file, by its real path. */
@@ -77,19 +93,39 @@ export class Ownership {
     return this.#locked.get(undefined) ?? [];
   }
 
-  of(realPath: string): KnownHashes {
+  of(realPath: string, git?: GitEvidence): KnownHashes {
+    const { stored, record } = this.#input;
     const locked = this.#locked.get(realPath) ?? [];
+    const recorded = this.#recorded.get(realPath) ?? [];
+    let fragments: readonly LockedText[] | undefined;
     const wasBuilt = (text: string): boolean => {
-      const fragments = locked.flatMap(({ agent }) => this.#input.stored.lock.agents.get(agent)?.fragments ?? []);
+      if (!fragments) {
+        const { agents } = stored.lock.paths ? recordedLock(record) : stored.lock;
+        fragments = [...locked.flatMap(({ agent }) => agents.get(agent)?.fragments ?? []), ...(git?.fragments ?? [])];
+      }
       const hash = contentHash(text);
       return fragments.some((fragment) => fragment.hash === hash);
     };
     return {
       locked,
-      recorded: this.#recorded.get(realPath) ?? [],
-      imported: this.#imported.get(realPath) ?? [],
+      recorded: [...recorded, ...(git?.built ?? [])],
+      imported: [...(this.#imported.get(realPath) ?? []), ...(git?.replaceable ?? [])],
       wasBuilt,
+      doubt: recorded.length ? undefined : git?.doubt,
     };
+  }
+
+  /** Decides from the lock and the record. If they leave the file unexplained, it decides again with what git knows. */
+  decide<Decision>(
+    realPath: string,
+    decideFrom: (known: KnownHashes) => Decision,
+    isExplained: (decision: Decision) => unknown,
+  ): Decision {
+    const { askGit } = this.#input;
+    const known = this.of(realPath);
+    const decision = decideFrom(known);
+    if (!askGit || isExplained(decision) || known.imported.length) return decision;
+    return decideFrom(this.of(realPath, askGit(realPath)));
   }
 }
 

@@ -2,14 +2,14 @@ import { basename } from 'node:path';
 import { isInside } from '../base/files/paths.js';
 import type { ProblemList } from '../base/problem-list.js';
 import type { Output } from '../compiler/index.js';
-import type { Snapshot } from './baseline.js';
 import { textsOf } from './baseline.js';
 import { planLeftOver } from './left-overs.js';
-import { hashedLogicOf, isSameAgent, type Lock } from './lock.js';
-import { Ownership, type OwnershipInput } from './ownership.js';
+import { hashedLogicOf, type Lock, lockText, promptFileOf } from './lock.js';
+import { isSameLock, type LockInput, nextLock } from './next-lock.js';
+import { type KnownHashes, Ownership, type OwnershipInput } from './ownership.js';
 import { foldCase, type Rename, renamesToSpell, spellingOnDisk } from './path-case.js';
-import { planOutput, type Rewrite } from './plan-file.js';
-import type { OwnedFile, WriteRecord } from './write-record.js';
+import { type Outcome, planOutput, type Rewrite } from './plan-file.js';
+import { type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
 export interface Step extends Rewrite {
   readonly path: string;
@@ -26,13 +26,18 @@ export interface Plan {
   readonly record: WriteRecord;
 }
 
-export interface PlanInput extends OwnershipInput {
-  readonly snapshots: readonly Snapshot[];
-  /** Whether the agents that have no snapshot are gone, or merely not asked for. */
-  readonly isWholeProject: boolean;
+export interface PlanInput extends OwnershipInput, LockInput {
   readonly lockName: string;
   /** The real paths of the lock and `.promptc`. Like the inputs, they can never be outputs. */
   readonly reservedPaths: readonly string[];
+}
+
+/** A refusal must not claim an edit that nothing shows. */
+function withDoubt(outcome: Outcome, path: string, { doubt, locked }: KnownHashes): Outcome {
+  if (!doubt || !locked.length || outcome.state !== 'foreign') return outcome;
+  const message = `${path} is not what its sources give, and ${doubt.cause}`;
+  const help = `${doubt.help}, or run \`promptc build --force\`, which saves a copy under .promptc/backups`;
+  return { ...outcome, refusal: { ...outcome.refusal, message, help } };
 }
 
 class Planner {
@@ -95,7 +100,11 @@ class Planner {
       report({ code: 'output-conflict', at, message, help: 'choose another path' });
       return [];
     }
-    const outcome = planOutput(output, file, this.#ownership.of(realPath));
+    const outcome = this.#ownership.decide(
+      realPath,
+      (known) => withDoubt(planOutput(output, file, known), path, known),
+      (first) => !file || !('bytes' in first) || first.replaces,
+    );
     if (outcome.state === 'blocked') report(outcome.problem);
     return 'bytes' in outcome ? [{ ...outcome, path, realPath, agent }] : [];
   }
@@ -109,13 +118,17 @@ class Planner {
     if (!owner || !file || file === 'folder') return [];
     const { path, agent } = owner;
     const known = this.#ownership.of(realPath);
-    const removal = planLeftOver(file, known);
+    const removal = planLeftOver(file, realPath, this.#ownership);
     if (removal && !isInput) return [{ ...removal, path, realPath, agent }];
     const keep = (reason: string, help: string): void => {
       const message = `${path} is no longer an output, but ${reason} left in place`;
       if (known.locked.length) this.#problems.report({ code: 'output-kept', at: path, message, help });
     };
-    if (!isInput) keep('it was edited, so it is', 'delete it if it is not wanted');
+    if (!isInput)
+      keep(
+        `it ${this.#input.askGit?.(realPath).doubt ? 'may have been' : 'was'} edited, so it is`,
+        'delete it if it is not wanted',
+      );
     else if (removal?.bytes)
       keep('it is read as a source, so its managed block is', 'delete the block and its markers');
     return [];
@@ -149,21 +162,8 @@ class Planner {
     return [...new Map(renames.map((rename) => [rename.from, rename])).values()];
   }
 
-  #newLock(): Lock {
-    const { stored, snapshots, isWholeProject } = this.#input;
-    return {
-      agents: new Map([
-        ...[...stored.lock.agents].filter(([name]) => !this.#isAskedFor(name)),
-        ...snapshots.map(({ built: { name }, locked }) => [name, locked] as const),
-      ]),
-      imported: stored.lock.imported.filter(
-        ({ path }) => !isWholeProject && !this.#built.has(this.#ownership.realPathOf(path) ?? ''),
-      ),
-    };
-  }
-
   /** The record is saved before any output, so it lists each file both as it is now and as it will be. */
-  #newRecord(steps: readonly Step[]): WriteRecord {
+  #newRecord(steps: readonly Step[], lock: Lock): WriteRecord {
     const { snapshots, record, isWholeProject, outputPaths } = this.#input;
     // A path may have moved to an agent that this run does not build. That agent's build must still know the file.
     const handedOver = [...outputPaths]
@@ -176,16 +176,21 @@ class Planner {
       ...snapshots.flatMap(({ built, locked }) => locked.outputs.map((output) => ({ ...output, agent: built.name }))),
     ];
     const texts = snapshots.flatMap(({ built, locked }) => [
-      ...built.fragments.filter((_fragment, index) => locked.fragments[index]?.position === null),
+      ...built.fragments.filter(
+        (_fragment, index) => locked.fragments[index]?.position === null || !promptFileOf(built.name, locked.outputs),
+      ),
       ...built.tools,
       ...built.reminders,
       ...built.templates,
       ...textsOf(built).flatMap(({ template }) => template ?? []),
       ...hashedLogicOf(built).map((text) => ({ text })),
     ]);
+    const otherAgents = isWholeProject ? [] : recordedLock(record).agents;
+    const ownAgents = snapshots.map(({ built, locked }) => [built.name, locked] as const);
     return {
       files: [...new Map(files.map((file) => [`${file.path} ${file.hash}`, file])).values()],
       texts: [...new Set([...(isWholeProject ? [] : record.texts), ...texts.map(({ text }) => text)])],
+      lock: lock.paths && lockText({ agents: new Map([...otherAgents, ...ownAgents]), imported: [] }),
     };
   }
 
@@ -199,13 +204,10 @@ class Planner {
       ),
       ...leftOvers,
     ];
-    const lock = this.#newLock();
-    const isLockCurrent =
-      stored.state === 'valid' &&
-      lock.agents.size === stored.lock.agents.size &&
-      lock.imported.length === stored.lock.imported.length &&
-      [...lock.agents].every(([name, agent]) => isSameAgent(agent, stored.lock.agents.get(name)));
-    return { steps, renames: this.#renames(), lock, isLockCurrent, record: this.#newRecord(steps) };
+    const isStillImported = (path: string): boolean => !this.#built.has(this.#ownership.realPathOf(path) ?? '');
+    const lock = nextLock(this.#input, isStillImported);
+    const isLockCurrent = stored.state === 'valid' && isSameLock(lock, stored.lock);
+    return { steps, renames: this.#renames(), lock, isLockCurrent, record: this.#newRecord(steps, lock) };
   }
 }
 

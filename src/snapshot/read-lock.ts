@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { conflictSides, hasConflictMarkers } from './conflicts.js';
-import { EMPTY_LOCK, LOCK_VERSION, type Lock, type LockedAgent } from './lock.js';
+import { EMPTY_LOCK, LOCK_VERSIONS, type Lock, type LockedAgent } from './lock.js';
+import { END_OF_LIST } from './paths-lock.js';
 
 export interface StoredLock {
   readonly state: 'absent' | 'valid' | 'conflicted' | 'damaged' | 'newer';
@@ -33,17 +34,28 @@ const agentSchema = v.object({
   templates: v.optional(attachments),
   inputs: v.optional(v.array(v.object({ section: v.string(), ...logic }))),
 });
+const map = v.custom<object>((value) => typeof value === 'object' && value !== null && !Array.isArray(value));
 const lockSchema = v.object({
-  version: v.literal(LOCK_VERSION),
-  agents: v.custom<object>((agents) => typeof agents === 'object' && agents !== null && !Array.isArray(agents)),
+  version: v.picklist(Object.values(LOCK_VERSIONS)),
+  agents: map,
   imported: v.optional(files, []),
 });
+
+function listed(entries: unknown): [string, unknown][] {
+  return Object.entries(v.parse(map, entries)).filter(([key]) => key !== END_OF_LIST);
+}
+
+function parsePaths(agent: unknown): string[] {
+  return listed(agent).map((entry) => v.parse(v.tuple([v.string(), v.literal(true)]), entry)[0]);
+}
 
 function parseLock(json: string): Lock | 'damaged' | 'newer' {
   try {
     const data: { readonly version?: unknown } = JSON.parse(json);
-    if (typeof data.version === 'number' && data.version > LOCK_VERSION) return 'newer';
-    const { agents, imported } = v.parse(lockSchema, data, { abortEarly: true });
+    if (typeof data.version === 'number' && data.version > LOCK_VERSIONS.paths) return 'newer';
+    const { version, agents, imported } = v.parse(lockSchema, data, { abortEarly: true });
+    if (version === LOCK_VERSIONS.paths)
+      return { ...EMPTY_LOCK, paths: new Map(listed(agents).map(([name, own]) => [name, parsePaths(own)])), imported };
     const parseAgent = (agent: unknown): LockedAgent => v.parse(agentSchema, agent, { abortEarly: true });
     return { agents: new Map(Object.entries(agents).map(([name, agent]) => [name, parseAgent(agent)])), imported };
   } catch {

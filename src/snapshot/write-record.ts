@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import type { LockedFile } from './lock.js';
-import { lockedFileEntries } from './read-lock.js';
+import type { Lock, LockedFile } from './lock.js';
+import { lockedFileEntries, readLock } from './read-lock.js';
 
 export interface OwnedFile extends LockedFile {
   readonly agent: string;
@@ -11,11 +11,17 @@ export interface WriteRecord {
   readonly files: readonly OwnedFile[];
   /** The last build's texts that system_prompt.md does not hold, such as tools', for the next diff. */
   readonly texts: readonly string[];
+  /** Under `lock: paths`, the text that a full lock would have, for the next diff. */
+  readonly lock?: string | undefined;
+  /** Under `lock: paths`, a hash of the rules under which git was last known to ignore no output. */
+  readonly notIgnoredUnder?: string | undefined;
 }
 
 const recordSchema = v.object({
   files: v.array(v.object({ ...lockedFileEntries, agent: v.string() })),
   texts: v.array(v.string()),
+  lock: v.optional(v.string()),
+  notIgnoredUnder: v.optional(v.string()),
 });
 
 export function readWriteRecord(json: string | undefined): WriteRecord {
@@ -24,4 +30,8 @@ export function readWriteRecord(json: string | undefined): WriteRecord {
   } catch {
     return { files: [], texts: [] };
   }
+}
+
+export function recordedLock(record: WriteRecord): Lock {
+  return readLock(record.lock).lock;
 }

@@ -255,8 +255,8 @@ describe('a lock', () => {
   });
 
   test('from a newer promptc is left alone', () => {
-    const app = builtProject().write({ [LOCK]: '{ "version": 2 }' });
+    const app = builtProject().write({ [LOCK]: '{ "version": 3 }' });
     expect(app.json('build')).toMatchObject({ status: 1, codes: ['lock-unsupported'] });
-    expect(app.read(LOCK)).toBe('{ "version": 2 }');
+    expect(app.read(LOCK)).toBe('{ "version": 3 }');
   });
 });

@@ -5,10 +5,20 @@ import { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import { listOf, plural } from '../../base/wording.js';
 import type { Compilation } from '../../compiler/index.js';
-import { type GitHost, gitHost } from '../../io/git-host.js';
-import { type Baseline, compiledBaseline, itemsOf, lockBaseline, type Snapshot } from '../../snapshot/baseline.js';
-import { isSameAgent, type LockedAgent } from '../../snapshot/lock.js';
+import type { GitHost } from '../../io/git-host.js';
+import {
+  type Baseline,
+  compiledBaseline,
+  itemsOf,
+  joinBaselines,
+  lockBaseline,
+  type Snapshot,
+} from '../../snapshot/baseline.js';
+import { isSameAgent, type LockedAgent, type LockedFile } from '../../snapshot/lock.js';
+import { builtPartOf } from '../../snapshot/managed-block.js';
 import { readLock } from '../../snapshot/read-lock.js';
+import { textBaseline } from '../../snapshot/text-baseline.js';
+import { compileAt, type PastBuild, usesFilesFromDisk } from './past-build.js';
 import type { RunContext } from './run-context.js';
 
 function reportErrorsAt(ref: string, past: Compilation, { workspace, compilation }: RunContext): void {
@@ -25,74 +35,77 @@ function reportErrorsAt(ref: string, past: Compilation, { workspace, compilation
   }
 }
 
-/** The build that was committed at the ref: its lock, and its outputs if git has them. */
-function committedBuild({ committed }: GitHost, lockName: string): Baseline {
+/** Reads the files that were committed at the ref, by their paths from the manifest's folder. */
+function committedFiles({ committed }: GitHost): (file: Pick<LockedFile, 'path' | 'managed'>) => string | undefined {
   const files = new FileSystem(committed);
-  const read = (path: string): string | undefined => {
-    const realPath = files.writablePath(path);
+  return (file) => {
+    const realPath = files.writablePath(file.path);
     const bytes = realPath === undefined ? undefined : files.read(realPath);
-    return bytes && new TextDecoder().decode(bytes);
+    return bytes && builtPartOf(Buffer.from(bytes), file);
   };
-  return lockBaseline(readLock(read(lockName)).lock, read, []);
 }
 
 /**
- * A layer that is not in git was compiled as it is today, which would hide an upgrade. The committed lock tells
- * what it held, so an agent whose files from there differ is compared with the committed build instead.
+ * A layer that is not in git was compiled as it is today, which would hide an upgrade. The committed lock, or under
+ * `lock: paths` the committed outputs, tell what it held. An agent whose text from there differs is compared with them.
  */
 function withCommittedBuild(
   ref: string,
-  host: GitHost,
+  past: PastBuild,
   snapshots: readonly Snapshot[],
-  { workspace, files, compilation }: RunContext,
+  context: RunContext,
 ): Baseline {
-  const compiled = compiledBaseline(snapshots);
-  const committed = committedBuild(host, workspace.lockName);
+  const { workspace, compilation } = context;
+  const { host } = past;
+  const read = committedFiles(host);
+  const { lock } = readLock(read({ path: workspace.lockName }));
+  const [compiled, committed] = [compiledBaseline(snapshots), lockBaseline(lock, read, [])];
+  const fromLock = {
+    ...committed,
+    textOf: (agent: string, hash: string) => compiled.textOf(agent, hash) ?? committed.textOf(agent, hash),
+  };
+  const layers = past.compilation.project?.layers ?? [];
+  const isFromDisk = (file: string): boolean =>
+    layers.some(({ packagePath }) => packagePath && file.startsWith(`${packagePath}/`)) ||
+    host.isFromDisk(context.files.realPath(resolve(host.folder, file)) ?? host.folder);
   const itemsFromDisk = (agent: LockedAgent): string =>
     itemsOf(agent)
-      .filter(({ file }) => host.isFromDisk(files.realPath(resolve(host.folder, file)) ?? host.folder))
+      .filter(({ file }) => isFromDisk(file))
       .map(({ file, hash, schemaHash }) => `${file} ${hash} ${schemaHash}`)
       .join('\n');
-  const agents = new Map(compiled.agents);
-  let isUncertain = false;
-  for (const { built, locked } of snapshots) {
+  const byLock = ({ built, locked }: Snapshot): Baseline | undefined => {
     const stored = committed.agents.get(built.name);
-    if (isSameAgent(locked, stored)) continue;
-    if (stored && itemsFromDisk(stored) !== itemsFromDisk(locked)) agents.set(built.name, stored);
-    else isUncertain = true;
-  }
-  if (isUncertain) {
+    if (isSameAgent(locked, stored)) return compiled;
+    return stored && itemsFromDisk(stored) !== itemsFromDisk(locked) ? fromLock : undefined;
+  };
+  const byOutputs = (snapshot: Snapshot): Baseline | undefined => {
+    const texts = new Map(snapshot.locked.outputs.map((file) => [file.path, read(file)]));
+    if (snapshot.built.outputs.every(({ path, content }) => texts.get(path) === content)) return compiled;
+    if (!usesFilesFromDisk(past, snapshot.built)) return compiled;
+    const count = compilation.project?.count;
+    if (!count || [...texts.values()].includes(undefined)) return undefined;
+    return textBaseline(snapshot, { paths: [...texts.keys()], read: (path) => texts.get(path) }, count);
+  };
+  const found = snapshots.map((each) => [each.built.name, lock.paths ? byOutputs(each) : byLock(each)] as const);
+  if (found.some(([, baseline]) => !baseline)) {
     const paths = [...host.readToday].map((path) => relativePath(host.folder, path));
     compilation.problems.report({
       code: 'base-incomplete',
       message: `files that are not in this repository are taken as they are today, not as at ${ref}: ${listOf(paths, 3)}`,
-      help: `commit an up-to-date ${workspace.lockName}, which records them`,
+      help: lock.paths
+        ? 'commit the outputs, which record them'
+        : `commit an up-to-date ${workspace.lockName}, which records them`,
     });
   }
-  const compiledHashes = new Set(
-    snapshots.flatMap(({ locked }) => locked.outputs.map(({ path, hash }) => path + hash)),
-  );
-  return {
-    agents,
-    outputOf: (file) => (compiledHashes.has(file.path + file.hash) ? compiled : committed).outputOf(file),
-    textOf: (agent, hash) => compiled.textOf(agent, hash) ?? committed.textOf(agent, hash),
-  };
+  return joinBaselines(found.map(([name, baseline]) => [name, baseline ?? compiled]));
 }
 
-/** Compiles the sources at a git ref, without touching the work tree. With no manifest there, every agent is new. */
+/** The build at a git ref. With no manifest there, every agent is new. */
 export function baselineAt(ref: string, context: RunContext): Baseline {
   const { workspace, files, compilation } = context;
-  const { folder, name } = workspace.place;
-  const layers = compilation.project?.layers ?? [];
-  const layerPaths = layers.flatMap(({ path, realPath }) => [resolve(folder, path), realPath]);
-  const host = gitHost(workspace.host, ref, files.inputs, layerPaths);
-  const otherSpelling = name.endsWith('.yml') ? name.replace(/yml$/, 'yaml') : name.replace(/yaml$/, 'yml');
-  const manifestName = [name, otherSpelling].find((candidate) => host.committed.list(folder)?.has(candidate));
-  if (!manifestName) return compiledBaseline([]);
-
-  const noHistory = { stored: readLock(undefined), record: { files: [], texts: [] } };
-  const past = workspace.compile(new FileSystem(host), noHistory, manifestName);
-  reportErrorsAt(ref, past, context);
-  const snapshots = workspace.snapshots(past);
-  return host.readToday.size ? withCommittedBuild(ref, host, snapshots, context) : compiledBaseline(snapshots);
+  const past = compileAt(ref, workspace, files, compilation);
+  if (!past) return compiledBaseline([]);
+  reportErrorsAt(ref, past.compilation, context);
+  const snapshots = workspace.snapshots(past.compilation);
+  return past.host.readToday.size ? withCommittedBuild(ref, past, snapshots, context) : compiledBaseline(snapshots);
 }

@@ -1,10 +1,13 @@
 import { hasErrors, type Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import type { Compilation } from '../../compiler/index.js';
-import { type Baseline, lockBaseline, type Snapshot } from '../../snapshot/baseline.js';
+import type { Baseline, Snapshot } from '../../snapshot/baseline.js';
 import { compare } from '../../snapshot/compare.js';
 import { type Plan, planWrites } from '../../snapshot/plan.js';
 import type { Comparison } from '../../snapshot/result.js';
+import { CommittedBuilds } from './committed-builds.js';
+import { warnOfIgnoredOutputs } from './ignored-outputs.js';
+import { lastBuildOf } from './last-build.js';
 import { applyOptions } from './results.js';
 import { type History, type Workspace, writtenPaths } from './workspace.js';
 
@@ -14,6 +17,7 @@ export class RunContext {
   readonly files: FileSystem;
   readonly history: History;
   readonly compilation: Compilation;
+  readonly committed: CommittedBuilds;
   #snapshots: Snapshot[] | undefined;
 
   private constructor(workspace: Workspace, files: FileSystem) {
@@ -21,6 +25,7 @@ export class RunContext {
     this.files = files;
     this.history = workspace.history(files);
     this.compilation = workspace.compile(files, this.history);
+    this.committed = new CommittedBuilds(workspace, files, this.compilation);
   }
 
   static async of(workspace: Workspace, files: FileSystem = workspace.open()): Promise<RunContext> {
@@ -43,7 +48,7 @@ export class RunContext {
     return this.#snapshots;
   }
 
-  get #isWholeProject(): boolean {
+  get isWholeProject(): boolean {
     return !this.workspace.options.agents?.length;
   }
 
@@ -83,30 +88,33 @@ export class RunContext {
   compareWith(baseline: Baseline, showsNewTexts = false): Comparison {
     const count = this.compilation.project?.count;
     return count
-      ? compare(baseline, this.snapshots, { isWholeProject: this.#isWholeProject, showsNewTexts }, count)
+      ? compare(baseline, this.snapshots, { isWholeProject: this.isWholeProject, showsNewTexts }, count)
       : { agents: [], edits: [] };
   }
 
   compareWithLastBuild(showsNewTexts = false): Comparison {
-    const { stored, record } = this.history;
-    return this.compareWith(
-      lockBaseline(stored.lock, (path) => this.workspace.readOwn(this.files, path), record.texts),
-      showsNewTexts,
-    );
+    return this.compareWith(lastBuildOf(this), showsNewTexts);
   }
 
   plan(): Plan {
     const { workspace, files, compilation } = this;
+    const manifest = compilation.project?.manifest ?? { lock: 'full', agents: [] };
+    const { lock, state } = this.history.stored;
+    const lacksHashes = lock.paths || (manifest.lock === 'paths' && state !== 'valid');
     const input = {
+      manifest,
+      askGit: lacksHashes ? this.committed.evidenceFor : undefined,
       ...this.history,
       snapshots: this.snapshots,
-      isWholeProject: this.#isWholeProject,
+      isWholeProject: this.isWholeProject,
       lockName: workspace.lockName,
       outputPaths: compilation.project?.outputPaths ?? new Set<string>(),
       files,
       reservedPaths: [files.writablePath(workspace.lockPath) ?? workspace.lockPath, workspace.state.path],
       read: (realPath: string): Buffer | 'folder' | undefined => workspace.read(realPath),
     };
-    return planWrites(input, compilation.problems);
+    const plan = planWrites(input, compilation.problems);
+    if (!plan.lock.paths) return plan;
+    return { ...plan, record: { ...plan.record, notIgnoredUnder: warnOfIgnoredOutputs(this, plan) } };
   }
 }

@@ -16,6 +16,7 @@ import { contentHash, type Lock, lockAgent, lockText } from '../../snapshot/lock
 import { filesInLock } from '../../snapshot/ownership.js';
 import { readLock, type StoredLock } from '../../snapshot/read-lock.js';
 import { readWriteRecord, type WriteRecord } from '../../snapshot/write-record.js';
+import { CommittedBuilds } from './committed-builds.js';
 import type { Options } from './options.js';
 
 export interface WorkspaceOptions extends Options {
@@ -68,7 +69,7 @@ export class Workspace {
   }
 
   /** Manifests in one folder share `.promptc/`. */
-  stateName(kind: 'cache' | 'settled' | 'written.json'): string {
+  stateName(kind: 'cache' | 'settled' | 'written.json' | 'outputs.json'): string {
     return `${stemOf(this.place.name)}.${kind}`;
   }
 
@@ -89,15 +90,15 @@ export class Workspace {
   }
 
   /** A file that a build may have written, by its path from the manifest's folder. */
-  readOwn(files: FileSystem, path: string): string | undefined {
+  readOwnBytes(files: FileSystem, path: string): Buffer | undefined {
     const realPath = files.writablePath(path);
     const content = realPath === undefined ? undefined : this.read(realPath);
-    return content === 'folder' ? undefined : content?.toString();
+    return content === 'folder' ? undefined : content;
   }
 
   history(files: FileSystem): History {
     const recordText = this.observations.ask('state', this.stateName('written.json'));
-    const text = this.readOwn(files, this.lockName);
+    const text = this.readOwnBytes(files, this.lockName)?.toString();
     const stored = text === undefined ? readLock(text) : this.#memo.start(undefined).ask(LOCK, text);
     return { stored, record: readWriteRecord(recordText), recordText };
   }
@@ -115,7 +116,8 @@ export class Workspace {
     const outputPaths = compilation.project?.outputPaths;
     if (!outputPaths || written.every((path) => outputPaths.has(path))) return compilation;
     // Globs pass over former outputs. One that stays on disk must count now, as it will in the next build.
-    const kept = keptFormerOutputs({ ...history, files, outputPaths, read: (realPath) => this.read(realPath) });
+    const askGit = history.stored.lock.paths && new CommittedBuilds(this, files, compilation).evidenceFor;
+    const kept = keptFormerOutputs({ ...history, files, outputPaths, askGit, read: (realPath) => this.read(realPath) });
     if (!kept.length) return compilation;
     return this.#compile(files, manifestName, new Set(written.filter((path) => !kept.includes(path))));
   }
@@ -137,6 +139,10 @@ export class Workspace {
     const wanted = this.options.agents ?? [];
     const { ask } = this.#memo.start(undefined);
     return agents.filter(({ name }) => !wanted.length || wanted.includes(name)).map((built) => ask(SNAPSHOT, built));
+  }
+
+  snapshotOf(built: BuiltAgent): Snapshot {
+    return this.#memo.start(undefined).ask(SNAPSHOT, built);
   }
 
   get lockPath(): string {

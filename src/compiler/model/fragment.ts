@@ -38,6 +38,9 @@ export interface Layer {
   /** From the manifest's folder. */
   readonly path: string;
   readonly realPath: string;
+  readonly packageName?: string;
+  /** Such as `npm:@acme/prompts/core`. Unlike `path`, it is the same wherever the package is installed. */
+  readonly packagePath?: string;
 }
 
 export interface SourceRef {

@@ -118,6 +118,7 @@ export interface Manifest {
   readonly outDir: Located<string> | undefined;
   /** Whether each agent gets a system_prompt.md. */
   readonly hasPromptFiles: boolean;
+  readonly lock: 'full' | 'paths';
   readonly root: Located<string> | undefined;
   /** Every var declaration, the agents' too. */
   readonly declaredVars: readonly Located<string>[];

@@ -1,4 +1,4 @@
-version: 1
+version: 2
 
 # Filled in at build time. {{CWD}}, {{OS}} and {{DATE}} are built in, and are left for run time.
 vars:

@@ -124,7 +124,12 @@ function readSeparator(field: Field | undefined, report: Report): string {
   return normalizeLineEnds(field?.text ?? '\n\n');
 }
 
-export function readAgent(agent: Field, project: ProjectDefaults, report: Report): AgentSpec {
+export function readAgent(
+  agent: Field,
+  project: ProjectDefaults,
+  report: Report,
+  appended: readonly Field[] = [],
+): AgentSpec {
   const present = (key: string): Field[] => agent.entriesOf(key).filter(({ isNull }) => !isNull);
   const budgetOf = (field: Field): [string, Located<number>] => [
     field.key,
@@ -135,7 +140,7 @@ export function readAgent(agent: Field, project: ProjectDefaults, report: Report
     at: agent.keyAt,
     isAbstract: agent.get('abstract')?.boolean ?? false,
     description: agent.get('description')?.located,
-    entries: agent.itemsOf('fragments').map((item) => readEntry(item, agent, report)),
+    entries: [...agent.itemsOf('fragments'), ...appended].map((item) => readEntry(item, agent, report)),
     omit: agent.itemsOf('omit').map(({ path }) => path),
     vars: readVars(agent.entriesOf('vars'), project.vars),
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),

@@ -12,6 +12,7 @@ import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
 import type { Extensions } from '../../model/rule.js';
 import type { Targets } from '../../model/target.js';
 import type { TokenizerName } from '../../tokens/tokenizer.js';
+import { readAppended } from './append.js';
 import { readFlags } from './flags.js';
 import { inherit } from './inherit.js';
 import { readPlaceholders } from './placeholders.js';
@@ -56,9 +57,11 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     templates: mapOf('templates', (field) => (field.get('path') ?? field).path),
   };
   const written = mapOf('agents', (agent) => agent);
+  const builtNames = [...written.values()].filter((agent) => !agent.get('abstract')?.boolean).map(({ key }) => key);
+  const appendedTo = readAppended(top, builtNames, report);
   const agents = [...written.values()]
     .flatMap((agent) => inherit(agent, written, targets, report) ?? [])
-    .map((agent) => readAgent(agent, project, report));
+    .map((agent) => readAgent(agent, project, report, appendedTo(agent.key)));
 
   return {
     source: top.at.source,
@@ -69,6 +72,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     layers: top.itemsOf('sources').map(({ path }) => path),
     outDir: top.get('outDir')?.path,
     hasPromptFiles: !(features.allowsNoOutDir && top.entries.some(({ key, isNull }) => key === 'outDir' && isNull)),
+    lock: top.get('lock')?.text === 'paths' ? 'paths' : 'full',
     root: top.get('root')?.path,
     declaredVars: [top, ...written.values()]
       .flatMap((owner) => owner.entriesOf('vars').filter((field) => owner === top || !field.isNull))

@@ -38,18 +38,23 @@ const texts = oneOrMany(filledText);
 const listItem = either('text or a map', { scalar: text, map: named(text, placeholderNames) });
 const vars = named(v.nullable(either('text or a list', { scalar: text, list: v.array(listItem) })), placeholderNames);
 
-const entry = either('a path or a map', {
+const entryKeys = {
+  path: filePath,
+  ...conditionKeys,
+  optional: optional(yesOrNo, 'Allow the path or glob to match nothing.'),
+  title: optional(filledText, 'Put this level 2 heading above the entry.'),
+  headingOffset: optional(wholeNumber(-5), 'Make its headings this many levels deeper.'),
+  cacheBreak: optional(yesOrNo, 'End the cacheable prefix after this entry.'),
+  before: optional(filledText, 'The path or section of an earlier entry to go before.'),
+  after: optional(filledText, 'The path or section of an earlier entry to go after.'),
+  replace: optional(filledText, 'The path or section of an earlier entry to stand in for.'),
+};
+const entry = either('a path or a map', { scalar: filePath, map: keyed(entryKeys) });
+const appendedEntry = either('a path or a map', {
   scalar: filePath,
   map: keyed({
-    path: filePath,
-    ...conditionKeys,
-    optional: optional(yesOrNo, 'Allow the path or glob to match nothing.'),
-    title: optional(filledText, 'Put this level 2 heading above the entry.'),
-    headingOffset: optional(wholeNumber(-5), 'Make its headings this many levels deeper.'),
-    cacheBreak: optional(yesOrNo, 'End the cacheable prefix after this entry.'),
-    before: optional(filledText, 'The path or section of an earlier entry to go before.'),
-    after: optional(filledText, 'The path or section of an earlier entry to go after.'),
-    replace: optional(filledText, 'The path or section of an earlier entry to stand in for.'),
+    ...entryKeys,
+    agents: optional(texts, 'Names or globs of the agents that get it. The default is all.'),
   }),
 });
 
@@ -150,9 +155,13 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     ),
     sources: optional(
       oneOrMany(filePath),
-      "The fragments' folder, or layers of them: a later layer's file replaces the same path.",
+      "The fragments' folder, or layers of them: a later layer's file replaces the same path. `npm:NAME` is a package.",
     ),
-    outDir: optional(filePath, 'Where system_prompt.md files go. The default is dist.'),
+    outDir: optional(filePath, 'Where system_prompt.md files go. The default is dist. In version 2, null writes none.'),
+    lock: optional(
+      choice(['full', 'paths']),
+      'With `paths` the lock lists only the outputs, so that branches merge. The default is `full`.',
+    ),
     root: optional(filePath, "Where targets' files go. The default is the manifest's folder."),
     vars: optional(vars, 'Values filled in at build time.'),
     placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
@@ -166,6 +175,7 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
       named(either('a path or a map', { scalar: filePath, map: keyed({ path: filePath }) }), agentNames),
       'Text that is not a system prompt, such as a task or an error message.',
     ),
+    append: optional(oneOrMany(appendedEntry), 'Fragments to add to the end of every agent.'),
     agents: named(v.nullable(agent), agentNames),
   });
 }
