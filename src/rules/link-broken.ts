@@ -4,7 +4,7 @@ import { asDestination, inlineReader, pathFrom } from '../base/markdown/links.js
 import { textOf } from '../base/source-file.js';
 import { type Finding, type Output, type Project, type Rule, type Segment, SourceMap } from '../compiler/index.js';
 import { basesOf, faultOf, type LinkFault, leadsSomewhere } from './shared/link-faults.js';
-import { isReal, type Mention, mentionsIn } from './shared/path-mentions.js';
+import { isReal, type Mention, mayBeAbsent, mentionsIn } from './shared/path-mentions.js';
 import { runtimeOutputsOf } from './shared/runtime-outputs.js';
 
 interface Place {
@@ -32,12 +32,18 @@ function rebaseHelp(
   return `it works beside the fragment: set \`rebaseLinks: true\` on the target, or write \`${pathFrom(folder, target, path)}\``;
 }
 
-function findingsIn({ output, bases }: Place, all: readonly Place[], tree: ProjectTree, { ask }: Project): Finding[] {
+function findingsIn(
+  { output, bases: usualBases }: Place,
+  all: readonly Place[],
+  tree: ProjectTree,
+  { ask }: Project,
+): Finding[] {
   const { text, segments } = output.prompt;
   const inlineAt = inlineReader(text, ask);
   const map = new SourceMap(segments);
   return mentionsIn(text, output.path).flatMap((mention): Finding | never[] => {
     const { kind, path, start, end } = mention;
+    const bases = mention.isRunAsImport ? usualBases.slice(0, 1) : usualBases;
     if (leadsSomewhere(path, bases, tree)) return [];
     const parts = map.slice(start, end);
     const [first] = parts;
@@ -45,6 +51,7 @@ function findingsIn({ output, bases }: Place, all: readonly Place[], tree: Proje
     const rebase = rebaseHelp(mention, first, bases[0] ?? '/', tree);
     const fault = rebase ? { cause: 'missing' as const } : faultOf(mention, bases, tree);
     if (!fault || !isReal(mention, inlineAt)) return [];
+    if (!rebase && !fault.meant && mayBeAbsent(mention, text)) return [];
 
     const { origin: at } = first;
     const { meant } = fault;
@@ -77,7 +84,7 @@ export const linkBroken: Rule<'link-broken'> = {
     { text: 'Follow [the style guide](docs/style.md).\n', agent, files: { 'docs/Style.md': '' } },
     { text: '![The layers][layers]\n\n[layers]: layers.png\n', agent },
     { text: 'Start at `src/parser.ts`.\n', agent, files: { 'src/core/parser.ts': '' } },
-    { text: 'Read @docs/style.md first.\n', agent },
+    { text: 'Read @STYLE.md first.\n', agent },
   ],
   good: [
     { text: 'Follow [the style guide](docs/style.md).\n', agent, files: { 'docs/style.md': '' } },
@@ -87,6 +94,7 @@ export const linkBroken: Rule<'link-broken'> = {
       agent: 'targets: { agents-md: { rebaseLinks: true } }',
       files: { 'style.md': '' },
     },
+    { text: 'Write [title](url), with the package @acme/design.md.\n\nIf it exists, read @LOCAL.md.\n', agent },
     { text: 'An application reads this prompt, so [its links](are/its/own.md).\n' },
   ],
   checkAgent(built, project, report) {

@@ -1,5 +1,5 @@
 import type { Query } from '../base/memo.js';
-import { covers, textOf } from '../base/source-file.js';
+import { covers, lineAt, textOf } from '../base/source-file.js';
 import {
   type BuiltAgent,
   type Fragment,
@@ -9,6 +9,8 @@ import {
   type Rule,
   type Unfilled,
 } from '../compiler/index.js';
+
+const SPEAKS_OF_SYNTAX = /\b(?:syntax|variables?|placeholders?|templates?)\b/i;
 
 /** Each `{{UPPER_NAME}}` that is all of a code span, or a part of a path that is. */
 const ALONE_IN_CODE_SPANS: Query<Fragment, PlaceholderNode[]> = {
@@ -29,8 +31,11 @@ function undeclaredInCode(
   { agent, texts, unfilled }: BuiltAgent,
   { manifest, ask }: Project,
 ): Pick<Unfilled, 'node' | 'at'>[] {
+  // In a project that declares no names, such a line is about another tool's placeholders.
+  const declaresNames = manifest.declaredVars.length + manifest.declaredPlaceholders.size > 0;
   const isAccountedFor = (node: PlaceholderNode, { tree }: Fragment): boolean =>
     [agent.vars, manifest.placeholders, manifest.literal].some((names) => names.has(node.name)) ||
+    (!declaresNames && SPEAKS_OF_SYNTAX.test(textOf(lineAt(node.source, node.start)))) ||
     unfilled.some((each) => each.node === node) ||
     nodesOf(tree, 'for').some(({ loop }) => loop?.item.value === node.name) ||
     // A branch for other agents may use their vars.
@@ -49,7 +54,7 @@ export const placeholderUndeclared: Rule<'placeholder-undeclared'> = {
   summary: '`{{name}}` is not declared, so it stays as text.',
   reason:
     'It has the shape of a placeholder, but nothing will fill it. In version 2, a code span counts too if it is only ' +
-    '`{{UPPER_NAME}}`, alone or in a path.',
+    '`{{UPPER_NAME}}`, alone or in a path. A line that speaks of syntax, variables or templates does not count in a project that declares no names.',
   bad: [
     { text: 'Greet {{customer}} by name.\n' },
     { text: 'Save to `{{PLANS_DIR}}/plan.md`.\n', project: 'version: 2' },
@@ -57,7 +62,8 @@ export const placeholderUndeclared: Rule<'placeholder-undeclared'> = {
   good: [
     { text: 'Greet {{customer}} by name.\n', project: 'placeholders: { customer: {} }' },
     { text: 'Save to `{{PLANS_DIR}}`.\n' },
-    { text: 'Write `Hello {{NAME}}` in the template.\n', project: 'version: 2' },
+    { text: 'Write `Hello {{NAME}}` there.\n', project: 'version: 2' },
+    { text: 'Their syntax for a secret is `{{SECRET_URI}}`.\n', project: 'version: 2' },
   ],
   checkAgent(agent, project, report) {
     const { advice, features } = project.manifest;

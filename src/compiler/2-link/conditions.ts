@@ -1,7 +1,7 @@
 import type { Problem, Report } from '../../base/diagnostic.js';
 import { globTest } from '../../base/files/glob.js';
 import type { Located } from '../../base/source-file.js';
-import { suggest } from '../../base/suggest.js';
+import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { parseBoolean } from '../../base/yaml/field.js';
 import type { FlagValue } from '../../runtime/format.js';
@@ -135,8 +135,8 @@ export class Conditions {
       TOOL_LIST,
       TARGET,
     ];
-    const help = suggest(value, names, 'declare it under `flags`, `vars` or `placeholders`');
-    return { code: 'flag-unknown', at, message: `\`${value}\` is not a flag, a var or a placeholder`, help };
+    const remedy = didYouMean({ value, at }, names, 'declare it under `flags`, `vars` or `placeholders`');
+    return { code: 'flag-unknown', at, message: `\`${value}\` is not a flag, a var or a placeholder`, ...remedy };
   }
 
   flagIsIn(name: string, matching: readonly FlagValue[]): When {
@@ -174,12 +174,12 @@ export class Conditions {
       this.#shared.narrowed.set(name, new Set([...(this.narrowed.get(name) ?? []), ...narrower]));
     const [first] = patterns;
     if (first && flag?.values && !matching.length && !narrower.length) {
-      const help = suggest(first.value, domain.map(String), `its values are ${listOf(domain.map(String))}`);
+      const remedy = didYouMean(first, domain.map(String), `its values are ${listOf(domain.map(String))}`);
       this.#report({
         code: 'flag-value-unknown',
         at: first.at,
         message: `\`${name}\` is never \`${first.value}\``,
-        help,
+        ...remedy,
       });
     }
     return this.flagIsIn(name, matching);
@@ -189,12 +189,17 @@ export class Conditions {
     return patterns.flatMap((pattern) => {
       const matching = names.filter((name) => this.#matches(pattern, name));
       if (!matching.length) {
-        const help = suggest(
-          pattern.value,
+        const remedy = didYouMean(
+          pattern,
           names,
           names.length ? `the ${kind}s are ${listOf(names)}` : `declare it under \`${kind}s\``,
         );
-        this.#report({ code: 'flag-unknown', at: pattern.at, message: `unknown ${kind} \`${pattern.value}\``, help });
+        this.#report({
+          code: 'flag-unknown',
+          at: pattern.at,
+          message: `unknown ${kind} \`${pattern.value}\``,
+          ...remedy,
+        });
       }
       return matching.map((value) => ({ value, at: pattern.at }));
     });

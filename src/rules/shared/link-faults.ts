@@ -44,6 +44,20 @@ function movedTo({ kind, path }: Mention, base: string, tree: ProjectTree): stri
   return tree.onlyFileNamed(name, folder) ?? (kind === 'code' ? undefined : tree.onlyFileNamed(name, base));
 }
 
+/** Whether a path that is nowhere to be found was still meant as a file of this project. */
+function isMeantAsFile(
+  { kind, path, isListed, isRunAsImport }: Mention,
+  bases: readonly string[],
+  tree: ProjectTree,
+): boolean {
+  // `[text](url)` only shows the form of a link.
+  if (kind === 'link') return /[./A-Z]/.test(path) && path !== 'URL';
+  if (kind === 'code') return isListed === true && leadsSomewhere(posix.dirname(path), bases.slice(0, 1), tree);
+  // `@scope/name.md` can be a package.
+  const [first = '', second] = path.split('/');
+  return isRunAsImport === true || second === undefined || leadsSomewhere(first, bases, tree);
+}
+
 /** What is wrong with a path that leads nowhere. A path in code is often only an example, so it needs more evidence. */
 export function faultOf(mention: Mention, bases: readonly string[], tree: ProjectTree): LinkFault | undefined {
   const { kind, path } = mention;
@@ -56,5 +70,5 @@ export function faultOf(mention: Mention, bases: readonly string[], tree: Projec
     const moved = movedTo(mention, base, tree);
     if (moved) return { cause: 'moved', meant: pathFrom(base, moved, path) };
   }
-  return kind === 'code' ? undefined : { cause: 'missing' };
+  return isMeantAsFile(mention, bases, tree) ? { cause: 'missing' } : undefined;
 }

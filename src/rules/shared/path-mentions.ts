@@ -1,14 +1,21 @@
 import { posix } from 'node:path';
 import { type InlineAt, isLinkIn, linkCandidatesIn, type PathMention } from '../../base/markdown/links.js';
+import { lineEndAt, lineStartAt } from '../../base/source-file.js';
 
 export interface Mention extends PathMention {
   readonly kind: 'link' | 'import' | 'sideFile' | 'code';
+  /** A side file in a code span that starts a list item, which is how a skill lists its files. */
+  readonly isListed?: boolean;
+  /** An import that the runtime itself follows, from the file's own folder alone. */
+  readonly isRunAsImport?: boolean;
 }
 
 const IMPORT = /(?<=(?:^|\s)@)(?:\.{1,2}\/[\w./-]*\.\w+|[\w.][\w./-]*\.mdc?)(?![\w/-]|\.\w)/g;
 const IN_CODE = /(?<=`)[\w.@-]+(?:\/[\w.@-]+)+\.\w+(?=`)/g;
 /** The folders that the Agent Skills format gives to a skill's side files. */
 const SIDE_FILE = /(?<=^|[\s(*])(?:\.\/)?(?:references|scripts|assets)\/[\w./-]*\w\.\w+(?![\w/*{<-])/g;
+const LISTED_SIDE_FILE = /^[ \t]*[-*+] +\**`(?:\.\/)?(?:references|scripts|assets)\//;
+const MAY_BE_ABSENT = /\bif\b.{0,120}\b(?:exists|present)\b/is;
 /** A template's blank, a variable or a glob. */
 const IS_PATTERN = /[{}<>$*[\]|…]|\.{3}|(?:^|\/)path\/to\//;
 
@@ -21,11 +28,17 @@ export function mentionsIn(text: string, outputPath: string): Mention[] {
       start: index,
       end: index + path.length,
     }));
+  const name = posix.basename(outputPath);
+  const isRunAsImport = /^(?:CLAUDE|GEMINI)\b/.test(name);
+  const isListed = ({ start, end }: Mention): boolean =>
+    name === 'SKILL.md' &&
+    LISTED_SIDE_FILE.test(text.slice(lineStartAt(text, start), end)) &&
+    /^[^`]*`[^`]*$/.test(text.slice(lineStartAt(text, start), end));
   return [
     ...linkCandidatesIn(text).map((link): Mention => ({ ...link, kind: 'link' })),
-    ...(text.includes('@') ? matches(IMPORT, 'import') : []),
-    ...(posix.basename(outputPath) === 'SKILL.md' ? matches(SIDE_FILE, 'sideFile') : []),
-    ...matches(IN_CODE, 'code'),
+    ...(text.includes('@') ? matches(IMPORT, 'import').map((each) => ({ ...each, isRunAsImport })) : []),
+    ...(name === 'SKILL.md' ? matches(SIDE_FILE, 'sideFile') : []),
+    ...matches(IN_CODE, 'code').map((each) => ({ ...each, isListed: isListed(each) })),
   ].filter(({ path }) => !IS_PATTERN.test(path));
 }
 
@@ -37,4 +50,11 @@ export function isReal(mention: Mention, inlineAt: InlineAt): boolean {
       ?.map(({ type }) => type)
       .join() === (mention.kind === 'code' ? 'inlineCode' : '')
   );
+}
+
+/** Whether its line, or the line that leads into it, says that the file need not exist. */
+export function mayBeAbsent({ start }: Mention, text: string): boolean {
+  const lineStart = lineStartAt(text, start);
+  const from = text[lineStart - 2] === ':' ? lineStartAt(text, lineStart - 1) : lineStart;
+  return MAY_BE_ABSENT.test(text.slice(from, lineEndAt(text, start)));
 }

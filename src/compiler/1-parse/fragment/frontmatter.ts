@@ -1,7 +1,7 @@
 import type { Report } from '../../../base/diagnostic.js';
 import type { Ask, Query } from '../../../base/memo.js';
 import type { SourceFile } from '../../../base/source-file.js';
-import { withinEdits } from '../../../base/suggest.js';
+import { certainKey, withinEdits } from '../../../base/suggest.js';
 import { Field, parseBoolean } from '../../../base/yaml/field.js';
 import { choice, filledText, keyed, oneOrMany, optional } from '../../../base/yaml/shapes.js';
 import { type ParsedYaml, reportYamlProblems, type YamlNode, type YamlProblem } from '../../../base/yaml/tree.js';
@@ -55,7 +55,11 @@ function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNod
       (name) => withinEdits(text, name, 1) && name !== text.toLowerCase() && `${name}s` !== text,
     );
     const message = `promptc does not read the key \`${text}\``;
-    return meant ? [{ start, end, code: 'frontmatter-misspelt', message, help: `did you mean \`${meant}\`?` }] : [];
+    if (!meant) return [];
+    // With another first letter it may be another tool's key, as `then` is.
+    const keys = root.pairs.map(({ key }) => key.text.toLowerCase());
+    const slip = text[0] === meant[0] ? { typed: text, meant: certainKey(text, OWN_KEYS, keys) } : undefined;
+    return [{ start, end, code: 'frontmatter-misspelt', message, help: `did you mean \`${meant}\`?`, slip }];
   });
   const checked = validate({ ...root, pairs: own }, settingsSchema);
   return { root, settings: checked.root, problems: [...checked.problems, ...misspelt] };

@@ -1,0 +1,103 @@
+import { compile } from 'promptc';
+import { describe, expect, test } from 'vitest';
+import { MANIFEST, project } from '../support/project.js';
+import { eventually, startWatching } from '../support/watching.js';
+
+function filesOf(text, targets = '[agents-md]', others = {}) {
+  return {
+    [MANIFEST]: `version: 2\nagents: { a: { description: Helps., fragments: [core/a.md], targets: ${targets} } }`,
+    'sources/core/a.md': text,
+    ...others,
+  };
+}
+
+async function broken(...args) {
+  const { diagnostics } = await compile({ files: filesOf(...args) });
+  return diagnostics.map(({ code, excerpt: { text, start, end }, fix }) =>
+    [code === 'link-broken' ? text.slice(start, end) : code, ...(fix ? [fix[0].text] : [])].join(' -> '),
+  );
+}
+
+describe('link-broken', () => {
+  test('finds links, images and definitions, and corrects their case or their folder', async () => {
+    const text =
+      '[a](Docs/my%20guide.md#top) ![b](<img/logo (1).png> "Logo") [c](./api.md) [d](docs/)\n\n[e]: gone.md\n';
+    expect(await broken(text, undefined, { 'docs/My Guide.md': '', 'docs/api.md': '' })).toEqual([
+      'Docs/my%20guide.md -> docs/My%20Guide.md',
+      'img/logo (1).png',
+      './api.md -> ./docs/api.md',
+      'gone.md',
+    ]);
+  });
+
+  test('passes over addresses, anchors, code, patterns and other outputs', async () => {
+    const text =
+      '[a](https://a.example/b.md) [b](#top) [c](/c.md) `[d](d.md)` [e](path/to/e.md) \\[f](f.md) [g](dist/a/)\n\n' +
+      '```\n[h](h.md) @h.md\n```\n\n[i](AGENTS.md) ada@example.md\n';
+    expect(await broken(text)).toEqual([]);
+  });
+
+  test("tells a skill's side files from examples", async () => {
+    const text =
+      'See `references/security.md` and references/gone.md. Name yours `references/filename.md`.\n\n' +
+      '- `references/operations.md`: operations\n- `references/Security.md`: keys\n';
+    const found = await broken(text, '{ skill: { path: skills/a/SKILL.md } }', {
+      'skills/a/references/Security.md': '',
+    });
+    expect(found).toEqual([
+      'references/security.md -> references/Security.md',
+      'references/gone.md',
+      'references/operations.md',
+    ]);
+  });
+
+  test('reports a missing import of CLAUDE.md once, and follows it from its own folder', async () => {
+    const targets = '{ agents-md: { path: app/CLAUDE.md } }';
+    expect(await broken('@docs/a.md\n@b.md\n', targets, { 'docs/a.md': '', 'app/b.md': '' })).toEqual(['docs/a.md']);
+  });
+
+  test('offers no fix that would break the link in another output', async () => {
+    const targets = '{ agents-md: { path: [AGENTS.md, docs/AGENTS.md] } }';
+    expect(await broken('[a](api.md)\n', targets, { 'docs/api.md': '' })).toEqual(['api.md']);
+  });
+
+  test('sees a linked file go and come back, through the cache and the saved result', () => {
+    const app = project(filesOf('[a](docs/deep/a.md)\n', undefined, { 'docs/deep/a.md': '' })).build();
+    expect([app.json('check').codes, app.json('check').codes]).toEqual([[], []]);
+    app.remove('docs/deep/a.md');
+    expect([app.json('check').codes, app.json('build').codes]).toEqual([['link-broken'], ['link-broken']]);
+    expect(app.write({ 'docs/deep/a.md': '' }).json('check').codes).toEqual([]);
+  });
+
+  test('sees a linked file go and come back while watching', async () => {
+    const app = project(filesOf('[a](docs/deep/a.md)\n', undefined, { 'docs/deep/a.md': '' }));
+    const session = await startWatching(app);
+    expect(session.last.diagnostics).toEqual([]);
+    app.remove('docs/deep/a.md');
+    await eventually(() => session.last.diagnostics).toMatchObject([{ code: 'link-broken' }]);
+    app.write({ 'docs/deep/a.md': '' });
+    await eventually(() => session.last.diagnostics).toEqual([]);
+  });
+});
+
+describe('rebaseLinks', () => {
+  const others = { 'docs/a b.md': '', 'sources/parts/b.md': '![b](logo.png)', 'sources/parts/logo.png': '' };
+  const text = '[a](../../docs/a%20b.md#top) `[a](../../docs/a%20b.md)` [c](docs/) {file:../parts/b.md}\n';
+
+  test('is suggested for a link that works beside its fragment', async () => {
+    const { diagnostics } = await compile({ files: filesOf(text, undefined, others) });
+    expect(diagnostics.map(({ help }) => help)).toEqual([
+      expect.stringContaining('set `rebaseLinks: true` on the target, or write `docs/a b.md`'),
+      expect.stringContaining('or write `sources/parts/logo.png`'),
+    ]);
+  });
+
+  test('rewrites each such link for each file, from the fragment or the include that holds it', () => {
+    const targets = '{ agents-md: { path: [AGENTS.md, app/AGENTS.md], rebaseLinks: true } }';
+    const app = project(filesOf(text, targets, others)).build('--strict');
+    const expected = (up) =>
+      `[a](${up}docs/a%20b.md#top) \`[a](../../docs/a%20b.md)\` [c](docs/) ![b](${up}sources/parts/logo.png)\n`;
+    expect([app.read('AGENTS.md'), app.read('app/AGENTS.md')]).toEqual([expected(''), expected('../')]);
+    expect(app.prompt('a')).toContain('[a](../../docs/a%20b.md#top)');
+  });
+});
