@@ -7,6 +7,9 @@ import { nodesOf, type Rule } from '../compiler/index.js';
 const FOREIGN =
   /(?<![$\\{])\{\{[-~]?[ \t]*(?:[#^>][ \t]*[a-z]|\.[a-z]|([a-z_]\w*)(?:\.[a-z_]|[ \t]*\|[ \t]*[a-z]))[^{}\n]{0,200}\}\}/gi;
 
+/** Such a tag is an error of its own, and what stands around it is another engine's code. */
+const UNKNOWN_TAG = /\{%[-+]?\s*(?!(?:if|elif|else|endif|for|endfor)\b)\w/;
+
 export const templateForeign: Rule<'template-foreign'> = {
   code: 'template-foreign',
   severity: 'warning',
@@ -33,12 +36,15 @@ export const templateForeign: Rule<'template-foreign'> = {
     if (isJinja || literal === true || !text.includes('{{')) return;
     const matches = [...text.matchAll(FOREIGN)].filter(({ index }) => index >= bodyStart);
     if (!matches.length) return;
-    const isCode = codeTest(text, outlineOf(text, bodyStart), ask);
+    const outline = outlineOf(text, bodyStart);
+    const isCode = codeTest(text, outline, ask);
+    const paragraphs = manifest.features.hasLogic ? outline.paragraphs : [];
+    const refused = paragraphs.filter(({ start, end }) => UNKNOWN_TAG.test(text.slice(start, end)));
     const [notes, loops] = [nodesOf(tree, 'note'), nodesOf(tree, 'for')];
     for (const { 0: found, 1: name = '', index: start } of matches) {
       const isItem = loops.some((each) => each.loop?.item.value === name && each.start <= start && start < each.end);
       const isLiteral = [name, found].some((listed) => literal.has(listed) || manifest.literal.has(listed));
-      if (isItem || isLiteral || covers(notes, start) || isCode(start)) continue;
+      if (isItem || isLiteral || covers(notes, start) || covers(refused, start) || isCode(start)) continue;
       report({
         at: spanOf({ start, end: start + found.length }),
         message: `nothing will run \`${found}\`, so the model reads it as it is`,

@@ -1,9 +1,21 @@
-import { posix, resolve, sep } from 'node:path';
+import { dirname, posix, resolve } from 'node:path';
 import type { Files } from './file-system.js';
 import { isInside, relativePath } from './paths.js';
 
 /** The search for a file that has moved gives up after this many folders. */
 const MOST_FOLDERS = 400;
+
+// Every agent asks about the same set of outputs.
+const withFoldersByOutputs = new WeakMap<ReadonlySet<string>, Set<string>>();
+
+function withFolders(outputs: ReadonlySet<string>): ReadonlySet<string> {
+  const known = withFoldersByOutputs.get(outputs);
+  if (known) return known;
+  const paths = new Set(outputs);
+  for (const path of paths) paths.add(dirname(path));
+  withFoldersByOutputs.set(outputs, paths);
+  return paths;
+}
 
 /** The project's files by their paths from its root, which start with `/`. Outputs count before they are written. */
 export class ProjectTree {
@@ -42,9 +54,7 @@ export class ProjectTree {
 
   #isOutput(path: string): boolean {
     const real = this.#realPath(path);
-    return (
-      real !== undefined && (this.#outputs.has(real) || [...this.#outputs].some((each) => each.startsWith(real + sep)))
-    );
+    return real !== undefined && withFolders(this.#outputs).has(real);
   }
 
   /** The path as the disk spells it, which may be in another case, or undefined if nothing is there. */

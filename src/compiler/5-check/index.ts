@@ -26,12 +26,14 @@ function levelsOf({ rules: levels, features }: Manifest, { context }: CompileRun
 }
 
 /** Rules that were always on still run when switched off, since their graver findings are errors. */
-function rulesFor(manifest: Manifest, run: CompileRun): readonly Rule[] {
-  const levels = levelsOf(manifest, run);
-  const isOn = (code: string): boolean =>
-    levels.get(code) !== 'off' || manifest.agents.some(({ rules }) => (rules.levels.get(code) ?? 'off') !== 'off');
-  return run.context.rules.filter(({ code, isOptIn }) => !isOptIn || isOn(code));
-}
+const ACTIVE_RULES: CompileQuery<Manifest, readonly Rule[]> = {
+  compute(manifest, run) {
+    const levels = levelsOf(manifest, run);
+    const isOn = (code: string): boolean =>
+      levels.get(code) !== 'off' || manifest.agents.some(({ rules }) => (rules.levels.get(code) ?? 'off') !== 'off');
+    return run.context.rules.filter(({ code, isOptIn }) => !isOptIn || isOn(code));
+  },
+};
 
 export function applyRuleLevels(manifest: Manifest, run: CompileRun, problems: ProblemList): void {
   problems.rules = levelsOf(manifest, run);
@@ -60,13 +62,13 @@ const TEXT_CHECKS: CompileQuery<Fragment, void> = {
     const manifest = run.ask(MANIFEST, '');
     if (!manifest) return;
     const project = openProject(run, manifest);
-    for (const rule of rulesFor(manifest, run)) rule.checkText?.(fragment, project, reportAs(rule, report));
+    for (const rule of run.ask(ACTIVE_RULES, manifest)) rule.checkText?.(fragment, project, reportAs(rule, report));
   },
 };
 
 export function checkAgent(agent: BuiltAgent, project: Project, run: CompileRun, report: Report): void {
   for (const text of agent.texts) run.ask(TEXT_CHECKS, text, report);
-  for (const rule of rulesFor(project.manifest, run)) rule.checkAgent?.(agent, project, reportAs(rule, report));
+  for (const rule of run.ask(ACTIVE_RULES, project.manifest)) rule.checkAgent?.(agent, project, reportAs(rule, report));
 }
 
 export function checkProject(
@@ -81,6 +83,6 @@ export function checkProject(
   if (!isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
   const names = mentionedTexts(project, new Sources(run, manifest), parsedFiles(run));
   const whole = { project, agents, texts: [...names.keys()], inputs: run.context.files.inputs };
-  for (const rule of rulesFor(manifest, run)) rule.checkProject?.(whole, reportAs(rule, problems.report));
+  for (const rule of run.ask(ACTIVE_RULES, manifest)) rule.checkProject?.(whole, reportAs(rule, problems.report));
   checkCategories(agents, manifest, names, problems);
 }
