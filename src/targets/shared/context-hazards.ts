@@ -12,7 +12,10 @@ function importsProjectFile({ start, end }: Range, { path, prompt, exists }: Tar
 
 export function reportClaudeImports(context: TargetContext): void {
   const imports = rangesInProse(context.prompt.text, /(?<!\S)@(?:\.{0,2}\/|~\/|\w)\S*/g);
-  const doubtful = imports.filter((range) => !importsProjectFile(range, context));
+  // An import of a Markdown file is meant as one. In version 2, `link-broken` says if the file is missing.
+  const isLink = ({ start, end }: Range): boolean =>
+    context.manifest.features.hasOptInRules && /^@[\w.][\w./-]*\.mdc?$/.test(context.prompt.text.slice(start, end));
+  const doubtful = imports.filter((range) => !importsProjectFile(range, context) && !isLink(range));
   reportUnsafeText(context, doubtful, {
     severity: 'warning',
     effect: (path) => `in CLAUDE.md, \`${path}\` imports the file of that name`,
