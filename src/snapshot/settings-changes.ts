@@ -8,6 +8,7 @@ interface Shown {
 
 /** What a target's file says beside the prompt: all of a file of data, or else its frontmatter. */
 function settingsIn(path: string, content: string, { showsJson }: Shown): string {
+  if (path.endsWith('.toml')) return content.replace(/^developer_instructions = """\n[\s\S]*?"""\n/m, '').trimEnd();
   const isData = /\.ya?ml$/.test(path) || (showsJson && path.endsWith('.json'));
   return (isData ? content : (/^---\n([\s\S]*?\n)---\n/.exec(content)?.[1] ?? '')).trimEnd();
 }

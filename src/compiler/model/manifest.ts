@@ -76,6 +76,8 @@ export interface AgentSpec {
   readonly at: Span;
   readonly isAbstract: boolean;
   readonly description: Located<string> | undefined;
+  /** The files that its rules apply to. */
+  readonly globs?: Field | undefined;
   readonly entries: readonly Entry[];
   readonly omit: readonly Located<string>[];
   readonly vars: ReadonlyMap<string, Variable>;

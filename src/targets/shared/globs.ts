@@ -12,8 +12,8 @@ export const globsOption: Option = described("The files that it applies to, in p
 });
 
 /** The globs in the option `key`, else the agent's, as typed. */
-export function typedGlobs({ options }: TargetContext, key: string): Located<readonly string[]> | undefined {
-  const given = options.get(key);
+export function typedGlobs({ agent, options }: TargetContext, key: string): Located<readonly string[]> | undefined {
+  const given = options.get(key) ?? agent.globs;
   return given && { value: given.items.map(({ text }) => text), at: given.at };
 }
 

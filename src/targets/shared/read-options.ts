@@ -9,7 +9,7 @@ import { yamlText } from './settings-text.js';
 import { typedLines } from './verbatim.js';
 
 /** These steer promptc, so a runtime's setting of the same name is something else. */
-const OWN_OPTIONS = ['path', 'extra', 'verbatim', 'dynamic', 'banner', 'files'];
+const OWN_OPTIONS = ['path', 'extra', 'verbatim', 'dynamic', 'banner', 'rebaseLinks', 'files'];
 
 function isUnquoted({ node, at, text }: Field): boolean {
   return node.kind === 'scalar' && textOf(at) === text;
