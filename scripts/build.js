@@ -38,7 +38,7 @@ function buildLibrary() {
   return Promise.all([
     build({
       ...common,
-      entryPoints: { index: 'src/index.ts', environment: 'src/environment/index.ts' },
+      entryPoints: { index: 'src/index.ts', environment: 'src/environment/index.ts', vite: 'src/vite/index.ts' },
       packages: 'external',
       outdir: 'lib/esm',
     }),

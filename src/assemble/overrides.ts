@@ -4,20 +4,21 @@ import { listOf } from '../base/wording.js';
 import type { AgentSpec, Case, Manifest } from '../compiler/index.js';
 import { flagValueOf } from '../compiler/index.js';
 import type { FlagValue } from '../runtime/format.js';
+import { declaredValue } from '../runtime/resolve-flags.js';
 
 function misuse(message: string, help: string): Problem {
   return { code: 'usage-invalid', message, help };
 }
 
-/** The environment's values with each `--set` laid over them, by the placeholders' own names. */
+/** The environment's values with those of `--values` and `--set` laid over them, by the placeholders' own names. */
 export function overrideValues(
   found: Readonly<Record<string, string>>,
-  settings: readonly (readonly [name: string, value: string])[],
+  settings: readonly (readonly [name: string, value: unknown])[],
   { vars }: AgentSpec,
   { placeholders }: Manifest,
   report: Report,
-): Map<string, string> {
-  const values = new Map(Object.entries(found));
+): Map<string, unknown> {
+  const values = new Map<string, unknown>(Object.entries(found));
   for (const [name, value] of settings) {
     const placeholder = placeholders.get(name);
     const names = placeholder ? [placeholder.name, ...placeholder.aliases] : [name];
@@ -50,7 +51,10 @@ function readFlag(name: string, text: string | undefined, { flags }: AgentSpec):
   const help = `its values are ${listOf((flag.values ?? []).map(String))}`;
   if (text === undefined)
     return typeof flag.default === 'boolean' ? true : misuse(`the flag \`${name}\` needs a value`, help);
-  return flagValueOf(text, flag) ?? misuse(`\`${text}\` is not a value of the flag \`${name}\``, help);
+  return (
+    declaredValue(flag.values ?? [], flagValueOf(text, flag) ?? text) ??
+    misuse(`\`${text}\` is not a value of the flag \`${name}\``, help)
+  );
 }
 
 /** Those of the environment's flags that the agent leaves open, with each `--flag` laid over them. */

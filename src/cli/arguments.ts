@@ -51,7 +51,7 @@ export function parseArguments(argv: readonly string[], flags: Flags, command: s
         ),
       );
     if (!flag.value && value !== undefined) throw usageError(`\`${rawName}\` takes no value`, seeHelp);
-    if (flag.value && !flag.takesOptionalNumber && (!value || (!inlineValue && value.startsWith('-')))) {
+    if (flag.value && !flag.takesOptionalNumber && (!value || (!inlineValue && /^-./.test(value)))) {
       throw usageError(`\`${rawName}\` needs a value`, `write \`${rawName} ${flag.value}\``);
     }
     const given = [...(values.get(name) ?? []), value];

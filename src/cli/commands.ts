@@ -79,7 +79,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     {
       operands: 'AGENT[:LINE]',
       summary: "show an agent's sections and budgets, or the source of one line",
-      flags: {},
+      flags: { flag: { value: 'NAME[=VALUE]', help: 'set a run-time flag; may be repeated' } },
       load: () => import('./commands/explain.js'),
     },
   ],
@@ -90,6 +90,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
       summary: "print an agent's prompt with its run-time values filled",
       flags: {
         set: { value: 'NAME=VALUE', help: 'give a placeholder its value; may be repeated' },
+        values: { value: 'FILE', help: 'read values, lists too, from a JSON file; - is standard input' },
         flag: { value: 'NAME[=VALUE]', help: 'set a flag; may be repeated' },
       },
       load: () => import('./commands/render.js'),

@@ -40,6 +40,7 @@ export { BUILT_IN_PLACEHOLDERS, VOLATILE_PLACEHOLDERS } from './model/built-ins.
 export {
   all,
   any,
+  assume,
   type Case,
   describeCase,
   describeCondition,
@@ -53,6 +54,7 @@ export type { Fragment, FragmentFile } from './model/fragment.js';
 export {
   allSegmentsOf,
   type BranchingText,
+  blocksIn,
   type Conditional,
   decide,
   namesTestedBy,
@@ -67,6 +69,7 @@ export { sectionKey, sectionOfFile } from './model/section-name.js';
 export {
   escapeMatches,
   generated,
+  joinSegments,
   type MappedText,
   mappedText,
   placeholdersIn,
@@ -76,7 +79,16 @@ export {
   withoutBlankLines,
 } from './model/segments.js';
 export { closerOf, spell } from './model/spellings.js';
-export { ABSENT, labelOf, NO_TARGET, TARGET } from './model/subjects.js';
+export {
+  ABSENT,
+  labelOf,
+  NO_TARGET,
+  OTHER,
+  placeholderTestedAs,
+  subjectOf,
+  TARGET,
+  variesInLoop,
+} from './model/subjects.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
 export { namesInTags, nodesOf, type PlaceholderNode } from './model/tree.js';
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';

@@ -20,6 +20,23 @@ const glob = (pattern, codes) => ({
   files: () => ({ ...listing(pattern), [`sources/${'a'.repeat(200)}.md`]: 'a' }),
 });
 
+/** A version 2 agent with forty run-time flags, whose budget and sections are checked in every branch. */
+const logic = (text, codes = []) => ({
+  codes,
+  files: () => ({
+    [MANIFEST]: JSON.stringify({
+      version: 2,
+      vars: { TEN: range(10) },
+      flags: Object.fromEntries(range(40).map((index) => [`f${index}`, { runtime: true, default: true }])),
+      rules: { 'var-unused': 'off' },
+      agents: {
+        a: { fragments: 'a.md', budget: 10_000, sections: range(40).map((index) => `h${index}?`), targets: ['module'] },
+      },
+    }),
+    'sources/a.md': text(),
+  }),
+});
+
 function includeChain(length, link, leaf, codes) {
   return {
     codes,
@@ -99,6 +116,20 @@ export const STRESS_CASES = {
   ),
   'flags entangled in 4,096 cases': { codes: [], files: () => entangledFlags(12) },
   'flags entangled in more': { codes: REFUSED, files: () => entangledFlags(24) },
+  'forty independent conditions': logic(() =>
+    range(40)
+      .map((index) => `{% if f${index} %}\n# h${index}\n\n\`\`\`\nx\n\`\`\`\n{% endif %}\n`)
+      .join(''),
+  ),
+  'branches 100 deep': logic(() => `${'{% if f0 %}'.repeat(100)}a${'{% endif %}'.repeat(100)}`),
+  'branches 101 deep': logic(() => `${'{% if f0 %}'.repeat(101)}a${'{% endif %}'.repeat(101)}`, REFUSED),
+  'a chain of 20,000 elifs': logic(() => `{% if f0 %}a${'{% elif f1 %}b'.repeat(20_000)}{% endif %}`, REFUSED),
+  'a loop bomb': logic(() => `${'{% for a in TEN %}'.repeat(30)}x${'{% endfor %}'.repeat(30)}`, REFUSED),
+  'a loop bomb that writes nothing': logic(
+    () => `a${'{% for a in TEN %}'.repeat(30)}${'{% endfor %}'.repeat(30)}`,
+    REFUSED,
+  ),
+  'unclosed tags': logic(() => fill('{% a ', MEBIBYTE), ['tag-invalid']),
   'quotes 100 deep': fragment(() => `${'>'.repeat(100)} a`),
   'quotes 101 deep': fragment(() => `${'>'.repeat(101)} a`, REFUSED),
   'lists nested by indentation': fragment(

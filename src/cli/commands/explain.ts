@@ -1,11 +1,13 @@
 import { resultSoFar } from '../../api/context/results.js';
 import { RunContext } from '../../api/context/run-context.js';
 import { Workspace } from '../../api/context/workspace.js';
+import { overrideFlags } from '../../assemble/overrides.js';
 import { plural } from '../../base/wording.js';
 import { blame } from '../../report/explain/blame.js';
 import { explain } from '../../report/explain/explain.js';
 import { formatBlame, formatExplanation } from '../../report/explain/format.js';
 import { type Run, usageError } from '../command.js';
+import { splitSetting } from '../settings.js';
 
 export const run: Run = async (args, terminal) => {
   const [, name, line] = /^([^:]+)(?::(\d+))?$/.exec(args.positionals[0] ?? '') ?? [];
@@ -18,10 +20,14 @@ export const run: Run = async (args, terminal) => {
     );
   const workspace = new Workspace(terminal.projectOptions(args, [name]));
   const { compilation } = await RunContext.of(workspace);
-  const result = resultSoFar(compilation, workspace.options);
   // Errors do not stop it: an overrun budget is when an explanation is wanted most.
-  const built = compilation.agents.find((agent) => agent.name === name);
-  if (!built || !compilation.project) return terminal.show(result, { payload: undefined });
+  const usual = compilation.agents.find((agent) => agent.name === name);
+  const flags =
+    usual && overrideFlags({}, args.texts('flag').map(splitSetting), usual.agent, compilation.problems.reportFor(name));
+  const result = resultSoFar(compilation, workspace.options);
+  if (!usual || !compilation.project) return terminal.show(result, { payload: undefined });
+  // Budgets stay those of the worst case.
+  const built = flags?.size ? { ...compilation.variant(usual, flags), budgets: usual.budgets } : usual;
 
   if (line === undefined) {
     const explanation = explain(built, compilation.project.count);

@@ -10,15 +10,18 @@ import type { Truncation } from '../../runtime/fill.js';
 import { type Run, usageError } from '../command.js';
 import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
 import { splitSetting, valuesSetBy } from '../settings.js';
+import { readValuesFile } from '../values-file.js';
 
-function describeCut({ placeholder, tokens, maxTokens }: Truncation): string {
+function describeCut({ placeholder, tokens, maxTokens, kept = 0, dropped }: Truncation): string {
+  if (dropped)
+    return `${placeholder} was cut to ${plural(kept, 'item')} of ${formatNumber(kept + dropped)}: its maxTokens is ${formatNumber(maxTokens)}.`;
   return `${placeholder} was cut: it has ${plural(tokens, 'token')}, and its maxTokens is ${formatNumber(maxTokens)}.`;
 }
 
 export const run: Run = printingOnlyPrompts(async (args, terminal) => {
   const [name] = args.positionals;
   if (!name) throw usageError('`render` needs an agent', 'write `promptc render coder`');
-  const settings = valuesSetBy(args);
+  const settings = [...(await readValuesFile(args.text('values'))), ...valuesSetBy(args)];
   const workspace = new Workspace(terminal.projectOptions(args, [name]));
   const { compilation, hasErrors } = await RunContext.of(workspace);
   const built = compilation.agents.find((agent) => agent.name === name);

@@ -2,11 +2,14 @@ import { posix } from 'node:path';
 import type { Problem } from '../../base/diagnostic.js';
 import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { includedName } from '../2-link/mentioned.js';
-import { all, whenOf } from '../model/conditions.js';
-import { onlyWhen } from '../model/logic.js';
+
+
+import { all, } from '../model/conditions.js';
+
+
 import { generated, type Segment, SourceMap } from '../model/segments.js';
 import type { IncludeNode } from '../model/tree.js';
-import { whenFilled } from '../model/trim-branches.js';
+import { whenFilled, whenNext } from '../model/trim-branches.js';
 import type { Expansion, Link, Walk } from './walk.js';
 
 function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
@@ -59,16 +62,20 @@ function include(
 }
 
 /** Puts `margin` in front of each line but the first. A blank line gets no trailing space. */
-function indented(segments: readonly Segment[], margin: Span): Segment[] {
-  const text = textOf(margin);
-  return segments.flatMap((segment, index) => {
+function indented(segments: readonly Segment[], margin: Span, space: FlagSpace): Segment[] {
+  const marks = textOf(margin).trimEnd();
+  const [quote = [], spaces = []] = [marks, textOf(margin).slice(marks.length)].map((text) =>
+    text ? [generated(text, margin)] : [],
+  );
+  const isText = (text: string): boolean | undefined => (text ? text[0] !== '\n' : undefined);
+  return withConditions(segments).flatMap(({ segment }, index, pieces) => {
     if (segment.kind === 'tag' || !segment.text.includes('\n')) return segment;
     const map = new SourceMap([segment]);
     return Array.from(segment.text.matchAll(/[^\n]*\n|[^\n]+/g), ({ 0: line, index: start }) => {
       const end = start + line.length;
-      const next = segment.text[end] ?? segments.find((later, at) => at > index && later.kind !== 'tag')?.text[0];
-      const lead = line.endsWith('\n') ? (next === '\n' ? text.trimEnd() : text) : '';
-      return [...map.slice(start, end), ...(lead ? [generated(lead, margin)] : [])];
+      if (!line.endsWith('\n')) return map.slice(start, end);
+      const hasText = isText(segment.text.charAt(end)) ?? whenNext(pieces, index, space, isText);
+      return [...map.slice(start, end), ...quote, ...onlyWhen(hasText, spaces, margin)];
     }).flat();
   });
 }
@@ -94,7 +101,7 @@ function write(node: IncludeNode, at: Span, segments: readonly Segment[], walk: 
   const margin = { start: line.start, end: node.start };
   const lines = [
     ...writer.slice(margin),
-    ...(margin.end > margin.start ? indented(segments, fragment.spanOf(margin)) : segments),
+    ...(margin.end > margin.start ? indented(segments, fragment.spanOf(margin), expanding.conditions.space) : segments),
     ...writer.slice({ start: node.end, end: line.end }),
   ];
   writer.replace(line, onlyWhen(whenFilled(segments, expanding.conditions.space), lines, at));

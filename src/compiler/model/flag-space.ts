@@ -3,7 +3,7 @@ import { MAX_FLAG_CASES } from '../../base/limits.js';
 import type { Span } from '../../base/source-file.js';
 import { formatNumber, listOf } from '../../base/wording.js';
 import type { FlagValue } from '../../runtime/format.js';
-import { all, assume, type Case, conjunctsOf, flagsIn, not, type When } from './conditions.js';
+import { all, any, assume, type Case, conjunctsOf, flagsIn, not, type When } from './conditions.js';
 import { ABSENT, labelOf } from './subjects.js';
 
 export interface Weighted {
@@ -39,6 +39,10 @@ function independentGroups(items: readonly Weighted[]): Weighted[][] {
   return [...groups.values()];
 }
 
+function withoutRepeats(parts: readonly When[]): When[] {
+  return [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()];
+}
+
 function busiestFlag(items: readonly Weighted[]): string {
   const uses = new Map<string, number>();
   for (const flag of items.flatMap(({ when }) => flagsIn(when))) uses.set(flag, (uses.get(flag) ?? 0) + 1);
@@ -70,11 +74,13 @@ export class FlagSpace {
     return possible.length > 0 && { flag: name, in: possible };
   }
 
-  /** `when` as a constant, if it is one wherever `given` holds. */
+  /** `when` without the parts that are constant wherever `given` holds. */
   simplify(when: When, given: When = true): When {
     if (typeof when === 'boolean') return when;
     if (!this.satisfy(all([given, not(when)]))) return true;
-    return this.satisfy(all([given, when])) ? when : false;
+    if (!this.satisfy(all([given, when]))) return false;
+    if ('any' in when) return any(withoutRepeats(when.any).map((part) => this.simplify(part, given)));
+    return 'all' in when ? all(withoutRepeats(when.all).map((part) => this.simplify(part, given))) : when;
   }
 
   /** Every combination of these flags' values. */

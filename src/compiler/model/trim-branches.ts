@@ -32,11 +32,41 @@ function cutOf(text: string, edge: 'first' | 'last'): number {
   return text.includes('\n') ? text.indexOf('\n') : text.length;
 }
 
+/**
+ * When the first of the pieces after `index` that is there, and that `judge` has a view on, is one that it accepts.
+ * What a run-time loop writes is not known, so it is accepted.
+ */
+export function whenNext(
+  pieces: readonly Conditional[],
+  index: number,
+  space: FlagSpace,
+  judge: (text: string) => boolean | undefined,
+): When {
+  const given = pieces[index]?.when;
+  const accepted: When[] = [];
+  const refused: When[] = [];
+  for (let next = index + 1, piece = pieces[next]; piece; piece = pieces[++next]) {
+    const { segment, when, loops } = piece;
+    const meetsLoop = loops.length !== pieces[index]?.loops.length || (segment.kind === 'tag' && segment.loop);
+    const view = meetsLoop ? true : segment.kind === 'tag' ? undefined : judge(segment.text);
+    if (view === undefined) continue;
+    const isThere = space.simplify(meetsLoop ? true : when, given);
+    if (view) accepted.push(all([isThere, not(any(refused))]));
+    else refused.push(isThere);
+    if (isThere === true) break;
+  }
+  return space.simplify(any(accepted), given);
+}
+
 function trimEdge(segments: readonly Segment[], edge: 'first' | 'last', space: FlagSpace, at: Span): Segment[] {
   const inward = <Item>(items: Item[]): Item[] => (edge === 'first' ? items : items.toReversed());
+  const fillsLine = (text: string): boolean | undefined => {
+    const [near = '', further] = inward(text.split('\n'));
+    return NOT_BLANK.test(near) || (further === undefined ? undefined : false);
+  };
   const passed: Conditional[] = [];
   let isInside = false;
-  const trimmed = inward(withConditions(segments)).map((here): readonly Segment[] => {
+  const trimmed = inward(withConditions(segments)).map((here, index, pieces): readonly Segment[] => {
     const { segment, when, loops } = here;
     if (isInside || segment.kind === 'tag') return [segment];
     const beyond = any([
@@ -45,15 +75,19 @@ function trimEdge(segments: readonly Segment[], edge: 'first' | 'last', space: F
       ),
       ...loops.map(({ loop }) => not({ flag: nameOfSubject({ loop: loop?.item ?? '', is: edge }), in: [true] })),
     ]);
-    if (NOT_BLANK.test(segment.text) && passed.at(-1)?.when !== when) {
+    const isFilled = NOT_BLANK.test(segment.text);
+    if (isFilled && passed.at(-1)?.when !== when) {
       passed.push(here);
       isInside = space.simplify(any(passed.filter((other) => !other.loops.length).map((other) => other.when))) === true;
     }
     const map = new SourceMap([segment]);
     const cut = cutOf(segment.text, edge);
-    const [blank = [], rest = []] = inward([map.slice(0, cut), map.slice(cut, segment.text.length)]);
-    if (!blank.length) return [segment];
-    return inward([onlyWhen(space.simplify(beyond, when), blank, segment.origin ?? at), rest]).flat();
+    const [lines = [], rest = []] = inward([map.slice(0, cut), map.slice(cut, segment.text.length)]);
+    const keptIf = (kept: When, part: readonly Segment[]): readonly Segment[] =>
+      part.length ? onlyWhen(space.simplify(kept, when), part, segment.origin ?? at) : [];
+    // Spaces stay if they share a line with text.
+    const restKept = isFilled || !rest.length || any([beyond, whenNext(pieces, index, space, fillsLine)]);
+    return inward([keptIf(beyond, lines), keptIf(restKept, rest)]).flat();
   });
   return inward(trimmed).flat();
 }

@@ -1,7 +1,9 @@
 import { positionAt } from '../../base/source-file.js';
 import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/index.js';
-import { describeCase, firstPlaceholder, flagsIn, reservedFor, tokensBefore } from '../../compiler/index.js';
+import { describeCase, flagsIn, reservedFor } from '../../compiler/index.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import { type ExplainedBranch, explainBranches } from './branches.js';
+import { type CacheablePrefix, cacheablePrefix } from './cacheable-prefix.js';
 
 export interface ExplainedSection {
   readonly section: string;
@@ -31,6 +33,8 @@ export interface Explanation {
   readonly leftOut: readonly { readonly file: string; readonly reason: string }[];
   readonly tools: readonly ExplainedAttachment[];
   readonly reminders: readonly ExplainedAttachment[];
+  readonly templates: readonly ExplainedAttachment[];
+  readonly branches: readonly ExplainedBranch[];
   /** `used` is the worst case, and `worstCase` names it. */
   readonly budgets: readonly {
     readonly category: string;
@@ -39,28 +43,17 @@ export interface Explanation {
     readonly reserved: number;
     readonly worstCase: string;
   }[];
-  /** The text before the first run-time placeholder, which is the same in every request. */
-  readonly cacheablePrefix: {
-    readonly tokens: number;
-    readonly endsAt?: { readonly placeholder: string; readonly file: string; readonly line: number };
-  };
+  /** The text that a provider can cache from one request to the next. */
+  readonly cacheablePrefix: CacheablePrefix;
 }
 
-function reasonOut({ clauses }: ListedFragment, { space }: BuiltAgent): string {
+function reasonOut({ clauses, parsed }: ListedFragment, { space }: BuiltAgent): string {
   const failed = clauses.filter(({ when }) => !space.holds(when));
   const reasons = failed.map(({ when, reason }) => {
     const text = reason.startsWith('when') ? `only ${reason}` : reason.replace(/^unless/, 'not when');
     return flagsIn(when).some((flag) => flag !== 'target') ? `${text} (decided at run time)` : text;
   });
-  return reasons.join('; ') || 'it is empty';
-}
-
-function cacheablePrefix({ prompt, weights, tokens }: BuiltAgent, count: CountTokens): Explanation['cacheablePrefix'] {
-  const first = firstPlaceholder(prompt);
-  if (!first) return { tokens };
-  const { name, origin } = first.segment;
-  const endsAt = { placeholder: name, file: origin.source.path, line: positionAt(origin.source, origin.start).line };
-  return { tokens: tokensBefore(first.offset, prompt, weights, count), endsAt };
+  return reasons.join('; ') || (parsed.hasTags ? 'none of its branches is on' : 'it is empty');
 }
 
 export function explain(built: BuiltAgent, count: CountTokens): Explanation {
@@ -97,6 +90,8 @@ export function explain(built: BuiltAgent, count: CountTokens): Explanation {
     ],
     tools: built.tools.map(attachment),
     reminders: built.reminders.map(attachment),
+    templates: built.templates.map(attachment),
+    branches: explainBranches(built, count),
     budgets: built.budgets.map(({ category, limit, used, reserved, values }) => ({
       category,
       limit,

@@ -1,6 +1,7 @@
 import { formatNumber, plural } from '../../base/wording.js';
 import { alignColumns, printable, type Style } from '../style.js';
 import type { Blame, Origin, Place } from './blame.js';
+import type { ExplainedBranch } from './branches.js';
 import type { ExplainedAttachment, Explanation } from './explain.js';
 
 const BAR_WIDTH = 24;
@@ -61,7 +62,13 @@ export function formatExplanation(explanation: Explanation, style: Style): strin
     each.name,
     formatNumber(each.tokens),
     pathOf(each.file),
-    each.isActive ? '' : 'off by default',
+    each.isActive ? '' : 'off',
+  ];
+  const branchRow = ({ file, line, tag, isOn, ...each }: ExplainedBranch): string[] => [
+    isOn === undefined ? 'by item' : isOn ? 'on' : 'off',
+    formatNumber(each.tokens),
+    `${pathOf(file)}:${line}`,
+    shortened(tag, 60),
   ];
   const { endsAt } = cacheablePrefix;
   const end = endsAt
@@ -83,6 +90,8 @@ export function formatExplanation(explanation: Explanation, style: Style): strin
     ),
     ...table('Tools', tools.map(attachmentRow), [1], style),
     ...table('Reminders', reminders.map(attachmentRow), [1], style),
+    ...table('Templates', explanation.templates.map(attachmentRow), [1], style),
+    ...table('Branches', explanation.branches.map(branchRow), [1], style),
     ...budgetLines(explanation, style),
     '',
     `${colors.bold('Cacheable prefix')}: ${plural(cacheablePrefix.tokens, 'token')}${end}`,

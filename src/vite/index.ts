@@ -1,0 +1,101 @@
+import { resolve } from 'node:path';
+import type { Plugin, ResolvedConfig, ViteDevServer } from 'vite';
+import { build } from '../api/build.js';
+import type { Options } from '../api/context/options.js';
+import { readProjectOptions } from '../api/context/options.js';
+import { RunContext } from '../api/context/run-context.js';
+import { Workspace } from '../api/context/workspace.js';
+import { type Watcher, watch } from '../api/watch.js';
+import { isInside, relativePath } from '../base/files/paths.js';
+import { manifestIn } from '../io/find-manifest.js';
+import { formatDiagnostics } from '../report/diagnostics.js';
+import { styleWith } from '../report/style.js';
+import type { Result } from '../snapshot/result.js';
+
+const NAME = 'promptc';
+
+/** Vite empties its output folder on every build, which would delete prompts that are committed and imported. */
+async function refuseOutputsIn(bundleFolder: string, workspace: Workspace): Promise<void> {
+  const { compilation, files } = await RunContext.of(workspace);
+  const emptied = files.realPath(bundleFolder) ?? bundleFolder;
+  const doomed = [...(compilation.project?.outputPaths ?? [])].find((path) => isInside(emptied, path));
+  if (!doomed) return;
+  const path = relativePath(workspace.place.folder, doomed);
+  throw new Error(
+    `promptc would write ${path} into the folder that Vite empties. ` +
+      `Set another \`outDir\` in ${workspace.place.name}, such as \`outDir: src/prompts\`.`,
+  );
+}
+
+/** Builds the prompts before Vite bundles, and again on every save while it serves. */
+export default function promptc(options: Options = {}): Plugin {
+  let config: ResolvedConfig;
+  let projectOptions = options;
+  let folder = '';
+  let server: ViteDevServer | undefined;
+  let watcher: Promise<Watcher> | undefined;
+  let failure: Result | undefined;
+
+  const describe = ({ diagnostics }: Result): string =>
+    formatDiagnostics(
+      diagnostics,
+      styleWith(false, (path) => relativePath(config.root, resolve(folder, path))),
+    ).trimEnd();
+
+  function showOverlay(result: Result): void {
+    const {
+      file,
+      line = 1,
+      column = 1,
+      message = '',
+    } = result.diagnostics.find(({ severity }) => severity === 'error') ?? result.diagnostics[0] ?? {};
+    const id = file && resolve(folder, file);
+    const loc = id ? { file: id, line, column } : undefined;
+    server?.ws.send({ type: 'error', err: { plugin: NAME, message, frame: describe(result), stack: '', id, loc } });
+  }
+
+  function show(result: Result): void {
+    if (result.diagnostics.length) config.logger[result.ok ? 'warn' : 'error'](describe(result));
+    if (!result.ok) showOverlay(result);
+    // A mend that changes no output gives Vite no reason to take the overlay away.
+    else if (failure) server?.ws.send({ type: 'full-reload' });
+    failure = result.ok ? undefined : result;
+  }
+
+  async function stopWatching(): Promise<void> {
+    const stopping = watcher;
+    watcher = undefined;
+    await (await stopping)?.close();
+  }
+
+  return {
+    name: NAME,
+    enforce: 'pre',
+    async configResolved(resolved) {
+      config = resolved;
+      const given = readProjectOptions(options, {});
+      const isFromRoot = given.config !== undefined || manifestIn(config.root);
+      projectOptions = isFromRoot ? { ...given, config: resolve(config.root, given.config ?? '.') } : given;
+      const workspace = new Workspace(projectOptions);
+      folder = workspace.place.folder;
+      if (config.build.emptyOutDir !== false)
+        await refuseOutputsIn(resolve(config.root, config.build.outDir), workspace);
+    },
+    configureServer(given) {
+      server = given;
+      server.ws.on('connection', () => failure && showOverlay(failure));
+    },
+    async buildStart() {
+      if (this.meta.watchMode) {
+        watcher ??= watch({ ...projectOptions, onResult: show });
+        await watcher;
+      } else show(await build(projectOptions));
+      if (failure && config.command === 'build') this.error(`the prompts have errors:\n\n${describe(failure)}`);
+    },
+    async closeBundle() {
+      // Under `vite build --watch` this comes after every bundle.
+      if (config.command === 'serve') await stopWatching();
+    },
+    closeWatcher: stopWatching,
+  };
+}

@@ -1,0 +1,75 @@
+import { readdirSync } from 'node:fs';
+import promptc from 'promptc/vite';
+import { build, createServer } from 'vite';
+import { expect, onTestFinished, test } from 'vitest';
+import { MANIFEST, project, REPOSITORY } from '../support/project.js';
+import { launchChromium } from './chromium.js';
+
+const FILES = {
+  [MANIFEST]: 'version: 2\noutDir: src/prompts\nagents: { a: { fragments: a.md, targets: [module] } }\n',
+  'sources/a.md': 'Work in {{CWD}}.\n',
+  'index.html': '<p></p><script type="module" src="/src/main.js"></script>',
+  'src/main.js': `import { render } from 'promptc/runtime';
+import agent from './prompts/a/prompt.js';
+document.querySelector('p').textContent = render(agent, { values: { CWD: '/repo' } }).text;`,
+};
+
+function configFor({ folder }, more) {
+  const alias = { 'promptc/runtime': `${REPOSITORY}lib/esm/runtime.js` };
+  return { root: folder, configFile: false, logLevel: 'silent', plugins: [promptc()], resolve: { alias }, ...more };
+}
+
+const bundleOf = (app) =>
+  readdirSync(app.path('dist/assets'))
+    .map((name) => app.read(`dist/assets/${name}`))
+    .join('');
+
+test('a bundle holds the fresh prompt, and fails on a mistake in it', async () => {
+  const app = project(FILES);
+  await build(configFor(app));
+  expect(bundleOf(app)).toContain('Work in ');
+  expect(app.json('check').status).toBe(0);
+  app.edit('sources/a.md', 'CWD', 'CDW');
+  await expect(build(configFor(app))).rejects.toThrow(/unknown placeholder `CDW`[\s\S]*sources\/a.md:1:9/);
+});
+
+test('prompts are never written into the folder that Vite empties', async () => {
+  const app = project(FILES).edit(MANIFEST, 'outDir: src/prompts\n', '');
+  await expect(build(configFor(app))).rejects.toThrow('Set another `outDir` in prompts.config.yaml');
+  expect(app.has('dist')).toBe(false);
+});
+
+test('`vite build --watch` bundles again when a fragment is saved', async () => {
+  const app = project(FILES);
+  const watcher = await build(configFor(app, { build: { watch: {} } }));
+  onTestFinished(() => watcher.close());
+  await expect.poll(() => bundleOf(app), { timeout: 30_000 }).toContain('Work in ');
+  app.edit('sources/a.md', 'Work', 'Stay');
+  await expect.poll(() => bundleOf(app), { timeout: 30_000 }).toContain('Stay in ');
+});
+
+test('the dev server follows a save, and shows a mistake in the overlay until it is mended', async () => {
+  const app = project(FILES);
+  const server = await createServer(configFor(app, { server: { host: '127.0.0.1', port: 0, fs: { strict: false } } }));
+  const browser = await launchChromium();
+  onTestFinished(() => Promise.all([browser.close(), server.close()]));
+  const page = await browser.newPage();
+  await page.goto((await server.listen()).resolvedUrls.local[0]);
+  await page.getByText('Work in /repo.').waitFor();
+
+  app.edit('sources/a.md', 'Work', 'Stay');
+  await page.getByText('Stay in /repo.').waitFor();
+  app.edit('sources/a.md', 'CWD', 'CDW');
+  const overlay = page.locator('vite-error-overlay').getByText('did you mean `{{CWD}}`?');
+  await overlay.waitFor();
+  await page.reload();
+  await overlay.waitFor();
+  app.edit('sources/a.md', 'CDW', 'CWD');
+  await overlay.waitFor({ state: 'detached' });
+  expect(
+    await page
+      .getByText('Stay in /repo.')
+      .waitFor()
+      .then(() => page.locator('vite-error-overlay').count()),
+  ).toBe(0);
+});
