@@ -2,10 +2,9 @@ import { posix } from 'node:path';
 import type { Problem } from '../../base/diagnostic.js';
 import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { includedName } from '../2-link/mentioned.js';
-
-
-import { all, } from '../model/conditions.js';
-
+import { all, whenOf } from '../model/conditions.js';
+import type { FlagSpace } from '../model/flag-space.js';
+import { onlyWhen, withConditions } from '../model/logic.js';
 
 import { generated, type Segment, SourceMap } from '../model/segments.js';
 import type { IncludeNode } from '../model/tree.js';

@@ -56,6 +56,10 @@ function whyUnpaired({ keyword }: Tag, open: Open | undefined): Pick<Problem, 'm
   return undefined;
 }
 
+function levelsOf({ branches }: Open): number {
+  return branches.filter(({ tag }) => tag.keyword !== 'else').length;
+}
+
 export function nestedTooDeep(at: Span): Problem {
   const message = `branches and loops are nested over ${MAX_NESTING} deep, counting each \`elif\``;
   return { code: 'limit-exceeded', at, message, help: 'flatten them' };
@@ -73,9 +77,7 @@ export function pairTags(nodes: readonly (OwnNode | Tag)[], report: Report): Tre
   for (const node of nodes) {
     if (node.type !== 'tag') add(node);
     else if (node.keyword === 'if' || node.keyword === 'for') {
-      if (stack.push({ first: node, branches: [{ tag: node, children: [] }] }) <= MAX_NESTING) continue;
-      report(nestedTooDeep(node.marks));
-      return [];
+      stack.push({ first: node, branches: [{ tag: node, children: [] }] });
     } else if (/^(?:elif|else|endif|endfor)$/.test(node.keyword)) {
       const open = stack.at(-1);
       const fault = whyUnpaired(node, open);
@@ -83,6 +85,11 @@ export function pairTags(nodes: readonly (OwnNode | Tag)[], report: Report): Tre
       if (fault) report({ code: 'tag-invalid', at: node.marks, related, ...fault });
       if (node.keyword.startsWith('end')) close(node);
       else if (!fault) open?.branches.push({ tag: node, children: [] });
+    }
+    const deepens = node.type === 'tag' && ['if', 'elif', 'for'].includes(node.keyword);
+    if (deepens && stack.reduce((depth, open) => depth + levelsOf(open), 0) > MAX_NESTING) {
+      report(nestedTooDeep(node.marks));
+      return [];
     }
   }
   for (const { first } of stack.toReversed()) {
