@@ -49,7 +49,8 @@ agents:
       - tools/guide/*.md
       # What changes between requests comes last, so that all before it can be cached.
       # These runtimes have no variables, and describe the environment themselves.
-      - { path: env/system.md, unless: { target: &plain [claude-code, opencode, cursor, skill, agents-md] } }
+      - path: env/system.md
+        unless: { target: &plain [claude-*, copilot-*, gemini-agent, codex-agent, opencode, cursor, skill, agents-md] }
       - { path: user/rules.md, when: has_agent_md, unless: { target: *plain }, title: Project rules }
       - { path: env/date.md, unless: [{ target: *plain }, { target: kimi-code }] }
       - { path: env/git-status.md, when: has_git, unless: [{ target: *plain }, { target: kimi-* }] }
@@ -71,6 +72,7 @@ agents:
       kimi-cli: {}
       kimi-code: { override: true }
       opencode: { mode: primary }
+      copilot-agent: {}
 
   explore:
     extends: base
@@ -81,6 +83,8 @@ agents:
       kimi-code: { override: true, tools: [Read, Grep, Glob] }
       claude-code: { tools: [Read, Grep, Glob], model: haiku }
       opencode: { mode: subagent, permission: { edit: deny } }
+      gemini-agent: { tools: [read_file, grep_search, glob] }
+      codex-agent: { sandbox_mode: read-only }
 
   plan:
     extends: base
@@ -90,6 +94,7 @@ agents:
     targets:
       claude-code: { tools: [Read, Grep, Glob] }
       skill: {}
+      claude-command: { path: .claude/commands/make-plan.md }
 
   execute:
     extends: base
@@ -102,6 +107,8 @@ agents:
     targets:
       claude-code: { tools: [Read, Grep, Glob, Edit, Write, Bash] }
       cursor: { globs: [src/**] }
+      claude-rule: { paths: [src/**] }
+      copilot-instructions: { applyTo: [src/**] }
 
   compact:
     extends: base
