@@ -30,7 +30,12 @@ const logic = (text, codes = []) => ({
       flags: Object.fromEntries(range(40).map((index) => [`f${index}`, { runtime: true, default: true }])),
       rules: { 'var-unused': 'off' },
       agents: {
-        a: { fragments: 'a.md', budget: 10_000, sections: range(40).map((index) => `h${index}?`), targets: ['module'] },
+        a: {
+          fragments: 'a.md',
+          budget: 10_000_000,
+          sections: range(40).map((index) => `h${index}?`),
+          targets: ['module'],
+        },
       },
     }),
     'sources/a.md': text(),

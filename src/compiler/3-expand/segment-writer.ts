@@ -40,8 +40,8 @@ export class SegmentWriter {
 
   /** A writer for a branch, or for one pass through a loop. */
   startAt(start: number): SegmentWriter {
-    // A pass that writes nothing is work too.
-    this.#work.segments++;
+    // A pass that writes nothing is work too, so there can be no more of them than of segments.
+    this.#work.segments += MOST_WORK / MAX_SEGMENTS;
     return new SegmentWriter(this.#fragment, this.#work, start);
   }
 

@@ -35,19 +35,27 @@ the list of tools follows the flags:
   text: "{% for tool in tools %}\n- {{tool.name}}: {{tool.summary}}\n{% endfor %}\n"
   project: "version: 2\nflags: { a: { default: true, runtime: true }, b: { runtime: true } }\ntools: { grep: grep.md, bash: bash.md }\n"
   output: "- grep: Searches files.\n- bash: Runs commands.\n"
-  files: {"grep.md": "\nSearches files.  \nMore.\n", "bash.md": "{% if b %}\nRuns anything.\n{% endif %}\nRuns commands.\n"}
+  files:
+    {
+      "grep.md": "\nSearches files.  \nMore.\n",
+      "bash.md": "{% if b %}\nRuns anything.\n{% endif %}\nRuns commands.\n",
+    }
   agent: "tools: [grep, { name: bash, when: a }]"
 the last tool is the last one that is on:
   text: "{% for t in tools %}{{t.name}}{% if loop.last %}.{% else %}, {% endif %}{% endfor %}{% if \"bash\" in tools %}!{% endif %}\n"
   project: "version: 2\nflags: { a: { default: true, runtime: true }, b: { runtime: true } }\ntools: { grep: grep.md, bash: bash.md }\n"
   output: "grep.\n"
-  files: {"grep.md": "\nSearches files.  \nMore.\n", "bash.md": "{% if b %}\nRuns anything.\n{% endif %}\nRuns commands.\n"}
+  files:
+    {
+      "grep.md": "\nSearches files.  \nMore.\n",
+      "bash.md": "{% if b %}\nRuns anything.\n{% endif %}\nRuns commands.\n",
+    }
   agent: "tools: [grep, { name: bash, when: b }]"
 a fragment whose branches are all off goes, with its title and separator:
   text: "a\n"
   project: "version: 2\nflags: { a: { default: true, runtime: true }, b: { runtime: true } }\n"
   output: "a\n\nc\n"
-  files: {"b.md": "{% if b %}\nb\n{% endif %}\n", "c.md": "\n{% if b %}\nb\n{% endif %}\n\nc\n"}
+  files: { "b.md": "{% if b %}\nb\n{% endif %}\n", "c.md": "\n{% if b %}\nb\n{% endif %}\n\nc\n" }
   agent: "fragments: [a.md, { path: b.md, title: B }, c.md]"
 headings are shifted in every branch:
   text: "{% if b %}\n# No\n{% else %}\n# Yes\n{% endif %}\n"
@@ -74,17 +82,17 @@ an include alone on its line is indented or quoted whole, and takes its line whe
   text: "- a\n  {file:b.md}\n  {file:off.md}\n- c\n\n> {file:b.md}\n"
   project: "version: 2\nflags: { a: { default: true, runtime: true }, b: { runtime: true } }\n"
   output: "- a\n  one\n\n  two\n- c\n\n> one\n>\n> two\n"
-  files: {"b.md": "one\n\ntwo\n", "off.md": "---\nwhen: b\n---\noff\n"}
+  files: { "b.md": "one\n\ntwo\n", "off.md": "---\nwhen: b\n---\noff\n" }
 an include sees the item of its loop:
   text: "{% for l in LANGS %}\n{file:b.md}\n{% endfor %}\n"
   project: "version: 2\nvars: { LANGS: [Go, C] }"
   output: "Use Go.\nUse C.\n"
-  files: {"b.md": "Use {{l}}.\n"}
+  files: { "b.md": "Use {{l}}.\n" }
 "`has` tests a value in the manifest":
   text: "a\n"
   project: "version: 2\nvars: { E: \"\", X: x }"
   output: "a\n\nc\n"
-  files: {"b.md": "b", "c.md": "---\nwhen: { has: X }\n---\nc"}
+  files: { "b.md": "b", "c.md": "---\nwhen: { has: X }\n---\nc" }
   agent: "fragments: [a.md, { path: b.md, when: { has: E } }, c.md]"
 a misspelt tag gives one error:
   text: "{% fi a %}x{% endif %}"
@@ -92,21 +100,21 @@ a misspelt tag gives one error:
   diagnostics: "tag-invalid a.md:1:4"
   says: "did you mean `if`?"
 other tags of Jinja say what to write:
-  text: "{% include \"b.md\" %}{% set x = 1 %}"
+  text: '{% include "b.md" %}{% set x = 1 %}'
   project: "version: 2\nflags: { a: true, b: false, model: gpt-5 }\n"
   diagnostics: ["tag-invalid a.md:1:4", "tag-invalid a.md:1:24"]
   says: ["{file:path}", "under `vars`"]
 a filter or an operator of another language is refused:
-  text: "{% if a | default(true) %}{% elif a && b %}{% elif model = \"x\" %}{% elif model == x %}{% endif %}{{CWD | upper}}"
+  text: '{% if a | default(true) %}{% elif a && b %}{% elif model = "x" %}{% elif model == x %}{% endif %}{{CWD | upper}}'
   project: "version: 2\nflags: { a: true, b: false, model: gpt-5 }\n"
   diagnostics: ["tag-invalid a.md:1:9", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
-  says: ["there are no filters", "write `and`", "write `==`", "write `\"x\"`"]
+  says: ["there are no filters", "write `and`", "write `==`", 'write `"x"`']
 tags pair up in their own file:
   text: "{% if a %}{file:b.md}"
   project: "version: 2\nflags: { a: true, b: false, model: gpt-5 }\n"
   diagnostics: ["tag-invalid a.md:1:1", "tag-invalid b.md:1:1"]
   says: ["this `if` is never closed", "has no `if` before it"]
-  files: {"b.md": "{% endif %}"}
+  files: { "b.md": "{% endif %}" }
 a tag without its closer is refused:
   text: "{% if a }x{% endif %}"
   project: "version: 2\nflags: { a: true, b: false, model: gpt-5 }\n"

@@ -1,0 +1,63 @@
+// Holds src/ to the diagram in docs/architecture.md.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { REPOSITORY } from './support/project.js';
+
+/** Each may import only those after it. */
+const LAYERS = [
+  ...['index.ts', 'cli', 'lsp', 'preview', 'vite', 'api', 'environment', 'io', 'pull', 'import', 'assemble', 'report'],
+  ...['snapshot', 'built-in.ts', 'rules', 'targets', 'compiler', 'base', 'conversation', 'runtime'],
+];
+const SOURCE = join(REPOSITORY, 'src');
+
+const imports = readdirSync(SOURCE, { recursive: true })
+  .filter((path) => path.endsWith('.ts'))
+  .flatMap((path) => {
+    const from = path.replaceAll(sep, '/');
+    const found = readFileSync(join(SOURCE, path), 'utf8').matchAll(/(?:from |import\(|^import )'([^']+)'/gm);
+    return Array.from(found, ([, name]) => {
+      const isOwn = name.startsWith('.');
+      return { from, isOwn, to: isOwn ? posix.join(posix.dirname(from), name).replace(/\.js$/, '.ts') : name };
+    });
+  });
+const own = imports.filter(({ isOwn }) => isOwn);
+const layerOf = (path) => LAYERS.indexOf(path.split('/')[0]);
+const named = (list) => list.map(({ from, to }) => `${from} -> ${to}`);
+
+test('every file is in a layer, and imports go down', () => {
+  expect(named(own.filter(({ from, to }) => layerOf(from) === -1 || layerOf(to) < layerOf(from)))).toEqual([]);
+});
+
+test('the compiler is entered only through its index', () => {
+  const entering = own.filter(({ from, to }) => !from.startsWith('compiler/') && to.startsWith('compiler/'));
+  expect(named(entering.filter(({ to }) => to !== 'compiler/index.ts'))).toEqual([]);
+});
+
+test('no phase of the compiler imports a later one', () => {
+  const phaseOf = (path) => Number(/^compiler\/(\d)-/.exec(path)?.[1] ?? 0);
+  const inFolders = own.filter(({ from }) => /^compiler\/.*\//.test(from));
+  expect(named(inFolders.filter(({ from, to }) => phaseOf(to) > phaseOf(from)))).toEqual([]);
+});
+
+test('nothing below io/ touches the disk, a process or the network', () => {
+  const impure = imports.filter(({ to }) => /^node:(?:fs|child_process|net|http|os)\b/.test(to));
+  expect(named(impure.filter(({ from }) => layerOf(from) > LAYERS.indexOf('io')))).toEqual([]);
+});
+
+test('no folders import each other in a circle', () => {
+  const edges = new Map();
+  for (const { from, to } of own) {
+    const [a, b] = [from, to].map((path) => path.split('/'));
+    const depth = a.findIndex((name, index) => name !== b[index]) + 1;
+    if (depth >= a.length || depth >= b.length) continue;
+    const [source, target] = [a, b].map((parts) => parts.slice(0, depth).join('/'));
+    edges.set(source, new Set([...(edges.get(source) ?? []), target]));
+  }
+  const inCircle = [...edges.keys()].filter((start) => {
+    const reached = new Set(edges.get(start));
+    for (const folder of reached) for (const next of edges.get(folder) ?? []) reached.add(next);
+    return reached.has(start);
+  });
+  expect(inCircle).toEqual([]);
+});
