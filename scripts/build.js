@@ -94,7 +94,7 @@ async function importFromSource() {
     export { BUILT_IN } from './built-in.js';
     export * as codes from './base/codes.js';
     export { RankTable } from './compiler/tokens/rank-table.js';
-    export { TOKENIZER_NAMES } from './compiler/tokens/tokenizer.js';`;
+    export { TOKENIZER_NAMES } from './compiler/model/tokenizer-name.js';`;
   const outfile = resolve('lib/build-only.js');
   await build({ ...common, stdin: { contents, resolveDir: 'src' }, packages: 'external', outfile });
   return import(pathToFileURL(outfile)).finally(() => rmSync(outfile));

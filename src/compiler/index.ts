@@ -90,7 +90,8 @@ export {
   variesInLoop,
 } from './model/subjects.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
+export type { TokenizerName } from './model/tokenizer-name.js';
 export { namesInTags, nodesOf, type PlaceholderNode } from './model/tree.js';
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';
-export { createTokenizer, type TokenizerName } from './tokens/tokenizer.js';
+export { createTokenizer } from './tokens/tokenizer.js';

@@ -3,7 +3,7 @@ import type { Query, Run } from '../../base/memo.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Extensions } from '../model/rule.js';
-import type { TokenizerName } from '../tokens/tokenizer.js';
+import type { TokenizerName } from '../model/tokenizer-name.js';
 
 /** The world as one compilation sees it. Queries reach it only through the inputs in this file. */
 export interface CompileContext extends Extensions {

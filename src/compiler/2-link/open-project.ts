@@ -5,7 +5,7 @@ import type { Layer } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import { warningCodesOf } from '../model/rule.js';
-import type { TokenizerName } from '../tokens/tokenizer.js';
+import type { TokenizerName } from '../model/tokenizer-name.js';
 import { DECLARATIONS } from './declarations.js';
 import { LAYERS } from './layers.js';
 import { LAYOUTS } from './layouts.js';

@@ -2,11 +2,11 @@ import type { AgentRules, RuleLevel } from '../../base/problem-list.js';
 import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { FlagValue, PlaceholderDefinition, Trigger } from '../../runtime/format.js';
-import type { TokenizerName } from '../tokens/tokenizer.js';
 import type { Advice } from './advice.js';
 import type { Features } from './features.js';
 import type { Spelling } from './spellings.js';
 import type { Targets } from './target.js';
+import type { TokenizerName } from './tokenizer-name.js';
 
 /** One test in a `when` or `unless`. */
 export interface Requirement {

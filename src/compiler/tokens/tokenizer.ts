@@ -1,10 +1,7 @@
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import type { TokenizerName } from '../model/tokenizer-name.js';
 import { countMerged } from './merge.js';
 import { NO_RANK, type RankTable } from './rank-table.js';
-
-export const TOKENIZER_NAMES = ['o200k_base', 'cl100k_base'] as const;
-
-export type TokenizerName = (typeof TOKENIZER_NAMES)[number];
 
 const CONTRACTION = "'(?:[sSdDmMtT]|[lL][lL]|[vV][eE]|[rR][eE])";
 

@@ -11,7 +11,7 @@ import { FEATURES } from '../../model/features.js';
 import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
 import type { Extensions } from '../../model/rule.js';
 import type { Targets } from '../../model/target.js';
-import type { TokenizerName } from '../../tokens/tokenizer.js';
+import type { TokenizerName } from '../../model/tokenizer-name.js';
 import { readAppended } from './append.js';
 import { readFlags } from './flags.js';
 import { inherit } from './inherit.js';

@@ -18,7 +18,7 @@ import {
 import { type Extensions, type Rule, warningCodesOf } from '../../model/rule.js';
 import { SPELLINGS } from '../../model/spellings.js';
 import { type Options, schemasOf } from '../../model/target.js';
-import { TOKENIZER_NAMES } from '../../tokens/tokenizer.js';
+import { TOKENIZER_NAMES } from '../../model/tokenizer-name.js';
 import { conditionKeys } from './requirements.js';
 
 export const AGENT_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]*$/;
