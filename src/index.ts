@@ -1,3 +1,5 @@
+export type { AdoptOptions, AdoptResult } from './api/adopt.js';
+export { adopt } from './api/adopt.js';
 export { assemble } from './api/assemble/assemble.js';
 export type { AssembleOptions, AssembleResult } from './api/assemble/options.js';
 export { build } from './api/build.js';
@@ -12,6 +14,8 @@ export type {
 export { compile } from './api/compile.js';
 export type { BuildOptions, CheckOptions, DiffOptions, Options } from './api/context/options.js';
 export { diff } from './api/diff.js';
+export type { LintOptions, LintResult } from './api/lint.js';
+export { lint } from './api/lint.js';
 export type { Watcher, WatchOptions } from './api/watch.js';
 export { watch } from './api/watch.js';
 export type { Diagnostic } from './base/diagnostic.js';

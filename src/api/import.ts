@@ -1,105 +1,16 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { decodeSource } from '../base/decode.js';
-import { ignoreProblems, Refusal } from '../base/diagnostic.js';
-import { FileSystem } from '../base/files/file-system.js';
-import { relativePath } from '../base/files/paths.js';
-import { applyTextEdits, editsToReach } from '../base/text-edit.js';
-import { type ImportPlan, type ImportSummary, planImport } from '../import/index.js';
-import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn, refuseSharedLock } from '../io/find-manifest.js';
-import { ignoredByGit } from '../io/git.js';
-import { acquireMutex } from '../io/mutex.js';
-import { StateFolder } from '../io/state-folder.js';
+import { type ImportSummary, planImport } from '../import/index.js';
+import type { ManifestPlace } from '../io/find-manifest.js';
 import { loadTokenizer } from '../io/tokenizers.js';
-import { writeFiles } from '../io/write-files.js';
-import { type Result, resultOf } from '../snapshot/result.js';
-import { schemaComment } from './init.js';
-
-export interface ImportOptions {
-  readonly strict: boolean;
-  readonly onProgress: (activity: string) => void;
-}
+import type { Result } from '../snapshot/result.js';
+import { type AddOptions, addToProject } from './add-to-project.js';
 
 export interface ImportResult extends Result, ImportSummary {}
 
-/** The manifest to add to or create. Unlike other commands, import never looks above the working folder. */
-export function importPlace(config: string | undefined): ManifestPlace {
-  const path = resolve(config ?? '.');
-  const isFile = config !== undefined && /\.ya?ml$/i.test(path);
-  const folder = unlessAbsent(path, process.cwd(), () => realpathSync.native(`${isFile ? dirname(path) : path}/`));
-  if (!folder) {
-    const help = 'give `--config` a folder that exists, or a .yaml file in one';
-    throw new Refusal({ code: 'usage-invalid', message: `there is no folder for the manifest ${config}`, help });
-  }
-  const place = isFile ? { folder, name: basename(path) } : (manifestIn(folder) ?? { folder, name: MANIFEST_NAMES[0] });
-  refuseSharedLock(place);
-  return place;
-}
-
-function readBytes(path: string, folder: string): Buffer | undefined {
-  const content = readOwnFile(path, folder);
-  return content === 'folder' ? undefined : content;
-}
-
-/** The manifest is the user's file, so only its changed lines are written. */
-function editedManifest(name: string, before: Buffer, text: string): Buffer {
-  const source = decodeSource(name, before, ignoreProblems);
-  return source ? applyTextEdits(before, editsToReach(source, text)) : Buffer.from(text);
-}
-
 /** Turns the prompts at `paths` into agents of a project. With errors it writes nothing. */
-export async function importPrompts(
+export function importPrompts(
   paths: readonly string[],
-  { folder, name }: ManifestPlace,
-  options: ImportOptions,
+  place: ManifestPlace,
+  options: Omit<AddOptions, 'tokenizer'>,
 ): Promise<ImportResult> {
-  const lockName = lockNameOf(name);
-  const host = diskHost(folder);
-  const files = new FileSystem(host);
-  const [manifestPath = '', lockPath = ''] = [name, lockName].map((file) => files.realPath(resolve(folder, file)));
-  const readProject = (): ReadonlyMap<string, Buffer | undefined> =>
-    new Map([manifestPath, lockPath].map((path) => [path, readBytes(path, folder)]));
-  let project = readProject();
-  const makePlan = (): ImportPlan =>
-    planImport({
-      ...options,
-      host,
-      paths: paths.map((path) => resolve(path)),
-      manifestName: name,
-      manifestHead: `${schemaComment(folder)}version: 1\n`,
-      lockName,
-      lock: project.get(lockPath)?.toString(),
-      ignoredByGit,
-      tokenizer: loadTokenizer,
-    });
-
-  // The mutex lives in .promptc, which a failed import must not create. So it is taken after planning, and the
-  // plan is made again if a build or another import changed the project in the meantime.
-  let plan = makePlan();
-  if (plan.writes.size) {
-    const mutex = await acquireMutex(new StateFolder(folder), () => options.onProgress('waiting for a build'));
-    try {
-      const current = readProject();
-      if (!isDeepStrictEqual(current, project)) {
-        project = current;
-        plan = makePlan();
-      }
-      const changes = [...plan.writes].map(([realPath, text]) => {
-        const before = project.get(realPath);
-        const after = before && realPath === manifestPath ? editedManifest(name, before, text) : Buffer.from(text);
-        return { realPath, before, after };
-      });
-      writeFiles(changes, { folder, root: host.root, onProgress: options.onProgress });
-    } finally {
-      mutex.release();
-    }
-  }
-  const { ok, diagnostics, writes, ...summary } = plan;
-  return {
-    ...resultOf(diagnostics, ok),
-    written: [...writes.keys()].map((path) => relativePath(folder, path)),
-    ...summary,
-  };
+  return addToProject<ImportSummary>(planImport, paths, place, { ...options, tokenizer: loadTokenizer });
 }

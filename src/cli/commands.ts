@@ -9,6 +9,14 @@ export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
   help: { short: 'h', help: 'show this help' },
 };
 
+const EXCLUDE: Flag = { value: 'GLOB', help: 'leave out the files that match; may be repeated' };
+
+const TAKING_IN: Readonly<Record<string, Flag>> = {
+  config: { value: 'PATH', help: "the manifest to add to or create; by default this folder's" },
+  'dry-run': { help: 'say what would be done, and write nothing' },
+  exclude: EXCLUDE,
+};
+
 export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   [
     'init',
@@ -20,11 +28,38 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'lint',
+    {
+      operands: '[PATH…]',
+      summary: "check a repository's agent files where they are, with no manifest",
+      flags: { fix: { help: 'make the safe corrections in the files' }, exclude: EXCLUDE },
+      load: () => import('./commands/lint.js'),
+    },
+  ],
+  [
+    'adopt',
+    {
+      operands: '[PATH…]',
+      summary: "take over a repository's agent files as they are",
+      flags: TAKING_IN,
+      load: () => import('./commands/adopt.js'),
+    },
+  ],
+  [
+    'eject',
+    {
+      operands: '[agent…]',
+      summary: 'stop managing agents, and leave their files as they are',
+      flags: {},
+      load: () => import('./commands/eject.js'),
+    },
+  ],
+  [
     'import',
     {
       operands: 'PATH…',
       summary: 'turn existing prompts into a project in this folder',
-      flags: { config: { value: 'PATH', help: "the manifest to add to or create; by default this folder's" } },
+      flags: TAKING_IN,
       load: () => import('./commands/import.js'),
     },
   ],

@@ -5,6 +5,7 @@ import { MANIFEST } from './1-parse/parse-files.js';
 import { linkAgent } from './2-link/index.js';
 import { LAYOUTS } from './2-link/layouts.js';
 import { openProject } from './2-link/open-project.js';
+import { withSourceSettings } from './2-link/source-settings.js';
 import { expandAgent } from './3-expand/index.js';
 import { emitAgent } from './4-emit/index.js';
 import { checkAgent } from './5-check/index.js';
@@ -32,8 +33,9 @@ export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
     if (!planned) return undefined;
     planned.problems.forEach(report);
     const project = openProject(run, manifest);
-    const expanded = linkAndExpand(agent, project, run, report);
-    const built = emitAgent(expanded, planned.layout, project, report);
+    const { agent: settled, layout } = withSourceSettings(agent, planned.layout, manifest, run, report);
+    const expanded = linkAndExpand(settled, project, run, report);
+    const built = emitAgent(expanded, layout, project, report);
     checkAgent(built, project, run, report);
     return built;
   },

@@ -78,8 +78,7 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
     agents,
     files,
     variant(built, chosen) {
-      const layout = [...byAgent].find(([{ name }]) => name === built.name)?.[1].layout;
-      return layout ? emitAgent({ ...built, space: built.space.only(chosen) }, layout, project, ignoreProblems) : built;
+      return emitAgent({ ...built, space: built.space.only(chosen) }, built.layout, project, ignoreProblems);
     },
   };
 }

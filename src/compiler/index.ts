@@ -7,7 +7,7 @@ export {
   parseLooseYaml,
   reportUnreadBlock,
 } from './1-parse/fragment/frontmatter-block.js';
-export { parseSnippet } from './1-parse/fragment/parse.js';
+export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
 export { findOwnNodes, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
 export { flagValueOf } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
@@ -49,6 +49,7 @@ export {
   type When,
   whenOf,
 } from './model/conditions.js';
+export { FEATURES, type Features } from './model/features.js';
 export { FlagSpace } from './model/flag-space.js';
 export type { Fragment, FragmentFile } from './model/fragment.js';
 export {

@@ -1,20 +1,8 @@
 // The pipeline: discover the originals, read them, place them in the project, and prove the result by compiling it.
-import { resolve } from 'node:path';
-import { decodeSource } from '../base/decode.js';
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
-import { FileSystem } from '../base/files/file-system.js';
-import type { Host } from '../base/files/host.js';
-import { Memo } from '../base/memo.js';
-import { ProblemList } from '../base/problem-list.js';
 import { listOf } from '../base/wording.js';
-import { Field } from '../base/yaml/field.js';
-import { parseYaml } from '../base/yaml/parse.js';
-import { reportYamlProblems } from '../base/yaml/tree.js';
-import { BUILT_IN } from '../built-in.js';
-import { type Compilation, compileProject } from '../compiler/index.js';
-import { type LockedFile, lockText } from '../snapshot/lock.js';
 import { filesInLock } from '../snapshot/ownership.js';
-import { readLock, type StoredLock } from '../snapshot/read-lock.js';
+import { Destination } from './destination.js';
 import { discover } from './discover/discover.js';
 import { additionsFor } from './place/additions.js';
 import { type Placement, placeAgents, rootAbove } from './place/agents.js';
@@ -26,87 +14,16 @@ import { relocate } from './prove/relocate.js';
 import { checkDependents, replacedFiles } from './prove/replaced-files.js';
 import { proveSameText } from './prove/same-text.js';
 import type { Original, Skipped } from './read/original.js';
-import { Reader } from './read/reader.js';
 
 export type { ImportPlan, ImportSummary } from './plan.js';
 
 const NOTHING = { imported: [], skipped: [], shared: [], placeholders: [], replaces: [], writes: new Map() };
 
-class Importer {
-  readonly #input: ImportInput;
-  readonly #problems = new ProblemList();
-  readonly #memo = new Memo();
-  readonly #reader: Reader;
-  readonly #stored: StoredLock;
-  readonly #manifestBytes: Uint8Array | undefined;
-
-  constructor(input: ImportInput) {
-    this.#input = input;
-    this.#reader = new Reader(new FileSystem(input.host), this.#problems.report, (path) =>
-      input.onProgress(`reading ${path}`),
-    );
-    this.#stored = readLock(input.lock);
-    this.#manifestBytes = this.#reader.bytes(resolve(input.host.folder, input.manifestName));
-  }
-
-  #compile(host: Host): Compilation {
-    const { manifestName, tokenizer, onProgress } = this.#input;
-    const files = new FileSystem(host);
-    const formerOutputs = new Set(filesInLock(this.#stored).flatMap(({ path }) => files.writablePath(path) ?? []));
-    return compileProject({
-      ...BUILT_IN,
-      files,
-      manifest: manifestName,
-      memo: this.#memo,
-      tokenizer,
-      formerOutputs,
-      onProgress,
-    });
-  }
-
+class Importer extends Destination {
   /** The outcome when nothing is to be written. */
   #stop(skipped: readonly Skipped[] = [], compiled: readonly Diagnostic[] = []): ImportPlan {
-    const diagnostics = [...this.#problems.diagnostics(), ...compiled];
-    return { ...NOTHING, skipped, diagnostics, ok: passes(diagnostics, this.#input.strict) };
-  }
-
-  get #hasFailed(): boolean {
-    return hasErrors(this.#problems.diagnostics());
-  }
-
-  #writablePath(path: string): string {
-    const realPath = this.#reader.files.writablePath(path);
-    const message = `${path} leads out of the project, or into .git`;
-    if (!realPath)
-      this.#problems.report({ code: 'path-outside', at: path, message, help: 'remove the link in its path' });
-    return realPath ?? resolve(this.#input.host.folder, path);
-  }
-
-  #readManifest(moreHead = ''): Field | undefined {
-    const bytes = this.#manifestBytes;
-    const { manifestName: path, manifestHead } = this.#input;
-    const { report } = this.#problems;
-    const source = bytes ? decodeSource(path, bytes, report) : { path, text: manifestHead + moreHead };
-    if (!source) return undefined;
-    const { root, problems } = parseYaml(source.text);
-    reportYamlProblems(problems, source, 'manifest-invalid', report);
-    const manifest = root && new Field(root, source);
-    for (const field of [manifest, manifest?.get('agents'), manifest?.get('placeholders')])
-      if (field && !field.isMap && !field.isNull)
-        report({ code: 'manifest-invalid', at: field.at, message: 'expected a map' });
-    return manifest;
-  }
-
-  #lockWrites(replaced: readonly LockedFile[]): [string, string][] {
-    const { lockName } = this.#input;
-    const { state, lock } = this.#stored;
-    if (!replaced.length) return [];
-    if (state !== 'valid' && state !== 'absent') {
-      const message = `${lockName} cannot be read, so the originals cannot be recorded in it`;
-      this.#problems.report({ code: 'import-invalid', at: lockName, message, help: 'run `promptc build` first' });
-    }
-    const imported = new Map([...lock.imported, ...replaced].map(({ path, hash }) => [path, { path, hash }]));
-    return [[this.#writablePath(lockName), lockText({ ...lock, imported: [...imported.values()] })]];
+    const diagnostics = [...this.problems.diagnostics(), ...compiled];
+    return { ...NOTHING, skipped, diagnostics, ok: passes(diagnostics, this.input.strict) };
   }
 
   #convert(
@@ -115,19 +32,19 @@ class Importer {
     existing: ExistingProject,
     manifestText: string,
   ): ImportPlan {
-    const { host, manifestName, onProgress } = this.#input;
-    const reader = this.#reader;
+    const { host, manifestName, onProgress } = this.input;
+    const reader = this.reader;
     const { agents, fragments, placeholders, manifest } = additionsFor(
       { existing, placement, reader },
       manifestText,
       onProgress,
     );
     const names = new Set(agents.map(({ name }) => name));
-    const manifestWrite = [this.#writablePath(manifestName), manifest] as const;
-    const fragmentWrites = fragments.map(({ path, draft }) => [this.#writablePath(path), contentOf(draft)] as const);
-    if (this.#hasFailed) return this.#stop(placement.skipped);
+    const manifestWrite = [this.writablePath(manifestName), manifest] as const;
+    const fragmentWrites = fragments.map(({ path, draft }) => [this.writablePath(path), contentOf(draft)] as const);
+    if (this.hasFailed) return this.#stop(placement.skipped);
 
-    const after = this.#compile(overlay(host, new Map([...fragmentWrites, manifestWrite])));
+    const after = this.compile(overlay(host, new Map([...fragmentWrites, manifestWrite])));
     // Warnings that the project had before the import are left out.
     const compiled = after.problems
       .diagnostics()
@@ -138,12 +55,12 @@ class Importer {
     const built = new Map(after.agents.map((agent) => [agent.name, agent]));
     proveSameText(agents, existing.agents, built, manifestName, reader.report);
     const added = after.agents.filter(({ name }) => names.has(name));
-    const inTheWay = replacedFiles(added, originals, filesInLock(this.#stored), reader);
+    const inTheWay = replacedFiles(added, originals, filesInLock(this.stored), reader);
     const replaced = inTheWay.filter(({ isCurrent }) => !isCurrent);
     checkDependents(replaced, originals, reader);
-    const writes = new Map([...fragmentWrites, ...this.#lockWrites(inTheWay), manifestWrite]);
-    const diagnostics = [...this.#problems.diagnostics(), ...compiled];
-    if (!passes(diagnostics, this.#input.strict)) return fail();
+    const writes = new Map([...fragmentWrites, ...this.lockWrites(inTheWay), manifestWrite]);
+    const diagnostics = [...this.problems.diagnostics(), ...compiled];
+    if (!passes(diagnostics, this.input.strict)) return fail();
     return {
       ok: true,
       diagnostics,
@@ -162,35 +79,26 @@ class Importer {
   }
 
   plan(): ImportPlan {
-    const { host, paths } = this.#input;
-    const reader = this.#reader;
-    for (const path of paths.filter((other) => !reader.isFolder(other) && !reader.bytes(other)))
-      reader.report({
-        code: 'io-error',
-        message: `there is no file or folder at ${reader.pathOf(path)}`,
-        help: 'correct the path',
-      });
-    const manifest = this.#readManifest();
-    if (!manifest || this.#hasFailed) return this.#stop();
+    const { host, paths } = this.input;
+    const reader = this.reader;
+    this.reportMissingPaths();
+    const manifest = this.readManifest();
+    if (!manifest || this.hasFailed) return this.#stop();
 
-    this.#problems.rules = ruleLevelsIn(manifest);
-    const compilation = this.#compile(host);
+    this.problems.rules = ruleLevelsIn(manifest);
+    const compilation = this.compile(host);
     const found = existingProject(host.folder, manifest, compilation);
-    const ownFolders = this.#manifestBytes
-      ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder))
-      : [];
-    const { originals, skipped } = discover(paths, new Set(ownFolders), this.#input.ignoredByGit, reader);
-    if (!originals.length && !this.#hasFailed) {
+    const ownFolders = this.hasManifest ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder)) : [];
+    const { originals, skipped } = discover(paths, new Set(ownFolders), this.input, reader);
+    if (!originals.length && !this.hasFailed) {
       const named = paths.map((path) => reader.pathOf(path));
       const help = 'name a prompt, a folder of section files, or the files of agents, rules or skills';
       reader.report({ code: 'import-invalid', at: named[0], message: `there is no prompt in ${listOf(named)}`, help });
     }
-    if (this.#hasFailed) return this.#stop(skipped);
+    if (this.hasFailed) return this.#stop(skipped);
 
-    const root = this.#manifestBytes
-      ? undefined
-      : originals.map((original) => rootAbove(original, reader)).find(Boolean);
-    const rooted = (root && this.#readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
+    const root = this.hasManifest ? undefined : originals.map((original) => rootAbove(original, reader)).find(Boolean);
+    const rooted = (root && this.readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
     const existing = root ? { ...found, root } : found;
     const placed = placeAgents(originals, existing, reader);
     const placement = { ...placed, skipped: [...skipped, ...placed.skipped] };

@@ -9,6 +9,8 @@ export interface ImportInput {
   readonly host: Host;
   /** Absolute. */
   readonly paths: readonly string[];
+  /** Globs of the files to leave out, from the manifest's folder. */
+  readonly exclude: readonly string[];
   readonly manifestName: string;
   /** What a new manifest starts with. */
   readonly manifestHead: string;
@@ -39,9 +41,11 @@ export interface ImportSummary {
   readonly replaces: readonly string[];
 }
 
-export interface ImportPlan extends ImportSummary {
+export type Plan<Summary> = Summary & {
   readonly ok: boolean;
   readonly diagnostics: readonly Diagnostic[];
   /** By real path. The manifest is last, so that an interrupted import leaves a project that still builds. */
   readonly writes: ReadonlyMap<string, string>;
-}
+};
+
+export type ImportPlan = Plan<ImportSummary>;

@@ -55,7 +55,7 @@ function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, k
 }
 
 function planWholeFile(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
-  const bytes = Buffer.from(output.content);
+  const bytes = Buffer.from(output.hasCrlf ? output.content.replaceAll('\n', '\r\n') : output.content);
   if (!file) return { state: 'missing', bytes };
   if (file.equals(bytes) || file.toString().replaceAll('\r\n', '\n') === output.content) return { state: 'current' };
   // A file that holds nothing but promptc's block is promptc's as a whole.

@@ -34,7 +34,7 @@ describe('an imported setting that YAML would respell or cut', () => {
     ['.opencode/agents/a.md', 'options:\n  api: 2.10\n'],
     ['.cursor/rules/a.mdc', 'description: d\nglobs: *.ts\nalwaysApply: false\n'],
   ])('stays as typed in %s', (path, head) => {
-    const text = `---\n${head}${typed}---\nText.\n`;
+    const text = `---\n${head}${typed}---\n\nText.\n`;
     const made = project({ [path]: text.replaceAll('\n', '\r\n') });
     expect(rebuilt(made, path)).toBe(text.replace('Text', 'Edited'));
   });

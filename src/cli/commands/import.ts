@@ -1,14 +1,19 @@
-import { type ImportResult, importPlace, importPrompts } from '../../api/import.js';
+import { importPlace } from '../../api/add-to-project.js';
+import { type ImportResult, importPrompts } from '../../api/import.js';
 import { listOf, plural } from '../../base/wording.js';
 import { printable, type Style } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
 import { STDOUT } from '../streams.js';
 
-function summaryOf({ imported, skipped, shared, placeholders, replaces }: ImportResult, { pathOf }: Style): string[] {
+function summaryOf(
+  { imported, skipped, shared, placeholders, replaces }: ImportResult,
+  { pathOf }: Style,
+  isDryRun: boolean,
+): string[] {
   const lines = [
     ...imported.map(({ name, from, target, fragments }) => {
       const details = [plural(fragments.length, 'fragment'), ...(target ? [`target ${target}`] : [])];
-      return `Imported ${pathOf(from) || '.'} as ${name} (${details.join(', ')})`;
+      return `${isDryRun ? 'Would import' : 'Imported'} ${pathOf(from) || '.'} as ${name} (${details.join(', ')})`;
     }),
     ...skipped.map(({ path, reason }) => `Skipped ${pathOf(path) || '.'}: ${reason}`),
     '',
@@ -17,6 +22,7 @@ function summaryOf({ imported, skipped, shared, placeholders, replaces }: Import
   if (shared.length)
     lines.push(`${plural(shared.length, 'fragment')} shared between agents: ${listOf(shared.map(pathOf), 3)}`);
   if (placeholders.length) lines.push(`Declared as placeholders: ${listOf(placeholders)}`);
+  if (isDryRun) return [...lines, `Would add ${plural(imported.length, 'agent')}. Nothing was written.`];
   lines.push(`Added ${plural(imported.length, 'agent')}, each checked against its original.`);
   const backups = replaces.length ? ` It backs up and replaces ${listOf(replaces.map(pathOf), 3)}.` : '';
   return [...lines, `Next: run \`promptc build\`.${backups}`];
@@ -27,10 +33,15 @@ export const run: Run = async (args, terminal) => {
     throw usageError('no path was given', 'name a prompt or a folder, as in `promptc import .claude/agents`');
   const place = importPlace(args.text('config'));
   terminal.folder = place.folder;
-  const options = { strict: args.has('strict'), onProgress: terminal.progress.update };
+  const options = {
+    strict: args.has('strict'),
+    dryRun: args.has('dry-run'),
+    exclude: args.texts('exclude'),
+    onProgress: terminal.progress.update,
+  };
   const result = await importPrompts(args.positionals, place, options);
   return terminal.show(result, {
-    summary: summaryOf(result, terminal.style(STDOUT)).map(printable).join('\n'),
+    summary: summaryOf(result, terminal.style(STDOUT), options.dryRun).map(printable).join('\n'),
     hasNoReport: true,
   });
 };

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { decodeSource } from '../../base/decode.js';
 import { isInside } from '../../base/files/paths.js';
 import type { SourceFile } from '../../base/source-file.js';
@@ -35,10 +35,29 @@ const HAS_LOGIC: CompileQuery<'', boolean> = {
   compute: (_key, run) => run.ask(MANIFEST, '')?.features.hasLogic ?? false,
 };
 
+const AGENT_SOURCES: CompileQuery<'', ReadonlyMap<string, readonly string[]>> = {
+  compute(_key, run) {
+    const literal = new Map<string, readonly string[]>();
+    for (const { source } of run.ask(MANIFEST, '')?.agents ?? []) {
+      const name = source && posix.normalize(source.path.value.normalize('NFC'));
+      if (source && name) literal.set(name, [...(literal.get(name) ?? []), ...source.literal]);
+    }
+    return literal;
+  },
+};
+
+/** Absent unless the file of this name is an agent's `source`. */
+const LITERAL_TEXTS: CompileQuery<string, readonly string[] | undefined> = {
+  compute: (name, run) => run.ask(AGENT_SOURCES, '').get(name),
+  isSame: (old, now) => JSON.stringify(old) === JSON.stringify(now),
+};
+
 export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined> = {
   compute(key, run, report) {
     const source = run.ask(SOURCE_TEXT, key, report);
-    return source && { ref: refOf(key), fragment: parseFragment(source, run.ask, run.ask(HAS_LOGIC, '')) };
+    const ref = refOf(key);
+    const literalTexts = run.ask(LITERAL_TEXTS, ref.name);
+    return source && { ref, fragment: parseFragment(source, run.ask, run.ask(HAS_LOGIC, ''), literalTexts) };
   },
 };
 

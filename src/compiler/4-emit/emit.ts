@@ -10,6 +10,7 @@ import { TARGET } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
 import { bannerText, withBanner } from './banner.js';
 import { fold } from './fold.js';
+import { framed } from './frame.js';
 import { foldBranches, inCase, valuesInTarget } from './in-case.js';
 import { rebaseLinks } from './rebase-links.js';
 
@@ -115,12 +116,23 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
     const contents = target.write({ ...parts, ...own, path });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
-      const written = contents[index] ?? [];
+      // A managed block is only part of a file, so it has no frame.
+      const frame = managed ? undefined : placed.frame;
+      const usual = contents[index] ?? [];
+      const written = frame ? framed(usual, own.prompt, frame, agent.trims, report) : usual;
       const style = target.comments?.[index] ?? 'markdown';
       const segments = asksForBanner && banner ? withBanner(written, banner, style, asksForBanner.at) : written;
       // Where there are companions, the last holds the text.
       const isReadByRuntime = !target.isRenderedLater && index === files.length - 1;
-      return { ...file, content: joinSegments(segments), segments, prompt: own.prompt, managed, isReadByRuntime };
+      return {
+        ...file,
+        content: joinSegments(segments),
+        segments,
+        prompt: own.prompt,
+        managed,
+        isReadByRuntime,
+        hasCrlf: frame?.hasCrlf,
+      };
     });
   });
   return { fragments, prompt: whole.prompt, values: new Map([...space.defaults, ...values]), outputs };

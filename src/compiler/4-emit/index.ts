@@ -40,6 +40,7 @@ export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Proj
   return {
     ...expanded,
     name: agent.name,
+    layout,
     fragments,
     prompt,
     values,

@@ -5,7 +5,7 @@ import type { FlagSpace } from './flag-space.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
 import type { AgentSpec, Entry, Placeholder } from './manifest.js';
-import type { Output, Prompt } from './output.js';
+import type { Layout, Output, Prompt } from './output.js';
 import type { TagSegment } from './segments.js';
 import type { PlaceholderNode } from './tree.js';
 
@@ -145,6 +145,7 @@ export interface BudgetUse {
 
 export interface BuiltAgent extends ExpandedAgent {
   readonly name: string;
+  readonly layout: Layout;
   /** system_prompt.md. */
   readonly prompt: Prompt;
   /** The case that `prompt` is written for: the defaults, and what its target decides. */

@@ -13,6 +13,8 @@ export interface Frontmatter {
   readonly requirements: readonly Requirement[];
   /** Names that are never placeholders here, or true for no placeholders and no includes. */
   readonly literal: ReadonlySet<string> | true;
+  /** Present in an agent's `source`: syntax that starts with one of these texts is text. */
+  readonly literalTexts?: readonly string[];
   readonly isJinja: boolean;
   /** Whether tags are logic in code too. */
   readonly hasLogicInCode: boolean;

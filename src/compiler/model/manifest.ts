@@ -70,6 +70,13 @@ export interface TargetUse {
   readonly options: Field;
 }
 
+/** A file as its runtime reads it, which is an agent's first fragment and holds its first target's settings. */
+export interface AgentSource {
+  readonly path: Located<string>;
+  /** Texts that only look like promptc's syntax. */
+  readonly literal: readonly string[];
+}
+
 /** An agent with its inheritance resolved. */
 export interface AgentSpec {
   readonly name: string;
@@ -78,6 +85,7 @@ export interface AgentSpec {
   readonly description: Located<string> | undefined;
   /** The files that its rules apply to. */
   readonly globs?: Field | undefined;
+  readonly source?: AgentSource | undefined;
   readonly entries: readonly Entry[];
   readonly omit: readonly Located<string>[];
   readonly vars: ReadonlyMap<string, Variable>;

@@ -1,6 +1,7 @@
 import type { Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { ExpandedFragment } from './agent.js';
+import type { Fragment } from './fragment.js';
 import type { MappedText, Segment } from './segments.js';
 import type { Target } from './target.js';
 
@@ -12,7 +13,15 @@ export interface Destination {
   readonly at: Span;
 }
 
+/** The agent's `source`, which gives a file its frontmatter, its ending and the way it is saved. */
+export interface Frame {
+  readonly fragment: Fragment;
+  readonly hasBom: boolean;
+  readonly hasCrlf: boolean;
+}
+
 export interface PlacedTarget {
+  readonly frame?: Frame;
   readonly name: string;
   readonly target: Target;
   readonly options: Field;
@@ -47,6 +56,8 @@ export interface Output extends Destination {
   readonly managed?: { readonly maxBytes: number | undefined } | undefined;
   /** Whether a runtime reads the agent's text from it, in the repository. An application's files are not such. */
   readonly isReadByRuntime?: boolean;
+  /** Whether the file is saved with CRLF. `content` has only LF. */
+  readonly hasCrlf?: boolean | undefined;
   /** The prompt that it holds, before any escapes. */
   readonly prompt: Prompt;
 }

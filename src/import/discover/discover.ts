@@ -1,12 +1,15 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { textOf } from '../../base/source-file.js';
 import { FRAGMENT_EXTENSION } from '../../compiler/index.js';
+import type { ImportInput } from '../plan.js';
 import { hasOwnFormat, isDefinitionFile, readDefinition } from '../read/definition.js';
-import { placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName } from '../read/detect.js';
+import { placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName, SHARED_FOLDER } from '../read/detect.js';
 import { type MarkdownFile, originalOf, readMarkdown, reportUnusedSettings } from '../read/markdown.js';
 import type { Original, Skipped } from '../read/original.js';
+import { pluginTarget } from '../read/plugins.js';
 import type { Reader } from '../read/reader.js';
 import { composeSections } from '../read/section-files.js';
+import { EXCLUDED, exclusionTest } from './exclude.js';
 import { type IgnoredByGit, privateFiles } from './private-files.js';
 import { filesUnder } from './walk.js';
 
@@ -14,6 +17,8 @@ export interface Discovered {
   readonly originals: readonly Original[];
   readonly skipped: readonly Skipped[];
 }
+
+type Filters = Pick<ImportInput, 'exclude' | 'ignoredByGit'>;
 
 const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
@@ -27,16 +32,18 @@ class Discovery implements Discovered {
   readonly #reader: Reader;
   readonly #ignored: ReadonlySet<string>;
   readonly #ignoredByGit: IgnoredByGit;
+  readonly #isExcluded: (file: string) => boolean;
   /** Real paths, so that a file reached twice is imported once. */
   readonly #claimed = new Set<string>();
   /** Text in a runtime's folder that is no agent, such as a command. */
   readonly #nonAgents: string[] = [];
 
-  constructor(paths: readonly string[], ignored: ReadonlySet<string>, ignoredByGit: IgnoredByGit, reader: Reader) {
+  constructor(paths: readonly string[], ignored: ReadonlySet<string>, filters: Filters, reader: Reader) {
     this.#reader = reader;
+    this.#isExcluded = exclusionTest(filters.exclude, reader);
     this.#ignored = ignored;
-    this.#ignoredByGit = ignoredByGit;
-    const named = paths.filter((path) => !reader.isFolder(path));
+    this.#ignoredByGit = filters.ignoredByGit;
+    const named = this.#withoutExcluded(paths.filter((path) => !reader.isFolder(path)));
     const folders = paths
       .filter((path) => reader.isFolder(path))
       .map((folder) => ({ folder, files: this.#list(folder) }));
@@ -71,7 +78,11 @@ class Discovery implements Discovered {
   #isProject(folder: string): boolean {
     const isInstructions = (name: string): boolean => placeOf(join(folder, name))?.reading.kind === 'instructions';
     const names = this.#reader.namesIn(folder);
-    return [basename(folder), ...names].some((name) => RUNTIME_FOLDERS.includes(name)) || names.some(isInstructions);
+    const holdsAgents = (path: string): boolean =>
+      this.#reader.namesIn(path).some((name) => /^(?:agents|skills|(?:copilot-)?instructions(?:\.md)?)$/.test(name));
+    const isRuntimeFolder = (path: string): boolean =>
+      RUNTIME_FOLDERS.includes(basename(path)) && (basename(path) !== SHARED_FOLDER || holdsAgents(path));
+    return [folder, ...names.map((name) => join(folder, name))].some(isRuntimeFolder) || names.some(isInstructions);
   }
 
   /** A project is full of Markdown that is no prompt, so below its top only the runtimes' own places count. */
@@ -83,7 +94,8 @@ class Discovery implements Discovered {
       const isInRuntimeFolder = file
         .slice(dirname(folder).length)
         .split(sep)
-        .some((name) => RUNTIME_FOLDERS.includes(name));
+        .some((name) => RUNTIME_FOLDERS.includes(name) && name !== SHARED_FOLDER);
+      if (pluginTarget(file, this.#reader) === 'claude-code') return FRAGMENT_EXTENSION.test(file);
       const isFolderAgent = runtimeByFileName(file)?.kind === 'folder';
       const mayBeAgent = isFolderAgent || basename(dirname(file)) === 'agents';
       if (isInRuntimeFolder && !mayBeAgent && FRAGMENT_EXTENSION.test(file)) this.#nonAgents.push(file);
@@ -91,7 +103,8 @@ class Discovery implements Discovered {
     };
     const oldFiles = RUNTIMES.flatMap((runtime) => runtime.oldFiles ?? []).map((name) => join(folder, name));
     for (const file of oldFiles) if (this.#reader.bytes(file)) this.#skip(file, NAME_IT);
-    const files = this.#withoutPrivate(folder, filesUnder(folder, isWanted, this.#ignored, this.#reader));
+    const wanted = this.#withoutExcluded(filesUnder(folder, isWanted, this.#ignored, this.#reader));
+    const files = this.#withoutPrivate(folder, wanted);
     const loose = new Set(isProject ? files.filter((file) => this.#isLooseText(file)) : []);
     for (const file of loose) this.#nonAgents.push(file);
     return files.filter((file) => !loose.has(file));
@@ -112,6 +125,11 @@ class Discovery implements Discovered {
     const ignored = privateFiles(folder, files, this.#ignoredByGit, this.#reader);
     for (const file of files) if (ignored.has(file)) this.#skip(file, `git ignores it; ${NAME_IT}`);
     return files.filter((file) => !ignored.has(file));
+  }
+
+  #withoutExcluded(files: readonly string[]): string[] {
+    for (const file of files) if (this.#isExcluded(file)) this.#skip(file, EXCLUDED);
+    return files.filter((file) => !this.#isExcluded(file));
   }
 
   #withoutProjectDocuments(files: readonly string[]): string[] {
@@ -162,8 +180,8 @@ class Discovery implements Discovered {
 export function discover(
   paths: readonly string[],
   ignored: ReadonlySet<string>,
-  ignoredByGit: IgnoredByGit,
+  filters: Filters,
   reader: Reader,
 ): Discovered {
-  return new Discovery(paths, ignored, ignoredByGit, reader);
+  return new Discovery(paths, ignored, filters, reader);
 }

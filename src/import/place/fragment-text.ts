@@ -29,9 +29,10 @@ class Draft {
   readonly live: Found[] = [];
   readonly isJinja: boolean;
   readonly isCode: (offset: number) => boolean;
+  readonly #hidesTag: ((offset: number) => boolean) | undefined;
   #marks: Marks | undefined;
 
-  constructor(tokens: readonly Token[]) {
+  constructor(tokens: readonly Token[], hasLogic: boolean) {
     let text = '';
     for (const token of tokens) {
       if (token.kind !== 'text') this.live.push({ start: text.length, end: text.length + token.text.length, token });
@@ -40,11 +41,13 @@ class Draft {
     this.tokens = tokens;
     this.text = text;
     this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
-    this.isCode = codeTest(text, outlineOf(text));
+    const outline = outlineOf(text);
+    this.isCode = codeTest(text, outline);
+    this.#hidesTag = hasLogic ? (offset) => this.isCode(offset) && !covers(outline.indentedBlocks, offset) : undefined;
   }
 
   marksWith(literal: ReadonlySet<string>): Marks {
-    return marksIn(this.text, { isJinja: this.isJinja, literal }, this.isCode);
+    return marksIn(this.text, { isJinja: this.isJinja, literal, hidesTag: this.#hidesTag }, this.isCode);
   }
 
   get marks(): Marks {
@@ -66,7 +69,7 @@ class Draft {
 
   with(found: readonly Found[]): Draft {
     const all = [...found, ...this.live].sort((a, b) => a.start - b.start);
-    return found.length ? new Draft(withTextBetween(this.text, all)) : this;
+    return found.length ? new Draft(withTextBetween(this.text, all), this.#hidesTag !== undefined) : this;
   }
 }
 
@@ -120,8 +123,8 @@ function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
 }
 
 /** Writes a section so that the compiler finds its placeholders, vars and tags in it, and nothing else. */
-export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): FragmentText {
-  let draft = new Draft(tokens);
+export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary, hasLogic: boolean): FragmentText {
+  let draft = new Draft(tokens, hasLogic);
   draft = draft.with(respelledInCode(draft));
   for (let round = 0, previous: Draft | undefined; draft !== previous && round < MAX_ROUNDS; round++) {
     const { text } = draft;

@@ -33,7 +33,7 @@ const SHARED_FOLDER = 'shared';
 /** Starts the key of a file's text without its outer blank lines. */
 const TRIMMED = '\0';
 /** Tried in turn, until no agent's glob takes in a new file. Globs pass over a hidden folder. */
-const PREFIXES = ['', 'imported/', '.imported/'];
+export const PREFIXES: readonly string[] = ['', 'imported/', '.imported/'];
 
 export function contentOf({ frontmatter, body }: DraftFragment): string {
   return frontmatter + body;
@@ -81,7 +81,7 @@ function groupsOf(agents: readonly DraftAgent[], reusable: ReadonlyMap<string, s
   return new Map(exactFirst.map((agent) => [agent, agent.fragments.map((draft) => groupFor(draft, agent))]));
 }
 
-function isOccupied(name: string, existing: ExistingProject, { files }: Reader): boolean {
+export function isOccupied(name: string, existing: ExistingProject, { files }: Reader): boolean {
   return existing.layers.some((layer) => {
     const file = join(layer, name);
     const folder = files.realPath(join(file, '..'));
@@ -125,17 +125,21 @@ function nameGroups(
   return names;
 }
 
-/** Finds a free file for each fragment, in the last layer that promptc may write to. */
+/** The last layer that promptc may write to. */
+export function ownLayer({ layers }: ExistingProject, { files }: Reader): string {
+  const layer = layers.findLast((folder) => files.writablePath(folder));
+  if (layer) return layer;
+  const help = 'add a folder inside the project to `sources`';
+  throw new Refusal({ code: 'path-outside', message: 'every folder of `sources` is outside the project', help });
+}
+
+/** Finds a free file for each fragment. */
 export function placeFragments(
   agents: readonly DraftAgent[],
   existing: ExistingProject,
   reader: Reader,
 ): FragmentPlacement {
-  const layer = existing.layers.findLast((folder) => reader.files.writablePath(folder));
-  if (!layer) {
-    const help = 'add a folder inside the project to `sources`';
-    throw new Refusal({ code: 'path-outside', message: 'every folder of `sources` is outside the project', help });
-  }
+  const layer = ownLayer(existing, reader);
   const groups = groupsOf(agents, reusableFiles(agents, existing, reader));
   let names = new Map<Group, string>();
   for (const prefix of PREFIXES) {

@@ -1,5 +1,5 @@
-import { Document, isScalar, Scalar, visit } from 'yaml';
-import { lineEndAt, lineStartAt } from '../../base/source-file.js';
+import { Document, isPair, isScalar, Scalar, visit } from 'yaml';
+import { lineEndAt, lineStartAt, type Range } from '../../base/source-file.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { pairOf, type YamlNode, type YamlPair } from '../../base/yaml/tree.js';
 import type { Data } from '../../targets/shared/reading.js';
@@ -10,17 +10,23 @@ const USUAL_INDENT = 2;
 const MAX_ONE_LINE_LIST = 96;
 
 function entryText(name: string, entry: Data, indent: number): string {
+  // There may be hundreds of agents with a `source`, so their targets take one line, spaced as formatters do it.
+  const isCompact = 'source' in entry;
   const document = new Document({ [name]: entry }, { aliasDuplicateObjects: false });
   visit(document, {
+    Map(_key, map, path): void {
+      const parent = path.at(-1);
+      map.flow = isCompact && path.length > 3 && isPair(parent) && String(parent.key) === 'targets';
+    },
     Seq(_key, list): void {
-      list.flow = list.items.every(isScalar) && list.items.join(', ').length <= MAX_ONE_LINE_LIST;
+      list.flow = !isCompact && list.items.every(isScalar) && list.items.join(', ').length <= MAX_ONE_LINE_LIST;
     },
     Scalar(_key, scalar): void {
       // Blank lines at the edge of a block scalar are hard to see and easy to lose.
       if (typeof scalar.value === 'string' && /^\s|\s\s$/.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
     },
   });
-  return document.toString({ indent, lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false });
+  return document.toString({ indent, lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: isCompact });
 }
 
 function blockText(entries: Entries, column: number, step: number, gap: string): string {
@@ -85,4 +91,21 @@ export function withEntries(manifest: string, key: string, entries: Entries, gap
   const next = pairs.find((other) => other.key.start > pair.key.start);
   const end = endOfContent(text, next ? lineStartAt(text, next.key.start) : text.length);
   return spliced(text, end, end, gap + block);
+}
+
+/** What to delete to take an entry out of a map. The comments around it stay. */
+export function rangeOfEntry(text: string, map: YamlNode, { key, value }: YamlPair): Range {
+  const end = key.end + text.slice(key.end, Math.max(key.end, value.end)).trimEnd().length;
+  if (isFlowMap(text, map))
+    return { start: key.start, end: end + (/^:?\s*,\s*|^:/.exec(text.slice(end))?.[0].length ?? 0) };
+  // An alias has the place of what it names, so the entry is measured by its indent.
+  const start = lineStartAt(text, key.start);
+  const lines = new RegExp(
+    `.*(?:\\n|$)(?:(?:[ \\t]*(?:#.*)?\\n)* {${key.start - start + 1},}[^\\s#].*(?:\\n|$))*`,
+    'y',
+  );
+  lines.lastIndex = start;
+  const after = start + (lines.exec(text)?.[0].length ?? 0);
+  const hasGapAbove = text[start - 2] === '\n' || (map.kind === 'map' && map.pairs[0]?.key === key);
+  return { start, end: after + Number(hasGapAbove && text[after] === '\n') };
 }

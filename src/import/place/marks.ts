@@ -1,4 +1,4 @@
-import { ignoreProblems } from '../../base/diagnostic.js';
+import type { Report } from '../../base/diagnostic.js';
 import type { Range } from '../../base/source-file.js';
 import {
   type FragmentFile,
@@ -21,6 +21,7 @@ export type Candidate = PlaceholderNode;
 
 /** The includes in a text, and what may be a placeholder or a var. */
 export interface Marks {
+  /** Includes and logic, which no list of names under `literal` turns into text. */
   readonly includes: readonly Range[];
   readonly candidates: readonly Candidate[];
 }
@@ -29,13 +30,24 @@ export interface Marks {
 export interface MarkSettings {
   readonly isJinja: boolean;
   readonly literal: ReadonlySet<string>;
+  /** Absent if the manifest's version has no logic. */
+  readonly hidesTag?: ((offset: number) => boolean) | undefined;
 }
 
 /** `text` is a fragment's body, with no frontmatter. */
 export function marksIn(text: string, settings: MarkSettings, isCode: (offset: number) => boolean): Marks {
-  const marks = findOwnNodes({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, isCode, ignoreProblems);
+  const unclosedTags: Range[] = [];
+  const report: Report = ({ code, at }) => {
+    if (code === 'tag-invalid' && typeof at === 'object' && text.startsWith('{%', at.start)) unclosedTags.push(at);
+  };
+  const marks = findOwnNodes({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, isCode, report, settings.hidesTag);
+  const syntax = marks.flatMap((mark): Range | never[] => {
+    if (mark.type === 'backslash') return { start: mark.end, end: mark.end + 2 };
+    if (mark.type === 'field') return !mark.isInCode || mark.isEscaped ? mark : [];
+    return mark.type === 'include' || mark.type === 'tag' ? mark : [];
+  });
   return {
-    includes: marks.filter((mark) => mark.type === 'include'),
+    includes: [...new Map([...syntax, ...unclosedTags].map((range) => [range.start, range])).values()],
     candidates: marks.filter((mark) => mark.type === 'placeholder'),
   };
 }

@@ -8,7 +8,7 @@ import { trimmed } from '../read/split.js';
 
 const REWORD = 'reword the original there, and import again';
 
-function firstDifference<Item>(a: ArrayLike<Item>, b: ArrayLike<Item>): number | undefined {
+export function firstDifference<Item>(a: ArrayLike<Item>, b: ArrayLike<Item>): number | undefined {
   let index = 0;
   while (index < a.length && a[index] === b[index]) index++;
   return index === a.length && index === b.length ? undefined : index;

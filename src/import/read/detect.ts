@@ -26,6 +26,9 @@ export const RUNTIME_FOLDERS: readonly string[] = RUNTIMES.flatMap(
   ({ defaultPath }) => /^\.[^/]+(?=\/)/.exec(defaultPath('*'))?.[0] ?? [],
 );
 
+/** Nearly every repository has this one, so it says nothing of agents by itself. */
+export const SHARED_FOLDER = '.github';
+
 /** A place in which a runtime looks for its files. */
 export interface Place {
   readonly reading: ReadableTarget;

@@ -31,7 +31,7 @@ function unindentedValue(source: SourceFile, yaml: Range): Problem | undefined {
 
 function syntaxError(source: SourceFile, { code, start, end, message, help }: YamlProblem): Problem {
   const at = { source, start, end };
-  return { code: code ?? 'frontmatter-invalid', at, message, help: help ?? 'correct the YAML, and import again' };
+  return { code: code ?? 'frontmatter-invalid', at, message, help: help ?? 'correct the YAML' };
 }
 
 /** Nothing if the YAML is broken. That is one error, since a parser's later complaints follow from its first. */

@@ -60,7 +60,7 @@ function runtimeOf({ file, settings }: MarkdownFile, reading: ReadableTarget, na
 }
 
 /** The file's name without the suffix that the target adds, which may be longer than an extension. */
-function stemOf(file: string, reading: ReadableTarget | undefined): string {
+export function stemOf(file: string, reading: ReadableTarget | undefined): string {
   const [, suffix] = basename(reading?.defaultPath('*') ?? '').split('*');
   return suffix && file.endsWith(suffix) ? basename(file, suffix) : parse(file).name;
 }

@@ -12,6 +12,7 @@ import { buildTree } from './build-tree.js';
 import { NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
 import { pairTags } from './pair-tags.js';
 import { type Tag, withWhiteSpace } from './parse-tag.js';
+import { readRuntimeFrontmatter } from './runtime-frontmatter.js';
 import { findOwnNodes } from './scan.js';
 
 const LIMITS = {
@@ -61,10 +62,18 @@ function parseBody(
   return { tree: buildTree(source, bodyStart, outline, pairTags(widened, report), tags), hasTags };
 }
 
-export function parseFragment(source: SourceFile, ask: Ask = askOnce, hasLogic = false): Fragment {
+/** With `literalTexts` the file is an agent's `source`, whose frontmatter is its runtime's. */
+export function parseFragment(
+  source: SourceFile,
+  ask: Ask = askOnce,
+  hasLogic = false,
+  literalTexts?: readonly string[],
+): Fragment {
   const problems: Problem[] = [];
   const report: Report = (problem) => problems.push(problem);
-  const frontmatter = readFrontmatter(source, ask, report);
+  const frontmatter = literalTexts
+    ? { ...readRuntimeFrontmatter(source, ask), literalTexts }
+    : readFrontmatter(source, ask, report);
   const body = parseBody(source, frontmatter, hasLogic, ask, report);
   return { source, ...body, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
 }

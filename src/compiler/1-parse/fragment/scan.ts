@@ -60,6 +60,8 @@ class Scanner {
   #read(match: RegExpExecArray): number {
     const [typed, path, opener, name] = match;
     const range = { start: match.index, end: match.index + typed.length };
+    if (this.#frontmatter.literalTexts?.some((text) => this.#text.startsWith(text, range.start)))
+      return range.start + 1;
     if (typed.startsWith('<!--')) return this.#isCode(range.start) ? range.end : this.#note(range);
     if (typed === '{%' && this.#hidesTag) return this.#tag(range);
     if (typed === '{%' || typed === '{#')

@@ -4,7 +4,7 @@ import type { RuleLevel } from '../../../base/problem-list.js';
 import { type Located, textOf } from '../../../base/source-file.js';
 import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
-import type { AgentSpec, Entry, Flag, Reference, SectionRule, Variable } from '../../model/manifest.js';
+import type { AgentSource, AgentSpec, Entry, Flag, Reference, SectionRule, Variable } from '../../model/manifest.js';
 import { sectionKey } from '../../model/section-name.js';
 import type { Spelling } from '../../model/spellings.js';
 import { setFlags } from './flags.js';
@@ -124,6 +124,12 @@ function readSeparator(field: Field | undefined, report: Report): string {
   return normalizeLineEnds(field?.text ?? '\n\n');
 }
 
+function readSource(field: Field | undefined): AgentSource | undefined {
+  return (
+    field && { path: (field.get('path') ?? field).path, literal: field.itemsOf('literal').map(({ text }) => text) }
+  );
+}
+
 export function readAgent(
   agent: Field,
   project: ProjectDefaults,
@@ -135,12 +141,17 @@ export function readAgent(
     field.key,
     { value: field.number, at: { ...field.keyAt, end: Math.max(field.keyAt.end, field.at.end) } },
   ];
+  const source = readSource(agent.get('source'));
   return {
     name: agent.key,
+    source,
     at: agent.keyAt,
     isAbstract: agent.get('abstract')?.boolean ?? false,
     description: agent.get('description')?.located,
-    entries: [...agent.itemsOf('fragments'), ...appended].map((item) => readEntry(item, agent, report)),
+    entries: [
+      ...(source ? [plainEntry(source.path, false)] : []),
+      ...[...agent.itemsOf('fragments'), ...appended].map((item) => readEntry(item, agent, report)),
+    ],
     omit: agent.itemsOf('omit').map(({ path }) => path),
     vars: readVars(agent.entriesOf('vars'), project.vars),
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),

@@ -75,6 +75,16 @@ function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Op
     extends: optional(filledText, 'The agent to inherit from.'),
     abstract: optional(yesOrNo, 'Only inherited from, never built.'),
     description: optional(text, 'What the agent is for. Targets pass it to their runtime.'),
+    source: optional(
+      either('a path or a map', {
+        scalar: filePath,
+        map: keyed({
+          path: filePath,
+          literal: optional(texts, 'Texts that only look like syntax, and stay as they are.'),
+        }),
+      }),
+      "The first fragment. Its frontmatter holds the first target's settings, and is written as typed.",
+    ),
     fragments: optional(oneOrMany(entry), 'Paths and globs, relative to `sources`, in output order.'),
     omit: optional(texts, 'Paths, globs or sections to leave out.'),
     vars: optional(vars, 'Values filled in at build time.'),

@@ -1,0 +1,144 @@
+import { resolve } from 'node:path';
+import { normalizeLineEnds } from '../base/decode.js';
+import { Refusal } from '../base/diagnostic.js';
+import { FileSystem } from '../base/files/file-system.js';
+import { relativePath } from '../base/files/paths.js';
+import type { SourceFile } from '../base/source-file.js';
+import { suggest } from '../base/suggest.js';
+import { applyTextEdits, type TextEdit } from '../base/text-edit.js';
+import { listOf } from '../base/wording.js';
+import { parseYaml } from '../base/yaml/parse.js';
+import { pairOf } from '../base/yaml/tree.js';
+import type { BuiltAgent, Compilation } from '../compiler/index.js';
+import { rangeOfEntry } from '../import/place/manifest-text.js';
+import { overlay } from '../import/prove/overlay.js';
+import { acquireMutex } from '../io/mutex.js';
+import { type FileChange, writeFiles } from '../io/write-files.js';
+import { type Lock, lockText } from '../snapshot/lock.js';
+import { type Result, resultOf } from '../snapshot/result.js';
+import { type History, Workspace, type WorkspaceOptions } from './context/workspace.js';
+
+export interface EjectResult extends Result {
+  /** `files` stay as they are. `keptSource` is a source that holds something that they do not. */
+  readonly ejected: readonly {
+    readonly name: string;
+    readonly files: readonly string[];
+    readonly keptSource?: string;
+  }[];
+}
+
+/** A manifest that holds no more than this has nothing of the user's in it. */
+const ONLY_SET_UP = /^(?:(?:# yaml-language-server:|(?:version|sources|lock|outDir|agents):)[^#\n]*\n|\s)*$/;
+
+function chosenAgents({ project }: Compilation, asked: readonly string[]): Set<string> {
+  const names = project?.manifest.agents.map(({ name }) => name) ?? [];
+  const unknown = asked.find((name) => !names.includes(name));
+  if (unknown === undefined) return new Set(asked.length ? asked : names);
+  const help = suggest(unknown, names, `the agents are ${listOf(names)}`);
+  throw new Refusal({ code: 'usage-invalid', message: `there is no agent \`${unknown}\``, help });
+}
+
+function removalsFrom(source: SourceFile, names: ReadonlySet<string>): TextEdit[] {
+  const agents = pairOf(parseYaml(source.text).root, 'agents')?.value;
+  if (agents?.kind !== 'map') return [];
+  return agents.pairs
+    .filter(({ key }) => names.has(key.text))
+    .map((pair) => ({ at: { source, ...rangeOfEntry(source.text, agents, pair) }, text: '' }));
+}
+
+function lockWithout(lock: Lock, names: ReadonlySet<string>, paths: ReadonlySet<string>): Lock {
+  const others = <Value>(entries: ReadonlyMap<string, Value>): Map<string, Value> =>
+    new Map([...entries].filter(([name]) => !names.has(name)));
+  return {
+    agents: others(lock.agents),
+    ...(lock.paths && { paths: others(lock.paths) }),
+    imported: lock.imported.filter(({ path }) => !paths.has(path)),
+  };
+}
+
+/** Removing an entry can break those that stay, through `extends` or an alias. */
+function refuseNewErrors(before: Compilation, after: Compilation): void {
+  const known = new Set(before.problems.problems().map(({ message }) => message));
+  const error = after.problems.problems().find(({ severity, message }) => severity === 'error' && !known.has(message));
+  if (!error) return;
+  const message = `the agents that stay would not build: ${error.message}`;
+  throw new Refusal({ code: 'manifest-invalid', message, help: 'eject them too, or make them independent first' });
+}
+
+function ejectFrom(workspace: Workspace): EjectResult {
+  const { host, place, lockPath, lockName, state } = workspace;
+  const files = workspace.open();
+  const history: History = workspace.history(files);
+  const before = workspace.compile(files, history);
+  const manifest = before.project?.manifest;
+  if (!manifest) return { ...resultOf(before.problems.diagnostics(), false), ejected: [] };
+  if (history.stored.state !== 'valid' && history.stored.state !== 'absent') {
+    const message = `${lockName} cannot be read, so the files cannot be taken out of it`;
+    throw new Refusal({
+      code: 'lock-invalid',
+      severity: 'error',
+      at: lockName,
+      message,
+      help: 'run `promptc build` first',
+    });
+  }
+  const names = chosenAgents(before, workspace.options.agents ?? []);
+  const isLast = manifest.agents.every(({ name }) => names.has(name));
+  const changeOf = (path: string, after: Uint8Array | undefined): FileChange => {
+    const realPath = files.writablePath(path) ?? resolve(host.folder, path);
+    const found = workspace.read(realPath);
+    return { realPath, before: found === 'folder' ? undefined : found, after };
+  };
+
+  const { realPath: manifestPath, before: saved = new Uint8Array() } = changeOf(place.name, undefined);
+  const edits = removalsFrom(manifest.source, names);
+  const text = applyTextEdits(Buffer.from(manifest.source.text), edits).toString();
+  const after = isLast
+    ? undefined
+    : workspace.compile(new FileSystem(overlay(host, new Map([[manifestPath, text]]))), history);
+  if (after) refuseNewErrors(before, after);
+
+  const agents = before.agents.filter(({ name }) => names.has(name));
+  const sourceOf = ({ agent, linked }: BuiltAgent): string | undefined => {
+    const ref = agent.source && linked.list.find(({ entry }) => entry === agent.entries[0])?.ref;
+    return after?.files.some((file) => file.ref.realPath === ref?.realPath) ? undefined : ref?.path;
+  };
+  const textAt = (path: string): string => normalizeLineEnds(changeOf(path, undefined).before?.toString() ?? '\0');
+  const copies = new Set<string>();
+  const ejected = agents.map((built) => {
+    const source = sourceOf(built);
+    const paths = built.outputs.map(({ path }) => path);
+    const isCopy = source && files.writablePath(source) && paths.some((path) => textAt(path) === textAt(source));
+    if (isCopy) copies.add(source);
+    return { name: built.name, files: paths, ...(source && !isCopy && { keptSource: source }) };
+  });
+
+  const lock = lockWithout(history.stored.lock, names, new Set(ejected.flatMap((agent) => agent.files)));
+  const isLockNeeded = !isLast && history.stored.state === 'valid';
+  // The record and the lock go first: after a kill, no build may take the files for left-overs.
+  const changes = [
+    changeOf(lockPath, isLockNeeded ? Buffer.from(lockText(lock)) : undefined),
+    changeOf(place.name, isLast && ONLY_SET_UP.test(text) ? undefined : applyTextEdits(saved, edits)),
+    ...[...copies].map((path) => changeOf(path, undefined)),
+  ].filter((change) => change.before);
+  const recorded = isLast ? [] : history.record.files.filter(({ agent }) => !names.has(agent));
+  if (history.recordText !== undefined)
+    state.tryWrite(workspace.stateName('written.json'), JSON.stringify({ ...history.record, files: recorded }));
+  writeFiles(changes, host);
+  const pathsWhere = (isWritten: boolean): string[] =>
+    changes
+      .filter((change) => Boolean(change.after) === isWritten)
+      .map(({ realPath }) => relativePath(host.folder, realPath));
+  return { ...resultOf([], true), written: pathsWhere(true), removed: pathsWhere(false), ejected };
+}
+
+/** Takes agents out of the manifest and the lock, and leaves their files. A source that is a mere copy is removed. */
+export async function eject(options: WorkspaceOptions): Promise<EjectResult> {
+  const workspace = new Workspace(options);
+  const mutex = await acquireMutex(workspace.state, () => options.onProgress?.('waiting for a build'));
+  try {
+    return ejectFrom(workspace);
+  } finally {
+    mutex.release();
+  }
+}

@@ -1,0 +1,45 @@
+import { passes } from '../base/diagnostic.js';
+import { BOOLEAN, listType, type OptionTypes, PATH, readOptions, TEXT } from '../base/read-options.js';
+import { type Result, resultOf } from '../snapshot/result.js';
+import { failureOf } from './context/results.js';
+
+export interface LintOptions {
+  /** Files and folders to check. By default it is the working folder. */
+  readonly paths?: readonly string[] | undefined;
+  /** Globs of the files to leave out, from `folder`. */
+  readonly exclude?: readonly string[] | undefined;
+  /** Make the safe corrections in the files. */
+  readonly fix?: boolean | undefined;
+  /** Let warnings fail the run. */
+  readonly strict?: boolean | undefined;
+}
+
+export interface LintResult extends Result {
+  /** The absolute path that all others are from: the top of the git work tree, if there is one. */
+  readonly folder: string;
+  readonly checked: readonly string[];
+  readonly skipped: readonly { readonly path: string; readonly reason: string }[];
+}
+
+const TYPES: OptionTypes<LintOptions> = {
+  paths: listType('a list of paths', PATH.convert),
+  exclude: listType('a list of globs', TEXT.convert),
+  fix: BOOLEAN,
+  strict: BOOLEAN,
+};
+
+/** Runs the checks on a repository's agent files where they are. It needs no manifest, and writes only fixes. */
+export async function lint(given: LintOptions = {}): Promise<LintResult> {
+  try {
+    const { paths = [], exclude = [], fix, strict } = readOptions(given, TYPES, 'paths');
+    const { lintPaths, placeOfPaths } = await import('./lint-files.js');
+    const place = placeOfPaths(paths.length ? paths : ['.']);
+    const run = (): ReturnType<typeof lintPaths> => lintPaths(place, exclude);
+    const fixes = fix ? await (await import('./apply-fixes.js')).applyFixes(run) : {};
+    const { problems, checked, skipped } = run();
+    const diagnostics = problems.diagnostics();
+    return { ...resultOf(diagnostics, passes(diagnostics, strict)), ...fixes, folder: place.folder, checked, skipped };
+  } catch (error) {
+    return { ...failureOf(error), folder: process.cwd(), checked: [], skipped: [] };
+  }
+}

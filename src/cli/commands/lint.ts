@@ -1,0 +1,31 @@
+import { type LintResult, lint } from '../../api/lint.js';
+import { plural } from '../../base/wording.js';
+import { countDiagnostics } from '../../report/diagnostics.js';
+import { type Run, usageError } from '../command.js';
+
+const NOTHING_FOUND =
+  'Found no agent files, such as AGENTS.md, skills, rules or sub-agents. To check any other file, give its path.';
+
+function summaryOf({ checked, diagnostics }: LintResult): string {
+  if (!checked.length) return NOTHING_FOUND;
+  const files = new Set(diagnostics.map(({ file }) => file)).size;
+  const found = diagnostics.length ? `${countDiagnostics(diagnostics)} in ${plural(files, 'file')}` : 'no problems';
+  return `Checked ${plural(checked.length, 'agent file')}: ${found}.`;
+}
+
+export const run: Run = async (args, terminal) => {
+  if (args.positionals.includes('')) throw usageError('a path is empty', 'name a file or a folder, or leave it out');
+  if (args.has('config'))
+    throw usageError('`lint` reads no manifest', 'give the paths to check, or run `promptc check`');
+  terminal.progress.update('checking agent files');
+  const options = { exclude: args.texts('exclude'), fix: args.has('fix'), strict: args.has('strict') };
+  const result = await lint({ ...options, paths: args.positionals });
+  terminal.folder = result.folder;
+  const fixable = result.diagnostics.filter(({ fix }) => fix).length;
+  const summary = summaryOf(result);
+  const code = await terminal.show(result, { summary });
+  if (terminal.isQuiet || terminal.format === 'json' || terminal.format === 'markdown') return code;
+  if (!result.ok && result.checked.length) terminal.note(summary);
+  if (fixable) terminal.note(`\`promptc lint --fix\` corrects ${fixable} of them.`);
+  return code;
+};
