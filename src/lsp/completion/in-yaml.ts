@@ -1,0 +1,52 @@
+import { CompletionItemKind } from 'vscode-languageserver';
+import { CONDITION_KEYS, type Role, roleAt, type YamlPlace } from '../names/roles.js';
+import { descriptionAt, keysAt, valuesAt } from '../schema.js';
+import type { ProjectView } from '../workspace/project-view.js';
+import { type Candidate, entries, labelled, namesOf, type Offer } from './candidates.js';
+import { yamlCursorAt } from './yaml-cursor.js';
+
+function namesAt(role: Role, { keys, isKey }: YamlPlace, typed: string, view: ProjectView): Candidate[] {
+  if (role.kind === 'folder')
+    return entries(view, [view.files.host.folder], typed).filter(({ kind }) => kind === CompletionItemKind.Folder);
+  if (role.kind === 'file' && keys.at(-1) === 'schema') {
+    const layers = view.layers.map(({ realPath }) => realPath);
+    return entries(view, layers, typed).filter(({ kind, label }) => kind !== CompletionItemKind.File || label.endsWith('.json'));
+  }
+  // An agent's vars mostly override known ones. Any other declaration is a new name.
+  if (role.isDeclaration && !(role.kind === 'value' && keys[0] === 'agents')) return [];
+  const names = namesOf(role, view).filter(({ label }) => role.kind !== 'agent' || keys[0] !== 'agents' || label !== keys[1]);
+  const isCondition = isKey && /^(?:when|unless)$/.test(keys.at(-1) ?? '');
+  return isCondition ? [...names, ...labelled(CONDITION_KEYS, CompletionItemKind.Keyword)] : names;
+}
+
+function schemaKeys(place: YamlPlace): Candidate[] {
+  return keysAt(place).map((label) => ({
+    label,
+    kind: CompletionItemKind.Property,
+    documentation: descriptionAt(place, label),
+  }));
+}
+
+/** Without a view, as in a manifest that has never been readable, the schema still has its keys and values. */
+export function offerInYaml(
+  text: string,
+  offset: number,
+  isFrontmatter: boolean,
+  view: ProjectView | undefined,
+): Offer | undefined {
+  const cursor = yamlCursorAt(text, offset);
+  if (!cursor) return undefined;
+  const { start, end, isKey, siblings, hasColon, startsItem } = cursor;
+  const place = { ...cursor, isFrontmatter };
+  const role = roleAt(place);
+  const names = role && view ? namesAt(role, place, text.slice(start, offset), view) : [];
+  const asKey = (key: Candidate): Candidate => (hasColon ? key : { ...key, text: `${key.label}: ` });
+  const candidates = isKey
+    ? [...schemaKeys(place), ...names].filter(({ label }) => !siblings.includes(label)).map(asKey)
+    : [
+        ...names,
+        ...labelled(valuesAt(place), CompletionItemKind.EnumMember),
+        ...(startsItem && role?.kind !== 'target' ? schemaKeys(place).map(asKey) : []),
+      ];
+  return { start, end, candidates };
+}

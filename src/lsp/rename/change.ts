@@ -1,0 +1,71 @@
+import { basename, dirname } from 'node:path';
+import { encodingOf } from '../../base/decode.js';
+import { hasErrors } from '../../base/diagnostic.js';
+import { FileSystem } from '../../base/files/file-system.js';
+import type { Host } from '../../base/files/host.js';
+import { applyTextEdits, type TextEdit } from '../../base/text-edit.js';
+import { listOf } from '../../base/wording.js';
+import type { BuiltAgent } from '../../compiler/index.js';
+import { overlay } from '../../import/prove/overlay.js';
+import type { Mention } from '../names/mention.js';
+import type { ProjectView } from '../workspace/project-view.js';
+import type { Session } from '../workspace/session.js';
+
+/** Text edits by real path, and then files that move. */
+export class Change {
+  readonly edits = new Map<string, TextEdit[]>();
+  readonly moves: ReadonlyMap<string, string>;
+
+  constructor(moves: ReadonlyMap<string, string> = new Map()) {
+    this.moves = moves;
+  }
+
+  replace({ at, isPlainYaml }: Pick<Mention, 'at' | 'isPlainYaml'>, text: string, view: ProjectView): void {
+    const realPath = view.realPathOf(at.source);
+    const edits = this.edits.get(realPath) ?? [];
+    const needsQuotes = isPlainYaml && /^[^\p{L}\p{N}_.]|[,:#[\]{}]/u.test(text);
+    if (!edits.some((edit) => edit.at.start === at.start))
+      this.edits.set(realPath, [...edits, { at, text: needsQuotes ? JSON.stringify(text) : text }]);
+  }
+
+  /** The files as they would be afterwards. */
+  over(host: Host): Host {
+    const texts = new Map<string, string>();
+    for (const path of new Set([...this.edits.keys(), ...this.moves.keys()])) {
+      const bytes = applyTextEdits(host.read(path) ?? new Uint8Array(), this.edits.get(path) ?? []);
+      texts.set(this.moves.get(path) ?? path, new TextDecoder(encodingOf(bytes)).decode(bytes));
+    }
+    const list: Host['list'] = (folder) => {
+      const listing = host.list(folder);
+      const gone = [...this.moves.keys()].filter((path) => dirname(path) === folder).map((path) => basename(path));
+      return listing && gone.length ? new Map([...listing].filter(([name]) => !gone.includes(name))) : listing;
+    };
+    return overlay({ ...host, list }, texts);
+  }
+}
+
+/** All of an agent's text in every case, without the names that only a run-time value will replace. */
+function wordsOf({ fragments, tools, reminders, templates }: BuiltAgent): string {
+  const segments = [...fragments, ...tools, ...reminders, ...templates].flatMap((text) => text.segments);
+  return segments.map(({ kind, text }) => (['placeholder', 'item', 'tag'].includes(kind) ? '\0' : text)).join('');
+}
+
+/** Compiles the projects as they would be, and says what the change would break. A rename should break nothing. */
+export function harmOf(change: Change, { projects, hostOver }: Session): string | undefined {
+  const touched = [...change.edits.keys(), ...change.moves.keys()];
+  for (const project of projects) {
+    const { view, diagnostics } = project;
+    if (!view || !touched.some((path) => view.files.inputs.has(path))) continue;
+    const after = project.compile(new FileSystem(change.over(hostOver(project.disk))));
+    const [oldErrors = [], newErrors = []] = [diagnostics, after.problems.diagnostics()].map((all) =>
+      all.filter(({ severity }) => severity === 'error'),
+    );
+    const added = newErrors.find(({ message }) => !oldErrors.some((old) => old.message === message));
+    if (added && newErrors.length > oldErrors.length) return `${added.file}:${added.line}: ${added.message}`;
+    if (hasErrors(diagnostics)) continue;
+    const before = new Map(view.agents.map((agent) => [agent.name, wordsOf(agent)]));
+    const changed = after.agents.filter((agent) => wordsOf(agent) !== before.get(agent.name)).map(({ name }) => name);
+    if (changed.length) return `the prompt of ${listOf(changed)} would change`;
+  }
+  return undefined;
+}

@@ -1,0 +1,75 @@
+import { join, posix, resolve } from 'node:path';
+import { isInside, relativePath } from '../../base/files/paths.js';
+import { textOf } from '../../base/source-file.js';
+import { sectionKey, sectionOfFile } from '../../compiler/index.js';
+import { NameIndex } from '../names/name-index.js';
+import type { ProjectView } from '../workspace/project-view.js';
+import type { Session } from '../workspace/session.js';
+import { Change, harmOf } from './change.js';
+
+/** New real paths by old ones, of files or folders. */
+export type Moves = ReadonlyMap<string, string>;
+
+function afterMoves(realPath: string, moves: Moves): string {
+  const [from, to] = [...moves].find(([old]) => isInside(old, realPath)) ?? [];
+  return from && to ? join(to, realPath.slice(from.length)) : realPath;
+}
+
+/** A file's name from `sources` once it has moved. */
+function nameAfter({ name, realPath }: { name: string; realPath: string }, moves: Moves, view: ProjectView): string {
+  const moved = afterMoves(realPath, moves);
+  if (moved === realPath) return name;
+  const homeOf = (path: string, folders: readonly string[]): number => folders.findLastIndex((folder) => isInside(folder, path));
+  const oldLayers = view.layers.map((layer) => layer.realPath);
+  const layers = oldLayers.map((layer) => afterMoves(layer, moves));
+  return relativePath(layers[homeOf(moved, layers)] ?? layers.at(homeOf(realPath, oldLayers)) ?? '', moved);
+}
+
+function mendPaths(change: Change, moves: Moves, view: ProjectView): void {
+  const { folder } = view.files.host;
+  for (const { value, at } of view.manifest.layers) {
+    const layer = resolve(folder, value);
+    const moved = afterMoves(layer, moves);
+    if (moved !== layer) change.replace({ at, isPlainYaml: true }, relativePath(folder, moved), view);
+  }
+  for (const mention of NameIndex.of(view).all) {
+    const { file, at } = mention;
+    if (!file || file.isByGlob) continue;
+    const name = nameAfter(file.ref, moves, view);
+    const holder = file.from ? nameAfter({ name: file.from, realPath: view.realPathOf(at.source) }, moves, view) : '';
+    if (name === file.ref.name && holder === (file.from ?? '')) continue;
+    // Deep enough for names that start with `..`.
+    const top = '/_'.repeat(32);
+    const path = posix.relative(posix.join(top, posix.dirname(holder)), posix.join(top, name));
+    if (path !== posix.normalize(textOf(at))) change.replace(mention, path, view);
+  }
+}
+
+/** A file with no `section` of its own gives its name to one, which `sections`, `omit` and placements may use. */
+function mendSections(change: Change, moves: Moves, view: ProjectView): void {
+  for (const { ref, fragment } of view.texts.values()) {
+    const [old, now] = [sectionOfFile(ref.name), sectionOfFile(nameAfter(ref, moves, view))];
+    if (fragment.section !== undefined || sectionKey(old) === sectionKey(now)) continue;
+    for (const mention of NameIndex.of(view).mentionsOf({ kind: 'section', name: sectionKey(old) }))
+      if (!mention.isDeclaration) change.replace(mention, now, view);
+  }
+}
+
+/** The edits that keep every path right, and what the move would break in spite of them. */
+export function changeForMoves(moves: Moves, session: Session): { change: Change; harm: string | undefined } {
+  // A project that moves as a whole keeps its paths.
+  const views = session.projects.flatMap(({ view, isViewCurrent, manifestPath }) =>
+    view && isViewCurrent && afterMoves(manifestPath, moves) === manifestPath ? view : [],
+  );
+  const known = views.flatMap((view) => [...view.texts.keys(), ...view.files.inputs]);
+  const files = known.map((path) => [path, afterMoves(path, moves)] as const).filter(([from, to]) => from !== to);
+  const attempt = (...steps: (typeof mendPaths)[]): ReturnType<typeof changeForMoves> => {
+    const change = new Change(new Map(files));
+    for (const view of files.length ? views : []) for (const step of steps) step(change, moves, view);
+    return { change, harm: harmOf(change, session) };
+  };
+  // A heading may give the section too, and then its name has to stay.
+  const pathsOnly = attempt(mendPaths);
+  const withSections = pathsOnly.harm ? attempt(mendPaths, mendSections) : pathsOnly;
+  return withSections.harm ? pathsOnly : withSections;
+}

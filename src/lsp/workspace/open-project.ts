@@ -1,0 +1,70 @@
+import { resolve } from 'node:path';
+import { type History, Workspace } from '../../api/context/workspace.js';
+import { type Diagnostic, toDiagnostic } from '../../base/diagnostic.js';
+import { FileSystem } from '../../base/files/file-system.js';
+import type { Host } from '../../base/files/host.js';
+import type { Compilation } from '../../compiler/index.js';
+import { problemOf } from '../../io/io-errors.js';
+import { ProjectView } from './project-view.js';
+
+/** One manifest, compiled as `check` compiles it, but from the editor's text. It writes nothing, not even the cache. */
+export class OpenProject {
+  readonly manifestPath: string;
+  diagnostics: readonly Diagnostic[] = [];
+  /** While the manifest cannot be read, this is the view from when it last could. */
+  view: ProjectView | undefined;
+  isViewCurrent = false;
+  readonly #workspace: Workspace;
+  #files: FileSystem;
+  #history: History | undefined;
+  #isStale = true;
+
+  constructor(manifestPath: string) {
+    this.manifestPath = manifestPath;
+    this.#workspace = new Workspace({ config: manifestPath });
+    this.#files = new FileSystem(this.disk);
+  }
+
+  get disk(): Host {
+    return this.#workspace.host;
+  }
+
+  /** Of a path from the manifest's folder, as diagnostics and spans have them. */
+  realPathOf(path: string): string {
+    const absolute = resolve(this.disk.folder, path);
+    return this.#files.realPath(absolute) ?? absolute;
+  }
+
+  noteEdit(realPath: string): void {
+    this.#isStale ||= this.#files.inputs.has(realPath) || this.view?.isSource(realPath) === true;
+  }
+
+  noteDiskChange(): void {
+    this.#isStale = true;
+    this.#history = undefined;
+  }
+
+  /** Compiles other text than the editor's, and leaves the diagnostics and the view alone. */
+  compile(files: FileSystem): Compilation {
+    this.#history ??= this.#workspace.history(files);
+    return this.#workspace.compile(files, this.#history);
+  }
+
+  refresh(hostOver: (disk: Host) => Host): void {
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    this.isViewCurrent = false;
+    // This drops what the last run did not need, so that memory stays flat.
+    this.#workspace.open();
+    this.#files = new FileSystem(hostOver(this.disk));
+    try {
+      const compilation = this.compile(this.#files);
+      this.diagnostics = compilation.problems.diagnostics();
+      if (!compilation.project) return;
+      this.view = new ProjectView(compilation, compilation.project, this.#files);
+      this.isViewCurrent = true;
+    } catch (error) {
+      this.diagnostics = [toDiagnostic(problemOf(error))];
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { resolve } from 'node:path';
+import { decodeSource } from '../../base/decode.js';
+import { ignoreProblems } from '../../base/diagnostic.js';
+import type { FileSystem } from '../../base/files/file-system.js';
+import { isGlob } from '../../base/files/glob.js';
+import { isInside, relativePath } from '../../base/files/paths.js';
+import type { SourceFile } from '../../base/source-file.js';
+import {
+  type BuiltAgent,
+  type Compilation,
+  FRAGMENT_EXTENSION,
+  type Fragment,
+  type FragmentFile,
+  type Manifest,
+  type Output,
+  type Project,
+  parseFragment,
+  type SourceRef,
+  SourceTree,
+} from '../../compiler/index.js';
+
+/** What one compilation found out, in the form that the editor's requests need. */
+export class ProjectView {
+  readonly manifest: Manifest;
+  readonly agents: readonly BuiltAgent[];
+  readonly declarations: Project['declarations'];
+  readonly layers: Project['layers'];
+  readonly files: FileSystem;
+  readonly #compiled: readonly FragmentFile[];
+  readonly #outputPaths: ReadonlySet<string>;
+  readonly #tree: SourceTree;
+  #texts: Map<string, FragmentFile> | undefined;
+
+  constructor({ agents, files: compiled }: Compilation, project: Project, files: FileSystem) {
+    this.manifest = project.manifest;
+    this.agents = agents;
+    this.declarations = project.declarations;
+    this.layers = project.layers;
+    this.files = files;
+    this.#compiled = compiled;
+    this.#outputPaths = project.outputPaths;
+    this.#tree = new SourceTree(this.layers, files);
+  }
+
+  realPathOf({ path }: SourceFile): string {
+    const absolute = resolve(this.files.host.folder, path);
+    return this.files.realPath(absolute) ?? absolute;
+  }
+
+  /** A file's name from `sources`, if it is one that the manifest uses or that waits to be used. */
+  nameOf(realPath: string): string | undefined {
+    const used = this.#compiled.find(({ ref }) => ref.realPath === realPath);
+    if (used) return used.ref.name;
+    const layer = this.layers.findLast((each) => isInside(each.realPath, realPath));
+    if (!layer || !FRAGMENT_EXTENSION.test(realPath) || this.#outputPaths.has(realPath)) return undefined;
+    const isUsed = this.files.inputs.has(realPath);
+    return isUsed || this.#holdsOnlyFragments(layer) ? relativePath(layer.realPath, realPath) : undefined;
+  }
+
+  isSource(realPath: string): boolean {
+    return this.nameOf(realPath) !== undefined;
+  }
+
+  /** A layer that holds the manifest holds much else, such as the project's own documentation. */
+  #holdsOnlyFragments({ realPath }: Project['layers'][number]): boolean {
+    return !isInside(realPath, this.files.host.folder);
+  }
+
+  find(name: string): SourceRef | undefined {
+    const found = this.#tree.find(name);
+    return typeof found === 'object' ? found : undefined;
+  }
+
+  /** A file, or else what the path matches as a glob. */
+  matches(path: string): readonly SourceRef[] {
+    const found = this.find(path);
+    if (found || !isGlob(path)) return found ? [found] : [];
+    return this.#tree.glob(path, (realPath) => this.#outputPaths.has(realPath), 0).refs;
+  }
+
+  read({ path, realPath }: FragmentFile['ref']): SourceFile | undefined {
+    const bytes = this.files.read(realPath);
+    return bytes && decodeSource(path, bytes, ignoreProblems);
+  }
+
+  /** Every text by its real path. Those that no agent uses today count too, or a rename would leave them behind. */
+  get texts(): ReadonlyMap<string, FragmentFile> {
+    if (this.#texts) return this.#texts;
+    const descriptions = [...this.declarations.tools.values()].map(({ ref, content }) => ({ ref, fragment: content }));
+    const texts = new Map([...this.#compiled, ...descriptions].map((file) => [file.ref.realPath, file]));
+    for (const ref of this.matches('**')) {
+      const source = !texts.has(ref.realPath) && this.#holdsOnlyFragments(ref.layer) && this.read(ref);
+      if (source) texts.set(ref.realPath, { ref, fragment: this.parse(source) });
+    }
+    this.#texts = texts;
+    return texts;
+  }
+
+  parse(source: SourceFile): Fragment {
+    return parseFragment(source, undefined, this.manifest.features.hasLogic);
+  }
+
+  outputAt(realPath: string): { readonly agent: BuiltAgent; readonly output: Output } | undefined {
+    if (!this.#outputPaths.has(realPath)) return undefined;
+    return this.agents.flatMap((agent) =>
+      agent.outputs.filter((output) => output.realPath === realPath).map((output) => ({ agent, output })),
+    )[0];
+  }
+}
