@@ -11,6 +11,7 @@ import {
 } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { messageOf } from '../base/wording.js';
+import { codeActionsIn } from './code-actions.js';
 import { completionsAt, TRIGGER_CHARACTERS } from './completion/index.js';
 import { Publisher } from './diagnostics.js';
 import { hoverAt } from './hover.js';
@@ -92,6 +93,10 @@ export function serve(manifests: readonly string[]): void {
   connection.onDefinition(atCursor((cursor) => definitionsAt(cursor, session)));
   connection.onReferences(atCursor((cursor, { context }) => referencesAt(cursor, context.includeDeclaration, session)));
   connection.onHover(atCursor((cursor) => hoverAt(cursor, session)));
+  connection.onCodeAction(({ textDocument, range }) => {
+    session.refresh();
+    return codeActionsIn(uris.pathOf(textDocument.uri) ?? '', range, session);
+  });
   connection.onPrepareRename(atCursor((cursor) => prepareRename(cursor, session)));
   connection.onRenameRequest((params) => {
     // Edits must fit the files as they are now, even if the watcher has not told of a change yet.
@@ -110,13 +115,13 @@ export function serve(manifests: readonly string[]): void {
     if (harm) void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
     return Object.keys(edit.changes ?? {}).length ? edit : null;
   });
-  // For an editor's own commands, such as opening the preview.
-  connection.onRequest('promptc/manifests', ({ uri }: { readonly uri: string }): string[] => {
+  // For an editor's own commands, such as opening the preview: the manifests that a file belongs to, or all.
+  connection.onRequest('promptc/manifests', ({ uri }: { readonly uri?: string }): string[] => {
     session.refresh();
-    const realPath = uris.pathOf(uri) ?? '';
+    const realPath = uris.pathOf(uri ?? '') ?? '';
     const views = viewsOf(realPath, session);
     return session.projects
-      .filter(({ view, manifestPath }) => manifestPath === realPath || (view && (views.includes(view) || view.outputAt(realPath))))
+      .filter(({ view, manifestPath }) => !uri || manifestPath === realPath || (view && (views.includes(view) || view.outputAt(realPath))))
       .map(({ manifestPath }) => uris.uriOf(manifestPath));
   });
 

@@ -1,7 +1,7 @@
 import { posix, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
-import { sectionOfFile } from '../../compiler/index.js';
-import { fieldsOf, flagsOf, TOOL_LIST, valueNamesOf } from '../names/declared.js';
+import { sectionOfFile, TOOL_LIST } from '../../compiler/index.js';
+import { fieldsOf, flagsOf, valueNamesOf } from '../names/declared.js';
 import type { Role } from '../names/roles.js';
 import { keysAt } from '../schema.js';
 import type { ProjectView } from '../workspace/project-view.js';

@@ -1,9 +1,7 @@
-import type { Manifest } from '../../compiler/index.js';
+import { type Manifest, TOOL_LIST } from '../../compiler/index.js';
 import type { ProjectView } from '../workspace/project-view.js';
 
 // What the manifest declares, across all of its agents.
-
-export const TOOL_LIST = 'tools';
 
 export function flagsOf({ agents }: Manifest): Manifest['agents'][number]['flags'] {
   return agents[0]?.flags ?? new Map();

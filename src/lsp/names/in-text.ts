@@ -5,11 +5,12 @@ import {
   parseSnippet,
   recognize,
   TARGET,
+  TOOL_LIST,
   type Test,
   type TreeNode,
 } from '../../compiler/index.js';
 import type { ProjectView } from '../workspace/project-view.js';
-import { isFlag, TOOL_LIST, valueNamesOf } from './declared.js';
+import { isFlag, valueNamesOf } from './declared.js';
 import { type AddMention, type Mention, spanOfName } from './mention.js';
 
 /** The loops around a place, by their items' names. */

@@ -1,0 +1,93 @@
+import { commands, type ExtensionContext, type LogOutputChannel, Uri, window, workspace } from 'vscode';
+import { LanguageClient } from 'vscode-languageclient/node';
+import { findPromptc, NODE } from './find-promptc';
+import { closePreviews, openPreview } from './preview';
+
+const NOT_INSTALLED =
+  'promptc is not installed in this project. Install it, or set `promptc.path`, then run "promptc: Restart Language Server".';
+
+let client: LanguageClient | undefined;
+let restarting: Promise<void> = Promise.resolve();
+
+const folderOf = (file: Uri): Uri => Uri.joinPath(file, '..');
+
+/** One server takes the whole workspace, since its manifests may share fragments. */
+async function start(output: LogOutputChannel): Promise<void> {
+  const manifests = await workspace.findFiles('**/prompts.config.{yaml,yml}', '**/node_modules/**', 100);
+  const roots = (workspace.workspaceFolders ?? []).map(({ uri }) => uri);
+  const promptc = [...roots, ...manifests.map(folderOf)].map(findPromptc).find(Boolean);
+  if (!promptc) {
+    if (manifests.length) void window.showWarningMessage(NOT_INSTALLED);
+    return;
+  }
+  output.info(`Starting ${promptc}`);
+  client = new LanguageClient(
+    'promptc',
+    { command: NODE.command, args: [promptc, 'lsp'], options: { env: NODE.env } },
+    // By name, since other extensions give agents' files languages of their own.
+    { documentSelector: [{ scheme: 'file', pattern: '**/*.{md,mdc,txt,xml,yaml,yml,json,toml}' }], outputChannel: output },
+  );
+  await client.start();
+  await markProjectFile();
+}
+
+async function stop(): Promise<void> {
+  const running = client;
+  client = undefined;
+  if (running?.isRunning()) await running.dispose();
+}
+
+async function manifestsOf(file: Uri | undefined): Promise<Uri[]> {
+  const uris = client?.isRunning() && (await client.sendRequest<string[]>('promptc/manifests', { uri: file?.toString() }));
+  return (uris || []).map((uri) => Uri.parse(uri));
+}
+
+/** Shows the preview's button only on a project's own files. */
+async function markProjectFile(): Promise<void> {
+  const file = window.activeTextEditor?.document.uri;
+  if (file) await commands.executeCommand('setContext', 'promptc.isProjectFile', (await manifestsOf(file)).length > 0);
+}
+
+async function chooseManifest(): Promise<Uri | undefined> {
+  const own = await manifestsOf(window.activeTextEditor?.document.uri);
+  const manifests = own.length ? own : await manifestsOf(undefined);
+  if (!manifests.length)
+    void window.showErrorMessage(client ? 'This workspace has no prompts.config.yaml.' : NOT_INSTALLED);
+  if (manifests.length < 2) return manifests[0];
+  const choices = manifests.map((uri) => ({ label: workspace.asRelativePath(uri), uri }));
+  return (await window.showQuickPick(choices, { title: 'Which project?' }))?.uri;
+}
+
+async function preview(output: LogOutputChannel): Promise<void> {
+  await restarting;
+  const manifest = await chooseManifest();
+  const promptc = manifest && findPromptc(folderOf(manifest));
+  if (promptc) await openPreview(manifest, promptc, output);
+  else if (manifest) void window.showErrorMessage(NOT_INSTALLED);
+}
+
+/** VS Code calls this in a trusted workspace only, as `capabilities` in package.json asks. */
+export function activate({ subscriptions }: ExtensionContext): Promise<void> {
+  const output = window.createOutputChannel('promptc', { log: true });
+  const restart = (): Promise<void> => {
+    restarting = restarting
+      .then(stop)
+      .then(() => start(output))
+      .catch((error: unknown) => output.error(String(error)));
+    return restarting;
+  };
+  subscriptions.push(
+    output,
+    commands.registerCommand('promptc.restart', restart),
+    commands.registerCommand('promptc.openPreview', () => preview(output)),
+    window.onDidChangeActiveTextEditor(markProjectFile),
+    workspace.onDidChangeWorkspaceFolders(() => client ?? restart()),
+    workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('promptc.path') && restart()),
+  );
+  return restart();
+}
+
+export function deactivate(): Promise<void> {
+  closePreviews();
+  return stop();
+}
