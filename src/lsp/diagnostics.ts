@@ -1,4 +1,8 @@
-import { type Diagnostic as EditorDiagnostic, DiagnosticSeverity, type PublishDiagnosticsParams } from 'vscode-languageserver';
+import {
+  DiagnosticSeverity,
+  type Diagnostic as EditorDiagnostic,
+  type PublishDiagnosticsParams,
+} from 'vscode-languageserver';
 import type { Diagnostic } from '../base/diagnostic.js';
 import { rangeOfLocation, withoutRepeats } from './positions.js';
 import type { Session } from './workspace/session.js';

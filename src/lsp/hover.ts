@@ -19,7 +19,10 @@ const MOST_LISTED = 12;
 /** Users' text stays text: it cannot become a link or an image. */
 function plain(text: string): string {
   const line = text.trim().replace(/\s*\n\s*/g, ' ');
-  return (line.length > LONGEST_VALUE ? `${line.slice(0, LONGEST_VALUE)}…` : line).replace(/[\\`*_[\]<>&|~#$]/g, '\\$&');
+  return (line.length > LONGEST_VALUE ? `${line.slice(0, LONGEST_VALUE)}…` : line).replace(
+    /[\\`*_[\]<>&|~#$]/g,
+    '\\$&',
+  );
 }
 
 function namesOf(agents: readonly { readonly name: string }[]): string {
@@ -110,7 +113,9 @@ function describe({ kind, name }: Mention, view: ProjectView): string[] {
   if (kind !== 'tool' && kind !== 'reminder' && kind !== 'template') return [];
   const content = view.declarations[`${kind}s`].get(name)?.content;
   const users = view.agents.filter((agent) => agent[`${kind}s`].some((each) => each.name === name));
-  return content ? [`${kind} **${plain(name)}**`, plain(content.source.text.slice(content.bodyStart)), usedBy(users)] : [];
+  return content
+    ? [`${kind} **${plain(name)}**`, plain(content.source.text.slice(content.bodyStart)), usedBy(users)]
+    : [];
 }
 
 function describeKey({ source, offset }: Cursor): string[] {

@@ -8,20 +8,22 @@ import type { YamlPlace } from './names/roles.js';
 let roots: { readonly manifest: JsonSchema; readonly frontmatter: JsonSchema } | undefined;
 
 /** A schema and all that may stand in its place: the members of a union, and the items of a list. */
-function alternativesOf(schema: unknown): JsonSchema[] {
+function alternativesOf(schema: unknown, root: JsonSchema): JsonSchema[] {
   if (typeof schema !== 'object' || schema === null) return [];
-  const { anyOf = [], items } = schema as JsonSchema;
-  return [schema as JsonSchema, ...[...anyOf, items].flatMap(alternativesOf)];
+  const { anyOf = [], items, $ref } = schema as JsonSchema;
+  const referred = $ref && root.$defs?.[$ref.slice($ref.lastIndexOf('/') + 1)];
+  return [schema as JsonSchema, ...[referred, ...anyOf, items].flatMap((other) => alternativesOf(other, root))];
 }
 
 function schemasAt({ keys, isFrontmatter }: YamlPlace): JsonSchema[] {
   roots ??= { manifest: toJsonSchema(editorSchema(BUILT_IN)), frontmatter: toJsonSchema(frontmatterSchema) };
+  const root = isFrontmatter ? roots.frontmatter : roots.manifest;
   return keys.reduce(
     (schemas, key) =>
       schemas.flatMap(({ properties = {}, additionalProperties }) =>
-        alternativesOf(Object.hasOwn(properties, key) ? properties[key] : additionalProperties),
+        alternativesOf(Object.hasOwn(properties, key) ? properties[key] : additionalProperties, root),
       ),
-    alternativesOf(isFrontmatter ? roots.frontmatter : roots.manifest),
+    alternativesOf(root, root),
   );
 }
 

@@ -121,7 +121,10 @@ export function serve(manifests: readonly string[]): void {
     const realPath = uris.pathOf(uri ?? '') ?? '';
     const views = viewsOf(realPath, session);
     return session.projects
-      .filter(({ view, manifestPath }) => !uri || manifestPath === realPath || (view && (views.includes(view) || view.outputAt(realPath))))
+      .filter(
+        ({ view, manifestPath }) =>
+          !uri || manifestPath === realPath || (view && (views.includes(view) || view.outputAt(realPath))),
+      )
       .map(({ manifestPath }) => uris.uriOf(manifestPath));
   });
 

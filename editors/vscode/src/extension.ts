@@ -25,7 +25,10 @@ async function start(output: LogOutputChannel): Promise<void> {
     'promptc',
     { command: NODE.command, args: [promptc, 'lsp'], options: { env: NODE.env } },
     // By name, since other extensions give agents' files languages of their own.
-    { documentSelector: [{ scheme: 'file', pattern: '**/*.{md,mdc,txt,xml,yaml,yml,json,toml}' }], outputChannel: output },
+    {
+      documentSelector: [{ scheme: 'file', pattern: '**/*.{md,mdc,txt,xml,yaml,yml,json,toml}' }],
+      outputChannel: output,
+    },
   );
   await client.start();
   await markProjectFile();
@@ -38,7 +41,8 @@ async function stop(): Promise<void> {
 }
 
 async function manifestsOf(file: Uri | undefined): Promise<Uri[]> {
-  const uris = client?.isRunning() && (await client.sendRequest<string[]>('promptc/manifests', { uri: file?.toString() }));
+  const uris =
+    client?.isRunning() && (await client.sendRequest<string[]>('promptc/manifests', { uri: file?.toString() }));
   return (uris || []).map((uri) => Uri.parse(uri));
 }
 

@@ -80,7 +80,11 @@ export function namesOf({ kind, owner = '' }: Pick<Role, 'kind' | 'owner'>, view
     case 'target':
       return labelled(manifest[`${kind}s`].keys(), CompletionItemKind.Function, kind);
     case 'agent':
-      return labelled(manifest.agents.map(({ name }) => name), CompletionItemKind.Class, kind);
+      return labelled(
+        manifest.agents.map(({ name }) => name),
+        CompletionItemKind.Class,
+        kind,
+      );
     case 'file':
       return files(view);
     case 'section':

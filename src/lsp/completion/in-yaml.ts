@@ -10,11 +10,15 @@ function namesAt(role: Role, { keys, isKey }: YamlPlace, typed: string, view: Pr
     return entries(view, [view.files.host.folder], typed).filter(({ kind }) => kind === CompletionItemKind.Folder);
   if (role.kind === 'file' && keys.at(-1) === 'schema') {
     const layers = view.layers.map(({ realPath }) => realPath);
-    return entries(view, layers, typed).filter(({ kind, label }) => kind !== CompletionItemKind.File || label.endsWith('.json'));
+    return entries(view, layers, typed).filter(
+      ({ kind, label }) => kind !== CompletionItemKind.File || label.endsWith('.json'),
+    );
   }
   // An agent's vars mostly override known ones. Any other declaration is a new name.
   if (role.isDeclaration && !(role.kind === 'value' && keys[0] === 'agents')) return [];
-  const names = namesOf(role, view).filter(({ label }) => role.kind !== 'agent' || keys[0] !== 'agents' || label !== keys[1]);
+  const names = namesOf(role, view).filter(
+    ({ label }) => role.kind !== 'agent' || keys[0] !== 'agents' || label !== keys[1],
+  );
   const isCondition = isKey && /^(?:when|unless)$/.test(keys.at(-1) ?? '');
   return isCondition ? [...names, ...labelled(CONDITION_KEYS, CompletionItemKind.Keyword)] : names;
 }

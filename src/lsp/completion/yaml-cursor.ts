@@ -15,7 +15,8 @@ const MARK = 'promptcCursor';
 /** Puts a mark in place of the word at the cursor, and lets the parser, which goes on past errors, say where it is. */
 export function yamlCursorAt(text: string, offset: number): YamlCursor | undefined {
   const lineStart = lineStartAt(text, offset);
-  const start = offset - (/[^\s,:[\]{}"']*$/.exec(text.slice(Math.max(lineStart, offset - 500), offset))?.[0].length ?? 0);
+  const start =
+    offset - (/[^\s,:[\]{}"']*$/.exec(text.slice(Math.max(lineStart, offset - 500), offset))?.[0].length ?? 0);
   const restOfLine = text.slice(offset, lineEndAt(text, offset));
   const end = offset + (/^[^\s,:[\]{}"']*/.exec(restOfLine)?.[0].length ?? 0);
   const lead = text.slice(lineStart, start);
@@ -24,24 +25,24 @@ export function yamlCursorAt(text: string, offset: number): YamlCursor | undefin
   const isAlone = !lead.trim() && !restOfLine.slice(end - offset).trim();
 
   const mark = isAlone ? `${MARK}:` : MARK;
-    let found: YamlCursor | undefined;
-    visit(parseDocument(text.slice(0, start) + mark + text.slice(end), { uniqueKeys: false, prettyErrors: false }), {
-      Scalar(position, { value }, ancestors) {
-        if (typeof value !== 'string' || !value.includes(MARK)) return undefined;
-        const isKey = position === 'key';
-        const keyOf = (node: unknown): string[] => (isPair(node) && isScalar(node.key) ? [String(node.key.source)] : []);
-        const map = ancestors.at(-2);
-        found = {
-          start,
-          end,
-          isKey,
-          keys: (isKey ? ancestors.slice(0, -1) : ancestors).flatMap(keyOf),
-          siblings: isKey && isMap(map) ? map.items.flatMap(keyOf) : [],
-          hasColon,
-          startsItem: /^\s*- +$/.test(lead),
-        };
-        return visit.BREAK;
-      },
-    });
+  let found: YamlCursor | undefined;
+  visit(parseDocument(text.slice(0, start) + mark + text.slice(end), { uniqueKeys: false, prettyErrors: false }), {
+    Scalar(position, { value }, ancestors) {
+      if (typeof value !== 'string' || !value.includes(MARK)) return undefined;
+      const isKey = position === 'key';
+      const keyOf = (node: unknown): string[] => (isPair(node) && isScalar(node.key) ? [String(node.key.source)] : []);
+      const map = ancestors.at(-2);
+      found = {
+        start,
+        end,
+        isKey,
+        keys: (isKey ? ancestors.slice(0, -1) : ancestors).flatMap(keyOf),
+        siblings: isKey && isMap(map) ? map.items.flatMap(keyOf) : [],
+        hasColon,
+        startsItem: /^\s*- +$/.test(lead),
+      };
+      return visit.BREAK;
+    },
+  });
   return found;
 }

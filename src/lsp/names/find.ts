@@ -15,7 +15,9 @@ export function isManifestOf(view: ProjectView, realPath: string): boolean {
 
 /** The projects of which a file is the manifest or a source. */
 export function viewsOf(realPath: string, { projects }: Session): ProjectView[] {
-  return projects.flatMap(({ view }) => (view && (view.files.inputs.has(realPath) || view.isSource(realPath)) ? view : []));
+  return projects.flatMap(({ view }) =>
+    view && (view.files.inputs.has(realPath) || view.isSource(realPath)) ? view : [],
+  );
 }
 
 export function mentionsAt(cursor: Cursor, session: Session): Found[] {
@@ -36,7 +38,10 @@ export function allMentionsOf({ view: first, mention: name }: Found, session: Se
     const files = name.kind === 'file' ? [name.name] : mentions.map(({ at }) => view.realPathOf(at.source));
     for (const realPath of session.projects.length > 1 ? new Set(files) : []) {
       const mentionsIt = (other: ProjectView): boolean =>
-        name.kind === 'file' || NameIndex.of(other).inFile(realPath).some((each) => isSameName(each, name));
+        name.kind === 'file' ||
+        NameIndex.of(other)
+          .inFile(realPath)
+          .some((each) => isSameName(each, name));
       for (const other of viewsOf(realPath, session)) if (!views.has(other) && mentionsIt(other)) views.add(other);
     }
   }

@@ -5,8 +5,8 @@ import {
   parseSnippet,
   recognize,
   TARGET,
-  TOOL_LIST,
   type Test,
+  TOOL_LIST,
   type TreeNode,
 } from '../../compiler/index.js';
 import type { ProjectView } from '../workspace/project-view.js';
@@ -96,7 +96,8 @@ class TextReader {
   #addInclude(node: Extract<TreeNode, { type: 'include' }>): void {
     const ref = this.#view.find(includedName(this.#name, node));
     const inner = { source: node.source, start: node.start + '{file:'.length, end: node.end - 1 };
-    if (ref) this.#add({ kind: 'file', name: ref.realPath, file: { ref, from: this.#name } }, inner, textOf(inner).trim());
+    if (ref)
+      this.#add({ kind: 'file', name: ref.realPath, file: { ref, from: this.#name } }, inner, textOf(inner).trim());
   }
 
   visit(node: TreeNode, scope: Scope): void {
@@ -136,7 +137,8 @@ class TextReader {
     const { source, bodyStart } = this.#fragment;
     const { tools } = this.#view.manifest;
     for (const { 0: span, 1: name = '', index } of tools.size ? source.text.matchAll(/`([\w-]+)`/g) : [])
-      if (index >= bodyStart && tools.has(name)) this.#add({ kind: 'tool', name }, { start: index, end: index + span.length });
+      if (index >= bodyStart && tools.has(name))
+        this.#add({ kind: 'tool', name }, { start: index, end: index + span.length });
   }
 }
 

@@ -2,7 +2,7 @@ import { type Span, textOf } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import { normalizeName, sectionKey } from '../../compiler/index.js';
 import type { ProjectView } from '../workspace/project-view.js';
-import { isFlag } from "./declared.js";
+import { isFlag } from './declared.js';
 import { addMentionsInSetting } from './in-text.js';
 import { type AddMention, spanOfName } from './mention.js';
 import { CONDITION_KEYS, roleAt, type YamlPlace } from './roles.js';
@@ -49,7 +49,7 @@ function addWord(word: YamlWord, view: ProjectView, add: AddMention): void {
       break;
     }
     case 'section':
-      add({ kind, name: sectionKey(text), at: spanOfName(bare, at), isDeclaration: word.isFrontmatter });
+      add({ kind, name: sectionKey(text), at, isPlainYaml, isDeclaration: word.isFrontmatter });
       break;
     case 'field':
       if (word.isKey || !/^(?:true|false)$/.test(text))

@@ -67,7 +67,11 @@ function renameName(found: Found, name: string, session: Session): WorkspaceEdit
   // A tag reads flags and values by their names alone, so they cannot share one.
   const rivals: Kind[] = kind === 'value' || kind === 'flag' ? ['value', 'flag'] : [kind];
   const isTaken = [...new Set(mentions.map(({ view }) => view))].some((view) =>
-    rivals.some((rival) => NameIndex.of(view).mentionsOf({ kind: rival, name, owner }).some(({ isDeclaration }) => isDeclaration)),
+    rivals.some((rival) =>
+      NameIndex.of(view)
+        .mentionsOf({ kind: rival, name, owner })
+        .some(({ isDeclaration }) => isDeclaration),
+    ),
   );
   if (isTaken || (!owner && BUILT_IN_PLACEHOLDERS.has(name))) throw refusal(`The name ${name} is taken.`);
 

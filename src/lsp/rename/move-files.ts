@@ -19,7 +19,8 @@ function afterMoves(realPath: string, moves: Moves): string {
 function nameAfter({ name, realPath }: { name: string; realPath: string }, moves: Moves, view: ProjectView): string {
   const moved = afterMoves(realPath, moves);
   if (moved === realPath) return name;
-  const homeOf = (path: string, folders: readonly string[]): number => folders.findLastIndex((folder) => isInside(folder, path));
+  const homeOf = (path: string, folders: readonly string[]): number =>
+    folders.findLastIndex((folder) => isInside(folder, path));
   const oldLayers = view.layers.map((layer) => layer.realPath);
   const layers = oldLayers.map((layer) => afterMoves(layer, moves));
   return relativePath(layers[homeOf(moved, layers)] ?? layers.at(homeOf(realPath, oldLayers)) ?? '', moved);
@@ -47,11 +48,14 @@ function mendPaths(change: Change, moves: Moves, view: ProjectView): void {
 
 /** A file with no `section` of its own gives its name to one, which `sections`, `omit` and placements may use. */
 function mendSections(change: Change, moves: Moves, view: ProjectView): void {
-  for (const { ref, fragment } of view.texts.values()) {
-    const [old, now] = [sectionOfFile(ref.name), sectionOfFile(nameAfter(ref, moves, view))];
-    if (fragment.section !== undefined || sectionKey(old) === sectionKey(now)) continue;
-    for (const mention of NameIndex.of(view).mentionsOf({ kind: 'section', name: sectionKey(old) }))
-      if (!mention.isDeclaration) change.replace(mention, now, view);
+  const sections = [...view.texts.values()].map(({ ref, fragment }) => ({
+    old: sectionKey(fragment.section ?? sectionOfFile(ref.name)),
+    now: fragment.section ?? sectionOfFile(nameAfter(ref, moves, view)),
+  }));
+  const remaining = new Set(sections.map(({ now }) => sectionKey(now)));
+  for (const { old, now } of sections.filter((section) => !remaining.has(section.old))) {
+    for (const mention of NameIndex.of(view).mentionsOf({ kind: 'section', name: old }))
+      change.replace(mention, textOf(mention.at).endsWith('?') ? `${now}?` : now, view);
   }
 }
 
@@ -68,8 +72,8 @@ export function changeForMoves(moves: Moves, session: Session): { change: Change
     for (const view of files.length ? views : []) for (const step of steps) step(change, moves, view);
     return { change, harm: harmOf(change, session) };
   };
-  // A heading may give the section too, and then its name has to stay.
-  const pathsOnly = attempt(mendPaths);
-  const withSections = pathsOnly.harm ? attempt(mendPaths, mendSections) : pathsOnly;
-  return withSections.harm ? pathsOnly : withSections;
+  const withSections = attempt(mendPaths, mendSections);
+  // Another file's heading may give the section too, and then its name has to stay.
+  const pathsOnly = withSections.harm ? attempt(mendPaths) : withSections;
+  return pathsOnly.harm ? withSections : pathsOnly;
 }

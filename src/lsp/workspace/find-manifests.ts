@@ -1,13 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode } from '../../io/io-errors.js';
 import { hasAgents, lockNameOf, MANIFEST_NAMES } from '../../io/find-manifest.js';
+import { errorCode } from '../../io/io-errors.js';
 
 /** Keeps the start quick in a huge workspace. A manifest beyond it is found when a file below it is opened. */
 const MOST_FOLDERS = 5000;
 
 function entriesOf(folder: string): { readonly files: Set<string>; readonly folders: string[] } {
-  const found = { files: new Set<string>(), folders: new Array<string>() };
+  const found = { files: new Set<string>(), folders: [] as string[] };
   try {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       if (!entry.isDirectory()) found.files.add(entry.name);

@@ -1,0 +1,57 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, ENV, MANIFEST, project, REPOSITORY } from '../support/project.js';
+
+const [, DOCUMENTED_SETUP] = /```lua\n(.*?)```/s.exec(readFileSync(join(REPOSITORY, 'docs/editor.md'), 'utf8'));
+
+test('Neovim, set up as the docs say, sees a typo, fixes it, completes, jumps and renames', () => {
+  const app = project({
+    [MANIFEST]: `version: 2
+vars:
+  PRODUCT: Forge
+placeholders:
+  TICKET: { maxTokens: 20 }
+flags:
+  has_git: true
+agents:
+  coder:
+    fragments:
+      - identity.md
+      - { path: git.md, when: has_git }
+`,
+    'package.json': '{}',
+    'sources/identity.md': 'You are {{PRODUCT}}.\r\n',
+    'sources/git.md': 'Work{% if has_git %} and commit{% endif %}.\n',
+  });
+  mkdirSync(app.path('node_modules/.bin'), { recursive: true });
+  symlinkSync(CLI, app.path('node_modules/.bin/promptc'));
+  const home = project({ 'init.lua': DOCUMENTED_SETUP });
+  const folders = ['CONFIG', 'DATA', 'STATE', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, home.folder]);
+
+  const script = join(REPOSITORY, 'test/editors/neovim.lua');
+  const session = `lua local ok, cause = pcall(dofile, ${JSON.stringify(script)}); if not ok then print(cause) end; vim.cmd(ok and 'qall' or 'cquit')`;
+  const { error, status, stdout, stderr } = spawnSync(
+    'nvim',
+    ['--headless', '-n', '-u', home.path('init.lua'), '-c', session],
+    {
+      cwd: app.folder,
+      env: { ...ENV, ...Object.fromEntries(folders) },
+      encoding: 'utf8',
+      timeout: 120_000,
+    },
+  );
+  expect([error, status], stderr).toEqual([undefined, 0]);
+  expect(JSON.parse(stdout)).toEqual({
+    typo: { code: 'placeholder-unknown', text: '{{PRODCT}}', isUnsaved: true },
+    fixed: 'You are {{PRODUCT}}. 😀 Ask {{PRODUCT}}.',
+    completed: 'Work on {{TICKET}}.',
+    definition: { line: 5, word: 'TICKET' },
+  });
+  expect(app.read('sources/git.md')).toBe('Work{% if in_repo %} and commit{% endif %}.\n');
+  expect(app.has('dist')).toBe(false);
+  // Nothing has been built yet, so `check` can only ask for a build.
+  expect(new Set(app.json('check').codes)).toEqual(new Set(['lock-stale']));
+  expect(app.build().json('check', '--strict')).toMatchObject({ status: 0, codes: [] });
+});

@@ -1,0 +1,102 @@
+import { expect, test } from 'vitest';
+import { MANIFEST } from '../support/project.js';
+import { editing, FILES } from './helpers.js';
+
+const [IDENTITY, SKILLS, TONE] = ['sources/core/identity.md', 'sources/core/skills.md', 'sources/shared/tone.md'];
+
+const mapTexts = (files, change) =>
+  Object.fromEntries(Object.entries(files).map(([name, text]) => [name, change(text)]));
+
+test('a name changes in every source and in the manifest, and only where it is that name', async () => {
+  const files = mapTexts(
+    {
+      ...FILES,
+      [MANIFEST]: `${FILES[MANIFEST]}    description: "Reviews {{PRODUCT}}."
+    fragments: [{ path: extra.md, title: 'For {{PRODUCT}}', unless: [&git "has_git", { has: TICKET }] }]
+    tools: { name: bash, when: *git }
+`.replace('tools/bash.md', 'tools/bash_prompt.xml'),
+      'sources/extra.md':
+        '---\nunless: has_git\n---\n😀 {{ PRODUCT }} {% for s in SKILLS %}{file:item.md}{% endfor %}\n',
+      'sources/item.md': '{{s.name}}\n',
+      'sources/tools/bash_prompt.xml':
+        '<tool_prompt><description>a &amp; &lt;&lt;PRODUCT&gt;&gt;</description></tool_prompt>\n',
+    },
+    (text) => text.replaceAll('\n', '\r\n'),
+  );
+  const kept = {
+    'README.md': files['README.md'],
+    'sources/literal.md': '---\nliteral: true\n---\n{{PRODUCT}} has_git\n',
+  };
+  const { app, editor } = await editing({ ...files, ...kept });
+  const rename = async (name, marked, newName) => editor.apply(await editor.ask('rename', name, marked, { newName }));
+  expect(await editor.ask('prepareRename', IDENTITY, 'PRO‸DUCT')).toMatchObject({ placeholder: 'PRODUCT' });
+  await rename(IDENTITY, 'PRO‸DUCT', 'APP');
+  await rename(MANIFEST, 'TIC‸KET', 'ISSUE');
+  await rename(SKILLS, 'has‸_git', 'in_repo');
+  await rename(SKILLS, 'skill.na‸me', 'label');
+  await rename(SKILLS, 'SKI‸LLS', 'TALENTS');
+  editor.saveAll();
+  const names = { PRODUCT: 'APP', TICKET: 'ISSUE', has_git: 'in_repo', SKILLS: 'TALENTS', name: 'label' };
+  const renamed = mapTexts(files, (text) =>
+    text.replace(/PRODUCT|TICKET|has_git|SKILLS|(?<=[.[])name/g, (old) => names[old]),
+  );
+  expect(app.contents()).toEqual({ ...renamed, ...kept });
+  app.build();
+});
+
+test('a rename that would break or change a prompt is refused, with the reason', async () => {
+  const { editor } = await editing({ ...FILES, [TONE]: 'In {{CWD}}, write `{{app}}`.\n' });
+  const refusals = [
+    [IDENTITY, 'PRO‸DUCT', 'two words', 'not a valid name'],
+    [IDENTITY, 'PRO‸DUCT', 'TICKET', 'is taken'],
+    [IDENTITY, 'PRO‸DUCT', 'DATE', 'is taken'],
+    [IDENTITY, 'PRO‸DUCT', 'app', 'the prompt of coder, reviewer would change'],
+    [SKILLS, 'has‸_git', 'target', 'would break something'],
+    [TONE, 'CW‸D', 'HERE', 'built in'],
+    [IDENTITY, 'to‸ne.md', 'git.md', 'already exists'],
+    [IDENTITY, 'to‸ne.md', '../../../out.md', 'outside the project'],
+  ];
+  for (const [name, marked, newName, reason] of refusals)
+    await expect(editor.ask('rename', name, marked, { newName }), newName).rejects.toThrow(reason);
+  expect(await editor.ask('prepareRename', IDENTITY, 'Yo‸u')).toBeNull();
+  editor.type(MANIFEST, 'vars:\n', 'vars: [\n');
+  await expect(editor.ask('rename', IDENTITY, 'PRO‸DUCT', { newName: 'APP' })).rejects.toThrow("manifest's errors");
+});
+
+test('a file or folder that moves keeps every path, include and section right', async () => {
+  const { app, editor } = await editing();
+  const prompt = app.build().prompt('coder');
+  const move = async (from, to) => {
+    const files = [{ oldUri: editor.uri(from), newUri: editor.uri(to) }];
+    const edit = await editor.request('workspace/willRenameFiles', { files });
+    editor.apply(edit ?? {}).move(from, to);
+    return edit;
+  };
+  editor.apply(await editor.ask('rename', IDENTITY, 'to‸ne.md', { newName: 'voice.md' }));
+  expect([app.read(IDENTITY), app.has('sources/core/voice.md')]).toEqual([
+    expect.stringContaining('{file:voice.md}'),
+    true,
+  ]);
+
+  await move(IDENTITY, 'sources/core/who/me, myself.md');
+  expect(app.read(MANIFEST)).toContain('- "core/who/me, myself.md"');
+  expect(app.read(MANIFEST)).toContain('sections: ["me, myself", git?, skills]');
+  expect(app.read('sources/core/who/me, myself.md')).toContain('{file:../voice.md}');
+  await move('sources/core/git.md', 'sources/core/vcs.md');
+  expect(app.read(MANIFEST)).toContain('vcs?, skills]');
+  await move('sources/tools', 'sources/commands');
+  expect(app.read(MANIFEST)).toContain('bash: commands/bash.md');
+  expect(await move('README.md', 'ABOUT.md')).toBeNull();
+  expect([app.build().prompt('coder'), editor.messages]).toEqual([prompt, []]);
+});
+
+test('a move out of a glob is told, since no edit can mend it', async () => {
+  const { editor } = await editing({
+    [MANIFEST]: 'agents: { a: { fragments: ["*.md"] } }',
+    'sources/a.md': 'A',
+    'sources/b.md': 'B',
+  });
+  const files = [{ oldUri: editor.uri('sources/b.md'), newUri: editor.uri('sources/old/b.md') }];
+  expect(await editor.request('workspace/willRenameFiles', { files })).toBeNull();
+  expect(editor.messages).toEqual(['promptc: after this move, the prompt of a would change.']);
+});
