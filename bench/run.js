@@ -9,6 +9,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { STRESS_CASES } from '../test/support/stress-cases.js';
+import { IN_A_FRAGMENT, IN_THE_MANIFEST, Typist } from './editor.js';
 import { CLI, Copy, ENV } from './tools.js';
 import { corpusWorkload, largeFragmentWorkload, range, standardWorkload, writeFiles } from './workloads.js';
 
@@ -94,6 +95,29 @@ const SCENARIOS = {
     await once(child, 'exit');
     judge('save to output, first 20 saves', median(latencies.slice(0, 20)), 'ms', 30);
     judge('save to output, 1,000 saves', median(latencies), 'ms', 30);
+  },
+
+  async editor() {
+    for (const [name, scale, most] of [
+      ['standard', 1, 30],
+      ['ten times', 10, 100],
+    ]) {
+      const copy = new Copy(scratch, 'promptc', standardWorkload(scale));
+      copy.run(['build']);
+      const typist = await Typist.start(copy.folder, WITH_MEMORY);
+      judge(`${name}: first 20 keystrokes`, median(await typist.type(20, IN_A_FRAGMENT)), 'ms', most);
+      const [latencies, usages] = [[], [await typist.usage()]];
+      for (const count of [100, 400, 500]) {
+        latencies.push(...(await typist.type(count, IN_A_FRAGMENT)));
+        usages.push(await typist.usage());
+        show(`${name}: live memory after ${latencies.length} more`, usages.at(-1).memory, 'MB');
+      }
+      judge(`${name}: 1,000 keystrokes`, median(latencies), 'ms', most);
+      show(`${name}: mean CPU time of one`, (usages.at(-1).cpu - usages[0].cpu) / latencies.length);
+      judge(`${name}: 40 keystrokes in the manifest`, median(await typist.type(40, IN_THE_MANIFEST)), 'ms', most);
+      show(`${name}: mean CPU time of one`, ((await typist.usage()).cpu - usages.at(-1).cpu) / 40);
+      await typist.editor.stop();
+    }
   },
 
   scale() {

@@ -52,6 +52,6 @@ agents:
   expect(app.read('sources/git.md')).toBe('Work{% if in_repo %} and commit{% endif %}.\n');
   expect(app.has('dist')).toBe(false);
   // Nothing has been built yet, so `check` can only ask for a build.
-  expect(new Set(app.json('check').codes)).toEqual(new Set(['lock-stale']));
+  expect(new Set(app.json('check').codes)).toEqual(new Set(['snapshot-drift']));
   expect(app.build().json('check', '--strict')).toMatchObject({ status: 0, codes: [] });
 });

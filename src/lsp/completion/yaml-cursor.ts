@@ -24,7 +24,8 @@ export function yamlCursorAt(text: string, offset: number): YamlCursor | undefin
   const hasColon = /^["']?\s*:/.test(restOfLine.slice(end - offset));
   const isAlone = !lead.trim() && !restOfLine.slice(end - offset).trim();
 
-  const mark = isAlone ? `${MARK}:` : MARK;
+  const quote = /["']$/.exec(lead)?.[0] ?? '';
+  const mark = isAlone ? `${MARK}:` : MARK + (restOfLine.includes(quote) ? '' : quote);
   let found: YamlCursor | undefined;
   visit(parseDocument(text.slice(0, start) + mark + text.slice(end), { uniqueKeys: false, prettyErrors: false }), {
     Scalar(position, { value }, ancestors) {
