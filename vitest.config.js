@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-// Each of these takes minutes, or needs more than a clone: the corpus, Jinja2, Chromium, real clients or a registry.
-const separateSuites = ['slow', 'property', 'corpus', 'jinja', 'browser', 'clients', 'package'];
+// Each of these takes minutes, or needs more than a clone: the corpus, Jinja2, Chromium, Neovim, real clients or a registry.
+const separateSuites = ['slow', 'property', 'corpus', 'jinja', 'browser', 'editors', 'clients', 'package'];
 
 const shared = {
   testTimeout: 180_000,
