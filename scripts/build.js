@@ -33,6 +33,9 @@ const common = {
   define: { PROMPTC_BUILD_ID: JSON.stringify(buildId()) },
 };
 
+/** yaml's Node build reads `process.env` for every token, which is slow. */
+const YAML_FOR_BROWSERS = { yaml: './node_modules/yaml/browser/index.js' };
+
 function buildLibrary() {
   const standalone = { runtime: 'src/runtime/index.ts', conversation: 'src/conversation/index.ts' };
   return Promise.all([
@@ -65,8 +68,7 @@ async function buildCli() {
     minifyWhitespace: true,
     minifySyntax: true,
     legalComments: 'none',
-    // yaml's Node build reads `process.env` for every token, which is slow.
-    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    alias: YAML_FOR_BROWSERS,
     supported: { 'dynamic-import': false },
     define: { ...common.define, 'import.meta.url': 'bundleUrl' },
     banner: {
@@ -78,6 +80,22 @@ async function buildCli() {
   const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
   return result;
+}
+
+/** Apart from the program, so that only `promptc lsp` loads the protocol's library. */
+function buildLanguageServer() {
+  return build({
+    ...common,
+    format: 'cjs',
+    mainFields: ['module', 'main'],
+    entryPoints: ['src/lsp/server.ts'],
+    outfile: 'lib/cli/language-server.cjs',
+    minifyWhitespace: true,
+    legalComments: 'none',
+    alias: YAML_FOR_BROWSERS,
+    define: { ...common.define, 'import.meta.url': 'bundleUrl' },
+    banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename);' },
+  });
 }
 
 function makeCodeCache() {
@@ -151,7 +169,7 @@ rmSync('lib', { recursive: true, force: true });
 const source = await importFromSource();
 await buildLibrary();
 await buildPreview();
-writeLicences([await buildCli(), await buildTokenizers(source)]);
+writeLicences([await buildCli(), await buildLanguageServer(), await buildTokenizers(source)]);
 cpSync('src/templates', 'lib/templates', { recursive: true });
 makeCodeCache();
 writeSchema(source);

@@ -110,6 +110,18 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'lsp',
+    {
+      operands: '',
+      summary: 'serve an editor, over the Language Server Protocol on stdin and stdout',
+      flags: {
+        config: { value: 'PATH', help: "a manifest to serve besides the workspace's own; may be repeated" },
+        stdio: { help: 'changes nothing; some editors pass it' },
+      },
+      load: () => import('./commands/lsp.js'),
+    },
+  ],
+  [
     'explain',
     {
       operands: 'AGENT[:LINE]',

@@ -1,6 +1,6 @@
 // The only way into the compiler: the rest of src/ imports this file alone.
 
-export { NO_FRONTMATTER } from './1-parse/fragment/frontmatter.js';
+export { frontmatterSchema, NO_FRONTMATTER } from './1-parse/fragment/frontmatter.js';
 export {
   findFrontmatter,
   paddedYaml,
@@ -11,10 +11,12 @@ export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
 export { findOwnNodes, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
 export { flagValueOf } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
-export { AGENT_NAME } from './1-parse/manifest/schema.js';
+export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
-export { FRAGMENT_EXTENSION, normalizeName } from './2-link/source-tree.js';
+export { TOOL_LIST } from './2-link/conditions.js';
+export { includedName } from './2-link/mentioned.js';
+export { FRAGMENT_EXTENSION, normalizeName, SourceTree } from './2-link/source-tree.js';
 export { fenceLeftOpen } from './3-expand/fragments.js';
 export { recognize, type Vocabulary } from './3-expand/recognize.js';
 export { reservedFor } from './4-emit/budgets.js';
@@ -51,7 +53,7 @@ export {
 } from './model/conditions.js';
 export { FEATURES, type Features } from './model/features.js';
 export { FlagSpace } from './model/flag-space.js';
-export type { Fragment, FragmentFile } from './model/fragment.js';
+export type { Fragment, FragmentFile, SourceRef } from './model/fragment.js';
 export {
   allSegmentsOf,
   type BranchingText,
@@ -79,7 +81,7 @@ export {
   type TagSegment,
   withoutBlankLines,
 } from './model/segments.js';
-export { closerOf, spell } from './model/spellings.js';
+export { closerOf, SPELLINGS, spell } from './model/spellings.js';
 export {
   ABSENT,
   labelOf,
@@ -92,7 +94,7 @@ export {
 } from './model/subjects.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
 export type { TokenizerName } from './model/tokenizer-name.js';
-export { namesInTags, nodesOf, type PlaceholderNode } from './model/tree.js';
+export { namesInTags, nodesOf, type PlaceholderNode, type Test, type TreeNode } from './model/tree.js';
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';
 export { createTokenizer } from './tokens/tokenizer.js';

@@ -29,7 +29,7 @@ function manifestAbove(folder: string): ManifestPlace | undefined {
   return manifestIn(folder) ?? (dirname(folder) === folder ? undefined : manifestAbove(dirname(folder)));
 }
 
-function hasAgents(folder: string, name: string): boolean {
+export function hasAgents(folder: string, name: string): boolean {
   const bytes = readOwnFile(join(folder, name), folder);
   const source = bytes && bytes !== 'folder' ? decodeSource(name, bytes, ignoreProblems) : undefined;
   return AGENTS_KEY.test(source?.text ?? '');

@@ -22,12 +22,12 @@ export const NO_FRONTMATTER: Frontmatter = {
   allowed: [],
 };
 
-const settingsSchema = keyed({
-  section: optional(filledText),
-  category: optional(filledText),
+export const frontmatterSchema = keyed({
+  section: optional(filledText, 'The section that this file is. The default is its name.'),
+  category: optional(filledText, 'The budget that it counts toward. The default is its top folder.'),
   ...conditionKeys,
-  literal: optional(oneOrMany(filledText)),
-  template: optional(choice(['jinja'])),
+  literal: optional(oneOrMany(filledText), 'Names that are plain text here, or `true` for the whole file.'),
+  template: optional(choice(['jinja']), 'Pass its Jinja tags on to a runtime that runs them.'),
   // Other tools' keys share the block, so promptc's newer ones stand under its name.
   promptc: optional(
     keyed({ logic: optional(choice(['prose', 'everywhere'])), allow: optional(oneOrMany(filledText)) }),
@@ -61,7 +61,7 @@ function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNod
     const slip = text[0] === meant[0] ? { typed: text, meant: certainKey(text, OWN_KEYS, keys) } : undefined;
     return [{ start, end, code: 'frontmatter-misspelt', message, help: `did you mean \`${meant}\`?`, slip }];
   });
-  const checked = validate({ ...root, pairs: own }, settingsSchema);
+  const checked = validate({ ...root, pairs: own }, frontmatterSchema);
   return { root, settings: checked.root, problems: [...checked.problems, ...misspelt] };
 }
 
