@@ -10,6 +10,9 @@ import type { AgentReport, Change, Edit, Status } from '../snapshot/result.js';
 /** A run-time flag's name follows this in a query. */
 export const FLAG_PREFIX = 'flag.';
 
+/** A list's name follows this in a query, to give its sample items. */
+export const SAMPLE_PREFIX = 'sample.';
+
 /** How often the server shows open pages that it still runs. */
 export const HEARTBEAT_MS = 1000;
 
@@ -70,18 +73,50 @@ export interface Run {
   readonly source?: Source;
 }
 
+/** An `if`, `elif` or `else`. */
+export interface BranchNote {
+  /** The index of the block's line that it stands above. */
+  readonly line: number;
+  readonly tag: string;
+  readonly source: FilePosition;
+  /** With `varies`, it depends on the item of a loop. */
+  readonly state: 'on' | 'off' | 'varies';
+  readonly reason: string;
+}
+
+/** What the runtime makes of a loop over a run-time list. */
+export interface LoopSample {
+  /** The index of the block's line that it stands above. */
+  readonly line: number;
+  readonly list: string;
+  readonly fields: readonly string[];
+  /** The items that were typed, one a line, with `|` between fields. */
+  readonly typed: string;
+  /** The items that are used while none are typed. */
+  readonly examples: string;
+  readonly text: string;
+  /** How many items did not fit the list's `maxTokens`. */
+  readonly dropped: number;
+}
+
 /** A fragment in the prompt. The runs of all blocks, joined, are the prompt. */
 export type Block = Explanation['sections'][number] & {
   readonly runs: readonly Run[];
   readonly includes: readonly string[];
   readonly change: Change | undefined;
+  readonly branches: readonly BranchNote[];
+  readonly samples: readonly LoopSample[];
 };
 
+/** A run-time flag, or a run-time value that the agent tests. Its values are spelt as in a query. */
 export interface Switch {
   readonly name: string;
   readonly value: FlagValue;
-  readonly default: FlagValue;
   readonly values: readonly FlagValue[];
+  /** Whether another value than the default was asked for. */
+  readonly isSwitched: boolean;
+  /** Whether the target overrules the choice, since its runtime cannot supply the value. */
+  readonly isFixed: boolean;
 }
 
 /** A fragment or a tool that counts towards a budget. `tokens` includes `reserved`. */

@@ -1,5 +1,6 @@
 import type { RunContext } from '../api/context/run-context.js';
-import { type BuiltAgent, type Project, TARGET } from '../compiler/index.js';
+import { ABSENT, type BuiltAgent, labelOf, OTHER, type Project, TARGET } from '../compiler/index.js';
+import type { FlagValue } from '../runtime/format.js';
 import { FLAG_PREFIX } from './api.js';
 
 export interface Variant {
@@ -11,15 +12,32 @@ export interface Variant {
   readonly target: string;
 }
 
+const SPELLINGS = new Map<FlagValue, string>([
+  [OTHER, '(given)'],
+  ['', '(empty)'],
+  [ABSENT, '(not given)'],
+]);
+
+/** `name` is that of the target, a flag or a tested value. */
+export function queryKeyOf(name: string): string {
+  return name === TARGET ? 'target' : FLAG_PREFIX + labelOf(name);
+}
+
+/** A value as a switch shows it and a query holds it. */
+export function spellValue(name: string, value: FlagValue): FlagValue {
+  return name === TARGET ? value : (SPELLINGS.get(value) ?? value);
+}
+
 /** The agent that a query names, with its target and flags. A value that the manifest no longer has is ignored. */
 export function variantOf(context: RunContext | undefined, query: URLSearchParams): Variant | undefined {
   const project = context?.compilation.project;
   const built = context?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
   if (!context || !project || !built) return undefined;
 
-  const values = [...built.space.defaults.keys()].flatMap((flag) => {
-    const wanted = query.get(flag === TARGET ? 'target' : FLAG_PREFIX + flag);
-    return built.space.valuesOf(flag).flatMap((value) => (String(value) === wanted ? [[flag, value] as const] : []));
+  const values = [...built.space.defaults.keys()].flatMap((name) => {
+    const wanted = query.get(queryKeyOf(name));
+    const value = built.space.valuesOf(name).find((each) => String(spellValue(name, each)) === wanted);
+    return value === undefined ? [] : [[name, value] as const];
   });
   const chosen = context.compilation.variant(built, new Map(values));
   return { project, built, chosen, target: String(chosen.space.defaults.get(TARGET)) };

@@ -58,6 +58,7 @@ function update(node: Node, wanted: Node): void {
     if (node.type === 'search' && node !== document.activeElement) node.value = node.defaultValue;
   }
   patch(node, wanted);
+  if (node instanceof HTMLTextAreaElement && node !== document.activeElement) node.value = node.defaultValue;
 }
 
 /** Gives `parent` the children of `wanted`. Nodes that stay are kept, and with them focus, selection and scrolling. */

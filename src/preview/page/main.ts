@@ -88,7 +88,14 @@ async function copy(path: string): Promise<void> {
 
 /** A control's name is its key in the address. */
 function handleInput({ target }: Event): void {
-  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+  if (
+    !(
+      target instanceof HTMLInputElement ||
+      target instanceof HTMLSelectElement ||
+      target instanceof HTMLTextAreaElement
+    )
+  )
+    return;
   const isCheckbox = target instanceof HTMLInputElement && target.type === 'checkbox';
   // Another filter makes another table, which starts on its first page.
   if (target.name === 'file') settle({ row: '', column: '' });

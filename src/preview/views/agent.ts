@@ -1,23 +1,13 @@
-import { flagsIn, SourceMap } from '../../compiler/index.js';
+import { SourceMap } from '../../compiler/index.js';
 import { explain } from '../../report/explain/explain.js';
-import type { Api, Switch } from '../api.js';
+import type { Api } from '../api.js';
 import type { Builds } from '../builds.js';
 import { runsOf } from '../runs.js';
-import { type Variant, variantOf } from '../variant.js';
+import { variantOf } from '../variant.js';
+import { branchesOf } from './branches.js';
 import { budgetsOf } from './budgets.js';
-
-/** Only the flags that something in the agent depends on. */
-function switchesOf({ built, chosen }: Variant): Switch[] {
-  const tested = new Set([...built.fragments, ...built.tools, ...built.reminders].flatMap(({ when }) => flagsIn(when)));
-  return [...built.agent.flags]
-    .filter(([name]) => tested.has(name))
-    .map(([name, flag]) => ({
-      name,
-      value: chosen.space.defaults.get(name) ?? flag.default,
-      default: flag.default,
-      values: flag.values ?? [],
-    }));
-}
+import { samplesOf } from './samples.js';
+import { switchesOf } from './switches.js';
 
 export function agent({ shown, sinceStart }: Builds, query: URLSearchParams): Api['agent'] {
   const variant = variantOf(shown, query);
@@ -43,6 +33,8 @@ export function agent({ shown, sinceStart }: Builds, query: URLSearchParams): Ap
         runs,
         includes: [...fragment.includes.keys()].map(({ source }) => source.path),
         change: changeByFile.get(section.file),
+        branches: branchesOf(fragment, chosen),
+        samples: samplesOf(fragment, variant, query),
       };
     }),
     budgets: budgetsOf(budgets, variant),

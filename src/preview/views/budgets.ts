@@ -1,7 +1,7 @@
-import { type BuiltAgent, TARGET } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/index.js';
 import type { Explanation } from '../../report/explain/explain.js';
-import { type Budget, type BudgetItem, FLAG_PREFIX } from '../api.js';
-import type { Variant } from '../variant.js';
+import type { Budget, BudgetItem } from '../api.js';
+import { queryKeyOf, spellValue, type Variant } from '../variant.js';
 
 function itemsOf({ costs }: BuiltAgent['budgets'][number], { tools }: BuiltAgent): BudgetItem[] {
   const toolFiles = new Map(tools.map(({ name, declared }) => [`tool ${name}`, declared.ref.path]));
@@ -20,7 +20,7 @@ export function budgetsOf(explained: Explanation['budgets'], { built, chosen }: 
       usedNow: chosen.budgets[index]?.used ?? 0,
       reservedNow: chosen.budgets[index]?.reserved ?? 0,
       worstSwitches: Object.fromEntries(
-        values.map(([flag, value]) => [flag === TARGET ? 'target' : FLAG_PREFIX + flag, String(value)]),
+        values.map(([name, value]) => [queryKeyOf(name), String(spellValue(name, value))]),
       ),
       toCut: worst && worst.used > worst.limit ? itemsOf(worst, built) : [],
     };

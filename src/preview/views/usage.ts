@@ -1,6 +1,16 @@
 import type { RunContext } from '../../api/context/run-context.js';
 import { compareNaturally } from '../../base/order.js';
-import { any, type BuiltAgent, not, type When } from '../../compiler/index.js';
+import {
+  type Attachment,
+  all,
+  allSegmentsOf,
+  any,
+  type BuiltAgent,
+  type ExpandedFragment,
+  not,
+  type When,
+  withConditions,
+} from '../../compiler/index.js';
 import type { Usage, Use } from '../api.js';
 import type { Builds } from '../builds.js';
 import { sliceOf } from './slice.js';
@@ -9,15 +19,22 @@ const ROWS_AT_ONCE = 50;
 const AGENTS_AT_ONCE = 30;
 
 /** Each file that an agent can reach, includes too, and when it does. */
-function filesOf({ fragments, tools, reminders }: BuiltAgent): Map<string, When> {
+function filesOf({ fragments, tools, reminders, templates }: BuiltAgent): Map<string, When> {
   const files = new Map<string, When>();
   const add = (file: string, when: When): void => void files.set(file, any([files.get(file) ?? false, when]));
-  for (const { listed, includes, when } of fragments)
-    for (const file of [listed.parsed, ...includes.keys()]) add(file.source.path, when);
-  for (const { declared, segments, when } of [...tools, ...reminders]) {
-    const origins = segments.flatMap(({ origin }) => origin?.source.path ?? []);
-    for (const file of new Set([declared.ref.path, ...origins])) add(file, when);
+  const addText = (own: readonly string[], text: ExpandedFragment | Attachment): void => {
+    for (const file of own) add(file, text.when);
+    for (const { segment, when } of withConditions(allSegmentsOf(text))) {
+      const spans = segment.includedAt && segment.origin ? [segment.origin, ...segment.includedAt] : [];
+      for (const { source } of spans) if (!own.includes(source.path)) add(source.path, all([text.when, when]));
+    }
+  };
+  for (const fragment of fragments) {
+    addText([fragment.listed.ref.path], fragment);
+    // An include that writes nothing is used all the same.
+    for (const { source } of fragment.includes.keys()) if (!files.has(source.path)) add(source.path, fragment.when);
   }
+  for (const attached of [...tools, ...reminders, ...templates]) addText([attached.declared.ref.path], attached);
   return files;
 }
 

@@ -1,7 +1,8 @@
 import { plural } from '../../../base/wording.js';
-import type { AgentView, Block } from '../../api.js';
+import type { AgentView, Block, Run } from '../../api.js';
 import { h } from '../dom.js';
 import { categoryColors } from './colors.js';
+import { logicAbove } from './logic.js';
 import { line, linesOf, sentences } from './text.js';
 import { changeChip, empty, path, visible } from './widgets.js';
 
@@ -16,14 +17,29 @@ function margin({ file, tokens, reason, includes, change }: Block): HTMLElement 
   );
 }
 
+/** The prefix's length tells the block, and its source the line. One that the manifest ends stops between blocks. */
+function lineOfPrefixEnd({ blocks, cacheablePrefix }: AgentView, linesByBlock: readonly Run[][][]): Run[] | undefined {
+  const { tokens, endsAt } = cacheablePrefix;
+  if (!endsAt) return undefined;
+  let passed = 0;
+  const index = blocks.findIndex((block) => {
+    passed += block.tokens;
+    return passed > tokens;
+  });
+  const lines = linesByBlock[index] ?? [];
+  const from = (first: number): Run[] | undefined =>
+    lines.find((runs) => runs.some(({ source }) => source?.file === endsAt.file && source.line >= first));
+  return from(endsAt.line) ?? (from(1) ? lines.at(-1) : lines[0]);
+}
+
 export function prompt(agent: AgentView): HTMLElement {
   const { blocks, cacheablePrefix } = agent;
   if (!blocks.length) return empty('An empty prompt', 'No fragment is in with these flags and this target.');
   const colorOf = categoryColors(agent);
   const lines = blocks.map(({ runs }) => linesOf(runs));
-  const firstOpen = lines.flat().find((runs) => runs.some(({ kind }) => kind === 'placeholder'));
+  const firstUncached = lineOfPrefixEnd(agent, lines);
   const prefixEnd = h('div.prefix-end', {
-    'data-label': `The cacheable prefix ends in the next line: ${plural(cacheablePrefix.tokens, 'token')}`,
+    'data-label': `Cacheable up to ${cacheablePrefix.endsAt?.placeholder}: ${plural(cacheablePrefix.tokens, 'token')}`,
   });
   const sections = blocks.map((block, index) =>
     h(
@@ -34,9 +50,11 @@ export function prompt(agent: AgentView): HTMLElement {
         'div.lines',
         {},
         lines[index]?.map((runs, offset, all) => [
-          runs === firstOpen && prefixEnd,
+          runs === firstUncached && prefixEnd,
+          logicAbove(block, offset),
           line(runs, all[offset - 1], block.line + offset),
         ]),
+        logicAbove(block, lines[index]?.length ?? 0, true),
       ),
     ),
   );

@@ -2,26 +2,29 @@ import { type AgentView, FLAG_PREFIX, type Switch } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { hrefToFlags } from '../place.js';
 
-function choice(label: string, name: string, values: readonly string[], chosen: string): HTMLElement {
+const FIXED = 'This target cannot be given the value at run time';
+
+function choice(label: string, name: string, values: readonly string[], chosen: string, isFixed = false): HTMLElement {
   const options = values.map((value) =>
     h('option', { value, selected: value === chosen }, value || 'system_prompt.md'),
   );
   return h(
     'label.switch',
-    { 'data-key': name },
+    { 'data-key': name, title: isFixed && FIXED },
     h('span', {}, label),
-    h('select', { name, 'aria-label': label }, options),
+    h('select', { name, 'aria-label': label, disabled: isFixed }, options),
   );
 }
 
-function flagSwitch({ name, value, values }: Switch): HTMLElement {
-  if (typeof value !== 'boolean') return choice(name, FLAG_PREFIX + name, values.map(String), value);
-  const input = h('input', { type: 'checkbox', role: 'switch', name: FLAG_PREFIX + name, checked: value });
-  return h('label.switch', { 'data-key': name }, input, h('span', {}, name));
+function flagSwitch({ name, value, values, isFixed }: Switch): HTMLElement {
+  const key = FLAG_PREFIX + name;
+  if (typeof value !== 'boolean') return choice(name, key, values.map(String), value, isFixed);
+  const input = h('input', { type: 'checkbox', role: 'switch', name: key, checked: value, disabled: isFixed });
+  return h('label.switch', { 'data-key': name, title: isFixed && FIXED }, input, h('span', {}, name));
 }
 
 export function isSwitched({ switches: flags }: AgentView): boolean {
-  return flags.some((flag) => flag.value !== flag.default);
+  return flags.some((flag) => flag.isSwitched);
 }
 
 export function switches(agent: AgentView): Child {
@@ -29,10 +32,10 @@ export function switches(agent: AgentView): Child {
   if (!targets.length && !flags.length) return undefined;
   return h(
     'div.switches',
-    { role: 'group', 'aria-label': 'Target and run-time flags' },
+    { role: 'group', 'aria-label': 'Target, run-time flags and tested values' },
     targets.length > 0 && choice('target', 'target', ['', ...targets], target),
     flags.map(flagSwitch),
     isSwitched(agent) &&
-      h('a', { href: hrefToFlags(), title: 'Files on disk always have the default flags' }, 'Reset flags'),
+      h('a', { href: hrefToFlags(), title: 'Files on disk always have the defaults' }, 'Reset flags'),
   );
 }

@@ -3,7 +3,11 @@ import type { FilePosition, Run, Source } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { visible } from './widgets.js';
 
-const FILLED_WHEN: Partial<Record<Run['kind'], string>> = { placeholder: 'run time', var: 'build time' };
+const FILLED_WHEN: Partial<Record<Run['kind'], string>> = {
+  placeholder: 'run time',
+  item: 'run time',
+  var: 'build time',
+};
 
 export function textOf(runs: readonly Run[] = []): string {
   return runs.map(({ text }) => text).join('');

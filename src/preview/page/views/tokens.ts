@@ -12,9 +12,12 @@ export function leftOut(agent: AgentView): Child {
 }
 
 export function tokens(agent: AgentView): HTMLElement {
-  const { blocks, tools, reminders } = agent;
+  const { blocks, tools, reminders, templates } = agent;
   const colorOf = categoryColors(agent);
-  const largest = [...blocks, ...tools, ...reminders].reduce((most, item) => Math.max(most, item.tokens), 0);
+  const largest = [...blocks, ...tools, ...reminders, ...templates].reduce(
+    (most, item) => Math.max(most, item.tokens),
+    0,
+  );
   const row = (label: Child, category: string, count: number): HTMLElement => {
     const bar = h('div.bar', { style: `${colorOf(category)} width: ${percent(count, largest)};` });
     return h('tr', {}, h('th', { scope: 'row' }, label), h('td.bar-cell', {}, bar), number(count));
@@ -36,6 +39,7 @@ export function tokens(agent: AgentView): HTMLElement {
       ),
       table('Tools', attached(tools, 'tools')),
       table('Reminders', attached(reminders, '')),
+      table('Templates', attached(templates, '')),
     ),
     h('aside.rail', {}, shares(agent), budgets(agent), leftOut(agent)),
   );

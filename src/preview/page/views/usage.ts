@@ -7,7 +7,7 @@ import { chip, empty, fileLink, number, pager, search } from './widgets.js';
 /** With more agents than this, their names stand upright. */
 const MOST_LEVEL_HEADINGS = 6;
 
-const MEANINGS: Readonly<Record<Use, string>> = { always: 'always', conditional: 'by flag or target' };
+const MEANINGS: Readonly<Record<Use, string>> = { always: 'always', conditional: 'on a condition' };
 
 function dot(use: Use): HTMLElement {
   return h('span.use', { 'data-kind': use, role: 'img', 'aria-label': MEANINGS[use] });
