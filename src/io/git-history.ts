@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { relativePath } from '../base/files/paths.js';
+import { isInside, relativePath } from '../base/files/paths.js';
 import { git } from './git.js';
 
 export interface Commit {
@@ -40,12 +40,21 @@ export class GitHistory {
     return this.#lines(['rev-parse', '--is-shallow-repository'])[0] === 'true';
   }
 
-  /** The newest commit up to `from` that changed any of these absolute paths. */
-  lastChange(paths: readonly string[], from: string): Commit | undefined {
+  /** The newest commits up to `from` that changed any of these absolute paths. */
+  changes(paths: Iterable<string>, from: string, count: number): string[] {
+    const inside = [...paths].filter((path) => isInside(this.#root, path));
     // The paths go through standard input, since hundreds of them would not fit on a command line.
-    const input = [from, '--', ...paths.map((path) => `:(literal)${relativePath(this.#root, path)}`), ''].join('\n');
-    const [id] = paths.length ? this.#lines(['rev-list', '--max-count=1', '--stdin'], input) : [];
+    const input = [from, '--', ...inside.map((path) => `:(literal)${relativePath(this.#root, path)}`), ''].join('\n');
+    return inside.length ? this.#lines(['rev-list', `--max-count=${count}`, '--stdin'], input) : [];
+  }
+
+  lastChange(path: string, from: string): Commit | undefined {
+    const [id] = this.changes([path], from, 1);
     return id === undefined ? undefined : { id, parents: this.#lines(['rev-parse', `${id}^@`]) };
+  }
+
+  isTracked(path: string): boolean {
+    return this.#lines(['ls-files', '--', `:(literal)${relativePath(this.#root, path)}`]).length > 0;
   }
 
   /** Whether a line that names the package has changed, since the commit, in a package.json or a package manager's lock. */

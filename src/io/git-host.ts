@@ -7,6 +7,7 @@ import { MAX_SOURCE_BYTES } from '../base/limits.js';
 import { git } from './git.js';
 
 const LINK_MODE = '120000';
+const DELETED_MODE = '000000';
 const SUBMODULE_MODE = '160000';
 
 function resolveCommit(root: string, ref: string): string {
@@ -63,6 +64,26 @@ function pathsOutsideGit(root: string, layers: readonly string[]): Set<string> {
   ]);
 }
 
+/** The files of a ref or, with `changesOf`, those of the ref with that commit's changed files in their place. */
+export interface Revision {
+  readonly ref: string;
+  readonly changesOf?: string;
+}
+
+function treeOf(root: string, { ref, changesOf }: Revision): Map<string, { mode: string; id: string }> {
+  const listing = git(root, ['ls-tree', '-r', '-z', '--full-tree', resolveCommit(root, ref)]).stdout.toString();
+  const changes = changesOf ? git(root, ['diff-tree', '-r', '-z', '--no-commit-id', changesOf]).stdout.toString() : '';
+  const tree = new Map<string, { mode: string; id: string }>();
+  for (const [, mode = '', id = '', name = ''] of [
+    ...listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g),
+    ...changes.matchAll(/:\d+ (\d+) \w+ (\w+) \w\0([^\0]*)\0/g),
+  ]) {
+    if (mode === DELETED_MODE) tree.delete(name);
+    else tree.set(name, { mode, id });
+  }
+  return tree;
+}
+
 export interface GitHost extends Host {
   /** The commit's own files, with nothing from the disk. */
   readonly committed: Host;
@@ -72,17 +93,21 @@ export interface GitHost extends Host {
 }
 
 /**
- * The project as it was at `ref`, read from git's objects. `likelyFiles` are fetched in one go.
+ * The project as it was at a revision, read from git's objects. `likelyFiles` are fetched in one go.
  * `layers` are the absolute paths of today's `sources`.
  */
-export function gitHost(disk: Host, ref: string, likelyFiles: ReadonlySet<string>, layers: readonly string[]): GitHost {
+export function gitHost(
+  disk: Host,
+  revision: Revision,
+  likelyFiles: ReadonlySet<string>,
+  layers: readonly string[],
+): GitHost {
   const { folder, root } = disk;
-  const listing = git(root, ['ls-tree', '-r', '-z', '--full-tree', resolveCommit(root, ref)]).stdout.toString();
   const files = new Map<string, HeldFile>();
   const submodules: string[] = [];
   const likelyIds: string[] = [];
   let blobs: Map<string, Buffer> | undefined;
-  for (const [, mode, id = '', name = ''] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+  for (const [name, { mode, id }] of treeOf(root, revision)) {
     const path = join(root, name);
     const read = (): Uint8Array => {
       blobs ??= readBlobs(root, likelyIds);

@@ -8,14 +8,14 @@ export const fragmentUnused: Rule<'fragment-unused'> = {
   severity: 'warning',
   summary: 'No agent lists or includes a file of the last layer.',
   reason:
-    'Someone may edit it and expect a prompt to change. Earlier layers are shared with other projects, and a ' +
+    'Someone may edit it and expect a prompt to change. Earlier layers and packages are shared with other projects, and a ' +
     'layer that holds the manifest holds much else, so neither is searched. A README or a licence does not ' +
     'count.',
   bad: [{ text: 'Be brief.\n', files: { 'sources/old.md': 'Be thorough.\n' } }],
   good: [{ text: 'Be brief. {file:tone.md}\n', files: { 'sources/tone.md': 'Be kind.\n' } }],
   checkProject({ project: { layers, files, allFragments }, inputs }, report) {
     const last = layers.at(-1);
-    if (!last || isInside(last.realPath, files.host.folder)) return;
+    if (!last || last.packageName || isInside(last.realPath, files.host.folder)) return;
     for (const { path, realPath } of allFragments(layers.length - 1)) {
       if (inputs.has(realPath) || NOT_A_PROMPT.test(path)) continue;
       report({

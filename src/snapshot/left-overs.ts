@@ -10,8 +10,9 @@ function isBuildProduct({ path, agent }: OwnedFile): boolean {
   return BUILD_PRODUCT.exec(path)?.[1] === agent;
 }
 
-/** How to remove a left-over: a file that an earlier build wrote and no agent asks for now. Undefined if it was edited. */
+/** How to remove a left-over: a file that an earlier build wrote and no agent asks for now. Undefined if it is to stay. */
 export function planLeftOver(file: Buffer, realPath: string, ownership: Ownership): Rewrite | undefined {
+  if (ownership.isReleased(realPath)) return undefined;
   return ownership.decide(realPath, (known) => removalOf(file, known), Boolean);
 }
 

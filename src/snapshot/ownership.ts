@@ -32,6 +32,7 @@ export interface OwnershipInput {
   readonly read: (realPath: string) => Buffer | 'folder' | undefined;
   /** The real paths of every agent's outputs. */
   readonly outputPaths: ReadonlySet<string>;
+  readonly isTracked: (realPath: string) => boolean;
   /** Absent if the lock has hashes. It is slow, so it is asked last. */
   readonly askGit?: ((realPath: string) => GitEvidence) | undefined;
 }
@@ -86,6 +87,11 @@ export class Ownership {
   /** The real paths of all that earlier builds wrote. */
   get realPaths(): string[] {
     return [...new Set([...this.#locked.keys(), ...this.#recorded.keys()])].flatMap((path) => path ?? []);
+  }
+
+  /** Whether a commit took the file out of the lock but kept it, as `eject` does. The local record then lags behind. */
+  isReleased(realPath: string): boolean {
+    return this.#input.stored.state === 'valid' && !this.#locked.has(realPath) && this.#input.isTracked(realPath);
   }
 
   /** The lock's entries that lead out of the project. */

@@ -120,9 +120,10 @@ class Planner {
     const known = this.#ownership.of(realPath);
     const removal = planLeftOver(file, realPath, this.#ownership);
     if (removal && !isInput) return [{ ...removal, path, realPath, agent }];
+    if (!known.locked.length) return [];
     const keep = (reason: string, help: string): void => {
       const message = `${path} is no longer an output, but ${reason} left in place`;
-      if (known.locked.length) this.#problems.report({ code: 'output-kept', at: path, message, help });
+      this.#problems.report({ code: 'output-kept', at: path, message, help });
     };
     if (!isInput)
       keep(

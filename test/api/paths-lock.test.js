@@ -193,6 +193,15 @@ describe('in a fresh clone', () => {
     expect(clone(app.commit()).json('build')).toMatchObject({ codes: [], written: [CODER, 'AGENTS.md'] });
   });
 
+  test('the output of a squashed branch that missed a change to its sources is rebuilt', () => {
+    const app = committed();
+    app.git('checkout', '-b', 'other');
+    app.edit(MANIFEST, '[claude-code]', '[claude-code, opencode]').build().commit().git('checkout', 'main');
+    app.edit('sources/rules.md', 'small', 'tiny').build().commit().git('merge', '--squash', 'other');
+    const path = '.opencode/agents/coder.md';
+    expect(clone(app.commit()).json('build')).toMatchObject({ codes: [], written: [path], backups: [{ path }] });
+  });
+
   test('git is not run while the sources or the record explain the outputs', () => {
     const app = clone(committed());
     const spy = project({ git: '#!/bin/sh\necho "$@" >> "$0.log"\nexit 1\n' });
@@ -202,6 +211,14 @@ describe('in a fresh clone', () => {
     app.edit('sources/rules.md', 'small', 'tiny');
     expect([run('build'), spy.has('git.log')]).toEqual([0, false]);
   });
+});
+
+test('a file that a commit took out of the lock stays, though the local record lists it', () => {
+  const app = committed();
+  const other = clone(app).edit(MANIFEST, '[claude-code]', '[opencode]').build();
+  app.write(other.contents()).commit();
+  expect(app.json('build')).toMatchObject({ codes: [], removed: [] });
+  expect(app.has(CODER)).toBe(true);
 });
 
 test('with no git, the record protects edits, and without it a changed output is never guessed at', () => {

@@ -2,6 +2,7 @@ import { Refusal } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import type { Compilation, Output } from '../../compiler/index.js';
 import { type Commit, GitHistory } from '../../io/git-history.js';
+import type { Revision } from '../../io/git-host.js';
 import type { Snapshot } from '../../snapshot/baseline.js';
 import { isMergeOf } from '../../snapshot/conflicts.js';
 import { contentHash } from '../../snapshot/lock.js';
@@ -20,13 +21,19 @@ export interface PastOutput {
 
 /** How a file on disk relates to the history of its sources. */
 export interface Provenance {
-  /** `built`: a commit's sources give it. `merged`: git joined two such texts. `upgraded`: a package's earlier version gave part of it. */
-  readonly kind: 'built' | 'merged' | 'upgraded' | 'unknown';
+  /**
+   * `built`: a commit's sources give it. `merged`: git joined two such texts. `replayed`: a branch gave it before a
+   * squash or a rebase. `upgraded`: a package's earlier version gave part of it. The last two are likely, not certain.
+   */
+  readonly kind: 'built' | 'merged' | 'replayed' | 'upgraded' | 'unknown';
   /** The one that gives the file, or else the one from the commit that last changed it. */
   readonly past: PastOutput | undefined;
   /** For an unknown file that may not have been edited at all: why that cannot be told. */
   readonly doubt?: GitEvidence['doubt'];
 }
+
+/** How many changes to the sources a squashed or rebased branch may have missed. Each costs a compilation. */
+const MOST_MISSED_COMMITS = 8;
 
 const NO_HISTORY = {
   cause: 'there is no earlier build or commit here to tell whether it was edited',
@@ -48,6 +55,7 @@ export class CommittedBuilds {
   readonly #today: Compilation;
   readonly #git: GitHistory;
   readonly #builds = new Map<string, ReadonlyMap<string, PastOutput>>();
+  readonly #branches = new Map<string, ReadonlyMap<string, PastOutput>>();
   readonly #provenances = new Map<string, Provenance>();
 
   constructor(workspace: Workspace, files: FileSystem, today: Compilation) {
@@ -57,9 +65,9 @@ export class CommittedBuilds {
     this.#git = new GitHistory(workspace.host.root);
   }
 
-  #compile(commit: string): ReadonlyMap<string, PastOutput> {
+  #compile(revision: Revision): ReadonlyMap<string, PastOutput> {
     try {
-      const build = compileAt(commit, this.#workspace, this.#files, this.#today);
+      const build = compileAt(revision, this.#workspace, this.#files, this.#today);
       const snapshots = build?.compilation.agents.map((built) => this.#workspace.snapshotOf(built)) ?? [];
       return new Map(
         snapshots.flatMap((snapshot) =>
@@ -74,7 +82,7 @@ export class CommittedBuilds {
   }
 
   #outputAt(commit: string, realPath: string): PastOutput | undefined {
-    if (!this.#builds.has(commit)) this.#builds.set(commit, this.#compile(commit));
+    if (!this.#builds.has(commit)) this.#builds.set(commit, this.#compile({ ref: commit }));
     return this.#builds.get(commit)?.get(realPath);
   }
 
@@ -83,8 +91,8 @@ export class CommittedBuilds {
     yield* [...this.#builds.keys()];
     const { heads } = this.#git;
     yield* heads;
-    for (const paths of [[...(this.#today.project?.outputPaths ?? [])], [realPath]])
-      for (const head of heads) yield* [this.#git.lastChange(paths, head)?.id ?? []].flat();
+    for (const paths of [this.#today.project?.outputPaths ?? [], [realPath]])
+      for (const head of heads) yield* this.#git.changes(paths, head, 1);
   }
 
   /** A clean merge of two outputs is not always what the merged sources give. */
@@ -94,6 +102,19 @@ export class CommittedBuilds {
       const [ours, theirs] = sides;
       return ours && theirs && isMergeOf(builtPartOf(file, ours), ours.content, theirs.content);
     });
+  }
+
+  /** A squash or a rebase puts a branch's outputs on top of sources that it never saw. The branch itself is gone. */
+  #builtOnBranch(file: Buffer, realPath: string, last: Commit): PastOutput | undefined {
+    const [own, ...missed] = this.#git.changes(this.#files.inputs, last.id, MOST_MISSED_COMMITS + 1);
+    if (own !== last.id || last.parents.length !== 1) return undefined;
+    for (const commit of missed) {
+      const key = `${commit} ${last.id}`;
+      if (!this.#branches.has(key)) this.#branches.set(key, this.#compile({ ref: `${commit}^`, changesOf: last.id }));
+      const past = this.#branches.get(key)?.get(realPath);
+      if (past && builtPartOf(file, past.output) === past.output.content) return past;
+    }
+    return undefined;
   }
 
   /** Whether the file is as committed, and takes text from a package that has had another version since. */
@@ -116,7 +137,7 @@ export class CommittedBuilds {
     }
     const [head] = this.#git.heads;
     if (!head) return { kind: 'unknown', past: undefined, doubt: NO_HISTORY };
-    const last = this.#git.lastChange([realPath], head);
+    const last = this.#git.lastChange(realPath, head);
     const past = (last && this.#outputAt(last.id, realPath)) ?? this.#outputAt(head, realPath);
     if (!file || !past) return { kind: 'unknown', past, doubt: last ? undefined : NO_HISTORY };
     if (this.#isMerged(file, realPath, last)) return { kind: 'merged', past };
@@ -124,6 +145,8 @@ export class CommittedBuilds {
     const committed = past.build.host.committed.read(realPath);
     if (committed && contentHash(Buffer.from(committed).toString()) !== contentHash(file.toString()))
       return { kind: 'unknown', past };
+    const onBranch = last && this.#builtOnBranch(file, realPath, last);
+    if (onBranch) return { kind: 'replayed', past: onBranch };
     if (!last?.parents.length && this.#git.isShallow) return { kind: 'unknown', past, doubt: SHALLOW };
     return {
       kind: 'unknown',
@@ -131,6 +154,8 @@ export class CommittedBuilds {
       doubt: usesFilesFromDisk(past.build, past.snapshot.built) ? OUTSIDE_GIT : undefined,
     };
   }
+
+  readonly isTracked = (realPath: string): boolean => this.#git.isTracked(realPath);
 
   provenanceOf(realPath: string): Provenance {
     const provenance = this.#provenances.get(realPath) ?? this.#trace(realPath);
@@ -156,7 +181,10 @@ export class CommittedBuilds {
         ...compiled.map((each) => entryOf(each, each.output.content)),
         ...(kind === 'merged' ? [entryOf(past, builtPartOf(file, past.output))] : []),
       ],
-      replaceable: kind === 'upgraded' ? [{ path: past.output.path, hash: contentHash(file.toString()) }] : [],
+      replaceable:
+        kind === 'upgraded' || kind === 'replayed'
+          ? [{ path: past.output.path, hash: contentHash(file.toString()) }]
+          : [],
       fragments: past.snapshot.locked.fragments,
       doubt,
     };

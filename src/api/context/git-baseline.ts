@@ -103,7 +103,7 @@ function withCommittedBuild(
 /** The build at a git ref. With no manifest there, every agent is new. */
 export function baselineAt(ref: string, context: RunContext): Baseline {
   const { workspace, files, compilation } = context;
-  const past = compileAt(ref, workspace, files, compilation);
+  const past = compileAt({ ref }, workspace, files, compilation);
   if (!past) return compiledBaseline([]);
   reportErrorsAt(ref, past.compilation, context);
   const snapshots = workspace.snapshots(past.compilation);

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { BuiltAgent, Compilation } from '../../compiler/index.js';
-import { type GitHost, gitHost } from '../../io/git-host.js';
+import { type GitHost, gitHost, type Revision } from '../../io/git-host.js';
 import { readLock } from '../../snapshot/read-lock.js';
 import type { Workspace } from './workspace.js';
 
@@ -12,14 +12,14 @@ export interface PastBuild {
 
 /** Compiles the sources at a git ref, without touching the work tree. It gives nothing if there is no manifest there. */
 export function compileAt(
-  ref: string,
+  revision: Revision,
   workspace: Workspace,
   files: FileSystem,
   today: Compilation,
 ): PastBuild | undefined {
   const { folder, name } = workspace.place;
   const layerPaths = (today.project?.layers ?? []).flatMap(({ path, realPath }) => [resolve(folder, path), realPath]);
-  const host = gitHost(workspace.host, ref, files.inputs, layerPaths);
+  const host = gitHost(workspace.host, revision, files.inputs, layerPaths);
   const otherSpelling = name.endsWith('.yml') ? name.replace(/yml$/, 'yaml') : name.replace(/yaml$/, 'yml');
   const manifestName = [name, otherSpelling].find((candidate) => host.committed.list(folder)?.has(candidate));
   if (!manifestName) return undefined;

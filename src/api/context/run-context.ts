@@ -103,6 +103,7 @@ export class RunContext {
     const lacksHashes = lock.paths || (manifest.lock === 'paths' && state !== 'valid');
     const input = {
       manifest,
+      isTracked: this.committed.isTracked,
       askGit: lacksHashes ? this.committed.evidenceFor : undefined,
       ...this.history,
       snapshots: this.snapshots,

@@ -116,8 +116,10 @@ export class Workspace {
     const outputPaths = compilation.project?.outputPaths;
     if (!outputPaths || written.every((path) => outputPaths.has(path))) return compilation;
     // Globs pass over former outputs. One that stays on disk must count now, as it will in the next build.
-    const askGit = history.stored.lock.paths && new CommittedBuilds(this, files, compilation).evidenceFor;
-    const kept = keptFormerOutputs({ ...history, files, outputPaths, askGit, read: (realPath) => this.read(realPath) });
+    const { evidenceFor, isTracked } = new CommittedBuilds(this, files, compilation);
+    const askGit = history.stored.lock.paths && evidenceFor;
+    const read = (realPath: string): Buffer | 'folder' | undefined => this.read(realPath);
+    const kept = keptFormerOutputs({ ...history, files, outputPaths, askGit, isTracked, read });
     if (!kept.length) return compilation;
     return this.#compile(files, manifestName, new Set(written.filter((path) => !kept.includes(path))));
   }

@@ -3,27 +3,27 @@ import { globTest } from '../../../base/files/glob.js';
 import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
 
-/** Reads `append`, and returns what gives the entries for one agent. `names` are all of the manifest's agents. */
-export function readAppended(top: Field, names: readonly string[], report: Report): (agent: string) => Field[] {
-  const entries = top.itemsOf('append').map((item) => {
-    const tests = item.itemsOf('agents').map(({ located }) => {
-      const matches = globTest(located, report);
-      if (!names.some(matches)) {
-        const remedy = didYouMean(
-          located,
-          names,
-          'name an agent that is not abstract, or write a glob such as `docs-*`',
-        );
-        report({
-          code: 'manifest-invalid',
-          at: located.at,
-          message: `\`${located.value}\` matches no agent`,
-          ...remedy,
-        });
-      }
-      return matches;
-    });
-    return { item, tests: item.get('agents') && tests };
-  });
-  return (agent) => entries.filter(({ tests }) => tests?.some((test) => test(agent)) ?? true).map(({ item }) => item);
+export interface Appended {
+  entriesFor(agent: string): Field[];
+  /** False if an entry names agents that do not exist. */
+  readonly isComplete: boolean;
+}
+
+/** Reads `append`. `names` are those of the agents that are built. */
+export function readAppended(top: Field, names: readonly string[], report: Report): Appended {
+  let isComplete = true;
+  const testOf = ({ located }: Field): ((agent: string) => boolean) => {
+    const matches = globTest(located, report);
+    if (names.some(matches)) return matches;
+    isComplete = false;
+    const remedy = didYouMean(located, names, 'name an agent that is not abstract, or write a glob such as `docs-*`');
+    report({ code: 'manifest-invalid', at: located.at, message: `\`${located.value}\` matches no agent`, ...remedy });
+    return matches;
+  };
+  const entries = top.itemsOf('append').map((item) => ({ item, tests: item.get('agents')?.items.map(testOf) }));
+  return {
+    entriesFor: (agent) =>
+      entries.filter(({ tests }) => tests?.some((test) => test(agent)) ?? true).map(({ item }) => item),
+    isComplete,
+  };
 }

@@ -58,17 +58,17 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
   };
   const written = mapOf('agents', (agent) => agent);
   const builtNames = [...written.values()].filter((agent) => !agent.get('abstract')?.boolean).map(({ key }) => key);
-  const appendedTo = readAppended(top, builtNames, report);
+  const appended = readAppended(top, builtNames, report);
   const agents = [...written.values()]
     .flatMap((agent) => inherit(agent, written, targets, report) ?? [])
-    .map((agent) => readAgent(agent, project, report, appendedTo(agent.key)));
+    .map((agent) => readAgent(agent, project, report, appended.entriesFor(agent.key)));
 
   return {
     source: top.at.source,
     targets,
     advice: MANIFEST_ADVICE,
     features,
-    isComplete: agents.length === written.size,
+    isComplete: agents.length === written.size && appended.isComplete,
     layers: top.itemsOf('sources').map(({ path }) => path),
     outDir: top.get('outDir')?.path,
     hasPromptFiles: !(features.allowsNoOutDir && top.entries.some(({ key, isNull }) => key === 'outDir' && isNull)),
