@@ -53,9 +53,17 @@ export function applyPlan(context: RunContext, plan: Plan): Applied {
   if (recordText !== history.recordText) state.tryWrite(recordName, recordText);
   observations.note('state', recordName, recordText);
 
-  const changes = steps.map(({ realPath, bytes }) => ({ realPath, before: contentOf(realPath), after: bytes }));
+  const changes = steps.map(({ realPath, bytes, mode }) => ({
+    realPath,
+    before: contentOf(realPath),
+    after: bytes,
+    mode,
+  }));
   writeFiles(changes, { folder: host.folder, root: host.root, renames: plan.renames });
-  for (const { realPath, bytes } of steps) observations.note('own', realPath, bytes);
+  for (const { realPath, bytes, mode } of steps) {
+    observations.note('own', realPath, bytes);
+    if (mode !== undefined) observations.note('mode', realPath, modeOf(realPath));
+  }
   if (steps.length || recordText !== history.recordText) saveBuiltTexts(context);
   return {
     written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),

@@ -51,8 +51,8 @@ export interface CompiledAgent {
   /** Their texts, joined, are `text`. */
   readonly segments: readonly CompiledSegment[];
   readonly fragments: readonly CompiledFragment[];
-  /** What `build` would write. For a managed block, only the block. */
-  readonly outputs: readonly { readonly path: string; readonly content: string }[];
+  /** What `build` would write. For a managed block, only the block. A side file has its `bytes` too, since it may be binary. */
+  readonly outputs: readonly { readonly path: string; readonly content: string; readonly bytes?: Uint8Array }[];
 }
 
 export interface CompileResult {
@@ -93,7 +93,7 @@ function describeAgent({ name, prompt, tokens, weights, outputs }: BuiltAgent): 
     tokens,
     segments,
     fragments,
-    outputs: outputs.map(({ path, content }) => ({ path, content })),
+    outputs: outputs.map(({ path, content, copy }) => ({ path, content, ...(copy && { bytes: copy.bytes }) })),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Host } from '../base/files/host.js';
 import { hashOf } from '../base/hash.js';
+import { modeOf } from './atomic-write.js';
 import { readOwnFile } from './disk-host.js';
 import type { StateFolder } from './state-folder.js';
 
@@ -9,6 +10,7 @@ interface Answers {
   readonly source: Uint8Array | undefined;
   /** A file that a build may have written. */
   readonly own: Buffer | 'folder' | undefined;
+  readonly mode: number | undefined;
   /** A file in `.promptc/`, by its name. */
   readonly state: string | undefined;
 }
@@ -19,6 +21,7 @@ export type Fingerprint = readonly [question: Question, path: string, answer: st
 
 function digestOf(answer: Answers[Question]): string {
   if (answer === undefined) return '';
+  if (typeof answer === 'number') return String(answer);
   if (answer instanceof Uint8Array) return `#${hashOf(answer)}`;
   return hashOf(typeof answer === 'string' ? answer : JSON.stringify([...answer]));
 }
@@ -35,6 +38,7 @@ export class Observations {
       link: disk.readLink,
       source: disk.read,
       own: (path) => readOwnFile(path, disk.folder),
+      mode: modeOf,
       state: (name) => state.read(name),
     };
     this.host = {

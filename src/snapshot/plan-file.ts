@@ -16,6 +16,8 @@ export interface Rewrite {
   readonly state: 'missing' | 'outdated' | 'foreign' | 'left-over';
   /** Absent if the file is to be deleted. */
   readonly bytes: Buffer | undefined;
+  /** Without it, the file keeps the permissions that it has. */
+  readonly mode?: number | undefined;
   /** The old content, if a copy of it is to be saved first. */
   readonly backup?: Buffer | undefined;
   /** After a git merge: the lines of the old content that no source gives. */

@@ -16,7 +16,8 @@ function settingsIn(path: string, content: string, { showsJson }: Shown): string
 /** Granting an agent a tool changes no fragment, but a reviewer has to see it. */
 export function settingsChanges({ built, locked }: Snapshot, baseline: Baseline, shown: Shown): TextChange[] {
   const oldFiles = baseline.agents.get(built.name)?.outputs ?? [];
-  return built.outputs.flatMap(({ path, content, prompt, at }): TextChange[] => {
+  return built.outputs.flatMap(({ path, content, prompt, at, copy }): TextChange[] => {
+    if (copy) return [];
     const old = oldFiles.find((file) => file.path === path);
     if (!old || old.hash === locked.outputs.find((file) => file.path === path)?.hash || content === prompt.text)
       return [];

@@ -139,6 +139,8 @@ export function oneOrMany(item: Schema): Schema {
   );
 }
 
+export const globList: Schema = oneOrMany(matching(/^[^\r\n]*$/, 'a glob on one line'));
+
 export const anything: Schema = v.unknown();
 
 /** A map with some known keys, which may hold others too. */

@@ -9,6 +9,7 @@ import { validate } from '../../base/yaml/validate.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Destination, Layout, PlacedTarget } from '../model/output.js';
 import { schemasOf } from '../model/target.js';
+import type { SideFileFinder } from './side-files.js';
 
 interface Claim extends Destination {
   /** Reports for the agent that made it. */
@@ -38,12 +39,14 @@ function reportUnportablePath(path: string, at: Span, report: Report): void {
 export class Destinations {
   readonly #manifest: Manifest;
   readonly #files: Files;
+  readonly #sideFiles: SideFileFinder;
   /** By real path in lower case, since macOS and Windows ignore case. */
   readonly #taken = new Map<string, Claim>();
   readonly #folders = new Map<string, Claim>();
   readonly realPaths = new Set<string>();
 
-  constructor(manifest: Manifest, files: Files) {
+  constructor(manifest: Manifest, files: Files, sideFiles: SideFileFinder) {
+    this.#sideFiles = sideFiles;
     this.#manifest = manifest;
     this.#files = files;
   }
@@ -69,7 +72,14 @@ export class Destinations {
         const files = paths.flatMap((path) => this.#claim(base, { value: path, at }, report) ?? []);
         return files.length === paths.length ? [files] : [];
       });
-      return [{ name, target, options, fileSets }];
+      const sideFiles = this.#sideFiles.find(target.sideFiles?.(options) ?? [], agent, report);
+      const copies = mainFiles.flatMap((main) =>
+        sideFiles.flatMap(({ value, at, ref }) => {
+          const destination = this.#claim(base, { value: posix.join(posix.dirname(main.value), value), at }, report);
+          return destination ? { ...destination, from: ref } : [];
+        }),
+      );
+      return [{ name, target, options, copies, fileSets }];
     });
     return { prompt, targets };
   }

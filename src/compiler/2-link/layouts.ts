@@ -1,8 +1,11 @@
 import type { Problem } from '../../base/diagnostic.js';
-import { type CompileQuery, trackedFiles } from '../1-parse/inputs.js';
+import { type CompileQuery, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Layout } from '../model/output.js';
-import { Destinations } from './destinations.js';
+import { Destinations, outDirOf } from './destinations.js';
+import { LAYERS } from './layers.js';
+import { SideFileFinder } from './side-files.js';
+import { SourceTree } from './source-tree.js';
 
 export interface Layouts {
   /** For each agent that is built. A conflict is a problem of both agents, so they are all laid out together. */
@@ -12,7 +15,12 @@ export interface Layouts {
 
 export const LAYOUTS: CompileQuery<Manifest, Layouts> = {
   compute(manifest, run) {
-    const destinations = new Destinations(manifest, trackedFiles(run));
+    const files = trackedFiles(run);
+    const sideFiles = new SideFileFinder(
+      () => new SourceTree(run.ask(LAYERS, manifest).layers, files),
+      (realPath) => realPath === files.writablePath(outDirOf(manifest)) || run.ask(IS_FORMER_OUTPUT, realPath),
+    );
+    const destinations = new Destinations(manifest, files, sideFiles);
     const byAgent = new Map(
       manifest.agents
         .filter(({ isAbstract }) => !isAbstract)

@@ -98,7 +98,12 @@ export class SourceTree {
     });
   }
 
-  glob(pattern: string, isGenerated: (realPath: string) => boolean, firstLayer: number): Matches {
+  glob(
+    pattern: string,
+    isGenerated: (realPath: string) => boolean,
+    firstLayer: number,
+    fileName: RegExp = FRAGMENT_EXTENSION,
+  ): Matches {
     const problems: Problem[] = [];
     const segments = normalizeName(pattern).split('/');
     const fixed = Math.max(0, segments.findIndex(isGlob));
@@ -116,7 +121,7 @@ export class SourceTree {
     const walk = (layer: Layer, folder: string, prefix: string, ancestors: readonly string[]): void => {
       for (const [name, listed] of this.#files.list(folder) ?? []) {
         if (name === 'node_modules' || (name.startsWith('.') && (!seesHidden || isInGitFolder(name)))) continue;
-        const isWanted = FRAGMENT_EXTENSION.test(name) && matches(prefix + name);
+        const isWanted = fileName.test(name) && matches(prefix + name);
         const mayDescend = ancestors.length < mostDepth && listed.kind !== 'file';
         if (!isWanted && !mayDescend) continue;
         if (++visited > MAX_SOURCE_FILES) return;

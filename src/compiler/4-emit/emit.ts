@@ -9,6 +9,7 @@ import { joinSegments, mappedText, type Segment } from '../model/segments.js';
 import { TARGET } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
 import { bannerText, withBanner } from './banner.js';
+import { emitCopies } from './copies.js';
 import { fold } from './fold.js';
 import { framed } from './frame.js';
 import { foldBranches, inCase, valuesInTarget } from './in-case.js';
@@ -135,5 +136,11 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
       };
     });
   });
-  return { fragments, prompt: whole.prompt, values: new Map([...space.defaults, ...values]), outputs };
+  const copies = emitCopies(placed.copies, whole.prompt, project.files, report);
+  return {
+    fragments,
+    prompt: whole.prompt,
+    values: new Map([...space.defaults, ...values]),
+    outputs: [...outputs, ...copies],
+  };
 }

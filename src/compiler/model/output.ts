@@ -1,7 +1,7 @@
 import type { Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { ExpandedFragment } from './agent.js';
-import type { Fragment } from './fragment.js';
+import type { Fragment, SourceRef } from './fragment.js';
 import type { MappedText, Segment } from './segments.js';
 import type { Target } from './target.js';
 
@@ -20,6 +20,11 @@ export interface Frame {
   readonly hasCrlf: boolean;
 }
 
+/** Where a side file is copied to. */
+export interface PlacedCopy extends Destination {
+  readonly from: SourceRef;
+}
+
 export interface PlacedTarget {
   readonly frame?: Frame;
   readonly name: string;
@@ -27,6 +32,7 @@ export interface PlacedTarget {
   readonly options: Field;
   /** For each `path`: the main file, then its companions. */
   readonly fileSets: readonly (readonly Destination[])[];
+  readonly copies: readonly PlacedCopy[];
 }
 
 /** Where an agent's files go. This is settled before any source is read, so that no output is read as one. */
@@ -58,6 +64,8 @@ export interface Output extends Destination {
   readonly isReadByRuntime?: boolean;
   /** Whether the file is saved with CRLF. `content` has only LF. */
   readonly hasCrlf?: boolean | undefined;
+  /** Present for a side file, which holds no prompt. Its `content` is only these bytes read as text. */
+  readonly copy?: { readonly from: SourceRef; readonly bytes: Uint8Array };
   /** The prompt that it holds, before any escapes. */
   readonly prompt: Prompt;
 }

@@ -1,4 +1,5 @@
 import type { Report } from '../../base/diagnostic.js';
+import type { Located } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import { optional, type Schema } from '../../base/yaml/shapes.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
@@ -59,6 +60,8 @@ export interface Target {
   defaultPath(agent: string): string;
   /** Extensions of the files that go beside the main one, under the same name. */
   readonly companions?: readonly string[];
+  /** Globs of source files that are copied into the main file's folder. */
+  sideFiles?(options: Field): readonly Located<string>[];
   /** For the banner in the main file, then in each companion. The default is `markdown`. */
   readonly comments?: readonly CommentStyle[];
   /** The runtime's own way to write a placeholder, if it has one. */

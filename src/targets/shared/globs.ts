@@ -1,6 +1,6 @@
 import { expand } from 'brace-expansion';
 import type { Located } from '../../base/source-file.js';
-import { matching, oneOrMany } from '../../base/yaml/shapes.js';
+import { globList } from '../../base/yaml/shapes.js';
 import type { Option, TargetContext } from '../../compiler/index.js';
 import { described } from './options.js';
 
@@ -8,7 +8,7 @@ import { described } from './options.js';
 const MOST_PATTERNS = 1000;
 
 export const globsOption: Option = described("The files that it applies to, in place of the agent's `globs`.", {
-  schema: oneOrMany(matching(/^[^\r\n]*$/, 'a glob on one line')),
+  schema: globList,
 });
 
 /** The globs in the option `key`, else the agent's, as typed. */

@@ -148,6 +148,7 @@ export function readAgent(
     at: agent.keyAt,
     isAbstract: agent.get('abstract')?.boolean ?? false,
     description: agent.get('description')?.located,
+    globs: agent.get('globs'),
     entries: [
       ...(source ? [plainEntry(source.path, false)] : []),
       ...[...agent.itemsOf('fragments'), ...appended].map((item) => readEntry(item, agent, report)),
