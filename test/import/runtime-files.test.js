@@ -7,7 +7,7 @@ describe("runtimes' files", () => {
   const files = {
     '.claude/agents/team/Reviewer.md': claudeAgent(
       'code-reviewer',
-      'Review {{CWD}}.\n',
+      '\nReview {{CWD}}.\n',
       'tools: Read, Grep\nnovel: 3\n',
     ),
     '.claude/commands/fix.md': claudeAgent('fix', 'A command.\n'),
@@ -15,7 +15,7 @@ describe("runtimes' files", () => {
     '.cursor/rules/ts rules.mdc':
       '---\ndescription: Types: strict\nglobs: **/*.ts,*.tsx\nalwaysApply: true\n---\nRule.\n',
     '.opencode/agent/docs.md': '---\nmode: subagent\ntemperature: 0.10\ntools:\n  bash: false\n---\nWrite.\n',
-    '.kimi-code/agents/scout.md': claudeAgent('scout', 'In ${cwd} or `${cwd}`, not {{cwd}}. ${base_prompt}\n'),
+    '.kimi-code/agents/scout.md': claudeAgent('scout', '\nIn ${cwd} or `${cwd}`, not {{cwd}}. ${base_prompt}\n'),
     '.agents/skills/pdf/SKILL.md': claudeAgent('pdf', 'Read PDFs.\n', 'metadata:\n  version: 1.0\n'),
     '.agents/skills/pdf/reference.md': 'Not a prompt.\n',
     'AGENTS.md': '\ufeff# Rules\r\n\r\nTest.\r\n\r\n',
@@ -68,7 +68,7 @@ describe("runtimes' files", () => {
   });
 
   test("a skill keeps Claude Code's own settings, arguments and commands", () => {
-    const text = claudeAgent('pr', 'Review $ARGUMENTS: !`git diff`\n', 'disable-model-invocation: true\n');
+    const text = claudeAgent('pr', '\nReview $ARGUMENTS: !`git diff`\n', 'disable-model-invocation: true\n');
     const made = project({ '.claude/skills/pr/SKILL.md': text });
     expect(imported(made, '.').codes).toEqual([]);
     expect(made.read('.claude/skills/pr/SKILL.md')).toBe(text);
@@ -91,11 +91,11 @@ describe("runtimes' files", () => {
     const made = outer.inside('prompts');
     expect(imported(made, '../.claude').codes).toEqual([]);
     made.edit('sources/a/intro.md', 'One', 'Two').build();
-    expect([outer.read('.claude/agents/a.md'), made.has('.claude')]).toEqual([claudeAgent('a', 'Two.\n'), false]);
+    expect([outer.read('.claude/agents/a.md'), made.has('.claude')]).toEqual([claudeAgent('a', '\nTwo.\n'), false]);
   });
 
   test('originals outside the working folder stay as they are', () => {
-    const text = claudeAgent('Bad Name', '---\nname: not frontmatter\n---\nText.\n');
+    const text = claudeAgent('Bad Name', '\n---\nname: not frontmatter\n---\nText.\n');
     const outer = project({ 'old/a.md': text });
     const made = outer.inside('new');
     expect(imported(made, '../old').codes).toEqual([]);
