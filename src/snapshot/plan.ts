@@ -8,6 +8,7 @@ import { hashedLogicOf, type Lock, lockText, promptFileOf } from './lock.js';
 import { isSameLock, type LockInput, nextLock } from './next-lock.js';
 import { type KnownHashes, Ownership, type OwnershipInput } from './ownership.js';
 import { foldCase, type Rename, renamesToSpell, spellingOnDisk } from './path-case.js';
+import { planCopy } from './plan-copy.js';
 import { type Outcome, planOutput, type Rewrite } from './plan-file.js';
 import { type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
@@ -28,6 +29,7 @@ export interface Plan {
 
 export interface PlanInput extends OwnershipInput, LockInput {
   readonly lockName: string;
+  readonly modeOf: (realPath: string) => number | undefined;
   /** The real paths of the lock and `.promptc`. Like the inputs, they can never be outputs. */
   readonly reservedPaths: readonly string[];
 }
@@ -100,9 +102,12 @@ class Planner {
       report({ code: 'output-conflict', at, message, help: 'choose another path' });
       return [];
     }
+    const { copy } = output;
+    const plan = (known: KnownHashes): Outcome =>
+      copy ? planCopy({ ...output, copy }, file, known, this.#input.modeOf) : planOutput(output, file, known);
     const outcome = this.#ownership.decide(
       realPath,
-      (known) => withDoubt(planOutput(output, file, known), path, known),
+      (known) => withDoubt(plan(known), path, known),
       (first) => !file || !('bytes' in first) || first.replaces,
     );
     if (outcome.state === 'blocked') report(outcome.problem);

@@ -1,6 +1,6 @@
 import { dirname, posix } from 'node:path';
 import type { Range } from '../base/source-file.js';
-import { matching } from '../base/yaml/shapes.js';
+import { filePath, matching, oneOrMany } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
 import { CLAUDE_PLUGIN_VARIABLES } from './claude/agent.js';
 import { pathsSetting } from './claude/paths.js';
@@ -40,6 +40,9 @@ const options: Options = {
     ...listOption(),
     read: (tools) => tools.items.map(({ text }) => text).join(' '),
   }),
+  files: described('Side files to copy beside SKILL.md: paths, folders and globs in `sources`. `!` leaves some out.', {
+    schema: oneOrMany(filePath),
+  }),
   dynamic: dynamicOption,
   ...extraOptions,
 };
@@ -63,7 +66,10 @@ function checkImported({ file, name, builtPath, builtFile, reader, warn }: Impor
     warn(message, "to keep the name, change the target's `path`");
   }
   if (builtFile !== file && reader.namesIn(dirname(file)).length > 1)
-    warn("the other files in this skill's folder are not imported", `copy them to ${folder}`);
+    warn(
+      "the other files in this skill's folder are not imported",
+      `copy them to ${folder}, or into the sources and list them under the target's \`files\``,
+    );
 }
 
 function isIn(folder: string, { path }: TargetContext): boolean {
@@ -93,6 +99,7 @@ function reportArguments(context: TargetContext): void {
 export const skill: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
+  sideFiles: (given) => given.itemsOf('files').map(({ path }) => path),
   runtimeVariables: [...CLAUDE_PLUGIN_VARIABLES, ...SKILL_VARIABLES],
   reading: {
     kind: 'folder',

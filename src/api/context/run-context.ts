@@ -112,6 +112,7 @@ export class RunContext {
       outputPaths: compilation.project?.outputPaths ?? new Set<string>(),
       files,
       reservedPaths: [files.writablePath(workspace.lockPath) ?? workspace.lockPath, workspace.state.path],
+      modeOf: (realPath: string): number | undefined => workspace.observations.ask('mode', realPath),
       read: (realPath: string): Buffer | 'folder' | undefined => workspace.read(realPath),
     };
     const plan = planWrites(input, compilation.problems);
