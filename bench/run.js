@@ -8,6 +8,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { Project } from '../test/support/project-folder.js';
+import { hasRepositories, layOutRepository } from '../test/support/repositories.js';
 import { STRESS_CASES } from '../test/support/stress-cases.js';
 import { IN_A_FRAGMENT, IN_THE_MANIFEST, Typist } from './editor.js';
 import { CLI, Copy, ENV } from './tools.js';
@@ -137,6 +139,19 @@ const SCENARIOS = {
     interleaved({ ...peerRuns(workload, ['floor']), ...promptcRuns(workload) }, 5);
     const large = new Copy(scratch, 'promptc', largeFragmentWorkload());
     judge('one 2 MB fragment, cold', median(range(5).map(() => large.clean().run(['build']).milliseconds)), 'ms', 3000);
+  },
+
+  lint() {
+    if (!hasRepositories) return console.log('  skipped: set PROMPTC_REPOSITORIES');
+    const { folder: cwd } = layOutRepository('sentry-javascript', new Project(mkdtempSync(join(scratch, 'lint-'))));
+    const run = () => {
+      const startedAt = performance.now();
+      const { stdout } = spawnSync(process.execPath, [CLI, 'lint', '--format=json'], { cwd, env: ENV });
+      const milliseconds = performance.now() - startedAt;
+      deepStrictEqual(JSON.parse(stdout).checked.length, 21);
+      return { milliseconds };
+    };
+    judge("sentry-javascript's 10,000 paths", interleaved({ lint: run }).lint, 'ms', 1000);
   },
 
   stress() {

@@ -1,4 +1,5 @@
-import type { Options } from '../compiler/index.js';
+import type { Range } from '../base/source-file.js';
+import { type Options, SourceMap } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
 import {
   booleanOption,
@@ -57,6 +58,7 @@ export const kimiCode: RuntimeTarget = {
   },
   reading: {
     kind: 'named',
+    place: /\.(?:kimi-code|agents)\/agents\/.+\.md/,
     nameRule: KIMI_CODE_NAME,
     ownKeys: ['whenToUse', 'override', 'subagents'],
     variables: KIMI_CODE_VARIABLES,
@@ -82,9 +84,15 @@ export const kimiCode: RuntimeTarget = {
         help: 'give the agent some text',
       });
     }
+    // An agent's `source` was written for this runtime, so the variables in it are meant.
+    const isMeant = (range: Range): boolean =>
+      Boolean(context.agent.source) &&
+      new SourceMap(prompt.segments).originOf(range)?.source === context.options.at.source;
     reportUnsafeText(
       context,
-      rangesOf(prompt.text, new RegExp(`\\$\\{(?:${[...KIMI_CODE_VARIABLES.keys()].join('|')})\\}`, 'g')),
+      rangesOf(prompt.text, new RegExp(`\\$\\{(?:${[...KIMI_CODE_VARIABLES.keys()].join('|')})\\}`, 'g')).filter(
+        (range) => !isMeant(range),
+      ),
       {
         severity: 'warning',
         effect: (text) => `Kimi Code replaces \`${text}\`, and has no escape for it`,

@@ -4,8 +4,8 @@ import { assertFields, LOCK, MANIFEST, project, withCrlf } from './support.js';
 
 const FILES = {
   '.claude/agents/reviewer.md':
-    '---\nname: reviewer\ndescription: Reviews code\n---\nYou review.\n\n## Rules\n\nBe kind.\n',
-  '.cursor/rules/style.mdc': '---\ndescription: Style\nglobs: src/**/*.ts\nalwaysApply: false\n---\nUse tabs.\n',
+    '---\nname: reviewer\ndescription: Reviews code\n---\n\nYou review.\n\n## Rules\n\nBe kind.\n',
+  '.cursor/rules/style.mdc': '---\ndescription: Style\nglobs: src/**/*.ts\nalwaysApply: false\n---\n\nUse tabs.\n',
   'prompts/helper.md': '# Helper\n\nYou help.\n',
 };
 
@@ -37,6 +37,16 @@ test('files with CRLF give the same prompts', () => {
   assertFields(app.json('import', ...Object.keys(FILES)), { status: 0 });
   assert.equal(app.build().prompt('reviewer'), 'You review.\n\n## Rules\n\nBe kind.\n');
   assertFields(app.json('check'), { status: 0 });
+});
+
+test('adopted files with CRLF build back to the same bytes', () => {
+  const files = withCrlf({ ...FILES, 'web/AGENTS.md': 'Test.\n' });
+  const app = project(files);
+  const { adopted } = app.json('adopt');
+  assert.equal(adopted.length, 3);
+  for (const { path } of adopted) app.remove(path);
+  assertFields(app.build().contents(), files);
+  assertFields(app.json('lint', 'web\\AGENTS.md'), { status: 0, checked: ['web/AGENTS.md'] });
 });
 
 test('a prompt outside the project can be imported', () => {

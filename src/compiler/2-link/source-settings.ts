@@ -14,6 +14,7 @@ import { Sources } from './sources.js';
 
 /** These options steer promptc, so they stay in the manifest, and a runtime's key of the same name is something else. */
 const STEERING = ['path', 'dynamic', 'managed', 'maxBytes', 'banner', 'files', 'rebaseLinks'];
+const GLOB_KEYS = ['globs', 'applyTo', 'paths'];
 const FREE_FORM = ['extra', 'verbatim', 'frontmatter'];
 
 /** A map whose entries were written in two files. */
@@ -92,7 +93,8 @@ export function withSourceSettings(
   if (!ref || !fragment) return { agent, layout };
 
   const written = fragment.data?.get('description');
-  const described = { ...agent, description: agent.description ?? written?.located };
+  const globs = GLOB_KEYS.map((key) => fragment.data?.get(key)).find(Boolean);
+  const described = { ...agent, description: agent.description ?? written?.located, globs: agent.globs ?? globs };
   const [first, ...others] = layout.targets;
   if (!first || first.name !== agent.targets[0]?.name || !isMarkdown(first)) return { agent: described, layout };
 
