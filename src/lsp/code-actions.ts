@@ -26,7 +26,7 @@ function titleOf(fix: readonly FixEdit[], code: string): string {
 }
 
 /** Only a Markdown file can hold a note or frontmatter, and only a warning can be allowed. */
-function allowances({ diagnostic, realPath }: Placed, text: string): [string, FixEdit[]][] {
+function allowances({ diagnostic, realPath, isLinted }: Placed, text: string): [string, FixEdit[]][] {
   const { code, file = '' } = diagnostic;
   const warnings = keysAt({ keys: ['rules'], isKey: true, isFrontmatter: false });
   if (!warnings.includes(code) || !/\.(?:md|mdc|txt)$/i.test(realPath)) return [];
@@ -35,7 +35,8 @@ function allowances({ diagnostic, realPath }: Placed, text: string): [string, Fi
   const [here, inFile] = [editToAllow(source, code, offset), editToAllow(source, code)];
   const choices = [
     [`Allow ${code} here`, here?.text === inFile?.text ? undefined : here],
-    [`Allow ${code} in this file`, inFile],
+    // A runtime would read the key in its own frontmatter.
+    [`Allow ${code} in this file`, isLinted ? undefined : inFile],
   ] as const;
   return choices.flatMap(([title, edit]) => (edit ? [[title, [{ ...locate(edit.at), text: edit.text }]]] : []));
 }

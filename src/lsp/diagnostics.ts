@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import {
   DiagnosticSeverity,
   type Diagnostic as EditorDiagnostic,
@@ -12,11 +13,13 @@ export interface Placed {
   readonly diagnostic: Diagnostic;
   readonly realPath: string;
   readonly realPathOf: (path: string) => string;
+  /** In a file that a runtime reads as it is. */
+  readonly isLinted?: boolean;
 }
 
 /** One that has no file is shown at the top of the manifest. */
-export function diagnosticsOf({ projects }: Session): Placed[] {
-  return projects.flatMap((project) => {
+export function diagnosticsOf({ projects, loneFiles }: Session): Placed[] {
+  const built = projects.flatMap((project) => {
     const realPathOf = (path: string): string => project.realPathOf(path);
     return project.diagnostics.map((diagnostic) => ({
       diagnostic,
@@ -24,6 +27,11 @@ export function diagnosticsOf({ projects }: Session): Placed[] {
       realPathOf,
     }));
   });
+  const linted = loneFiles.results.flatMap(({ folder, diagnostics, realPath }) => {
+    const realPathOf = (path: string): string => resolve(folder, path);
+    return diagnostics.map((diagnostic) => ({ diagnostic, realPath: realPathOf(diagnostic.file ?? realPath), realPathOf, isLinted: true }));
+  });
+  return [...built, ...linted];
 }
 
 export function forEditor({ diagnostic, realPathOf }: Placed, { uris }: Session): EditorDiagnostic {

@@ -15,7 +15,6 @@ import { codeActionsIn } from './code-actions.js';
 import { completionsAt, TRIGGER_CHARACTERS } from './completion/index.js';
 import { Publisher } from './diagnostics.js';
 import { hoverAt } from './hover.js';
-import { viewsOf } from './names/find.js';
 import { definitionsAt, referencesAt } from './navigation.js';
 import { type Cursor, offsetAt } from './positions.js';
 import { editForMoves, prepareRename, rename } from './rename/index.js';
@@ -118,14 +117,8 @@ export function serve(manifests: readonly string[]): void {
   // For an editor's own commands, such as opening the preview: the manifests that a file belongs to, or all.
   connection.onRequest('promptc/manifests', ({ uri }: { readonly uri?: string }): string[] => {
     session.refresh();
-    const realPath = uris.pathOf(uri ?? '') ?? '';
-    const views = viewsOf(realPath, session);
-    return session.projects
-      .filter(
-        ({ view, manifestPath }) =>
-          !uri || manifestPath === realPath || (view && (views.includes(view) || view.outputAt(realPath))),
-      )
-      .map(({ manifestPath }) => uris.uriOf(manifestPath));
+    const projects = session.projects.filter((project) => !uri || project.has(uris.pathOf(uri) ?? ''));
+    return projects.map(({ manifestPath }) => uris.uriOf(manifestPath));
   });
 
   documents.listen(connection);

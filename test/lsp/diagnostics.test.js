@@ -111,3 +111,26 @@ test('a wrong command line is refused before serving', () => {
   expect(app.json('lsp', '--config', 'nowhere.yaml').codes).toEqual(['manifest-missing']);
   expect(app.json('lsp', 'x.yaml').codes).toEqual(['usage-invalid']);
 });
+
+test("an agent file that no manifest builds gets lint's diagnostics, until it is adopted", async () => {
+  const agent = '.claude/agents/helper.md';
+  const { app, editor } = await editing({
+    [agent]: '---\nname: helper\ndescription: Helps.\n---\nRead [the guide](guide.md).\n',
+    'guide.md': 'See [nothing](nowhere.md).\n',
+  });
+  expect(await editor.open(agent).open('guide.md').problems()).toEqual([]);
+  editor.type(agent, 'guide.md', 'Guide.md');
+  expect(await editor.problems()).toEqual([expect.stringContaining(`${agent}:5 link-broken`)]);
+  const actions = await editor.ask('codeAction', agent, 'Gui‸de.md');
+  expect(actions.map(({ title }) => title)).toEqual(['Change to guide.md', 'Allow link-broken here']);
+  editor.saveAll();
+  expect(app.json('lint').codes).toEqual(['link-broken']);
+
+  expect(app.run('adopt').status).toBe(0);
+  const source = 'prompt-sources/claude-code/helper.md';
+  await expect.poll(() => editor.open(agent).problems(), SOON).toEqual([expect.stringContaining(`${source}:5 link-broken`)]);
+  editor.type(source, '\n---', '\nmo\n---');
+  const labels = (await editor.ask('completion', source, 'mo‸\n')).map(({ label }) => label);
+  expect(['model', 'path', 'section'].filter((key) => labels.includes(key))).toEqual(['model']);
+  expect(editor.places(await editor.ask('definition', MANIFEST, 'hel‸per.md'))).toEqual([`${source}:1`]);
+});

@@ -1,9 +1,10 @@
 import { CompletionItemKind } from 'vscode-languageserver';
+import type { AgentSpec } from '../../compiler/index.js';
 import { CONDITION_KEYS, type Role, roleAt, type YamlPlace } from '../names/roles.js';
 import { descriptionAt, keysAt, valuesAt } from '../schema.js';
 import type { ProjectView } from '../workspace/project-view.js';
 import { type Candidate, entries, labelled, namesOf, type Offer } from './candidates.js';
-import { yamlCursorAt } from './yaml-cursor.js';
+import { type YamlCursor, yamlCursorAt } from './yaml-cursor.js';
 
 function namesAt(role: Role, { keys, isKey }: YamlPlace, typed: string, view: ProjectView): Candidate[] {
   if (role.kind === 'folder')
@@ -31,26 +32,38 @@ function schemaKeys(place: YamlPlace): Candidate[] {
   }));
 }
 
-/** Without a view, as in a manifest that has never been readable, the schema still has its keys and values. */
-export function offerInYaml(
-  text: string,
-  offset: number,
-  isFrontmatter: boolean,
-  view: ProjectView | undefined,
-): Offer | undefined {
-  const cursor = yamlCursorAt(text, offset);
-  if (!cursor) return undefined;
-  const { start, end, isKey, siblings, hasColon, startsItem } = cursor;
-  const place = { ...cursor, isFrontmatter };
-  const role = roleAt(place);
-  const names = role && view ? namesAt(role, place, text.slice(start, offset), view) : [];
+function offerAt(cursor: YamlCursor, place: YamlPlace, names: readonly Candidate[], mayStartMap: boolean): Offer {
+  const { start, end, isKey, siblings, hasColon } = cursor;
   const asKey = (key: Candidate): Candidate => (hasColon ? key : { ...key, text: `${key.label}: ` });
   const candidates = isKey
     ? [...schemaKeys(place), ...names].filter(({ label }) => !siblings.includes(label)).map(asKey)
     : [
         ...names,
         ...labelled(valuesAt(place), CompletionItemKind.EnumMember),
-        ...(startsItem && role?.kind !== 'target' ? schemaKeys(place).map(asKey) : []),
+        ...(mayStartMap ? schemaKeys(place).map(asKey) : []),
       ];
   return { start, end, candidates };
+}
+
+/** Without a view, as in a manifest that has never been readable, the schema still has its keys and values. */
+export function offerInYaml(text: string, offset: number, isFrontmatter: boolean, view: ProjectView | undefined): Offer | undefined {
+  const cursor = yamlCursorAt(text, offset);
+  if (!cursor) return undefined;
+  const place = { ...cursor, isFrontmatter };
+  const role = roleAt(place);
+  const names = role && view ? namesAt(role, place, text.slice(cursor.start, offset), view) : [];
+  return offerAt(cursor, place, names, cursor.startsItem && role?.kind !== 'target');
+}
+
+/** The frontmatter of an agent's `source` holds the settings of its first target. */
+export function offerInRuntimeSettings(text: string, offset: number, agent: AgentSpec, view: ProjectView): Offer | undefined {
+  const cursor = yamlCursorAt(text, offset);
+  const target = agent.targets[0]?.name ?? '';
+  if (cursor?.keys[0] === 'promptc') return offerInYaml(text, offset, true, view);
+  if (!cursor) return undefined;
+  const keys = ['agents', agent.name, 'targets', target, ...cursor.keys];
+  const offer = offerAt(cursor, { keys, isKey: cursor.isKey, isFrontmatter: false }, [], cursor.startsItem);
+  const options = view.manifest.targets.get(target)?.options ?? {};
+  const isSetting = ({ label }: Candidate): boolean => label === 'description' || options[label]?.read !== undefined;
+  return cursor.keys.length ? offer : { ...offer, candidates: offer.candidates.filter(isSetting) };
 }

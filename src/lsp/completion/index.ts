@@ -4,7 +4,7 @@ import type { OpenProject } from '../workspace/open-project.js';
 import type { Session } from '../workspace/session.js';
 import type { Offer } from './candidates.js';
 import { offerInText } from './in-text.js';
-import { offerInYaml } from './in-yaml.js';
+import { offerInRuntimeSettings, offerInYaml } from './in-yaml.js';
 
 export const TRIGGER_CHARACTERS: string[] = ['{', '<', '%', ':', '/', '.', '"', '`', '[', ' '];
 
@@ -20,7 +20,9 @@ function offerIn(project: OpenProject, cursor: Cursor): Offer | undefined {
   // A key that is half typed can make the block look like prose, so the markers alone decide.
   const [, opener = '', yaml = ''] = /^(---[ \t]*\n)(.*?\n)---[ \t]*(?:\n|$)/s.exec(source.text) ?? [];
   if (offset < opener.length || offset >= opener.length + yaml.length) return offerInText(cursor, name, view);
-  return offerInYaml('\n'.repeat(opener.length) + yaml, offset, true, view);
+  const padded = '\n'.repeat(opener.length) + yaml;
+  const owner = view.manifest.agents.find((agent) => agent.source && view.find(agent.source.path.value)?.name === name);
+  return owner ? offerInRuntimeSettings(padded, offset, owner, view) : offerInYaml(padded, offset, true, view);
 }
 
 export function completionsAt(cursor: Cursor, { projects }: Session): CompletionItem[] {

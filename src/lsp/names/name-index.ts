@@ -30,7 +30,8 @@ export class NameIndex {
     const { root } = parseYaml(source.text);
     if (root) addMentionsInYaml(new Field(root, source), false, view, add);
     for (const { ref, fragment } of view.texts.values()) {
-      if (fragment.data) addMentionsInYaml(fragment.data, true, view, add);
+      // The frontmatter of an agent's `source` is its runtime's.
+      if (fragment.data && !fragment.literalTexts) addMentionsInYaml(fragment.data, true, view, add);
       addMentionsInText(fragment, ref.name, view, add);
     }
     for (const { schema } of features.fillsSettings ? tools.values() : []) {

@@ -35,6 +35,12 @@ export class OpenProject {
     return this.#files.realPath(absolute) ?? absolute;
   }
 
+  /** Whether a file is its manifest, one of its sources or one of its outputs. */
+  has(realPath: string): boolean {
+    const { view } = this;
+    return this.#files.inputs.has(realPath) || Boolean(view && (view.isSource(realPath) || view.outputAt(realPath)));
+  }
+
   noteEdit(realPath: string): void {
     this.#isStale ||= this.#files.inputs.has(realPath) || this.view?.isSource(realPath) === true;
   }

@@ -6,6 +6,7 @@ import { isInside } from '../../base/files/paths.js';
 import { overlay } from '../../import/prove/overlay.js';
 import { DiskCache } from './disk-cache.js';
 import { manifestsAbove, manifestsBelow } from './find-manifests.js';
+import { LoneFiles } from './lone-files.js';
 import { OpenProject } from './open-project.js';
 import { Uris } from './uris.js';
 
@@ -22,6 +23,7 @@ export class Session {
   readonly uris = new Uris();
   /** By real path, with LF line ends as the compiler has them. */
   readonly texts = new Map<string, string>();
+  readonly loneFiles = new LoneFiles();
   readonly #projects = new Map<string, OpenProject>();
   readonly #events: SessionEvents;
   readonly #cache: DiskCache;
@@ -65,6 +67,7 @@ export class Session {
   noteDiskChange(): void {
     this.#cache.clear();
     this.#mustSearch = true;
+    this.loneFiles.noteDiskChange();
     for (const project of this.#projects.values()) project.noteDiskChange();
     this.#schedule();
   }
@@ -92,6 +95,11 @@ export class Session {
       if (!this.#projects.has(path)) this.#guarded(() => this.#projects.set(path, new OpenProject(path)));
   }
 
+  #lintLoneFiles(): void {
+    const texts = [...this.texts].filter(([path]) => !this.projects.some((project) => project.has(path)));
+    this.loneFiles.refresh(texts, (path) => this.uris.folders.find((folder) => isInside(folder, path)));
+  }
+
   /** Brings every project up to date. Each request starts with this, so no answer is about older text. */
   refresh(): void {
     if (!this.#timer) return;
@@ -100,8 +108,10 @@ export class Session {
     if (this.#mustSearch) this.#guarded(() => this.#findProjects());
     this.#mustSearch = false;
     for (const project of this.#projects.values()) this.#guarded(() => project.refresh(this.hostOver));
+    this.#guarded(() => this.#lintLoneFiles());
     this.#guarded(() => this.#events.onRefreshed());
     // A manifest that a checkout removes may come back.
-    this.#cache.watch([...this.uris.folders, ...[...this.#named, ...this.#inWorkspace].map(dirname)]);
+    const files = [...this.#named, ...this.#inWorkspace, ...this.loneFiles.results.map(({ realPath }) => realPath)];
+    this.#cache.watch([...this.uris.folders, ...files.map(dirname)]);
   }
 }

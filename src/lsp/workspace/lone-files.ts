@@ -1,0 +1,39 @@
+import { lintText } from '../../api/lint-files.js';
+import { problemOf } from '../../io/io-errors.js';
+
+export type LintResult = NonNullable<ReturnType<typeof lintText>>;
+
+/** What `lint` says of the open files that no manifest builds. A file that is no agent file has no result. */
+export class LoneFiles {
+  #linted = new Map<string, { readonly text: string; readonly result: LintResult | undefined }>();
+
+  get results(): (LintResult & { readonly realPath: string })[] {
+    return [...this.#linted].flatMap(([realPath, { result }]) => (result ? { ...result, realPath } : []));
+  }
+
+  /** A link may lead somewhere now. */
+  noteDiskChange(): void {
+    this.#linted.clear();
+  }
+
+  /** `workspaceOf` gives the folder that stands for the repository where there is no git. */
+  refresh(texts: readonly (readonly [string, string])[], workspaceOf: (realPath: string) => string | undefined): void {
+    const earlier = this.#linted;
+    this.#linted = new Map();
+    for (const [realPath, text] of texts) {
+      const known = earlier.get(realPath);
+      const result = known?.text === text ? known.result : lint(realPath, text, workspaceOf(realPath));
+      this.#linted.set(realPath, { text, result });
+    }
+  }
+}
+
+function lint(realPath: string, text: string, workspace: string | undefined): LintResult | undefined {
+  try {
+    return lintText(realPath, text, workspace);
+  } catch (error) {
+    // A file that cannot even be looked at is not known to be a prompt. A bug is thrown on.
+    problemOf(error);
+    return undefined;
+  }
+}
