@@ -29,7 +29,12 @@ export function diagnosticsOf({ projects, loneFiles }: Session): Placed[] {
   });
   const linted = loneFiles.results.flatMap(({ folder, diagnostics, realPath }) => {
     const realPathOf = (path: string): string => resolve(folder, path);
-    return diagnostics.map((diagnostic) => ({ diagnostic, realPath: realPathOf(diagnostic.file ?? realPath), realPathOf, isLinted: true }));
+    return diagnostics.map((diagnostic) => ({
+      diagnostic,
+      realPath: realPathOf(diagnostic.file ?? realPath),
+      realPathOf,
+      isLinted: true,
+    }));
   });
   return [...built, ...linted];
 }

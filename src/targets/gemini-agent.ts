@@ -28,11 +28,22 @@ export const GEMINI_TOOLS: readonly string[] = `glob grep_search search_file_con
   tracker_visualize`.split(/\s+/);
 const OTHER_TOOL = /^(?:\*$|mcp_|discovered_tool_)/;
 
-const SERVER_KEYS =
-  'command args env cwd url http_url headers tcp timeout trust description include_tools exclude_tools auth';
 const server = keyed({
-  ...Object.fromEntries(SERVER_KEYS.split(' ').map((key) => [key, optional(anything)])),
-  type: optional(choice(['sse', 'http'])),
+  command: optional(anything, 'The program that starts a local server.'),
+  args: optional(anything, "The program's arguments."),
+  env: optional(anything, 'Environment variables for the program.'),
+  cwd: optional(anything, "The program's working folder."),
+  url: optional(anything, "A remote server's address."),
+  http_url: optional(anything, 'The address of a server that streams over HTTP.'),
+  headers: optional(anything, 'Headers to send with each request.'),
+  tcp: optional(anything, 'The address of a WebSocket server.'),
+  timeout: optional(anything, 'How many milliseconds a request may take.'),
+  trust: optional(anything, 'Run its tools without asking.'),
+  description: optional(anything, 'What the server is for.'),
+  include_tools: optional(anything, 'The only tools to take from it.'),
+  exclude_tools: optional(anything, 'Its tools to leave out.'),
+  auth: optional(anything, 'How to sign in to it.'),
+  type: optional(choice(['sse', 'http']), 'How to reach `url`.'),
 });
 
 const options: Options = {

@@ -128,7 +128,9 @@ test("an agent file that no manifest builds gets lint's diagnostics, until it is
 
   expect(app.run('adopt').status).toBe(0);
   const source = 'prompt-sources/claude-code/helper.md';
-  await expect.poll(() => editor.open(agent).problems(), SOON).toEqual([expect.stringContaining(`${source}:5 link-broken`)]);
+  await expect
+    .poll(() => editor.open(agent).problems(), SOON)
+    .toEqual([expect.stringContaining(`${source}:5 link-broken`)]);
   editor.type(source, '\n---', '\nmo\n---');
   const labels = (await editor.ask('completion', source, 'mo‸\n')).map(({ label }) => label);
   expect(['model', 'path', 'section'].filter((key) => labels.includes(key))).toEqual(['model']);

@@ -48,10 +48,15 @@ function mapWith(described: () => Schema, entriesFor: (keys: string[]) => Record
   });
 }
 
+/** The description is for editors, through schema.json. */
+export function required(schema: Schema, description: string): Schema {
+  return v.pipe(schema, v.description(description));
+}
+
 /** Null is accepted for every optional key, since that is how an agent removes what it inherits. */
 export function optional(schema: Schema, description?: string): Schema {
   const nullable = v.nullable(schema);
-  return v.optional(description ? v.pipe(nullable, v.description(description)) : nullable);
+  return v.optional(description ? required(nullable, description) : nullable);
 }
 
 /** A map with fixed keys. Each unknown key raises a `values` issue that carries the known ones, and `hint`. */

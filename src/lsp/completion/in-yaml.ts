@@ -46,7 +46,12 @@ function offerAt(cursor: YamlCursor, place: YamlPlace, names: readonly Candidate
 }
 
 /** Without a view, as in a manifest that has never been readable, the schema still has its keys and values. */
-export function offerInYaml(text: string, offset: number, isFrontmatter: boolean, view: ProjectView | undefined): Offer | undefined {
+export function offerInYaml(
+  text: string,
+  offset: number,
+  isFrontmatter: boolean,
+  view: ProjectView | undefined,
+): Offer | undefined {
   const cursor = yamlCursorAt(text, offset);
   if (!cursor) return undefined;
   const place = { ...cursor, isFrontmatter };
@@ -56,7 +61,12 @@ export function offerInYaml(text: string, offset: number, isFrontmatter: boolean
 }
 
 /** The frontmatter of an agent's `source` holds the settings of its first target. */
-export function offerInRuntimeSettings(text: string, offset: number, agent: AgentSpec, view: ProjectView): Offer | undefined {
+export function offerInRuntimeSettings(
+  text: string,
+  offset: number,
+  agent: AgentSpec,
+  view: ProjectView,
+): Offer | undefined {
   const cursor = yamlCursorAt(text, offset);
   const target = agent.targets[0]?.name ?? '';
   if (cursor?.keys[0] === 'promptc') return offerInYaml(text, offset, true, view);

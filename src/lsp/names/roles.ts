@@ -51,7 +51,10 @@ const VALUES: readonly Rule[] = [
   ['flags/(*)/default', 'choice'],
   [`(?:${AGENT}/flags|${CONDITION})/(*)`, 'choice'],
   [`${AGENT}/extends|append/agents`, 'agent'],
-  [`(?:${ENTRY}|${AGENT}/source)(?:/path)?|tools/*(?:/description|/schema)?|(?:reminders|templates)/*(?:/path)?`, 'file'],
+  [
+    `(?:${ENTRY}|${AGENT}/source)(?:/path)?|tools/*(?:/description|/schema)?|(?:reminders|templates)/*(?:/path)?`,
+    'file',
+  ],
   [`${AGENT}/omit|${ENTRY}/(?:before|after|replace)`, 'fileOrSection'],
   [`${AGENT}/sections|frontmatter/section`, 'section'],
   ['frontmatter/category', 'category'],

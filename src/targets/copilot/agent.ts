@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { formatNumber } from '../../base/wording.js';
-import { anything, either, named, openKeyed, optional, text, yesOrNo } from '../../base/yaml/shapes.js';
+import { anything, either, named, openKeyed, optional, required, text, yesOrNo } from '../../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../../compiler/index.js';
 import { descriptionSetting } from '../shared/checks.js';
 import {
@@ -22,7 +22,12 @@ import { type Settings, withOptionalFrontmatter, yamlSegments } from '../shared/
 
 const MOST_CHARACTERS = 30_000;
 
-const handoff = openKeyed({ label: text, agent: text, prompt: optional(text), send: optional(yesOrNo) });
+const handoff = openKeyed({
+  label: required(text, "The button's text."),
+  agent: required(text, 'The agent to switch to.'),
+  prompt: optional(text, 'The message for that agent.'),
+  send: optional(yesOrNo, 'Send the message at once.'),
+});
 
 const options: Options = {
   ...pathOptions,

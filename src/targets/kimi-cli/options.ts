@@ -1,4 +1,4 @@
-import { filePath, filledText, keyed, matching, named } from '../../base/yaml/shapes.js';
+import { filePath, filledText, keyed, matching, named, required } from '../../base/yaml/shapes.js';
 import type { Options } from '../../compiler/index.js';
 import { described, extraOptions, listOption, pathOptions, textMapOption, textOption } from '../shared/options.js';
 
@@ -26,7 +26,12 @@ export const options: Options = {
   model: described('The model. Read only for a sub-agent.', textOption),
   system_prompt_args: described("Values for the prompt's Jinja variables, by name.", textMapOption),
   subagents: described('The agents that it may call, by name, each with a path and a description.', {
-    schema: named(keyed({ path: filePath, description: filledText })),
+    schema: named(
+      keyed({
+        path: required(filePath, "The sub-agent's YAML file."),
+        description: required(filledText, 'When to call it.'),
+      }),
+    ),
     read: (agents) => Object.fromEntries(agents.entries.map((agent) => [agent.key, textMapOption.read?.(agent)])),
   }),
   ...extraOptions,

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { WARNINGS } from '../../../base/codes.js';
 import {
   anything,
   choice,
@@ -11,6 +12,7 @@ import {
   named,
   oneOrMany,
   optional,
+  required,
   type Schema,
   text,
   wholeNumber,
@@ -39,8 +41,10 @@ const texts = oneOrMany(filledText);
 const listItem = either('text or a map', { scalar: text, map: named(text, placeholderNames) });
 const vars = named(v.nullable(either('text or a list', { scalar: text, list: v.array(listItem) })), placeholderNames);
 
+const sourceFile = required(filePath, 'A file, relative to `sources`.');
+
 const entryKeys = {
-  path: filePath,
+  path: required(filePath, 'A file or a glob, relative to `sources`.'),
   ...conditionKeys,
   optional: optional(yesOrNo, 'Allow the path or glob to match nothing.'),
   title: optional(filledText, 'Put this level 2 heading above the entry.'),
@@ -60,18 +64,28 @@ const appendedEntry = either('a path or a map', {
 });
 
 const references = oneOrMany(
-  either('a name or a map', { scalar: filledText, map: keyed({ name: filledText, ...conditionKeys }) }),
+  either('a name or a map', {
+    scalar: filledText,
+    map: keyed({ name: required(filledText, 'The name under which it is declared.'), ...conditionKeys }),
+  }),
 );
 
 function levelsSchema(rules: readonly Rule[]): Schema {
-  const level = optional(choice(['off', 'warning', 'error']));
-  const levels = Object.fromEntries(warningCodesOf(rules).map((code) => [code, level]));
+  const level = choice(['off', 'warning', 'error']);
+  const summaries = new Map([
+    ...Object.entries(WARNINGS),
+    ...rules.map(({ code, summary }) => [code, summary] as const),
+  ]);
+  const levels = Object.fromEntries(warningCodesOf(rules).map((code) => [code, optional(level, summaries.get(code))]));
   return keyed(levels, 'errors cannot be turned off; the warnings are');
 }
 
 function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Options) => Schema): Schema {
   const targetName = choice([...targets.keys()]);
-  const optionsByTarget = [...targets].map(([name, target]) => [name, optional(targetOptions(target.options))]);
+  const optionsByTarget = [...targets].map(([name, target]) => [
+    name,
+    optional(targetOptions(target.options), `Writes \`${target.defaultPath('<agent>')}\` by default.`),
+  ]);
   return keyed({
     extends: optional(filledText, 'The agent to inherit from.'),
     abstract: optional(yesOrNo, 'Only inherited from, never built.'),
@@ -80,7 +94,7 @@ function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Op
       either('a path or a map', {
         scalar: filePath,
         map: keyed({
-          path: filePath,
+          path: sourceFile,
           literal: optional(texts, 'Texts that only look like syntax, and stay as they are.'),
         }),
       }),
@@ -116,16 +130,16 @@ function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Op
 }
 
 function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
-  const count = optional(wholeNumber(1));
+  const count = wholeNumber(1);
   const trigger = keyed({
-    failedToolCalls: count,
-    repeatedToolCalls: count,
-    tokensOver: count,
-    beforeTool: optional(texts),
-    everyTurns: count,
+    failedToolCalls: optional(count, 'Due when this many tool calls in a row have failed.'),
+    repeatedToolCalls: optional(count, 'Due when this many calls in a row have the same tool and input.'),
+    tokensOver: optional(count, 'Due when the request, with system prompt and tools, has more tokens than this.'),
+    beforeTool: optional(texts, 'Due when the newest reply calls one of these tools.'),
+    everyTurns: optional(count, 'Due each time that this many more turns have passed.'),
   });
   const placeholder = keyed({
-    description: optional(text),
+    description: optional(text, 'What the value is. Editors show it.'),
     default: optional(text, 'Used when no value is given, and by targets that have no such variable.'),
     maxTokens: optional(wholeNumber(1), 'Reserved in budgets. A longer value is cut at run time.'),
     list: optional(
@@ -140,20 +154,23 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
   const flag = either('a value or a map', {
     scalar: text,
     map: keyed({
-      default: optional(text),
-      description: optional(text),
+      default: optional(text, 'Its value unless an agent sets it. The default is false, or the first of `values`.'),
+      description: optional(text, 'What the flag means, for those who read the manifest.'),
       values: optional(texts, 'The values that a string flag may take.'),
       runtime: optional(yesOrNo, 'Leave the choice to the application, through the `module` target.'),
     }),
   });
   const tool = either('a path or a map', {
     scalar: filePath,
-    map: keyed({ description: filePath, schema: optional(filePath, 'A JSON Schema file for its input.') }),
+    map: keyed({
+      description: required(filePath, 'The file that describes the tool to the model.'),
+      schema: optional(filePath, 'A JSON Schema file for its input.'),
+    }),
   });
   const reminder = either('a path or a map', {
     scalar: filePath,
     map: keyed({
-      path: filePath,
+      path: sourceFile,
       trigger: optional(trigger, 'When it is due. Without one it is asked for by name.'),
     }),
   });
@@ -180,15 +197,15 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     literal: optional(texts, 'Names that are never placeholders.'),
     flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
     rules: optional(levelsSchema(rules), 'Levels for warnings.'),
-    tokenizer: optional(choice(TOKENIZER_NAMES)),
+    tokenizer: optional(choice(TOKENIZER_NAMES), 'How tokens are counted. The default is o200k_base.'),
     tools: optional(named(tool, toolNames), 'Tool definitions, kept apart from the system prompt.'),
     reminders: optional(named(reminder, agentNames), 'Text to add during a conversation.'),
     templates: optional(
-      named(either('a path or a map', { scalar: filePath, map: keyed({ path: filePath }) }), agentNames),
+      named(either('a path or a map', { scalar: filePath, map: keyed({ path: sourceFile }) }), agentNames),
       'Text that is not a system prompt, such as a task or an error message.',
     ),
     append: optional(oneOrMany(appendedEntry), 'Fragments to add to the end of every agent.'),
-    agents: named(v.nullable(agent), agentNames),
+    agents: required(named(v.nullable(agent), agentNames), 'The prompts to build, by name.'),
   });
 }
 
