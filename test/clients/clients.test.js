@@ -2,16 +2,26 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { KIMI_CODE_VARIABLES } from '../../src/targets/kimi-code.js';
 import { project } from '../support/project.js';
 import { helperFiles } from '../support/targets.js';
+import { testClaudeCode } from './claude-code.js';
+import { testCopilot } from './copilot.js';
 import { AWKWARD_DESCRIPTION, AWKWARD_PROMPT, exampleOutputs } from './example.js';
+import { testGemini } from './gemini.js';
 import { installClients } from './install.js';
 import { MODEL_URL } from './mock-model.js';
 import { runOffline } from './offline.js';
+import { builtHelper, sentText } from './support.js';
 
 // All clients are tested in one file, since files run side by side and would race to install them.
 let clients;
 beforeAll(() => {
   clients = installClients();
 });
+
+describe('Claude Code', () => testClaudeCode(() => clients.claudeCode));
+
+describe('Copilot CLI', () => testCopilot(() => clients.copilot));
+
+describe('Gemini CLI', () => testGemini(() => clients.gemini));
 
 describe('OpenCode', () => {
   const SETTINGS = {
@@ -197,6 +207,39 @@ describe('Codex', () => {
   it("loads the example's AGENTS.md", () => {
     const { root, fixedTextOf } = exampleOutputs();
     expect(instructionsIn(root)).toBe(fixedTextOf('project'));
+  });
+
+  /** All the text that the model gets in a run in which the model spawns `agent`. */
+  function spawn(folder, agent) {
+    // Codex's own models get another set of tools, so the model is one that it does not know.
+    const homeFiles = {
+      '.codex/config.toml': `[projects.${JSON.stringify(folder.folder)}]\ntrust_level = "trusted"\n`,
+    };
+    const input = { agent_type: agent, message: 'Go.' };
+    const toolCall = { namespace: 'multi_agent_v1', name: 'spawn_agent', input, runsAlongside: true };
+    return sentText(
+      runOffline([...clients.codex, ...SETTINGS, 'exec', '--model', 'mock', 'hi'], folder, {}, { homeFiles, toolCall }),
+    );
+  }
+
+  it("spawns the example's explore with its prompt", () => {
+    const { root, fixedTextOf } = exampleOutputs();
+    expect(spawn(root, 'explore')).toContain(`${fixedTextOf('explore')}\n`);
+  });
+
+  it("reads an agent's options, an awkward description and an awkward prompt as written", () => {
+    const options = {
+      description: AWKWARD_DESCRIPTION,
+      nickname_candidates: ['Ada'],
+      model_reasoning_effort: 'low',
+      sandbox_mode: 'read-only',
+      mcp_servers: { docs: { command: 'true', enabled: false } },
+      banner: true,
+    };
+    const text = `${AWKWARD_PROMPT}\n\nC:\\new\t"""" ''' \\\nend"`;
+    const sent = spawn(builtHelper({ 'codex-agent': options }, text), 'helper');
+    expect(sent).toContain(`${text}\n`);
+    expect(sent).toContain(AWKWARD_DESCRIPTION);
   });
 
   it("lists the example's skill", () => {

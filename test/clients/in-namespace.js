@@ -7,11 +7,11 @@ import { startMockModel } from './mock-model.js';
 
 const HUNG_AFTER_MS = 120_000;
 
-const { command, cwd, env } = await json(process.stdin);
+const { command, cwd, env, toolCall } = await json(process.stdin);
 if (Object.keys(networkInterfaces()).length) throw new Error('This is not a new network namespace.');
 execFileSync('ip', ['link', 'set', 'lo', 'up']);
 
-const requests = await startMockModel();
+const requests = await startMockModel(toolCall);
 const [program, ...args] = command;
 const client = spawn(program, args, {
   cwd,

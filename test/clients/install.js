@@ -46,6 +46,9 @@ export function installClients() {
   return {
     opencode: [join(MODULES, `opencode-linux-${process.arch}/bin/opencode`)],
     codex: [join(codexVendor, readdirSync(codexVendor)[0], 'bin/codex')],
+    claudeCode: [join(MODULES, `@anthropic-ai/claude-code-linux-${process.arch}/claude`)],
+    copilot: [join(MODULES, `@github/copilot-linux-${process.arch}/copilot`)],
+    gemini: [process.execPath, join(MODULES, '@google/gemini-cli/bundle/gemini.js')],
     kimiCode: [nodeForKimiCode(), join(MODULES, '@moonshot-ai/kimi-code/dist/main.mjs')],
   };
 }

@@ -6,14 +6,15 @@ const IN_NAMESPACE = fileURLToPath(new URL('in-namespace.js', import.meta.url));
 const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 
 /**
- * Runs a client in `folder` with an empty HOME, no environment but `env`, and no network but a mock model on loopback.
- * Returns `{ status, stdout, stderr, requests }`.
+ * Runs a client in `folder` with a new HOME that holds only `homeFiles`, no environment but `env`, and no network but
+ * a mock model on loopback. Returns `{ status, stdout, stderr, requests }`.
  */
-export function runOffline(command, { folder }, env = {}) {
-  const home = project();
+export function runOffline(command, { folder }, env = {}, { homeFiles = {}, toolCall } = {}) {
+  const home = project(Object.fromEntries(Object.entries(homeFiles).map(([path, text]) => [`home/${path}`, text])));
   const job = {
     command,
     cwd: folder,
+    toolCall,
     env: { PATH: SYSTEM_PATH, HOME: home.inside('home').folder, TMPDIR: home.inside('tmp').folder, ...env },
   };
   const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];

@@ -79,13 +79,18 @@ function checkValues({ options: given, report }: TargetContext): void {
   }
 }
 
+/** Claude Code will not run an agent without a hook that may guard its permissions. */
+const GUARDING_EVENTS = ['PreToolUse', 'PermissionRequest'];
+
 function checkHooks({ options: given, report }: TargetContext): void {
   for (const { key, node, items, keyAt } of given.entriesOf('hooks')) {
     if (node.kind === 'list' && items.every((matcher) => matcher.get('hooks')?.node.kind === 'list')) continue;
+    const isGuard = GUARDING_EVENTS.includes(key);
     report({
       code: 'target-invalid',
+      severity: isGuard ? 'error' : 'warning',
       at: keyAt,
-      message: `Claude Code skips the whole agent, since \`${key}\` is not a list of matchers`,
+      message: `Claude Code skips ${isGuard ? 'the whole agent' : 'this hook'}, since \`${key}\` is not a list of matchers`,
       help: 'write [{ matcher: Bash, hooks: [{ type: command, command: ./check.sh }] }]',
     });
   }
