@@ -33,9 +33,10 @@ export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
     if (!planned) return undefined;
     planned.problems.forEach(report);
     const project = openProject(run, manifest);
-    const { agent: settled, layout } = withSourceSettings(agent, planned.layout, manifest, run, report);
+    const { agent: settled, layout } = withSourceSettings(planned.agent, planned.layout, manifest, run, report);
     const expanded = linkAndExpand(settled, project, run, report);
-    const built = emitAgent(expanded, layout, project, report);
+    const unfilled = [...planned.unfilled, ...expanded.unfilled];
+    const built = emitAgent({ ...expanded, unfilled }, layout, project, report);
     checkAgent(built, project, run, report);
     return built;
   },

@@ -14,15 +14,17 @@ export { readPlaceholders } from './1-parse/manifest/placeholders.js';
 export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
+export { schemaTree } from './1-parse/tools/input-schema.js';
 export { TOOL_LIST } from './2-link/conditions.js';
+export { fillSettings } from './2-link/fill-settings.js';
 export { includedName } from './2-link/mentioned.js';
+export { recognize, type Vocabulary } from './2-link/recognize.js';
 export { FRAGMENT_EXTENSION, normalizeName, SourceTree } from './2-link/source-tree.js';
 export { fenceLeftOpen } from './3-expand/fragments.js';
-export { recognize, type Vocabulary } from './3-expand/recognize.js';
 export { reservedFor } from './4-emit/budgets.js';
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
 export { refuseJinja } from './4-emit/emit.js';
-export { inCase } from './4-emit/in-case.js';
+export { inCase, valuesInTarget } from './4-emit/in-case.js';
 export { DataOrigins, jsonSegments } from './4-emit/json.js';
 export { editToAllow } from './5-check/allow-edit.js';
 export { allowancesIn } from './5-check/allowances.js';
@@ -68,6 +70,7 @@ export type { AgentSpec, Manifest, Placeholder, Requirement, SectionRule } from 
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, Rule, WholeProject } from './model/rule.js';
+export type { RuntimeFacts, SettingReference } from './model/runtime-facts.js';
 export { sectionKey, sectionOfFile } from './model/section-name.js';
 export {
   escapeMatches,

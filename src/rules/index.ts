@@ -1,25 +1,34 @@
 import { allowUnknown } from './allow-unknown.js';
 import { budgetExceeded } from './budget-exceeded.js';
 import { cachePrefix } from './cache-prefix.js';
+import { commentCutsValue } from './comment-cuts-value.js';
 import { conflictMarkers } from './conflict-markers.js';
 import { fenceUnclosed } from './fence-unclosed.js';
+import { flagUnused } from './flag-unused.js';
 import { fragmentUnused } from './fragment-unused.js';
 import { frontmatterMisplaced } from './frontmatter-misplaced.js';
 import { hiddenCharacter } from './hidden-character.js';
 import { indentedCode } from './indented-code.js';
 import { linkBroken } from './link-broken.js';
+import { permissionShadowed } from './permission-shadowed.js';
 import { placeholderAmbiguous } from './placeholder-ambiguous.js';
 import { placeholderMalformed } from './placeholder-malformed.js';
 import { placeholderUndeclared } from './placeholder-undeclared.js';
 import { placeholderUnknown } from './placeholder-unknown.js';
+import { placeholderUnused } from './placeholder-unused.js';
 import { promptEmpty } from './prompt-empty.js';
+import { referenceMissing } from './reference-missing.js';
 import { sectionDuplicate } from './section-duplicate.js';
 import { sectionMissing } from './section-missing.js';
 import { sectionOrder } from './section-order.js';
 import { sectionUnexpected } from './section-unexpected.js';
+import { settingMisspelt } from './setting-misspelt.js';
 import { tagAmbiguous } from './tag-ambiguous.js';
 import { templateForeign } from './template-foreign.js';
 import { textDuplicate } from './text-duplicate.js';
+import { textUnreachable } from './text-unreachable.js';
+import { toolSchemaRejected } from './tool-schema-rejected.js';
+import { toolUnavailable } from './tool-unavailable.js';
 import { varUnused } from './var-unused.js';
 
 /** The codes, the manifest's schema and docs/diagnostics.md are all made from this list. */
@@ -46,6 +55,15 @@ export const RULES = [
   templateForeign,
   promptEmpty,
   frontmatterMisplaced,
+  toolUnavailable,
+  textUnreachable,
+  settingMisspelt,
+  commentCutsValue,
+  permissionShadowed,
+  referenceMissing,
+  toolSchemaRejected,
+  placeholderUnused,
+  flagUnused,
   allowUnknown,
 ] as const;
 

@@ -109,7 +109,7 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
         hash: hash(text),
         tokens,
         branchesHash: template && hash(template.text),
-        schemaHash: declared.schemaFile && hash(JSON.stringify(declared.schema)),
+        schemaHash: declared.schemaSource && hash(JSON.stringify(declared.schema)),
         ...lockLogic(attachmentLogic(attachment, built.agent[`${kind}s`]).text),
       };
     };

@@ -1,6 +1,8 @@
 import type { Range } from '../base/source-file.js';
+import type { RuntimeFacts } from '../compiler/index.js';
 import { type Options, SourceMap } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
+import { agentsBeside, namesIn, toolGroups, toolsLeftOut } from './shared/facts.js';
 import {
   booleanOption,
   described,
@@ -49,9 +51,18 @@ const options: Options = {
   ...extraOptions,
 };
 
+const TOOLS = toolGroups('Read Write Edit Bash Glob Grep WebSearch FetchURL AskUserQuestion Agent');
+
+const facts: RuntimeFacts = {
+  callsByName: true,
+  missingTools: (given) => toolsLeftOut(TOOLS, given.get('tools'), given.get('disallowedTools')),
+  references: (given, folder) => agentsBeside(namesIn(given.get('subagents')), folder, BUILT_IN_AGENTS, ['.md']),
+};
+
 export const kimiCode: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.kimi-code/agents/${agent}.md`,
+  facts,
   variable({ name }) {
     const own = [...KIMI_CODE_VARIABLES].find(([variable, builtIn]) => name === builtIn || name === variable);
     return own && `\${${own[0]}}`;

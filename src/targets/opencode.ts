@@ -1,5 +1,5 @@
 import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../compiler/index.js';
+import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
 import { descriptionSetting } from './shared/checks.js';
 import {
   booleanOption,
@@ -61,9 +61,25 @@ function checkPermissions({ options: given, report }: TargetContext): void {
   }
 }
 
+const TOOLS = ['bash', 'edit', 'write', 'read', 'grep', 'glob', 'webfetch', 'websearch', 'todowrite', 'task', 'skill'];
+
+const facts: RuntimeFacts = {
+  orderedRules: ['permission', 'tools'],
+  missingTools: (given) =>
+    TOOLS.flatMap((value) => {
+      // The permission `edit` covers every tool that changes a file.
+      const keys = ['*', value, ...(value === 'write' ? ['edit'] : [])];
+      const last = [...given.entriesOf('tools'), ...given.entriesOf('permission')].findLast(({ key }) =>
+        keys.includes(key),
+      );
+      return last && (last.text === 'deny' || last.data === false) ? { value, at: last.keyAt } : [];
+    }),
+};
+
 export const opencode: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.opencode/agents/${agent}.md`,
+  facts,
   reading: {
     place: /\.opencode\/agents?\/.+\.md/,
     ownKeys: ['mode', 'permission', 'steps', 'top_p'],

@@ -40,13 +40,13 @@ function readSchema(
   sources: Sources,
   ask: Ask,
   report: Report,
-): Pick<Declared, 'schema' | 'schemaFile'> {
+): Pick<Declared, 'schema' | 'schemaSource'> {
   const ref = schema && sources.file(schema, report);
   const source = ref && sources.text(ref, schema.at, report);
   if (!source) return { schema: NO_INPUT };
   const problems = ask(SCHEMA_PROBLEMS, source.text);
   reportYamlProblems(problems, source, 'tool-invalid', report);
-  return { schema: problems.length ? NO_INPUT : JSON.parse(source.text), schemaFile: source.path };
+  return { schema: problems.length ? NO_INPUT : JSON.parse(source.text), schemaSource: source };
 }
 
 /** Reads every declared tool, reminder and template, so that a faulty one is found before an agent needs it. */

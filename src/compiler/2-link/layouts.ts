@@ -1,15 +1,19 @@
-import type { Problem } from '../../base/diagnostic.js';
+import type { Problem, Report } from '../../base/diagnostic.js';
 import { type CompileQuery, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Layout } from '../model/output.js';
 import { Destinations, outDirOf } from './destinations.js';
+import { type FilledAgent, fillSettings } from './fill-settings.js';
 import { LAYERS } from './layers.js';
 import { SideFileFinder } from './side-files.js';
 import { SourceTree } from './source-tree.js';
 
 export interface Layouts {
   /** For each agent that is built. A conflict is a problem of both agents, so they are all laid out together. */
-  readonly byAgent: ReadonlyMap<AgentSpec, { readonly layout: Layout; readonly problems: readonly Problem[] }>;
+  readonly byAgent: ReadonlyMap<
+    AgentSpec,
+    FilledAgent & { readonly layout: Layout; readonly problems: readonly Problem[] }
+  >;
   readonly realPaths: ReadonlySet<string>;
 }
 
@@ -26,7 +30,9 @@ export const LAYOUTS: CompileQuery<Manifest, Layouts> = {
         .filter(({ isAbstract }) => !isAbstract)
         .map((agent) => {
           const problems: Problem[] = [];
-          return [agent, { layout: destinations.layOut(agent, (problem) => problems.push(problem)), problems }];
+          const report: Report = (problem) => problems.push(problem);
+          const filled = fillSettings(agent, manifest, report);
+          return [agent, { ...filled, layout: destinations.layOut(filled.agent, report), problems }];
         }),
     );
     return { byAgent, realPaths: destinations.realPaths };

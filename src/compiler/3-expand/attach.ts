@@ -1,10 +1,23 @@
+import { toData } from '../../base/yaml/tree.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import { schemaTree } from '../1-parse/tools/input-schema.js';
+import { mayHoldPlaceholder, SettingsFiller } from '../2-link/fill-settings.js';
 import type { Attachment, Declared } from '../model/agent.js';
 import { all, describeCase, not, whenOf } from '../model/conditions.js';
 import { branchingText } from '../model/logic.js';
 import type { Reference } from '../model/manifest.js';
 import { whenFilled } from '../model/trim-branches.js';
 import type { Expander } from './expand.js';
+
+function filledSchema({ schema, schemaSource: source }: Declared, expander: Expander): Declared['schema'] {
+  const { agent, manifest, notes, report } = expander;
+  const tree = source && manifest.features.fillsSettings && mayHoldPlaceholder(source.text) && schemaTree(source);
+  if (!tree) return schema;
+  const filler = new SettingsFiller(agent, manifest, report, false);
+  const filled = toData(filler.node(tree, 'nested'));
+  notes.unfilled.push(...filler.unfilled);
+  return filled as Declared['schema'];
+}
 
 /** An agent's tools, reminders or templates, each with its text. */
 export function attach(
@@ -17,9 +30,10 @@ export function attach(
   return [...new Set(references.map(({ name }) => name.value))].flatMap((name) => {
     const declared = declarations.get(name);
     if (!declared) return [];
-    const { content, ref, schema, schemaFile } = declared;
+    const { content, ref, schemaSource } = declared;
     const when = all([conditions.ofReference(references, name), whenOf(conditions.clauses(content.requirements))]);
     if (when === false) return [];
+    const schema = filledSchema(declared, expander);
     const { segments, openFence } = expander.expandWhole(content, ref);
     if (openFence && !content.isSnippet) notes.openFences.push({ at: openFence });
     const text = branchingText(segments, conditions.space.defaults, !content.isSnippet || content.hasTags);
@@ -29,7 +43,7 @@ export function attach(
       const message = `the tool \`${name}\` has an empty description${describeCase(emptyCase)}`;
       report({ code: 'tool-invalid', at: declared.at, message, help: `say in ${ref.path} what it does` });
     }
-    const tokens = count(text.text) + (schemaFile ? count(JSON.stringify(schema)) : 0);
-    return [{ ...text, name, declared, when, tokens }];
+    const tokens = count(text.text) + (schemaSource ? count(JSON.stringify(schema)) : 0);
+    return [{ ...text, name, declared: schema ? { ...declared, schema } : declared, when, tokens }];
   });
 }

@@ -4,6 +4,7 @@ import { NOWHERE, textOf } from '../../base/source-file.js';
 import { nestedTooDeep } from '../1-parse/fragment/pair-tags.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { LinkedAgent } from '../2-link/index.js';
+import { type Vocabulary, vocabularyOf } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
 import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
@@ -12,7 +13,6 @@ import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import { firstLineOf, trimBranches } from '../model/trim-branches.js';
 import { Lists, type Scope } from './lists.js';
-import type { Vocabulary } from './recognize.js';
 import { SegmentWriter } from './segment-writer.js';
 import { visitInclude } from './visit-include.js';
 import { visitFor, visitIf } from './visit-logic.js';
@@ -55,10 +55,7 @@ export class Expander implements Expanding {
     this.conditions = conditions;
     this.report = report;
     this.lists = new Lists(agent, manifest, conditions, (tool) => this.#summaryOf(tool));
-    this.vocabulary = {
-      known: new Set([...agent.vars.keys(), ...manifest.placeholders.keys()]),
-      declared: new Set([...agent.vars.keys(), ...manifest.declaredPlaceholders]),
-    };
+    this.vocabulary = vocabularyOf(agent, manifest);
     this.#project = project;
   }
 

@@ -1,6 +1,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Span } from '../../base/source-file.js';
 import type { Conditions } from '../2-link/conditions.js';
+import type { Vocabulary } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
 import type { BranchUse, OpenFence, Unfilled } from '../model/agent.js';
 import type { When } from '../model/conditions.js';
@@ -9,7 +10,6 @@ import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import type { Lists, Scope } from './lists.js';
-import type { Vocabulary } from './recognize.js';
 import type { SegmentWriter } from './segment-writer.js';
 
 /** A file on the way from a listed fragment down to an included one. */

@@ -1,4 +1,4 @@
-import type { Span } from '../../base/source-file.js';
+import type { SourceFile, Span } from '../../base/source-file.js';
 import type { ToolDefinition, Trigger } from '../../runtime/format.js';
 import type { Case, Clause, When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
@@ -60,7 +60,7 @@ export interface Declared {
   readonly at: Span;
   readonly content: Fragment;
   readonly schema?: ToolDefinition['schema'];
-  readonly schemaFile?: string | undefined;
+  readonly schemaSource?: SourceFile | undefined;
   readonly trigger?: Trigger | undefined;
 }
 

@@ -132,6 +132,9 @@ export interface Manifest {
   readonly root: Located<string> | undefined;
   /** Every var declaration, the agents' too. */
   readonly declaredVars: readonly Located<string>[];
+  /** Where each flag and each placeholder is declared. */
+  readonly flagNames: readonly Located<string>[];
+  readonly placeholderNames: readonly Located<string>[];
   /** Built-in and declared, under each of their names. */
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   readonly declaredPlaceholders: ReadonlySet<string>;

@@ -6,6 +6,7 @@ import type { YamlNode } from '../../base/yaml/tree.js';
 import type { Attachment, ExpandedFragment } from './agent.js';
 import type { AgentSpec, Manifest, Placeholder } from './manifest.js';
 import type { Prompt } from './output.js';
+import type { RuntimeFacts } from './runtime-facts.js';
 import type { Segment } from './segments.js';
 
 export interface Option {
@@ -71,6 +72,7 @@ export interface Target {
   /** Keeps run-time flags and placeholders open, and lives in `outDir`. */
   readonly isRenderedLater?: boolean;
   readonly runsJinja?: boolean;
+  readonly facts?: RuntimeFacts;
   /** Present if the content is only a block in a file of the user's. */
   managed?(options: Field, path: string): { readonly maxBytes: number | undefined } | undefined;
   /** The main file's content, then each companion's. */

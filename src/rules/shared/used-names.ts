@@ -1,5 +1,13 @@
-import { textOf } from '../../base/source-file.js';
-import { namesInTags, nodesOf, type Requirement, type WholeProject } from '../../compiler/index.js';
+import { ignoreProblems } from '../../base/diagnostic.js';
+import { type Located, textOf } from '../../base/source-file.js';
+import {
+  fillSettings,
+  namesInTags,
+  nodesOf,
+  parseSnippet,
+  type Requirement,
+  type WholeProject,
+} from '../../compiler/index.js';
 
 function namesIn(requirements: readonly Requirement[]): string[] {
   return requirements.flatMap(({ key, values = [] }) =>
@@ -7,8 +15,9 @@ function namesIn(requirements: readonly Requirement[]): string[] {
   );
 }
 
-/** Every name that is used as a placeholder, in a tag or in a condition, with its aliases. */
-export function usedNames({ project: { manifest }, texts }: WholeProject): Set<string> {
+/** Every name that is used as a placeholder, in a tag, in a condition or in a setting, with its aliases. */
+function usedNames({ project, texts }: WholeProject): Set<string> {
+  const { manifest } = project;
   const used = new Set<string>();
   const add = (names: readonly string[]): void => {
     for (const name of names) {
@@ -23,5 +32,15 @@ export function usedNames({ project: { manifest }, texts }: WholeProject): Set<s
   }
   for (const { entries, tools, reminders, templates } of manifest.agents)
     for (const { requirements } of [...entries, ...tools, ...reminders, ...templates]) add(namesIn(requirements));
+  for (const agent of manifest.agents) add([...fillSettings(agent, manifest, ignoreProblems).names]);
+  for (const { schemaSource } of manifest.features.fillsSettings ? project.declarations.tools.values() : [])
+    add(nodesOf(parseSnippet(schemaSource?.text ?? '').tree, 'placeholder').map(({ name }) => name));
   return used;
+}
+
+const USED = new WeakMap<WholeProject, ReadonlySet<string>>();
+
+export function unusedAmong(declared: readonly Located<string>[], whole: WholeProject): Located<string>[] {
+  if (declared.length && !USED.has(whole)) USED.set(whole, usedNames(whole));
+  return declared.filter(({ value }) => !USED.get(whole)?.has(value));
 }

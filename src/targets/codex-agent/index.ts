@@ -25,6 +25,7 @@ function checkAccepted({ options: given, prompt, report }: TargetContext, settin
 export const codexAgent: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.codex/agents/${agent}.toml`,
+  facts: { callsByName: true },
   comments: ['hash'],
   reading: { fileName: /\.toml$/i, format: codexAgentFormat },
   write(context) {

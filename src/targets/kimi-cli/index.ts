@@ -5,6 +5,7 @@ import { nameOf } from '../shared/checks.js';
 import { settingsOf } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
 import { byDefault, mapOfSettings, type Settings, yamlSegments } from '../shared/settings-text.js';
+import { kimiCliFacts } from './facts.js';
 import { checkTags, tagsIn, toJinja } from './jinja.js';
 import { withJinjaTags } from './logic.js';
 import { KIMI_CLI_VARIABLES, options } from './options.js';
@@ -23,6 +24,7 @@ function ownVariable(placeholder: Placeholder | undefined, given: Field): string
 export const kimiCli: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.kimi/agents/${agent}.yaml`,
+  facts: kimiCliFacts,
   companions: ['.md'],
   comments: ['hash', 'jinja'],
   runsJinja: true,

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Report } from '../../base/diagnostic.js';
-import { lineEndAt, textOf } from '../../base/source-file.js';
+import { textOf } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import { validate } from '../../base/yaml/validate.js';
+import { cutByComment, valuesIn } from '../../base/yaml/values.js';
 import type { Option, Options } from '../../compiler/index.js';
 import type { Data } from './reading.js';
 import { yamlText } from './settings-text.js';
@@ -13,17 +14,6 @@ const OWN_OPTIONS = ['path', 'extra', 'verbatim', 'dynamic', 'banner', 'rebaseLi
 
 function isUnquoted({ node, at, text }: Field): boolean {
   return node.kind === 'scalar' && textOf(at) === text;
-}
-
-/** To YAML, `Fixes #12` ends before the `#`, though its author meant all of it. This gives the part that is cut. */
-export function cutByComment(field: Field): string {
-  const { source, end } = field.at;
-  const rest = isUnquoted(field) ? source.text.slice(end, lineEndAt(source.text, end)) : '';
-  return /^[ \t]*#\S/.test(rest) ? rest : '';
-}
-
-function valuesIn(field: Field): Field[] {
-  return [field, ...(field.node.kind === 'list' ? field.items : field.entries).flatMap(valuesIn)];
 }
 
 /** As `1.10` becomes `1.1`, and `yes` gets quotes. */

@@ -1,6 +1,6 @@
 import type { Report } from '../../../base/diagnostic.js';
 import type { Query, Run } from '../../../base/memo.js';
-import type { SourceFile } from '../../../base/source-file.js';
+import type { Located, SourceFile } from '../../../base/source-file.js';
 import { Field } from '../../../base/yaml/field.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
 import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js';
@@ -29,6 +29,10 @@ function parseManifest(text: string, extensions: Extensions): ParsedYaml {
   return {
     problems: [{ start, end, message: 'the manifest must be a map with the key `agents`', help: SMALLEST_MANIFEST }],
   };
+}
+
+function nameOf({ key, keyAt }: Field): Located<string> {
+  return { value: key, at: keyAt };
 }
 
 function readTool(tool: Field): ToolSpec {
@@ -76,7 +80,9 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     root: top.get('root')?.path,
     declaredVars: [top, ...written.values()]
       .flatMap((owner) => owner.entriesOf('vars').filter((field) => owner === top || !field.isNull))
-      .map((field) => ({ value: field.key, at: field.keyAt })),
+      .map(nameOf),
+    flagNames: top.entriesOf('flags').map(nameOf),
+    placeholderNames: top.entriesOf('placeholders').map(nameOf),
     placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
     declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
     literal: new Set(top.itemsOf('literal').map(({ text }) => text)),

@@ -1,9 +1,11 @@
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as v from 'valibot';
+import type { SourceFile } from '../../../base/source-file.js';
 import { certainMatch, suggest } from '../../../base/suggest.js';
+import { Field } from '../../../base/yaml/field.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
 import { choice, either, named, oneOrMany, openKeyed, type Schema, wholeNumber } from '../../../base/yaml/shapes.js';
-import { pairOf, type YamlNode, type YamlProblem } from '../../../base/yaml/tree.js';
+import { type ParsedYaml, pairOf, type YamlNode, type YamlProblem } from '../../../base/yaml/tree.js';
 import { validate } from '../../../base/yaml/validate.js';
 
 const SCHEMA_KEYWORDS = [
@@ -130,12 +132,21 @@ function syntaxProblem(json: string): YamlProblem | undefined {
   );
 }
 
+/** JSON is YAML once its tabs are spaces, and that tree knows where each value stands. */
+function parseAsYaml(json: string): ParsedYaml {
+  return parseYaml(json.replaceAll('\t', ' '));
+}
+
+export function schemaTree(source: SourceFile): Field | undefined {
+  const { root } = parseAsYaml(source.text);
+  return root && new Field(root, source);
+}
+
 /** What keeps this text from being a tool's input schema. */
 export function checkInputSchema(json: string): readonly YamlProblem[] {
   const syntax = syntaxProblem(json);
   if (syntax) return [syntax];
-  // JSON is YAML once its tabs are spaces, and that tree knows where each value stands.
-  const parsed = parseYaml(json.replaceAll('\t', ' '));
+  const parsed = parseAsYaml(json);
   if (!parsed.root) return parsed.problems;
   const { root, problems } = validate(parsed.root, keywordSchema());
   if (!root || problems.length) return problems;

@@ -1,0 +1,112 @@
+import { posix } from 'node:path';
+import { decodeSource } from '../base/decode.js';
+import { ignoreProblems } from '../base/diagnostic.js';
+import type { Located } from '../base/source-file.js';
+import { didYouMean } from '../base/suggest.js';
+import type { Finding, Project, Rule, SettingReference, WholeProject } from '../compiler/index.js';
+import { targetsOf, type UsedTarget } from './shared/target-settings.js';
+
+/** One file of an agent for a runtime. */
+interface AgentFile extends UsedTarget {
+  readonly folder: string;
+  /** What the runtime calls the agent. */
+  readonly called: Located<string>;
+}
+
+function agentFilesOf({ agents, project: { manifest } }: WholeProject): AgentFile[] {
+  return agents.flatMap(({ agent }) =>
+    targetsOf(agent, manifest).flatMap((used) => {
+      const { target, options } = used;
+      if (!target.facts) return [];
+      const given = options.itemsOf('path').map(({ path }) => path.value);
+      const called = options.get('name')?.located ?? { value: agent.name, at: agent.at };
+      return (given.length ? given : [target.defaultPath(agent.name)]).map((path) => ({
+        ...used,
+        called,
+        folder: posix.dirname(posix.join(manifest.root?.value ?? '.', path)),
+      }));
+    }),
+  );
+}
+
+/** The `name` of each file in a folder that promptc does not write. */
+function otherNamesIn(folder: string, { files, outputPaths }: Project): string[] {
+  const realPath = files.writablePath(folder);
+  return [...((realPath && files.list(realPath)) || [])].flatMap(([name, { kind, path }]) => {
+    const bytes = kind === 'file' && name.endsWith('.md') && !outputPaths.has(path) ? files.read(path) : undefined;
+    const text = (bytes && decodeSource(name, bytes, ignoreProblems)?.text) ?? '';
+    return /^name:[ \t]*(["']?)(.+?)\1[ \t]*$/m.exec(text)?.[2] ?? [];
+  });
+}
+
+function missing({ kind, name, paths }: SettingReference, folder: string, names: readonly string[]): Finding {
+  const { at, value } = name;
+  if (kind === 'agent') {
+    const remedy = didYouMean(name, names, "add the agent, or correct the name; it is the file's name or its `name`");
+    return { at, message: `no agent in ${folder} is named \`${value}\``, ...remedy };
+  }
+  return kind === 'skill'
+    ? { at, message: `there is no skill \`${value}\` in this project`, help: `the runtime looks for ${paths[0]}` }
+    : { at, message: `there is no ${paths[0]}`, help: `the path counts from ${folder}, where the agent's file goes` };
+}
+
+function sharedNames(files: readonly AgentFile[]): Finding[] {
+  const taken = new Map<string, AgentFile>();
+  return files.flatMap((file): Finding | [] => {
+    const { name, target, options, folder, called } = file;
+    const key = `${name}\0${folder}\0${called.value}`;
+    const first = taken.get(key) ?? file;
+    taken.set(key, first);
+    if (!target.facts?.callsByName || first.options === options) return [];
+    return {
+      at: called.at,
+      message: `two agents in ${folder} are named \`${called.value}\`, so ${name} can call only one`,
+      related:
+        first.called.at.start === called.at.start && first.called.at.source === called.at.source
+          ? []
+          : [{ at: first.called.at, message: 'the other is named here' }],
+      help: 'give each its own `name`',
+    };
+  });
+}
+
+export const referenceMissing: Rule<'reference-missing'> = {
+  code: 'reference-missing',
+  severity: 'warning',
+  isOptIn: true,
+  summary: 'A sub-agent, a skill or a file that a setting names does not exist, or two agents have one runtime name.',
+  reason:
+    'The runtime stops, or goes on without it. What the build itself writes counts as existing. Built-in agents, ' +
+    "absolute paths and a plugin's `plugin:name` are not looked up. What lies only in your home folder is missing " +
+    'for everyone else, so it counts.',
+  bad: [
+    {
+      text: 'Delegate.\n',
+      agent: 'targets:\n  kimi-cli:\n    subagents:\n      tester: { path: ./tester.yaml, description: Runs tests }',
+    },
+    { text: 'Review.\n', agent: 'description: Reviews\ntargets:\n  claude-code: { skills: [style] }' },
+  ],
+  good: [
+    {
+      text: 'Review.\n',
+      agent: 'description: Reviews\ntargets:\n  claude-code: { skills: [style] }',
+      files: { '.claude/skills/style/SKILL.md': 'Write plainly.\n' },
+    },
+  ],
+  checkProject(whole, report) {
+    const { project } = whole;
+    const files = agentFilesOf(whole);
+    sharedNames(files).forEach(report);
+    for (const { name, target, options, folder } of files) {
+      for (const reference of target.facts?.references?.(options, folder) ?? []) {
+        if (reference.paths.some(project.exists)) continue;
+        const beside = files.filter((other) => other.name === name && other.folder === folder);
+        const names =
+          reference.kind === 'agent'
+            ? [...beside.map(({ called }) => called.value), ...otherNamesIn(folder, project)]
+            : [];
+        if (!names.includes(reference.name.value)) report(missing(reference, folder, names));
+      }
+    }
+  },
+};

@@ -1,0 +1,54 @@
+import { rename, withinEdits } from '../base/suggest.js';
+import type { Manifest, Rule, Target } from '../compiler/index.js';
+import { settingsInVerbatim, targetsOf } from './shared/target-settings.js';
+
+/** The options that are the runtime's, and not promptc's own. */
+function keysOf({ options }: Target): string[] {
+  return Object.keys(options).filter((key) => options[key]?.read || key === 'description');
+}
+
+function lettersOf(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, '');
+}
+
+/** `mode` is one slip from `model`, but it is a real key elsewhere. */
+function keysMeant(typed: string, known: readonly string[], { targets }: Manifest): string[] {
+  const respelled = known.filter((key) => lettersOf(key) === lettersOf(typed));
+  if (respelled.length) return respelled;
+  const near = known.filter((key) => withinEdits(lettersOf(typed), lettersOf(key), 1));
+  return near.length && [...targets.values()].some(({ options }) => Object.hasOwn(options, typed)) ? [] : near;
+}
+
+export const settingMisspelt: Rule<'setting-misspelt'> = {
+  code: 'setting-misspelt',
+  severity: 'warning',
+  isOptIn: true,
+  summary: "A key in `extra`, `verbatim` or adopted frontmatter is one slip from one of the runtime's keys.",
+  reason:
+    'Most runtimes pass over a key that they do not know, so the setting has no effect. Case, `-` and `_` count as ' +
+    'no slip. A key of another runtime does not count, and neither does one that stands beside the right key.',
+  bad: [{ text: 'Review.\n', agent: 'description: Reviews\ntargets:\n  claude-code:\n    extra: { modle: opus }' }],
+  good: [{ text: 'Review.\n', agent: 'description: Reviews\ntargets:\n  claude-code:\n    model: opus' }],
+  checkAgent({ agent }, { manifest }, report) {
+    for (const { name, target, options } of targetsOf(agent, manifest)) {
+      const free = [...options.entriesOf('extra'), ...options.itemsOf('verbatim').flatMap(settingsInVerbatim)];
+      if (!free.length) continue;
+      const known = keysOf(target);
+      const given = new Set([...options.entries, ...free].map(({ key }) => key));
+      const slips = free
+        .filter(({ key }) => !Object.hasOwn(target.options, key))
+        .map((field) => ({ field, meant: keysMeant(field.key, known, manifest).filter((key) => !given.has(key)) }));
+      for (const { field, meant } of slips) {
+        const [first] = meant;
+        if (!first) continue;
+        const isCertain = meant.length === 1 && slips.filter((other) => other.meant.includes(first)).length === 1;
+        report({
+          at: field.keyAt,
+          message: `${name} has no setting \`${field.key}\``,
+          help: `did you mean ${meant.map((key) => `\`${key}\``).join(' or ')}?`,
+          fix: isCertain ? rename({ value: field.key, at: field.keyAt }, first) : undefined,
+        });
+      }
+    }
+  },
+};

@@ -1,0 +1,152 @@
+import type { Span } from '../base/source-file.js';
+import { listOf } from '../base/wording.js';
+import {
+  all,
+  allSegmentsOf,
+  assume,
+  type BuiltAgent,
+  type Case,
+  describeCondition,
+  type Finding,
+  flagsIn,
+  type Manifest,
+  NO_TARGET,
+  not,
+  type Project,
+  type Rule,
+  TARGET,
+  valuesInTarget,
+  type When,
+  withConditions,
+} from '../compiler/index.js';
+import { targetsOf } from './shared/target-settings.js';
+
+/** A condition as one agent meets it. With no finding, it is fine for that agent. */
+interface Verdict {
+  readonly at: Span;
+  readonly finding: Omit<Finding, 'at'> | undefined;
+}
+
+const NO_SUCH_TARGET = {
+  message: 'no agent that uses this text has such a target, so it reaches no output',
+  help: "add the target to the agent's `targets`, or remove the text",
+};
+
+/** Whether a condition can hold in one of an agent's outputs. */
+function reachTest(built: BuiltAgent, manifest: Manifest): (when: When) => boolean {
+  const cases: Case[] = targetsOf(built.agent, manifest).map((used) => valuesInTarget(used, built, manifest));
+  const inPromptFile: Case = new Map([[TARGET, NO_TARGET]]);
+  return (when) => {
+    // Beside targets, system_prompt.md is only a copy, unless the text is meant for it.
+    const isPromptFileMeant = !cases.length || (manifest.hasPromptFiles && flagsIn(when).includes(TARGET));
+    return [...cases, ...(isPromptFileMeant ? [inPromptFile] : [])].some((each) =>
+      built.space.satisfy(assume(when, each)),
+    );
+  };
+}
+
+function whyNot(when: When, { agent, space }: BuiltAgent): Verdict['finding'] {
+  if (typeof when === 'boolean' || !space.satisfy(when))
+    return { message: 'the conditions on this text never hold together', help: 'correct them, or remove the text' };
+  return {
+    message: `this text needs \`${describeCondition(when)}\`, which never holds in ${listOf(agent.targets.map(({ name }) => name))}`,
+    help: 'in a file for a runtime, run-time flags and values have their defaults: change the default, or remove the text',
+  };
+}
+
+/** What a build-time flag, a var or a tool switches off is normal, so only targets and run-time tests are judged. */
+function verdictsFor(built: BuiltAgent, { manifest, layers }: Project): Verdict[] {
+  const { agent, linked, branches } = built;
+  const reaches = reachTest(built, manifest);
+  const judge = (when: When): Verdict['finding'] =>
+    typeof when === 'boolean' || reaches(when) ? undefined : whyNot(when, built);
+  // An earlier layer is shared with other projects, whose targets differ.
+  const borrowed = new Set(linked.list.flatMap(({ ref }) => (ref.layer.path === layers.at(-1)?.path ? [] : ref.path)));
+
+  const ofFragments = linked.list.flatMap(({ entry, parsed, clauses }) => {
+    let before: When = true;
+    return [...entry.requirements, ...parsed.requirements].map(({ key, isNegated }, index): Verdict => {
+      const own = clauses[index]?.when ?? true;
+      const isOpen = before === true || reaches(before);
+      before = all([before, own]);
+      const lacksTarget = own === false && key.value === TARGET && !isNegated;
+      return { at: key.at, finding: !isOpen ? undefined : lacksTarget ? NO_SUCH_TARGET : judge(before) };
+    });
+  });
+  const isDecidedByBuild = (name: string): boolean =>
+    agent.flags.get(name)?.isRuntime === false || agent.vars.has(name);
+  const ofBranches = branches.map(({ origin, names, test, within, earlier }): Verdict => {
+    if (names.some(isDecidedByBuild) || (within !== true && !reaches(within)))
+      return { at: origin, finding: undefined };
+    const lacksTarget = test === false && names.length > 0 && names.every((name) => name === TARGET);
+    return { at: origin, finding: lacksTarget ? NO_SUCH_TARGET : judge(all([within, test, not(earlier)])) };
+  });
+  const holdsAttachments =
+    !agent.targets.length || targetsOf(agent, manifest).some(({ target }) => target.isRenderedLater);
+  const ofAttachments = [...agent.reminders, ...agent.templates].map(({ name }): Verdict => {
+    const message = `\`${name.value}\` reaches no output, since a runtime's file holds no reminders or templates`;
+    const help = 'add a target that your program renders, such as `module`, or remove it';
+    return { at: name.at, finding: holdsAttachments ? undefined : { message, help } };
+  });
+  return [...ofFragments, ...ofBranches, ...ofAttachments].filter(({ at }) => !borrowed.has(at.source.path));
+}
+
+export const textUnreachable: Rule<'text-unreachable'> = {
+  code: 'text-unreachable',
+  severity: 'warning',
+  isOptIn: true,
+  summary:
+    "Text can reach none of its agents' outputs, or a run-time loop is dropped from a target that cannot run it.",
+  reason:
+    'Its author expects a model to read it. It counts if it asks for a target that its agents lack, if its ' +
+    'conditions contradict each other, or if it needs a run-time value that none of their targets can take. Text ' +
+    'that reaches one of the agents that share it does not count, nor does text that a build-time flag switches off.',
+  bad: [
+    {
+      text: 'Be brief.\n{% if target == "claude-code" %}\nUse sub-agents.\n{% endif %}\n',
+      agent: 'targets: [agents-md]',
+    },
+    {
+      text: 'Be brief.\n{% for note in NOTES %}\n- {{note}}\n{% endfor %}\n',
+      project: 'placeholders:\n  NOTES: { list: true }',
+      agent: 'targets: [agents-md]',
+    },
+  ],
+  good: [
+    { text: 'Be brief.\n{% if target == "agents-md" %}\nRun the tests.\n{% endif %}\n', agent: 'targets: [agents-md]' },
+    { text: 'Be brief.\n{% if is_beta %}\nAsk for feedback.\n{% endif %}\n', project: 'flags: { is_beta: false }' },
+  ],
+  checkAgent(built, { manifest }, report) {
+    const loops = built.fragments.flatMap((fragment) =>
+      withConditions(fragment.template ? allSegmentsOf(fragment) : []).flatMap(({ segment, when, loops: outer }) =>
+        segment.kind === 'tag' && segment.loop && !outer.length
+          ? { at: segment.origin, list: segment.loop.list.name, when: all([fragment.when, when]) }
+          : [],
+      ),
+    );
+    const used = loops.length ? targetsOf(built.agent, manifest) : [];
+    const hasProgram = used.some(({ target }) => target.isRenderedLater);
+    for (const each of used.filter(({ target }) => !target.isRenderedLater)) {
+      // With no program to render it, a test around the loop is reported instead.
+      const values = hasProgram ? new Map([[TARGET, each.name]]) : valuesInTarget(each, built, manifest);
+      for (const { at, list } of loops.filter(({ when }) => built.space.holds(when, values))) {
+        report({
+          at,
+          message: `${each.name} cannot fill the list \`${list}\`, so this loop is dropped from its file`,
+          help: `give the items under \`vars\`, or put the loop inside \`{% if target != "${each.name}" %}\``,
+        });
+      }
+    }
+  },
+  checkProject({ agents, project }, report) {
+    const byPlace = new Map<string, Verdict>();
+    for (const built of agents) {
+      const isOff = built.agent.rules.levels.get('text-unreachable') === 'off';
+      for (const { at, finding } of verdictsFor(built, project)) {
+        const key = `${at.source.path}\0${at.start}`;
+        if (!byPlace.has(key) || !finding || isOff) byPlace.set(key, { at, finding: isOff ? undefined : finding });
+      }
+    }
+    for (const { at, finding } of byPlace.values()) if (finding) report({ at, ...finding });
+  },
+};
