@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=./schema.json
-version: 1
+version: 2
 
 # A real project leaves `root` out, so that .claude/agents/ and the rest land where the runtimes look.
 root: dist/runtimes
@@ -14,12 +14,11 @@ placeholders:
 flags:
   can_edit: false
   has_git: { default: true, runtime: true }
-  has_agent_md: { default: true, runtime: true }
   has_lsp: { default: false, runtime: true }
   has_hooks: { default: false, runtime: true }
   has_mcp: { default: false, runtime: true }
   has_vision: { default: false, runtime: true }
-  model: { default: claude, values: [claude, gpt-5, kimi-k2], runtime: true }
+  model: { default: claude, values: [claude, gpt-*, kimi-*], runtime: true }
 
 tools:
   read_file: { description: tools/read_file.md, schema: tools/read_file.json }
@@ -42,19 +41,12 @@ agents:
       - core/identity.md
       - core/safety.md
       - core/tone.md
-      - { path: core/formatting-gpt.md, when: { model: gpt-* } }
       - task/investigating.md
       - { path: task/editing.md, when: can_edit }
-      - { path: task/git.md, when: [can_edit, has_git] }
-      - tools/guide/*.md
+      - tools/guide.md
       # What changes between requests comes last, so that all before it can be cached.
-      # These runtimes have no variables, and describe the environment themselves.
-      - path: env/system.md
-        unless: { target: &plain [claude-*, copilot-*, gemini-agent, codex-agent, opencode, cursor, skill, agents-md] }
-      - { path: user/rules.md, when: has_agent_md, unless: { target: *plain }, title: Project rules }
-      - { path: env/date.md, unless: [{ target: *plain }, { target: kimi-code }] }
-      - { path: env/git-status.md, when: has_git, unless: [{ target: *plain }, { target: kimi-* }] }
-    sections: [identity, role, safety, tone, investigating, editing?, tools, system?, rules?]
+      - env/system.md
+    sections: [identity, role, safety, tone, investigating, editing?, tools, system?]
     tools: [read_file, search]
     reminders: [stall]
     budget: { total: 8400, core: 500, task: 400, tools: 5000, agent: 1000, env: 1500 }
@@ -115,7 +107,7 @@ agents:
     description: Summarises a long conversation so that the work can go on
     fragments:
       - { path: agent/compact.md, after: identity }
-    omit: [core/safety.md, task/*.md, tools/guide/*.md, env/*.md, user/rules.md]
+    omit: [core/safety.md, task/*.md, tools/guide.md, env/system.md]
     sections: [identity, role, tone]
     tools: null
     reminders: null

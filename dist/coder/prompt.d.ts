@@ -1,10 +1,10 @@
-import type { Agent } from "promptc/runtime";
+import type { AgentV2 } from "promptc/runtime";
 
-export type Values = ({ CWD: string } | { KIMI_WORK_DIR: string }) &
-  ({ OS: string } | { KIMI_OS: string }) &
-  ({ USER_INSTRUCTIONS: string } | { KIMI_AGENTS_MD: string }) &
-  ({ DATE: string } | { KIMI_NOW: string }) &
-  ({ GIT_STATUS: string });
+export type Values = { CWD?: string; KIMI_WORK_DIR?: string } &
+  { OS?: string; KIMI_OS?: string } &
+  { USER_INSTRUCTIONS?: string; KIMI_AGENTS_MD?: string } &
+  { DATE?: string; KIMI_NOW?: string } &
+  { GIT_STATUS?: string };
 
 export type Flags = {
   "has_git"?: boolean;
@@ -13,8 +13,10 @@ export type Flags = {
   "has_lsp"?: boolean;
   "has_mcp"?: boolean;
   "has_vision"?: boolean;
-  "model"?: "claude" | "gpt-5" | "kimi-k2";
+  "model"?: "claude" | `gpt-${string}` | `kimi-${string}`;
 };
 
-declare const agent: Agent<Values, Flags>;
+export type Templates = {};
+
+declare const agent: AgentV2<Values, Flags, Templates>;
 export default agent;

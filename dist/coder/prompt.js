@@ -1,5 +1,5 @@
 export default {
-  "version": 1,
+  "version": 2,
   "name": "coder",
   "description": "Leads a coding task from the first question to a tested change",
   "placeholders": {
@@ -31,13 +31,6 @@ export default {
   },
   "flags": {
     "has_git": {
-      "default": true,
-      "values": [
-        false,
-        true
-      ]
-    },
-    "has_agent_md": {
       "default": true,
       "values": [
         false,
@@ -76,8 +69,8 @@ export default {
       "default": "claude",
       "values": [
         "claude",
-        "gpt-5",
-        "kimi-k2"
+        "gpt-*",
+        "kimi-*"
       ]
     }
   },
@@ -104,20 +97,20 @@ export default {
     },
     {
       "section": "tone",
+      "trim": true,
       "text": [
-        "## Tone\n\nStart with the answer, then give the reasons that the reader needs. Use plain words and short sentences.\nPoint to code as `path:line`. Keep what you saw apart from what you suppose, and say so when you do not know."
-      ]
-    },
-    {
-      "section": "tone",
-      "when": {
-        "flag": "model",
-        "in": [
-          "gpt-5"
-        ]
-      },
-      "text": [
-        "Format replies as Markdown, with code and commands in fences. Before a run of tool calls, say in one line what it is for."
+        "## Tone\n\nStart with the answer, then give the reasons that the reader needs. Use plain words and short sentences.\nPoint to code as `path:line`. Keep what you saw apart from what you suppose, and say so when you do not know.\n",
+        {
+          "when": {
+            "flag": "model",
+            "in": [
+              "gpt-*"
+            ]
+          },
+          "text": [
+            "\nFormat replies as Markdown, with code and commands in fences. Before a run of tool calls, say in one line what it is for.\n"
+          ]
+        }
       ]
     },
     {
@@ -128,134 +121,172 @@ export default {
     },
     {
       "section": "editing",
+      "trim": true,
       "text": [
-        "## Editing\n\n- Make the smallest change that solves the whole problem, in the style of the code around it.\n- Use what the project already has before you add a helper or a dependency.\n- Add a test that fails without your change, then run the project's checks.\n- Never weaken a test to make it pass. If a check still fails, say which one and why."
+        "## Editing\n\n- Make the smallest change that solves the whole problem, in the style of the code around it.\n- Use what the project already has before you add a helper or a dependency.\n- Add a test that fails without your change, then run the project's checks.\n- Never weaken a test to make it pass. If a check still fails, say which one and why.\n",
+        {
+          "when": {
+            "flag": "has_git",
+            "in": [
+              true
+            ]
+          },
+          "text": [
+            "\n## Git\n\nUncommitted changes that you did not make are the developer's work: leave them as they are. Commit only when asked,\nand stage files by name:\n\n```sh\ngit add -- \"${file}\" && git commit\n```\n"
+          ]
+        }
       ]
     },
     {
-      "section": "git",
-      "when": {
-        "flag": "has_git",
-        "in": [
-          true
-        ]
-      },
+      "section": "guide",
+      "trim": true,
       "text": [
-        "## Git\n\nUncommitted changes that you did not make are the developer's work: leave them as they are. Commit only when asked,\nand stage files by name:\n\n```sh\ngit add -- \"${file}\" && git commit\n```"
-      ]
-    },
-    {
-      "section": "tools",
-      "text": [
-        "## Tools\n\nSearch to narrow things down, then read only the part that you need. Make calls that do not depend on each other at the\nsame time. When a call fails, read the error and change something before you try again."
-      ]
-    },
-    {
-      "section": "tools",
-      "text": [
-        "Use the shell for builds, tests and version control. To read or change a file, use the tool made for that."
-      ]
-    },
-    {
-      "section": "tools",
-      "when": {
-        "flag": "has_lsp",
-        "in": [
-          true
-        ]
-      },
-      "text": [
-        "A language server is running. Ask it for definitions and references, and read its diagnostics after each edit."
-      ]
-    },
-    {
-      "section": "tools",
-      "when": {
-        "flag": "has_hooks",
-        "in": [
-          true
-        ]
-      },
-      "text": [
-        "The developer's hooks run around your tool calls. If one blocks a call, fix what it objects to or ask. Never switch a hook off."
-      ]
-    },
-    {
-      "section": "tools",
-      "when": {
-        "flag": "has_mcp",
-        "in": [
-          true
-        ]
-      },
-      "text": [
-        "Some tools come from MCP servers and act on systems outside this machine. Read what one does before you first call it."
-      ]
-    },
-    {
-      "section": "tools",
-      "when": {
-        "flag": "has_vision",
-        "in": [
-          true
-        ]
-      },
-      "text": [
-        "You can see images. When the task is about how something looks, look at a screenshot before you call it done."
+        "## Tools\n\nSearch to narrow things down, then read only the part that you need. Make calls that do not depend on each other at the\nsame time. When a call fails, read the error and change something before you try again.\n\n- `read_file`: Read a text file, with line numbers.\n- `search`: Search the project's files for a regular expression.\n- `edit_file`: Replace one exact piece of text in a file.\n- `write_file`: Create a file, or replace all of one.\n- `bash`: Run a shell command in the working folder.\n- `delegate`: Hand a task to a sub-agent, and get its report.\n\nUse the shell for builds, tests and version control. To read or change a file, use the tool made for that.\n",
+        {
+          "when": {
+            "flag": "has_lsp",
+            "in": [
+              true
+            ]
+          },
+          "text": [
+            "\nA language server is running. Ask it for definitions and references, and read its diagnostics after each edit.\n"
+          ]
+        },
+        {
+          "when": {
+            "flag": "has_hooks",
+            "in": [
+              true
+            ]
+          },
+          "text": [
+            "\nThe developer's hooks run around your tool calls. If one blocks a call, fix what it objects to or ask. Never switch a hook off.\n"
+          ]
+        },
+        {
+          "when": {
+            "flag": "has_mcp",
+            "in": [
+              true
+            ]
+          },
+          "text": [
+            "\nSome tools come from MCP servers and act on systems outside this machine. Read what one does before you first call it.\n"
+          ]
+        },
+        {
+          "when": {
+            "flag": "has_vision",
+            "in": [
+              true
+            ]
+          },
+          "text": [
+            "\nYou can see images. When the task is about how something looks, look at a screenshot before you call it done.\n"
+          ]
+        }
       ]
     },
     {
       "section": "system",
-      "text": [
-        "## System\n\n- Working folder: ",
-        {
-          "placeholder": "CWD"
-        },
-        "\n- Operating system: ",
-        {
-          "placeholder": "OS"
-        }
-      ]
-    },
-    {
-      "section": "rules",
       "when": {
-        "flag": "has_agent_md",
-        "in": [
-          true
-        ]
-      },
-      "text": [
-        "## Project rules\n\nThe developer wrote these for this project. They come before the guidance above, except that on safety.\n\n",
-        {
-          "placeholder": "USER_INSTRUCTIONS"
+        "not": {
+          "placeholder": "CWD",
+          "in": [
+            null,
+            ""
+          ]
         }
-      ]
-    },
-    {
-      "section": "date",
-      "text": [
-        "Today is ",
-        {
-          "placeholder": "DATE"
-        },
-        "."
-      ]
-    },
-    {
-      "section": "git-status",
-      "when": {
-        "flag": "has_git",
-        "in": [
-          true
-        ]
       },
+      "trim": true,
       "text": [
-        "The state of the repository when this conversation began:\n\n```\n",
         {
-          "placeholder": "GIT_STATUS"
-        },
-        "\n```"
+          "when": {
+            "not": {
+              "placeholder": "CWD",
+              "in": [
+                null,
+                ""
+              ]
+            }
+          },
+          "text": [
+            "## System\n\n- Working folder: ",
+            {
+              "placeholder": "CWD"
+            },
+            "\n- Operating system: ",
+            {
+              "placeholder": "OS"
+            },
+            "\n",
+            {
+              "when": {
+                "not": {
+                  "placeholder": "USER_INSTRUCTIONS",
+                  "in": [
+                    null,
+                    ""
+                  ]
+                }
+              },
+              "text": [
+                "\n## Project rules\n\nThe developer wrote these for this project. They come before the guidance above, except that on safety.\n\n",
+                {
+                  "placeholder": "USER_INSTRUCTIONS"
+                },
+                "\n"
+              ]
+            },
+            {
+              "when": {
+                "not": {
+                  "placeholder": "DATE",
+                  "in": [
+                    null,
+                    ""
+                  ]
+                }
+              },
+              "text": [
+                "\nToday is ",
+                {
+                  "placeholder": "DATE"
+                },
+                ".\n"
+              ]
+            },
+            {
+              "when": {
+                "all": [
+                  {
+                    "flag": "has_git",
+                    "in": [
+                      true
+                    ]
+                  },
+                  {
+                    "not": {
+                      "placeholder": "GIT_STATUS",
+                      "in": [
+                        null,
+                        ""
+                      ]
+                    }
+                  }
+                ]
+              },
+              "text": [
+                "\nThe state of the repository when this conversation began:\n\n```\n",
+                {
+                  "placeholder": "GIT_STATUS"
+                },
+                "\n```\n"
+              ]
+            }
+          ]
+        }
       ]
     }
   ],

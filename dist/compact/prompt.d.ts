@@ -1,4 +1,4 @@
-import type { Agent } from "promptc/runtime";
+import type { AgentV2 } from "promptc/runtime";
 
 export type Values = {};
 
@@ -6,11 +6,10 @@ export type Flags = {
   "has_git"?: boolean;
   "has_agent_md"?: boolean;
   "has_hooks"?: boolean;
-  "has_lsp"?: boolean;
-  "has_mcp"?: boolean;
-  "has_vision"?: boolean;
-  "model"?: "claude" | "gpt-5" | "kimi-k2";
+  "model"?: "claude" | `gpt-${string}` | `kimi-${string}`;
 };
 
-declare const agent: Agent<Values, Flags>;
+export type Templates = {};
+
+declare const agent: AgentV2<Values, Flags, Templates>;
 export default agent;

@@ -1,57 +1,15 @@
 export default {
-  "version": 1,
+  "version": 2,
   "name": "compact",
   "description": "Summarises a long conversation so that the work can go on",
   "placeholders": {},
   "flags": {
-    "has_git": {
-      "default": true,
-      "values": [
-        false,
-        true
-      ]
-    },
-    "has_agent_md": {
-      "default": true,
-      "values": [
-        false,
-        true
-      ]
-    },
-    "has_lsp": {
-      "default": false,
-      "values": [
-        false,
-        true
-      ]
-    },
-    "has_hooks": {
-      "default": false,
-      "values": [
-        false,
-        true
-      ]
-    },
-    "has_mcp": {
-      "default": false,
-      "values": [
-        false,
-        true
-      ]
-    },
-    "has_vision": {
-      "default": false,
-      "values": [
-        false,
-        true
-      ]
-    },
     "model": {
       "default": "claude",
       "values": [
         "claude",
-        "gpt-5",
-        "kimi-k2"
+        "gpt-*",
+        "kimi-*"
       ]
     }
   },
@@ -72,20 +30,20 @@ export default {
     },
     {
       "section": "tone",
+      "trim": true,
       "text": [
-        "## Tone\n\nStart with the answer, then give the reasons that the reader needs. Use plain words and short sentences.\nPoint to code as `path:line`. Keep what you saw apart from what you suppose, and say so when you do not know."
-      ]
-    },
-    {
-      "section": "tone",
-      "when": {
-        "flag": "model",
-        "in": [
-          "gpt-5"
-        ]
-      },
-      "text": [
-        "Format replies as Markdown, with code and commands in fences. Before a run of tool calls, say in one line what it is for."
+        "## Tone\n\nStart with the answer, then give the reasons that the reader needs. Use plain words and short sentences.\nPoint to code as `path:line`. Keep what you saw apart from what you suppose, and say so when you do not know.\n",
+        {
+          "when": {
+            "flag": "model",
+            "in": [
+              "gpt-*"
+            ]
+          },
+          "text": [
+            "\nFormat replies as Markdown, with code and commands in fences. Before a run of tool calls, say in one line what it is for.\n"
+          ]
+        }
       ]
     }
   ],

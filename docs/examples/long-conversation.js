@@ -20,7 +20,7 @@ const prompt = render(coder, {
     GIT_STATUS: '',
     USER_INSTRUCTIONS: '',
   },
-  flags: { has_git: false, has_agent_md: false },
+  flags: { has_git: false },
 });
 
 const textOf = (reply) => reply.content.map((block) => block.text ?? '').join('');

@@ -145,9 +145,12 @@ export class Conditions {
     return matching.length > 0 && (matching.length === flag.values?.length || { flag: name, in: matching });
   }
 
-  /** Unlike `when`, a tag compares exactly, as Jinja does. */
+  /** Unlike `when`, a tag compares exactly, as Jinja does. Only a glob among the flag's `values` stands for all that it allows. */
   flagEquals(name: string, texts: readonly Located<string>[]): When {
-    return this.#flagMatches(name, texts, (text, value) => text.value === String(value));
+    const declared = this.#agent.flags.get(name)?.values ?? [];
+    return this.#flagMatches(name, texts, ({ value: text }, value) =>
+      declared.includes(text) ? declaredValue([text], value) !== undefined : text === String(value),
+    );
   }
 
   #matches(pattern: Located<string>, value: FlagValue): boolean {
@@ -206,8 +209,12 @@ export class Conditions {
   }
 
   hasTargetLike(patterns: readonly Located<string>[]): When {
-    const names = this.#matchingNames('target', patterns, [...this.#project.manifest.targets.keys()]);
-    const own = this.#agent.targets.map(({ name }) => name).filter((name) => names.some(({ value }) => value === name));
+    const named = patterns.filter(({ value }) => value !== NO_TARGET);
+    const names = this.#matchingNames('target', named, [...this.#project.manifest.targets.keys()]).map(
+      ({ value }) => value,
+    );
+    if (named.length < patterns.length) names.push(NO_TARGET);
+    const own = this.space.valuesOf(TARGET).filter((target) => names.includes(String(target)));
     return own.length > 0 && { flag: TARGET, in: own };
   }
 

@@ -1,5 +1,5 @@
 import { MOST_PER_CODE_AND_FILE } from '../../base/problem-list.js';
-import { type Span, textOf } from '../../base/source-file.js';
+import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { nearest } from '../../base/suggest.js';
 import { variableFor } from '../2-link/conditions.js';
 import type { Segment } from '../model/segments.js';
@@ -9,8 +9,10 @@ import { type Item, unknownField } from './lists.js';
 import { needsEscape, recognize } from './recognize.js';
 import type { Expanding, Walk } from './walk.js';
 
-function invalid(at: Span, message: string, help: string, { expanding }: Walk): void {
-  expanding.report({ code: 'tag-invalid', at, message, help });
+/** The node is left out, so that no rule reports it again as text. */
+function invalid(node: Range, message: string, help: string, { expanding, fragment, writer }: Walk): void {
+  expanding.report({ code: 'tag-invalid', at: fragment.spanOf(node), message, help });
+  writer.replace(node, []);
 }
 
 function writeItem(node: PlaceholderNode | FieldNode, field: string | undefined, item: Item, walk: Walk): void {
@@ -25,7 +27,6 @@ function writeItem(node: PlaceholderNode | FieldNode, field: string | undefined,
 export function visitField(node: FieldNode, walk: Walk): void {
   const { name, rest } = node;
   const item = walk.scope.get(name);
-  const at = walk.fragment.spanOf(node);
   const field = /^\.(\w+)$/.exec(rest)?.[1];
   const isKnown = item || walk.expanding.vocabulary.known.has(name);
   if (item && (field || node.isEscaped)) writeItem(node, field, item, walk);
@@ -34,7 +35,7 @@ export function visitField(node: FieldNode, walk: Walk): void {
   } else if (item || (isKnown && !node.isInCode && rest.startsWith('|'))) {
     const help = 'work the value out in your program, or give it a `default` in the manifest';
     invalid(
-      at,
+      node,
       rest.includes('|') ? 'there are no filters' : 'only a value or one of its fields can be written',
       help,
       walk,
@@ -43,12 +44,12 @@ export function visitField(node: FieldNode, walk: Walk): void {
     const meant = nearest(name, walk.scope.keys());
     if (name === 'loop')
       invalid(
-        at,
+        node,
         `\`loop.${field}\` cannot be written`,
         'a loop has only the tests `loop.first` and `loop.last`; Markdown numbers a list whose items all start with `1.`',
         walk,
       );
-    else if (meant) invalid(at, `no loop here has the item \`${name}\``, `did you mean \`${meant}\`?`, walk);
+    else if (meant) invalid(node, `no loop here has the item \`${name}\``, `did you mean \`${meant}\`?`, walk);
   }
 }
 

@@ -7,7 +7,7 @@ import type { Manifest } from '../model/manifest.js';
 import type { PlacedTarget } from '../model/output.js';
 import type { Segment } from '../model/segments.js';
 import { ABSENT, subjectOf, TARGET } from '../model/subjects.js';
-import { trimBranches } from '../model/trim-branches.js';
+import { trimBranches, trimmedLines } from '../model/trim-branches.js';
 import { endingOf } from './fold.js';
 
 /** What a target decides before any text is written. The rest is left to its runtime. */
@@ -50,14 +50,16 @@ export function inCase<Item extends BranchingText & { readonly when: When }>(
 /** All fragments as one text, for a runtime that tests values itself but has no sections. */
 export function foldBranches(fragments: readonly ExpandedFragment[], { agent, space }: AgentText): Segment[] {
   const separator = (text: string): Segment[] => (text ? [{ kind: 'separator', text }] : []);
+  const isInLines = agent.trims && agent.separator.startsWith('\n');
+  const trim = isInLines ? trimmedLines : trimBranches;
   let hasText: When = false;
   const joined = fragments.flatMap((fragment) => {
     const { when, listed } = fragment;
     const { at } = listed.entry.path;
-    const body = agent.trims ? trimBranches(allSegmentsOf(fragment), space, at) : allSegmentsOf(fragment);
-    const lead = onlyWhen(space.simplify(hasText, when), separator(agent.separator), at);
+    const body = agent.trims ? trim(allSegmentsOf(fragment), space, at) : allSegmentsOf(fragment);
+    const lead = onlyWhen(space.simplify(hasText, when), separator(agent.separator.slice(Number(isInLines))), at);
     hasText = space.simplify(any([hasText, when]));
     return onlyWhen(when, [...lead, ...body], at);
   });
-  return [...joined, ...onlyWhen(hasText, separator(endingOf(agent)), agent.at)];
+  return isInLines ? joined : [...joined, ...onlyWhen(hasText, separator(endingOf(agent)), agent.at)];
 }

@@ -21,15 +21,20 @@ export function whenFilled(segments: readonly Segment[], space: FlagSpace): When
   const filled = withConditions(segments).filter(
     ({ segment }) => segment.kind !== 'tag' && NOT_BLANK.test(segment.text),
   );
-  return space.simplify(any([...new Set(filled.map(({ when }) => when))].map(outsideLoops)));
+  const needed: When[] = [];
+  for (const when of new Set(filled.map((piece) => piece.when))) {
+    const outside = outsideLoops(when);
+    if (space.satisfy(all([outside, not(any(needed))]))) needed.push(outside);
+  }
+  return space.simplify(any(needed));
 }
 
 /** Where the blank lines at one edge of a segment's text end or start. */
-function cutOf(text: string, edge: 'first' | 'last'): number {
+function cutOf(text: string, edge: 'first' | 'last', keptOfLineEnd: number): number {
   const { start, end } = withoutBlankLines(text);
-  if (end > 0) return edge === 'first' ? start : end;
+  if (end > 0) return edge === 'first' ? start : end + keptOfLineEnd;
   if (edge === 'first') return text.lastIndexOf('\n') + 1;
-  return text.includes('\n') ? text.indexOf('\n') : text.length;
+  return text.includes('\n') ? text.indexOf('\n') + keptOfLineEnd : text.length;
 }
 
 /**
@@ -58,7 +63,13 @@ export function whenNext(
   return space.simplify(any(accepted), given);
 }
 
-function trimEdge(segments: readonly Segment[], edge: 'first' | 'last', space: FlagSpace, at: Span): Segment[] {
+function trimEdge(
+  segments: readonly Segment[],
+  edge: 'first' | 'last',
+  space: FlagSpace,
+  at: Span,
+  keepsLineEnd = false,
+): Segment[] {
   const inward = <Item>(items: Item[]): Item[] => (edge === 'first' ? items : items.toReversed());
   const fillsLine = (text: string): boolean | undefined => {
     const [near = '', further] = inward(text.split('\n'));
@@ -81,7 +92,7 @@ function trimEdge(segments: readonly Segment[], edge: 'first' | 'last', space: F
       isInside = space.simplify(any(passed.filter((other) => !other.loops.length).map((other) => other.when))) === true;
     }
     const map = new SourceMap([segment]);
-    const cut = cutOf(segment.text, edge);
+    const cut = Math.min(segment.text.length, cutOf(segment.text, edge, Number(keepsLineEnd)));
     const [lines = [], rest = []] = inward([map.slice(0, cut), map.slice(cut, segment.text.length)]);
     const keptIf = (kept: When, part: readonly Segment[]): readonly Segment[] =>
       part.length ? onlyWhen(space.simplify(kept, when), part, segment.origin ?? at) : [];
@@ -96,6 +107,13 @@ function trimEdge(segments: readonly Segment[], edge: 'first' | 'last', space: F
 export function trimBranches(segments: readonly Segment[], space: FlagSpace, at: Span): readonly Segment[] {
   if (!hasTags(segments)) return trimBlankLines(segments);
   return trimEdge(trimEdge(segments, 'first', space, at), 'last', space, at);
+}
+
+/** The trimmed text and a line end. Most branches end their own last line, so this needs fewer conditions. */
+export function trimmedLines(segments: readonly Segment[], space: FlagSpace, at: Span): readonly Segment[] {
+  const lineEnd: Segment = { kind: 'separator', text: '\n' };
+  if (!hasTags(segments)) return [...trimBlankLines(segments), lineEnd];
+  return trimEdge([...trimEdge(segments, 'first', space, at), lineEnd], 'last', space, at, true);
 }
 
 /** The first line of a trimmed text, whichever branches are taken. */

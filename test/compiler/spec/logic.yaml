@@ -165,3 +165,7 @@ a fence that one branch leaves open names the case:
   diagnostics: "fence-unclosed a.md:4:1"
   says: "when a=false"
   agent: "targets: [module]"
+the target is empty for system_prompt.md:
+  text: "{% if target in ['', 'module'] %}own{% else %}other{% endif %}\n"
+  project: "version: 2"
+  output: "own\n"
