@@ -67,7 +67,7 @@ function joinKeepingLines(parts: readonly string[]): string {
     .join('');
 }
 
-function encode(text: string, encoding: Encoding): Uint8Array {
+function encode(text: string, encoding: Encoding): Buffer {
   if (encoding === 'utf-8') return Buffer.from(text);
   const bytes = Buffer.from(text, 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
@@ -77,8 +77,9 @@ function encode(text: string, encoding: Encoding): Uint8Array {
  * Applies edits to the bytes of the file that their source was decoded from. Offsets count in the source's text,
  * which has no BOM and only LF. Every byte outside the edits stays, and new text takes the file's encoding and the
  * line end of the line where it starts. It refuses edits that overlap, or that were made for other content.
+ * @internal
  */
-export function applyTextEdits(bytes: Uint8Array, edits: readonly TextEdit[]): Uint8Array {
+export function applyTextEdits(bytes: Uint8Array, edits: readonly TextEdit[]): Buffer {
   if (!edits.length) return Buffer.from(bytes);
   const encoding = encodingOf(bytes);
   const saved = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);

@@ -1,7 +1,9 @@
 import { codeTest } from '../base/markdown/code.js';
 import { outlineOf } from '../base/markdown/outline.js';
-import { covers } from '../base/source-file.js';
-import { nodesOf, type Rule } from '../compiler/index.js';
+import type { Query } from '../base/memo.js';
+import { MOST_PER_CODE_AND_FILE } from '../base/problem-list.js';
+import { covers, type Span } from '../base/source-file.js';
+import { allSegmentsOf, type Fragment, type Rule, SourceMap } from '../compiler/index.js';
 
 /** A block or a partial of Handlebars, a field of Go's, or a name with a field or a filter. `${{ … }}` is a CI expression. */
 const FOREIGN =
@@ -9,6 +11,25 @@ const FOREIGN =
 
 /** Such a tag is an error of its own, and what stands around it is another engine's code. */
 const UNKNOWN_TAG = /\{%[-+]?\s*(?!(?:if|elif|else|endif|for|endfor)\b)\w/;
+
+/** Each match in prose, with the names under which `literal` may list it: its whole text, and its first word. */
+const FOREIGN_SYNTAX: Query<Fragment, readonly { readonly at: Span; readonly names: readonly string[] }[]> = {
+  compute({ source: { text }, bodyStart, literal, isJinja, hasTags, spanOf }, { ask }) {
+    if (isJinja || literal === true) return [];
+    const matches = [...text.matchAll(FOREIGN)]
+      .filter(({ index }) => index >= bodyStart)
+      .slice(0, MOST_PER_CODE_AND_FILE + 1);
+    if (!matches.length) return [];
+    const outline = outlineOf(text, bodyStart);
+    const isCode = codeTest(text, outline, ask);
+    const refused = outline.paragraphs.filter(({ start, end }) => hasTags && UNKNOWN_TAG.test(text.slice(start, end)));
+    return matches.flatMap(({ 0: found, 1: name = '', index: start }) =>
+      literal.has(found) || literal.has(name) || covers(refused, start) || isCode(start)
+        ? []
+        : { at: spanOf({ start, end: start + found.length }), names: [found, name] },
+    );
+  },
+};
 
 export const templateForeign: Rule<'template-foreign'> = {
   code: 'template-foreign',
@@ -31,25 +52,29 @@ export const templateForeign: Rule<'template-foreign'> = {
       text: '{% for user in USERS %}\nGreet {{user.name}}.\n{% endfor %}\n',
       project: 'vars: { USERS: [{ name: Ada }] }',
     },
+    {
+      text: '{% for user in USERS %}\n{file:b.md}\n{% endfor %}\n',
+      files: { 'sources/b.md': 'Greet {{user.name}}.\n' },
+      project: 'vars: { USERS: [{ name: Ada }] }',
+    },
   ],
-  checkText({ source: { text }, bodyStart, tree, literal, isJinja, spanOf }, { manifest, ask }, report) {
-    if (isJinja || literal === true || !text.includes('{{')) return;
-    const matches = [...text.matchAll(FOREIGN)].filter(({ index }) => index >= bodyStart);
-    if (!matches.length) return;
-    const outline = outlineOf(text, bodyStart);
-    const isCode = codeTest(text, outline, ask);
-    const paragraphs = manifest.features.hasLogic ? outline.paragraphs : [];
-    const refused = paragraphs.filter(({ start, end }) => UNKNOWN_TAG.test(text.slice(start, end)));
-    const [notes, loops] = [nodesOf(tree, 'note'), nodesOf(tree, 'for')];
-    for (const { 0: found, 1: name = '', index: start } of matches) {
-      const isItem = loops.some((each) => each.loop?.item.value === name && each.start <= start && start < each.end);
-      const isLiteral = [name, found].some((listed) => literal.has(listed) || manifest.literal.has(listed));
-      if (isItem || isLiteral || covers(notes, start) || covers(refused, start) || isCode(start)) continue;
-      report({
-        at: spanOf({ start, end: start + found.length }),
-        message: `nothing will run \`${found}\`, so the model reads it as it is`,
-        help: 'write it with a placeholder, `{% if … %}` or `{file:…}`; if it is meant as text, put it in backticks',
-      });
+  checkAgent({ texts, fragments, tools, reminders, templates }, { manifest, ask }, report) {
+    let kept: SourceMap | undefined;
+    for (const fragment of texts) {
+      for (const { at, names } of ask(FOREIGN_SYNTAX, fragment)) {
+        // What a loop fills, what a note holds and what is an error already does not reach the model as it is.
+        kept ??= new SourceMap(
+          [...fragments, ...tools, ...reminders, ...templates]
+            .flatMap(allSegmentsOf)
+            .filter(({ kind }) => kind === 'text' || kind === 'generated'),
+        );
+        if (names.some((name) => manifest.literal.has(name)) || !kept.rangesOf(at).length) continue;
+        report({
+          at,
+          message: `nothing will run \`${names[0]}\`, so the model reads it as it is`,
+          help: 'write it with a placeholder, `{% if … %}` or `{file:…}`; if it is meant as text, put it in backticks',
+        });
+      }
     }
   },
 };

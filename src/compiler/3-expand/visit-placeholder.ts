@@ -19,8 +19,10 @@ function writeItem(node: PlaceholderNode | FieldNode, field: string | undefined,
   const at = walk.fragment.spanOf(node);
   const problem = unknownField({ value: node.name, at }, field, item);
   if (node.isEscaped) walk.writer.dropBackslashBefore(node);
-  else if (problem) walk.expanding.report(problem);
-  else walk.writer.replace(node, item.write(field, at));
+  else {
+    if (problem) walk.expanding.report(problem);
+    walk.writer.replace(node, problem ? [] : item.write(field, at));
+  }
 }
 
 /** `{{item.field}}`. Outside a loop that has such an item, it is text. */

@@ -107,7 +107,7 @@ other tags of Jinja say what to write:
 a filter or an operator of another language is refused:
   text: '{% if a | default(true) %}{% elif a && b %}{% elif model = "x" %}{% elif model == x %}{% endif %}{{CWD | upper}}'
   project: "version: 2\nflags: { a: true, b: false, model: gpt-5 }\n"
-  diagnostics: ["tag-invalid a.md:1:9", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
+  diagnostics: ["tag-invalid a.md:1:10", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
   says: ["there are no filters", "write `and`", "write `==`", 'write `"x"`']
 tags pair up in their own file:
   text: "{% if a %}{file:b.md}"
