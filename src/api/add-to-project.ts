@@ -5,10 +5,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { decodeSource } from '../base/decode.js';
 import { ignoreProblems, Refusal } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
-import { relativePath } from '../base/files/paths.js';
+import { isInside, relativePath } from '../base/files/paths.js';
 import { applyTextEdits, editsToReach } from '../base/text-edit.js';
 import type { ImportInput, Plan } from '../import/plan.js';
-import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
+import { diskHost, readOwnFile, unlessAbsent, workTreeOf } from '../io/disk-host.js';
 import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn, refuseSharedLock } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
 import { acquireMutex } from '../io/mutex.js';
@@ -99,4 +99,15 @@ export async function addToProject<Summary>(
     written: [...(options.dryRun ? [] : writes.keys())].map((path) => relativePath(folder, path)),
     ...(summary as Summary),
   };
+}
+
+/** As `importPlace`, but a project above the working folder is joined, so that no file gets two owners. */
+export function adoptPlace(config: string | undefined): ManifestPlace {
+  const here = importPlace(config);
+  const top = config === undefined ? workTreeOf(here.folder) : undefined;
+  for (let folder = here.folder; top && isInside(top, folder); folder = dirname(folder)) {
+    const place = manifestIn(folder);
+    if (place || folder === top) return place ?? here;
+  }
+  return here;
 }

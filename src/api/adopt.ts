@@ -3,9 +3,9 @@ import type { Result } from '../snapshot/result.js';
 import { failureOf } from './context/results.js';
 
 export interface AdoptOptions {
-  /** The manifest to add to or create, or its folder. By default it is the working folder's. */
+  /** The manifest to add to or create, or its folder. By default it is the nearest in the repository, else a new one here. */
   readonly config?: string | undefined;
-  /** Files and folders to search. By default it is the manifest's folder. */
+  /** Files and folders to search. By default it is the folder of `config`, else the working folder. */
   readonly paths?: readonly string[] | undefined;
   /** Globs of the files to leave out, from the manifest's folder. */
   readonly exclude?: readonly string[] | undefined;
@@ -43,12 +43,12 @@ export async function adoptWithProgress(
 ): Promise<AdoptResult> {
   try {
     const { config, paths = [], exclude = [], dryRun = false, strict = false } = readOptions(given, TYPES, 'config');
-    const { addToProject, importPlace } = await import('./add-to-project.js');
+    const { addToProject, adoptPlace } = await import('./add-to-project.js');
     const { planAdoption } = await import('../import/adopt/index.js');
-    const place = importPlace(config);
+    const place = adoptPlace(config);
     // No new agent has a budget, so no token has to be counted.
     const options = { exclude, dryRun, strict, onProgress, tokenizer: () => () => 0 };
-    return await addToProject(planAdoption, paths.length ? paths : [place.folder], place, options);
+    return await addToProject(planAdoption, paths.length ? paths : [config ? place.folder : '.'], place, options);
   } catch (error) {
     return { ...failureOf(error), adopted: [], skipped: [] };
   }

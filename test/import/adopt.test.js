@@ -177,6 +177,22 @@ describe('adopt', () => {
     expect(made.build().read('web/AGENTS.md')).toBe('Two.\n\nEnd.\n');
   });
 
+  it('gives no file two owners, from inside a project or above one', () => {
+    const made = project({ 'AGENTS.md': 'One.\n', 'own/AGENTS.md': 'Two.\n', 'web/AGENTS.md': 'Three.\n' }).commit();
+    made.inside('own').run('adopt');
+    expect(reasonsOf(made.json('adopt', '--exclude', 'web')).own).toBe('it is a promptc project of its own');
+    expect(targetsOf(made.inside('web').json('adopt'))).toEqual({ 'web/AGENTS.md': 'agents-md' });
+    expect(made.has(`web/${MANIFEST}`)).toBe(false);
+  });
+
+  it("writes a rule's globs for the runtimes that are added to it", () => {
+    const made = project({ '.cursor/rules/ts.mdc': '---\nglobs: *.ts,*.tsx\n---\nUse types.\n' });
+    made.run('adopt');
+    made.edit(MANIFEST, 'targets: cursor', 'targets: [cursor, claude-rule, copilot-instructions]').build();
+    expect(made.read('.claude/rules/ts.md')).toContain('paths:\n  - "*.ts"\n  - "*.tsx"\n');
+    expect(made.read('.github/instructions/ts.instructions.md')).toContain('applyTo: "*.ts,*.tsx"\n');
+  });
+
   it('is a library function, and writes nothing in a dry run', async () => {
     const made = project({ 'AGENTS.md': 'One.\n', 'notes/style.txt': 'Two.\n' });
     const paths = [made.folder, made.path('notes/style.txt')];

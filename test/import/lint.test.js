@@ -62,7 +62,8 @@ describe('lint', () => {
   it("takes no text for promptc's syntax, but for a note that allows a warning", () => {
     const text = '{{CWD}} {{TYPO}} {% if x %} {file:a.md}\n\n<!-- promptc: allow link-broken -->\n[a](docs/a.md)\n';
     const made = project({ 'AGENTS.md': text, '.claude/agents/a.md': claudeAgent('a', 'Text.\n', 'when: x\n') });
-    expect(made.run('lint', '--strict')).toMatchObject({ status: 0, stdout: 'Checked 2 agent files: no problems.\n' });
+    made.write({ '.agents/agents/k.md': claudeAgent('k', 'You work in ${cwd}.\n') });
+    expect(made.run('lint', '--strict')).toMatchObject({ status: 0, stdout: 'Checked 3 agent files: no problems.\n' });
   });
 
   it('resolves links from the top of the repository, wherever it runs', async () => {

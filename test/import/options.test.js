@@ -12,6 +12,13 @@ describe('import', () => {
     expect(made.prompt('p')).toBe(text);
   });
 
+  it('keeps a setting that looks like a var as it is', () => {
+    const text = '---\nname: a\ndescription: Fills {{NAME}} and {{CWD}}\nhint: <<FILE>>\n---\n\nText.\n';
+    const made = project({ '.claude/agents/a.md': text });
+    imported(made, '.');
+    expect(made.remove('.claude').build().read('.claude/agents/a.md')).toBe(text);
+  });
+
   it('writes nothing in a dry run, and leaves out what is excluded', () => {
     const made = project({ '.claude/agents/a.md': claudeAgent('a', 'A.\n'), '.claude/agents/old-b.md': 'B.\n' });
     const before = made.contents();

@@ -1,4 +1,4 @@
-import { importPlace } from '../../api/add-to-project.js';
+import { adoptPlace } from '../../api/add-to-project.js';
 import { type AdoptResult, adoptWithProgress } from '../../api/adopt.js';
 import { plural } from '../../base/wording.js';
 import { printable, type Style } from '../../report/style.js';
@@ -22,11 +22,11 @@ function summaryOf({ adopted, skipped }: AdoptResult, { pathOf }: Style, isDryRu
 export const run: Run = async (args, terminal) => {
   if (args.positionals.includes('')) throw usageError('a path is empty', 'name a file or a folder, or leave it out');
   const config = args.text('config');
-  terminal.folder = importPlace(config).folder;
+  terminal.folder = adoptPlace(config).folder;
   const dryRun = args.has('dry-run');
   const options = {
     config,
-    paths: args.positionals,
+    paths: args.positionals.length ? args.positionals : ['.'],
     exclude: args.texts('exclude'),
     dryRun,
     strict: args.has('strict'),

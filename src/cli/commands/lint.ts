@@ -6,11 +6,13 @@ import { type Run, usageError } from '../command.js';
 const NOTHING_FOUND =
   'Found no agent files, such as AGENTS.md, skills, rules or sub-agents. To check any other file, give its path.';
 
-function summaryOf({ checked, diagnostics }: LintResult): string {
-  if (!checked.length) return NOTHING_FOUND;
+function summaryOf({ checked, skipped, diagnostics }: LintResult): string {
+  const others = skipped.filter(({ path }) => /\.(?:toml|ya?ml)$/i.test(path) && !checked.includes(path)).length;
+  const note = others ? ` The checks do not run on ${plural(others, 'file')} in TOML or YAML.` : '';
+  if (!checked.length && !skipped.length) return NOTHING_FOUND;
   const files = new Set(diagnostics.map(({ file }) => file)).size;
   const found = diagnostics.length ? `${countDiagnostics(diagnostics)} in ${plural(files, 'file')}` : 'no problems';
-  return `Checked ${plural(checked.length, 'agent file')}: ${found}.`;
+  return `Checked ${plural(checked.length, 'agent file')}: ${found}.${note}`;
 }
 
 export const run: Run = async (args, terminal) => {

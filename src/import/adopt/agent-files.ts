@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { decodeSource, encodingOf } from '../../base/decode.js';
 import { ignoreProblems, type Problem, type Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
+import { MANIFEST_NAMES } from '../../io/find-manifest.js';
 import { problemOf } from '../../io/io-errors.js';
 import type { Destination } from '../destination.js';
 import { EXCLUDED, exclusionTest } from '../discover/exclude.js';
@@ -11,7 +12,7 @@ import { type ReadableTarget, RUNTIMES, runtimeBySettings } from '../read/detect
 import { readFrontmatter } from '../read/frontmatter.js';
 import type { Skipped } from '../read/original.js';
 import { Reader } from '../read/reader.js';
-import { type Found, guessTarget, search } from './search.js';
+import { type Boundaries, type Found, guessTarget, search } from './search.js';
 
 export interface AgentFile {
   readonly file: string;
@@ -26,15 +27,15 @@ export interface AgentFile {
 export interface AgentFiles {
   readonly files: readonly AgentFile[];
   readonly skipped: readonly Skipped[];
-  /** What is wrong in the files that could not be read, by their paths. These are not in `skipped`. */
+  /** What is wrong in the files that could not be read, by their paths. */
   readonly broken: ReadonlyMap<string, readonly Problem[]>;
-  /** The paths of sound files in a format that cannot be adopted. */
-  readonly otherFormats: readonly string[];
 }
 
 export interface SearchRules {
   /** Real paths of folders to stay out of. */
   readonly ownFolders: ReadonlySet<string>;
+  /** Whether to stay out of folders that have a manifest of their own. */
+  readonly leavesProjects: boolean;
   /** The agent that builds each real path. */
   readonly owners: ReadonlyMap<string, string>;
   /** Whether a file that is named outright counts whatever its place and its frontmatter. */
@@ -42,7 +43,7 @@ export interface SearchRules {
 }
 
 const README = /^readme\b/i;
-const OTHER_FORMAT = 'its format is not Markdown, so a copy of it could not be a fragment';
+const OTHER_FORMAT = 'it is not Markdown';
 
 /** Other faults of frontmatter are the compiler's to report. */
 function hasReadableSettings(source: SourceFile, report: Report): boolean {
@@ -51,11 +52,10 @@ function hasReadableSettings(source: SourceFile, report: Report): boolean {
   return false;
 }
 
-class Finder implements AgentFiles {
+class Finder implements AgentFiles, Boundaries {
   readonly files: AgentFile[] = [];
   readonly skipped: Skipped[] = [];
   readonly broken = new Map<string, readonly Problem[]>();
-  readonly otherFormats: string[] = [];
   readonly #reader: Reader;
   readonly #rules: SearchRules;
   /** Real paths. */
@@ -70,7 +70,7 @@ class Finder implements AgentFiles {
     );
     const ignored = new Set<string>();
     for (const folder of input.paths.filter((path) => !named.has(path))) {
-      const below = search(folder, rules.ownFolders, reader).filter(({ file }) => !named.has(file));
+      const below = search(folder, this, reader).filter(({ file }) => !named.has(file));
       const files = below.map(({ file }) => file);
       for (const file of files.length ? privateFiles(folder, files, input.ignoredByGit, reader) : []) ignored.add(file);
       found.push(...below);
@@ -95,6 +95,18 @@ class Finder implements AgentFiles {
     }
   }
 
+  isClosed(folder: string, real: string, names: Pick<ReadonlySet<string>, 'has'>): boolean {
+    const { ownFolders, leavesProjects } = this.#rules;
+    const isProject =
+      leavesProjects && real !== this.#reader.files.host.folder && MANIFEST_NAMES.some((name) => names.has(name));
+    if (isProject) this.#skip(folder, 'it is a promptc project of its own');
+    return isProject || ownFolders.has(real);
+  }
+
+  onUnreadable(folder: string, error: unknown): void {
+    this.#skip(folder, problemOf(error).message);
+  }
+
   #skip(file: string, reason: string): void {
     this.skipped.push({ path: this.#reader.pathOf(file), reason });
   }
@@ -107,7 +119,12 @@ class Finder implements AgentFiles {
   }
 
   #isAgent(file: string, isNamed: boolean): boolean {
-    return (isNamed && this.#rules.takesAnyNamed) || this.#bySettings(file) !== undefined;
+    try {
+      return (isNamed && this.#rules.takesAnyNamed) || this.#bySettings(file) !== undefined;
+    } catch (error) {
+      this.onUnreadable(file, error);
+      return false;
+    }
   }
 
   /** A linked folder is listed once, not for each file in it. */
@@ -146,7 +163,6 @@ class Finder implements AgentFiles {
     if (!bytes) this.#skip(file, 'it is a symbolic link that leads nowhere');
     else if (guess === 'toml' || /\.(?:toml|ya?ml|json)$/i.test(file)) {
       reading?.format?.read(file, new Reader(this.#reader.files, report, () => {}));
-      this.otherFormats.push(path);
       this.#skip(file, reading?.format ? `${OTHER_FORMAT}; \`promptc import\` converts it` : OTHER_FORMAT);
     } else if (encodingOf(bytes) !== 'utf-8') {
       const message = 'this file is UTF-16, and runtimes read UTF-8';

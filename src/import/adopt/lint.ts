@@ -36,7 +36,12 @@ export function lintOriginals(input: ImportInput, { takesAnyNamed, isOutput }: L
   if (!manifest || destination.hasFailed)
     return { problems: destination.problems, files: reader.files, checked: [], skipped: [] };
 
-  const found = findAgentFiles(destination, { ownFolders: new Set(), owners: new Map(), takesAnyNamed });
+  const found = findAgentFiles(destination, {
+    ownFolders: new Set(),
+    owners: new Map(),
+    takesAnyNamed,
+    leavesProjects: false,
+  });
   const existing = existingProject(input.host.folder, manifest, { files: [], agents: [] });
   const adoptees = placeAdoptees(found.files, existing, reader, (text) => ALLOW_NOTE.test(text));
   const trial = adoptees.length ? tryAdoption(adoptees, manifest, destination) : undefined;

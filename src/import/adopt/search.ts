@@ -21,8 +21,8 @@ const GEMINI_COMMAND = /\/\.gemini\/commands\/.+\.toml$/;
 const HIDDEN_FOLDERS = [...RUNTIME_FOLDERS, '.windsurf', '.clinerules'];
 const MAY_BE_PROMPT = /\.(?:mdc?|toml|ya?ml)$|^\.\w+rules$/i;
 
-/** `settings` stands for a file that only its frontmatter can tell, and `toml` for a Gemini command. */
-export type Guess = string | 'settings' | 'toml';
+/** A target's name, or `settings` for a file that only its frontmatter can tell, or `toml` for a Gemini command. */
+export type Guess = string;
 
 export interface Found {
   readonly file: string;
@@ -58,13 +58,30 @@ function isRuntimePlace(path: string): boolean {
   );
 }
 
-/** Searches a folder, in natural order. `ownFolders` are real paths. Other repositories inside it are not entered. */
-export function search(top: string, ownFolders: ReadonlySet<string>, reader: Reader): Found[] {
+export interface Boundaries {
+  /** Whether to stay out of a folder below the top, given its real path and the names in it. */
+  isClosed(folder: string, real: string, names: Pick<ReadonlySet<string>, 'has'>): boolean;
+  onUnreadable(folder: string, error: unknown): void;
+}
+
+/** Searches a folder, in natural order. Other repositories inside it are not entered. */
+export function search(top: string, boundaries: Boundaries, reader: Reader): Found[] {
   const found: Found[] = [];
-  const walk = (folder: string, real: string, above: readonly string[], outerSkill: string | undefined): void => {
+  const walk: typeof enter = (folder, ...rest) => {
+    try {
+      enter(folder, ...rest);
+    } catch (error) {
+      boundaries.onUnreadable(folder, error);
+    }
+  };
+  const enter = (folder: string, real: string, above: readonly string[], outerSkill: string | undefined): void => {
     if (above.includes(real)) return;
     const listing = reader.files.list(real) ?? new Map();
-    if (above.length && (listing.has('.git') || ownFolders.has(real) || isSkippedByRuntime(folder))) return;
+    if (
+      above.length &&
+      (listing.has('.git') || isSkippedByRuntime(folder) || boundaries.isClosed(folder, real, listing))
+    )
+      return;
     const main = above.length ? [...listing.keys()].find(isSkillFile) : undefined;
     const skill = main ? join(folder, main) : outerSkill;
     for (const [name, entry] of listing) {

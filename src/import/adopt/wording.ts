@@ -3,6 +3,8 @@ import type { Problem } from '../../base/diagnostic.js';
 /** The checks speak to someone who has a manifest. These say the same to someone who has only the file. */
 const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/^give (?:the agent|it) a `description`/, 'add a `description` to the frontmatter'],
+  [/^give the agent (?:some text|a fragment with text.*)$/, 'write its instructions, or delete the file'],
+  [/^write it with a placeholder, .*; if it is/, 'write the text out; if it is'],
   [/^`maxBytes` is raised so that it builds; (.*) too$/, '$1'],
   [/: rename the agent, or set the target's `name`$/, ''],
   [/, or a `<!-- promptc: … -->` note if it is not for the model$/, ' if the model should read it'],
