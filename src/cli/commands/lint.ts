@@ -1,17 +1,18 @@
 import { type LintResult, lint } from '../../api/lint.js';
 import { plural } from '../../base/wording.js';
-import { countDiagnostics } from '../../report/diagnostics.js';
 import { type Run, usageError } from '../command.js';
 
 const NOTHING_FOUND =
   'Found no agent files, such as AGENTS.md, skills, rules or sub-agents. To check any other file, give its path.';
 
-function summaryOf({ checked, skipped, diagnostics }: LintResult): string {
+async function summaryOf({ checked, skipped, diagnostics }: LintResult): Promise<string> {
   const others = skipped.filter(({ path }) => /\.(?:toml|ya?ml)$/i.test(path) && !checked.includes(path)).length;
   const note = others ? ` The checks do not run on ${plural(others, 'file')} in TOML or YAML.` : '';
   if (!checked.length && !skipped.length) return NOTHING_FOUND;
+  // The code that lays out diagnostics is slow to load, and a clean run needs none of it.
+  const report = diagnostics.length ? await import('../../report/diagnostics.js') : undefined;
   const files = new Set(diagnostics.map(({ file }) => file)).size;
-  const found = diagnostics.length ? `${countDiagnostics(diagnostics)} in ${plural(files, 'file')}` : 'no problems';
+  const found = report ? `${report.countDiagnostics(diagnostics)} in ${plural(files, 'file')}` : 'no problems';
   return `Checked ${plural(checked.length, 'agent file')}: ${found}.${note}`;
 }
 
@@ -24,7 +25,7 @@ export const run: Run = async (args, terminal) => {
   const result = await lint({ ...options, paths: args.positionals });
   terminal.folder = result.folder;
   const fixable = result.diagnostics.filter(({ fix }) => fix).length;
-  const summary = summaryOf(result);
+  const summary = await summaryOf(result);
   const code = await terminal.show(result, { summary });
   if (terminal.isQuiet || terminal.format === 'json' || terminal.format === 'markdown') return code;
   if (!result.ok && result.checked.length) terminal.note(summary);
