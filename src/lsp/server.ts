@@ -114,11 +114,13 @@ export function serve(manifests: readonly string[]): void {
     if (harm) void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message });
     return Object.keys(edit.changes ?? {}).length ? edit : null;
   });
-  // For an editor's own commands, such as opening the preview: the manifests that a file belongs to, or all.
-  connection.onRequest('promptc/manifests', ({ uri }: { readonly uri?: string }): string[] => {
+  // For an editor's own commands, such as opening the preview: the projects that a file belongs to, or all.
+  connection.onRequest('promptc/projects', ({ uri }: { readonly uri?: string }) => {
     session.refresh();
-    const projects = session.projects.filter((project) => !uri || project.has(uris.pathOf(uri) ?? ''));
-    return projects.map(({ manifestPath }) => uris.uriOf(manifestPath));
+    const realPath = uris.pathOf(uri ?? '') ?? '';
+    return session.projects
+      .filter((project) => !uri || project.has(realPath))
+      .map(({ manifestPath, view }) => ({ manifest: uris.uriOf(manifestPath), agent: view?.firstUserOf(realPath) }));
   });
 
   documents.listen(connection);

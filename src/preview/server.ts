@@ -144,7 +144,12 @@ export class PreviewServer {
   }
 
   #subscribe({ method }: IncomingMessage, response: ServerResponse): void {
-    response.writeHead(200, { ...HEADERS, 'Content-Type': 'text/event-stream' });
+    // A proxy that compresses, as code-server's does, would hold the events back.
+    response.writeHead(200, {
+      ...HEADERS,
+      'Content-Type': 'text/event-stream',
+      'Cache-Control': 'no-store, no-transform',
+    });
     if (method === 'HEAD') {
       response.end();
       return;

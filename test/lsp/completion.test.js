@@ -15,6 +15,7 @@ const IN_A_FRAGMENT = [
   ['{file:‸}', 'git.md', '{file:git.md}'],
   ['{% ‸ %}', 'if', '{% if %}', ['endif', 'endfor']],
   ['{% if has_git %}\n{% e‸ %}', 'endif', '{% if has_git %}\n{% endif %}', ['endfor']],
+  [`${LOOP}{% ‸}`, 'endfor', `${LOOP}{% endfor %}`],
   ['{% if not h‸ %}', 'has_git', '{% if not has_git %}', ['loop.first']],
   ['{% if has_git a‸', 'and', '{% if has_git and', ['has_git']],
   ['{% if model == "‸" %}', 'gpt-5', '{% if model == "gpt-5" %}', ['bash']],

@@ -78,7 +78,7 @@ test('changes made outside the editor are seen, but an open text wins', async ()
   await expect.poll(() => editor.problems(), SOON).toEqual([]);
 
   app.remove(MANIFEST);
-  await expect.poll(() => editor.request('promptc/manifests', {}), SOON).toEqual([]);
+  await expect.poll(() => editor.request('promptc/projects', {}), SOON).toEqual([]);
   app.write({ [MANIFEST]: FILES[MANIFEST].replace('[bash]', '[bsah]') });
   await expect.poll(() => editor.problems(), SOON).toEqual(['prompts.config.yaml:20 manifest-invalid bsah']);
 });

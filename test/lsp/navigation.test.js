@@ -57,6 +57,9 @@ test('definition in a generated file opens the source of that text, though the f
   expect(await ask(prompt, 'Speak ‸as')).toEqual([`${TONE}:1 a`]);
   expect(await ask(prompt, 'are Fo‸rge')).toEqual([`${MANIFEST}:3 Forge`]);
   expect(await ask(agent, 'op‸us')).toEqual([`${MANIFEST}:24 opus`]);
+  expect(await editor.request('promptc/projects', { uri: editor.uri('dist/reviewer/system_prompt.md') })).toEqual([
+    { manifest: editor.uri(MANIFEST), agent: 'reviewer' },
+  ]);
   editor.type(agent, 'You are', 'By hand.\r\nYou are');
   expect(await ask(agent, '‸Commit')).toEqual([`${GIT}:4 C`]);
   expect(await ask(agent, 'By ‸hand')).toEqual([]);

@@ -135,7 +135,7 @@ export class Editor {
 
   /** The server sends what it has to before it answers a request. */
   async settled() {
-    await this.request('promptc/manifests', {});
+    await this.request('promptc/projects', {});
     return this;
   }
 

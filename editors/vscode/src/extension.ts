@@ -6,6 +6,12 @@ import { closePreviews, openPreview } from './preview';
 const NOT_INSTALLED =
   'promptc is not installed in this project. Install it, or set `promptc.path`, then run "promptc: Restart Language Server".';
 
+interface Project {
+  readonly manifest: string;
+  /** One that uses the file. */
+  readonly agent?: string;
+}
+
 let client: LanguageClient | undefined;
 let restarting: Promise<void> = Promise.resolve();
 
@@ -40,34 +46,38 @@ async function stop(): Promise<void> {
   if (running?.isRunning()) await running.dispose();
 }
 
-async function manifestsOf(file: Uri | undefined): Promise<Uri[]> {
-  const uris =
-    client?.isRunning() && (await client.sendRequest<string[]>('promptc/manifests', { uri: file?.toString() }));
-  return (uris || []).map((uri) => Uri.parse(uri));
+/** Those that a file belongs to, or all. */
+async function projectsOf(file: Uri | undefined): Promise<Project[]> {
+  return client?.isRunning() ? client.sendRequest<Project[]>('promptc/projects', { uri: file?.toString() }) : [];
 }
 
 /** Shows the preview's button only on a project's own files. */
 async function markProjectFile(): Promise<void> {
   const file = window.activeTextEditor?.document.uri;
-  if (file) await commands.executeCommand('setContext', 'promptc.isProjectFile', (await manifestsOf(file)).length > 0);
+  if (file) await commands.executeCommand('setContext', 'promptc.isProjectFile', (await projectsOf(file)).length > 0);
 }
 
-async function chooseManifest(): Promise<Uri | undefined> {
-  const own = await manifestsOf(window.activeTextEditor?.document.uri);
-  const manifests = own.length ? own : await manifestsOf(undefined);
-  if (!manifests.length)
+async function chooseProject(): Promise<Project | undefined> {
+  const own = await projectsOf(window.activeTextEditor?.document.uri);
+  const projects = own.length ? own : await projectsOf(undefined);
+  if (!projects.length)
     void window.showErrorMessage(client ? 'This workspace has no prompts.config.yaml.' : NOT_INSTALLED);
-  if (manifests.length < 2) return manifests[0];
-  const choices = manifests.map((uri) => ({ label: workspace.asRelativePath(uri), uri }));
-  return (await window.showQuickPick(choices, { title: 'Which project?' }))?.uri;
+  if (projects.length < 2) return projects[0];
+  const choices = projects.map((project) => ({
+    ...project,
+    label: workspace.asRelativePath(Uri.parse(project.manifest)),
+  }));
+  return window.showQuickPick(choices, { title: 'Which project?' });
 }
 
 async function preview(output: LogOutputChannel): Promise<void> {
   await restarting;
-  const manifest = await chooseManifest();
-  const promptc = manifest && findPromptc(folderOf(manifest));
-  if (promptc) await openPreview(manifest, promptc, output);
-  else if (manifest) void window.showErrorMessage(NOT_INSTALLED);
+  const project = await chooseProject();
+  if (!project) return;
+  const manifest = Uri.parse(project.manifest);
+  const promptc = findPromptc(folderOf(manifest));
+  if (promptc) await openPreview({ promptc, manifest, agent: project.agent }, output);
+  else void window.showErrorMessage(NOT_INSTALLED);
 }
 
 /** VS Code calls this in a trusted workspace only, as `capabilities` in package.json asks. */

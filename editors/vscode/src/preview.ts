@@ -12,6 +12,14 @@ interface OpenMessage {
   readonly column: number;
 }
 
+interface Wanted {
+  /** The executable. */
+  readonly promptc: string;
+  readonly manifest: Uri;
+  /** The one to show first. */
+  readonly agent: string | undefined;
+}
+
 /** By the manifest's path. */
 const panels = new Map<string, WebviewPanel>();
 
@@ -51,7 +59,7 @@ async function openSource({ type, uri, line, column }: OpenMessage, panel: Webvi
 }
 
 /** Runs `promptc watch` for as long as the panel is open. */
-export async function openPreview(manifest: Uri, promptc: string, output: OutputChannel): Promise<void> {
+export async function openPreview({ promptc, manifest, agent }: Wanted, output: OutputChannel): Promise<void> {
   const { fsPath } = manifest;
   const known = panels.get(fsPath);
   if (known) return known.reveal(undefined, true);
@@ -83,7 +91,8 @@ export async function openPreview(manifest: Uri, promptc: string, output: Output
     const address = await addressOf(child, output);
     // In a remote workspace this forwards the port. Only the port is mapped, so the secret path is added again.
     const origin = await env.asExternalUri(address.with({ path: '/' }));
-    panel.webview.html = frameOf(new URL(Uri.joinPath(origin, address.path).toString(true)));
+    const page = Uri.joinPath(origin, address.path).with({ fragment: agent ? `agent=${agent}` : '' });
+    panel.webview.html = frameOf(new URL(page.toString(true)));
   } catch (error) {
     output.appendLine(String(error));
     fail();

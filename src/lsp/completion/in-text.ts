@@ -74,15 +74,24 @@ export function offerInText(cursor: Cursor, name: string, view: ProjectView): Of
   const before = source.text.slice(Math.max(lineStartAt(source.text, offset), offset - 500), offset);
   const after = source.text.slice(offset, lineEndAt(source.text, offset));
   const blocks = view.manifest.features.hasLogic ? openBlocks(cursor) : [];
+  const tag = view.manifest.features.hasLogic ? OPEN_TAG.exec(before)?.[1] : undefined;
+  const closes = (label: string): boolean => tag === undefined || /^(?:else|endif|endfor)$/.test(label);
   /** Replaces the word at the cursor, and adds what is missing of the closer. */
   const offer = (typed: string, candidates: readonly Candidate[], closer = '', word = /^[\w.-]*\w/): Offer => {
     const rest = word.exec(after)?.[0] ?? '';
     const next = after.slice(rest.length).trimStart();
-    const missing = next.startsWith(closer) ? '' : next[0] === closer.at(-1) ? closer.slice(0, -1) : closer;
+    const missing = next.replace(/^[-+](?=%)/, '').startsWith(closer.trim())
+      ? ''
+      : next[0] === closer.at(-1)
+        ? closer.slice(0, -1)
+        : closer;
     return {
       start: offset - typed.length,
       end: offset + rest.length,
-      candidates: candidates.map((candidate) => ({ ...candidate, text: candidate.label + missing })),
+      candidates: candidates.map((candidate) => ({
+        ...candidate,
+        text: candidate.label + (closes(candidate.label) ? missing : ''),
+      })),
     };
   };
   const lastWord = /(?:\w[\w.-]*)?$/.exec(before)?.[0] ?? '';
@@ -92,8 +101,7 @@ export function offerInText(cursor: Cursor, name: string, view: ProjectView): Of
     const others = files(view, posix.dirname(name)).filter(({ label }) => label !== posix.basename(name));
     return offer(path, others, '}', /^[^\s{}]*(?=\})/);
   }
-  const tag = view.manifest.features.hasLogic ? OPEN_TAG.exec(before)?.[1] : undefined;
-  if (tag !== undefined) return offer(lastWord, inTag(tag, blocks, view));
+  if (tag !== undefined) return offer(lastWord, inTag(tag, blocks, view), ' %}');
   const [, opener, typed = ''] = OPEN_PLACEHOLDER.exec(before) ?? [];
   const spelling = opener && SPELLINGS.find((each) => each.startsWith(opener));
   if (spelling) {

@@ -100,6 +100,12 @@ export class ProjectView {
     return parseFragment(source, undefined, this.manifest.features.hasLogic);
   }
 
+  /** The name of an agent that has this source or output. */
+  firstUserOf(realPath: string): string | undefined {
+    const file = this.#compiled.find(({ ref }) => ref.realPath === realPath);
+    return (file ? this.agents.find(({ texts }) => texts.has(file.fragment)) : this.outputAt(realPath)?.agent)?.name;
+  }
+
   outputAt(realPath: string): { readonly agent: BuiltAgent; readonly output: Output } | undefined {
     if (!this.#outputPaths.has(realPath)) return undefined;
     return this.agents.flatMap((agent) =>
