@@ -10,9 +10,10 @@ import { writtenPaths } from './context/workspace.js';
 
 export type Applied = Pick<Result, 'written' | 'removed' | 'backups'>;
 
-/** Removes the temporary files of a build that was killed. They lie beside an output, or in a folder above it. */
+/** Removes the temporary files of a run that was killed. They lie beside an output or a source, or in a folder above it. */
 export function sweep({ workspace, history, compilation, files }: RunContext): void {
-  const paths = [workspace.lockPath, ...writtenPaths(history, files), ...(compilation.project?.outputPaths ?? [])];
+  const outputs = [...writtenPaths(history, files), ...(compilation.project?.outputPaths ?? [])];
+  const paths = [workspace.lockPath, ...outputs, ...files.inputs];
   const folders = new Set([workspace.state.path]);
   for (const path of paths) {
     for (

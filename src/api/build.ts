@@ -46,8 +46,8 @@ function buildCompiled(context: RunContext, options: BuildOptions): Result {
   return result.ok ? { ...result, ...applyPlan(context, plan) } : result;
 }
 
-/** Holds the mutex from reading to writing. */
-async function exclusively<Value>(workspace: Workspace, work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
+/** Holds the mutex from reading to writing. @internal */
+export async function exclusively<Value>(workspace: Workspace, work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
   const mutex = await acquireMutex(workspace.state, () => workspace.options.onProgress?.('waiting for another build'));
   try {
     return await work(mutex);

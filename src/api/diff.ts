@@ -17,7 +17,8 @@ export function diff(given: DiffOptions = {}): Promise<Result> {
     const compare = (): ReturnType<RunContext['compareWith']> =>
       base === undefined ? context.compareWithLastBuild(true) : context.compareWith(baselineAt(base, context), true);
     const comparison = context.hasErrors ? undefined : compare();
+    const edited = comparison ? context.editedOutputs() : [];
     workspace.saveCache();
-    return { ...resultSoFar(context.compilation, options), ...comparison };
+    return { ...resultSoFar(context.compilation, options), ...comparison, ...(edited.length > 0 && { edited }) };
   });
 }

@@ -97,6 +97,15 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'pull',
+    {
+      operands: '[FILE…]',
+      summary: 'move edits that were made in outputs into the sources',
+      flags: { shared: { help: 'also change fragments and settings that other agents use' } },
+      load: () => import('./commands/pull.js'),
+    },
+  ],
+  [
     'watch',
     {
       operands: '[agent…]',

@@ -5,7 +5,7 @@ import { relativePath } from '../base/files/paths.js';
 import { workTreeOf } from '../io/disk-host.js';
 import { findManifest } from '../io/find-manifest.js';
 import { formatBackups } from '../report/backups.js';
-import { formatChanges } from '../report/changes.js';
+import { describeEdited, formatChanges } from '../report/changes.js';
 import { printable, type Style, styleWith } from '../report/style.js';
 import type { Result } from '../snapshot/result.js';
 import type { Arguments } from './command.js';
@@ -102,6 +102,7 @@ export class Terminal {
     else if (!this.isQuiet) write(STDOUT, formatChanges(result, style));
     const shown = (path: string): string => printable(style.pathOf(path));
     if (!this.isQuiet) write(STDOUT, removed.map((path) => `Removed ${shown(path)}\n`).join(''));
+    if (!this.isQuiet) write(STDOUT, describeEdited(result.edited ?? [], style));
     write(STDOUT, formatBackups(backups, style));
 
     if (diagnostics.length) {

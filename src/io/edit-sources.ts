@@ -1,19 +1,25 @@
 import { Refusal } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
+import type { Span } from '../base/source-file.js';
 import { applyTextEdits, type TextEdit } from '../base/text-edit.js';
 import { type FileChange, FileChanged } from './write-files.js';
+
+/** The real path of a source that is the project's own to edit. */
+export function editablePath(at: Span | string, files: FileSystem): string {
+  const path = typeof at === 'string' ? at : at.source.path;
+  const realPath = files.writablePath(path);
+  if (realPath && !realPath.slice(files.host.root.length).split(/[\\/]/).includes('node_modules')) return realPath;
+  const message = `${path} is ${realPath ? 'part of a package' : 'outside the project'}, so promptc does not edit it`;
+  const help = 'make the edit where the file comes from, or override the file in a layer of your own';
+  throw new Refusal({ code: 'path-outside', at, message, help });
+}
 
 /** Turns edits of any sources into one change for each file, ready for `writeFiles`. */
 export function changesForEdits(edits: readonly TextEdit[], files: FileSystem): FileChange[] {
   // Links can give one file several paths.
   const byRealPath = new Map<string, TextEdit[]>();
   for (const edit of edits) {
-    const { path } = edit.at.source;
-    const realPath = files.writablePath(path);
-    if (!realPath) {
-      const message = `${path} is outside the project, so promptc does not edit it`;
-      throw new Refusal({ code: 'path-outside', at: edit.at, message, help: 'make the edit by hand' });
-    }
+    const realPath = editablePath(edit.at, files);
     byRealPath.set(realPath, [...(byRealPath.get(realPath) ?? []), edit]);
   }
   return [...byRealPath].map(([realPath, fileEdits]) => {

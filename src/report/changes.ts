@@ -123,6 +123,11 @@ export function describeStaleIgnored({ length }: readonly string[]): string {
   return `${plural(length, 'file')} that git ignores ${length === 1 ? 'is' : 'are'} out of date`;
 }
 
+export function describeEdited(paths: readonly string[], { pathOf }: Style): string {
+  const note = 'was edited after it was built; run `promptc pull` to move the edits into the sources';
+  return paths.map((path) => `${printable(pathOf(path))} ${note}.\n`).join('');
+}
+
 export function buildSummary({ agents, written }: Result): string {
   return `${countAgents(agents)}; ${written.length ? `wrote ${plural(written.length, 'file')}` : 'nothing to write'}.`;
 }

@@ -156,6 +156,15 @@ class SizeLimit {
   }
 }
 
+function editedNote(path: string): RootContent {
+  const note = [
+    text(' was edited after it was built. '),
+    code('promptc pull'),
+    text(' moves the edits into the sources.'),
+  ];
+  return { type: 'paragraph', children: [code(path), ...note] };
+}
+
 function cutNote(cut: readonly string[]): RootContent {
   const label: PhrasingContent = { type: 'strong', children: [text('Cut to fit a GitHub comment:')] };
   return {
@@ -173,6 +182,7 @@ export function formatMarkdown(result: Result, pathOf: Style['pathOf']): string 
   const problems = limit.take(errorsFirst(diagnostics), 'diagnostic', MAX_BYTES / 4, (diagnostic) => [
     diagnosticBlock(diagnostic, pathOf),
   ]);
+  const notes = limit.take(result.edited ?? [], 'edited output', MAX_BYTES / 3, (path) => [editedNote(pathOf(path))]);
   const rows = limit.take(affected, 'agent', (2 * MAX_BYTES) / 3, (agent) => [agentRow(agent, pathOf)]);
   const diffs = limit.take(edits, 'edit', MAX_BYTES, (edit) => editBlocks(edit, pathOf));
 
@@ -180,6 +190,7 @@ export function formatMarkdown(result: Result, pathOf: Style['pathOf']): string 
     { type: 'heading', depth: 2, children: [text(`Prompts: ${headline || 'no agents'}`)] },
   ];
   if (staleIgnored) report.push({ type: 'paragraph', children: [text(`${describeStaleIgnored(staleIgnored)}.`)] });
+  report.push(...notes);
   // Warnings that do not fail the run are not what the reader came for.
   report.push(...(ok && diagnostics.length ? folded(countDiagnostics(diagnostics), problems) : problems));
   if (rows.length) report.push(agentTable(rows));

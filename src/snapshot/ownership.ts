@@ -2,15 +2,14 @@ import type { FileSystem } from '../base/files/file-system.js';
 import { contentHash, type LockedFile, type LockedText } from './lock.js';
 import { foldCase, spellingOnDisk } from './path-case.js';
 import type { StoredLock } from './read-lock.js';
+import type { LastBuild } from './refusal.js';
 import { type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
 /** The hashes that earlier runs stored for one file. Content that matches one of them is promptc's to replace. */
-export interface KnownHashes {
+export interface KnownHashes extends LastBuild {
   readonly locked: readonly OwnedFile[];
   readonly recorded: readonly OwnedFile[];
   readonly imported: readonly LockedFile[];
-  /** Whether the last build emitted exactly this text for a fragment. */
-  readonly wasBuilt: (text: string) => boolean;
   readonly doubt?: GitEvidence['doubt'];
 }
 
@@ -33,6 +32,7 @@ export interface OwnershipInput {
   /** The real paths of every agent's outputs. */
   readonly outputPaths: ReadonlySet<string>;
   readonly isTracked: (realPath: string) => boolean;
+  readonly lastBuiltText?: LastBuild['textOf'];
   /** Absent if the lock has hashes. It is slow, so it is asked last. */
   readonly askGit?: ((realPath: string) => GitEvidence) | undefined;
 }
@@ -117,6 +117,7 @@ export class Ownership {
       recorded: [...recorded, ...(git?.built ?? [])],
       imported: [...(this.#imported.get(realPath) ?? []), ...(git?.replaceable ?? [])],
       wasBuilt,
+      textOf: this.#input.lastBuiltText,
       doubt: recorded.length ? undefined : git?.doubt,
     };
   }

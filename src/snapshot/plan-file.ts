@@ -41,7 +41,7 @@ function markerProblem(path: string, file: Buffer, { fault, offset }: MarkerFaul
 
 /** Decides whether `own`, which is the whole file or its managed block, may be replaced. */
 function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, known: KnownHashes): Outcome {
-  const { locked, recorded, imported, wasBuilt } = known;
+  const { locked, recorded, imported } = known;
   const entryOf = (text: string): LockedFile | undefined =>
     entryFor(text, output.managed ? 'block' : 'file', locked, recorded);
   const replaces = entryOf(own);
@@ -52,7 +52,7 @@ function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, k
   if (isMerged)
     return { state: 'outdated', bytes, backup: file, droppedLines: linesLostInMerge(own, output.content, entryOf) };
   const isKnown = locked.length + recorded.length > 0;
-  const refusal = describeForeignText(output, file.toString(), own, isKnown ? wasBuilt : undefined);
+  const refusal = describeForeignText(output, file.toString(), own, isKnown ? known : undefined);
   return { state: 'foreign', bytes, backup: file, refusal };
 }
 

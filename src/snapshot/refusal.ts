@@ -1,9 +1,9 @@
 import { normalizeLineEnds } from '../base/decode.js';
 import type { Problem } from '../base/diagnostic.js';
-import { lineAt, lineStartAt, type Span } from '../base/source-file.js';
+import { lineAt, lineStartAt, positionAt, type Span } from '../base/source-file.js';
 import type { Output, Segment } from '../compiler/index.js';
 import { SourceMap } from '../compiler/index.js';
-import { hunksOf } from './hunks.js';
+import { type Hunk, hunksOf } from './hunks.js';
 
 /** The last character up to `offset` that has an origin. Words added at the end of a line or a string go with it. */
 function segmentAt({ content, segments }: Output, offset: number): Segment | undefined {
@@ -21,57 +21,94 @@ function sourceLineOf(segment: Segment | undefined): Span | undefined {
   return lineAt(source, segment.kind === 'text' || segment.kind === 'jinja' ? end - 1 : start);
 }
 
-const MOST_HUNKS = 50;
+const MOST_HUNKS = 200;
+const MOST_SHOWN = 20;
+const MOST_CHARACTERS = 60;
+const FORCE = 'run `promptc build --force`, which saves a copy under .promptc/backups';
+const PULL = 'run `promptc pull` to move the edits into the sources';
 
-/** The first difference that no edit of a source explains, or else the first of all. */
-function findEdit(
-  output: Output,
-  text: string,
-  wasBuilt: (text: string) => boolean,
-): { readonly offset: number; readonly belongs: Span | undefined } {
+/** What is known of the build that wrote a file. */
+export interface LastBuild {
+  /** Whether it emitted exactly this text for a fragment. */
+  readonly wasBuilt: (text: string) => boolean;
+  readonly textOf?: ((output: Output) => string | undefined) | undefined;
+}
+
+interface FoundEdit {
+  readonly hunk: Hunk;
+  /** In the edited text. */
+  readonly offset: number;
+  readonly segment: Segment | undefined;
+}
+
+/** Tells the differences that were made by hand from those that an edit of the sources explains. */
+function handEditTest(output: Output, { wasBuilt, textOf }: LastBuild): (edit: FoundEdit) => boolean {
+  const built = textOf?.(output);
+  if (built !== undefined) {
+    const keyOf = ({ before, after }: Hunk): string => `${before}\0${after}`;
+    const fromSources = new Set(hunksOf(built, output.content).map(keyOf));
+    return ({ hunk }) => !fromSources.has(keyOf(hunk));
+  }
   const changedFragments = output.prompt.placed.filter(({ fragment }) => !wasBuilt(fragment.text));
   const changed = new Set(
     changedFragments.flatMap(({ fragment }) => fragment.segments.map(({ origin }) => origin?.source.path)),
   );
+  // A setting may differ because the manifest changed, which `wasBuilt` cannot tell.
+  return ({ segment }) => segment?.kind !== 'setting' && !changed.has(segment?.origin?.source.path);
+}
+
+function findEdits(output: Output, text: string, lastBuild: LastBuild): FoundEdit[] {
   let growth = 0;
   const edits = hunksOf(text, output.content)
     .slice(0, MOST_HUNKS)
-    .map(({ before, after, offset }) => {
-      const segment = segmentAt(output, offset);
-      const edit = {
-        offset: Math.min(offset - growth, text.length),
-        belongs: sourceLineOf(segment),
-        isSetting: segment?.kind === 'setting',
-      };
-      growth += after.length - before.length;
-      return edit;
+    .map((hunk) => {
+      const offset = Math.min(hunk.offset - growth, text.length);
+      growth += hunk.after.length - hunk.before.length;
+      return { hunk, offset, segment: segmentAt(output, hunk.offset) };
     });
-  const unexplained = edits.filter(({ belongs }) => !changed.has(belongs?.source.path));
-  // A setting may differ because the manifest changed, which `wasBuilt` cannot tell.
-  return (
-    unexplained.find(({ isSetting }) => !isSetting) ?? unexplained[0] ?? edits[0] ?? { offset: 0, belongs: undefined }
-  );
+  const byHand = edits.filter(handEditTest(output, lastBuild));
+  return byHand.length ? byHand : edits;
 }
 
-/** Says where a file was edited, and in which fragment that belongs. No `wasBuilt` means that it never was promptc's. */
+/** A hunk leads from the edited text to the built one, so the words that it removes are those that the edit added. */
+function describeHunk({ words }: Hunk): string {
+  const [added, removed] = (['removed', 'added'] as const).map((side) => {
+    const text = words.flatMap(({ kind, text: run }) => (kind === side ? run.trim() || run : [])).join(' … ');
+    return text && JSON.stringify(text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text);
+  });
+  if (added && removed) return `has ${added} for ${removed}`;
+  return added ? `adds ${added}` : `lacks ${removed}`;
+}
+
+/** Says where a file was edited, and where each edit belongs. No `lastBuild` means that it never was promptc's. */
 export function describeForeignText(
   output: Output,
   file: string,
   own: string,
-  wasBuilt: ((text: string) => boolean) | undefined,
+  lastBuild: LastBuild | undefined,
 ): Omit<Problem, 'code'> {
   const source = { path: output.path, text: normalizeLineEnds(file) };
   const text = normalizeLineEnds(own);
-  const force = 'run `promptc build --force`, which saves a copy under .promptc/backups';
-  if (!wasBuilt) {
-    const help = `bring it in with \`promptc import\`, or move it, or ${force}`;
+  if (!lastBuild) {
+    const help = `bring it in with \`promptc import\`, or move it, or ${FORCE}`;
     return { at: lineAt(source, 0), message: `${output.path} was not written by promptc`, help };
   }
-  const { offset, belongs } = findEdit(output, text, wasBuilt);
+  const start = Math.max(0, source.text.indexOf(text));
+  const edits = findEdits(output, text, lastBuild);
+  const related = edits.slice(0, MOST_SHOWN).flatMap(({ hunk, offset, segment }) => {
+    const at = sourceLineOf(segment);
+    return at ? { at, message: `line ${positionAt(source, start + offset).line} ${describeHunk(hunk)}` } : [];
+  });
+  const cut = edits.length > MOST_SHOWN ? `; its first ${MOST_SHOWN} edits are shown` : '';
   return {
-    at: lineAt(source, Math.max(0, source.text.indexOf(text)) + offset),
-    message: `${output.path} was edited after it was built`,
-    related: belongs && [{ at: belongs, message: 'the edit belongs here' }],
-    help: `make the edit in ${belongs?.source.path ?? 'the sources or the manifest'}, then ${force}`,
+    at: lineAt(source, start + (edits[0]?.offset ?? 0)),
+    message: `${output.path} was edited after it was built${cut}`,
+    related,
+    help: `${PULL}\nto drop them, ${FORCE}`,
   };
+}
+
+/** Whether a refusal is for an output that is known to have been edited. */
+export function isForEdit(refusal: Omit<Problem, 'code'> | undefined): boolean {
+  return refusal?.help?.startsWith(PULL) ?? false;
 }

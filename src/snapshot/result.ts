@@ -61,6 +61,8 @@ export interface Result extends Comparison {
   }[];
   /** With `fix`: the mistakes that were corrected, located as they were before. `written` has their files. */
   readonly fixed?: readonly Diagnostic[];
+  /** From `diff`, if there are any: outputs that were edited since they were built. */
+  readonly edited?: readonly string[];
   /** From `check`, if there are any: files that a build would change, but that are no drift since git ignores them. */
   readonly staleIgnored?: readonly string[];
 }

@@ -15,11 +15,14 @@ export interface WriteRecord {
   readonly lock?: string | undefined;
   /** Under `lock: paths`, a hash of the rules under which git was last known to ignore no output. */
   readonly notIgnoredUnder?: string | undefined;
+  /** The edited outputs that `pull` has taken since then. A later edit of one is compared with this text. */
+  readonly pulled?: readonly { readonly path: string; readonly text: string }[] | undefined;
 }
 
 const recordSchema = v.object({
   files: v.array(v.object({ ...lockedFileEntries, agent: v.string() })),
   texts: v.array(v.string()),
+  pulled: v.optional(v.array(v.object({ path: v.string(), text: v.string() }))),
   lock: v.optional(v.string()),
   notIgnoredUnder: v.optional(v.string()),
 });

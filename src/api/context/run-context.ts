@@ -1,13 +1,16 @@
 import { hasErrors, type Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
-import type { Compilation } from '../../compiler/index.js';
+import { ProblemList } from '../../base/problem-list.js';
+import type { Compilation, Output } from '../../compiler/index.js';
 import type { Baseline, Snapshot } from '../../snapshot/baseline.js';
 import { compare } from '../../snapshot/compare.js';
 import { type Plan, planWrites } from '../../snapshot/plan.js';
+import { isForEdit } from '../../snapshot/refusal.js';
 import type { Comparison } from '../../snapshot/result.js';
 import { CommittedBuilds } from './committed-builds.js';
 import { warnOfIgnoredOutputs } from './ignored-outputs.js';
 import { lastBuildOf } from './last-build.js';
+import { lastBuiltText } from './last-built-text.js';
 import { applyOptions } from './results.js';
 import { type History, type Workspace, writtenPaths } from './workspace.js';
 
@@ -96,7 +99,7 @@ export class RunContext {
     return this.compareWith(lastBuildOf(this), showsNewTexts);
   }
 
-  plan(): Plan {
+  #planWrites(problems: ProblemList): Plan {
     const { workspace, files, compilation } = this;
     const manifest = compilation.project?.manifest ?? { lock: 'full', agents: [] };
     const { lock, state } = this.history.stored;
@@ -105,6 +108,7 @@ export class RunContext {
       manifest,
       isTracked: this.committed.isTracked,
       askGit: lacksHashes ? this.committed.evidenceFor : undefined,
+      lastBuiltText: (output: Output): string | undefined => lastBuiltText(this, output),
       ...this.history,
       snapshots: this.snapshots,
       isWholeProject: this.isWholeProject,
@@ -115,7 +119,16 @@ export class RunContext {
       modeOf: (realPath: string): number | undefined => workspace.observations.ask('mode', realPath),
       read: (realPath: string): Buffer | 'folder' | undefined => workspace.read(realPath),
     };
-    const plan = planWrites(input, compilation.problems);
+    return planWrites(input, problems);
+  }
+
+  /** The outputs that were edited since they were built. */
+  editedOutputs(): string[] {
+    return this.#planWrites(new ProblemList()).steps.flatMap(({ path, refusal }) => (isForEdit(refusal) ? path : []));
+  }
+
+  plan(): Plan {
+    const plan = this.#planWrites(this.compilation.problems);
     if (!plan.lock.paths) return plan;
     return { ...plan, record: { ...plan.record, notIgnoredUnder: warnOfIgnoredOutputs(this, plan) } };
   }

@@ -9,9 +9,9 @@ type Entries = ReadonlyMap<string, Data>;
 const USUAL_INDENT = 2;
 const MAX_ONE_LINE_LIST = 96;
 
-function entryText(name: string, entry: Data, indent: number): string {
+export function entryText(name: string, entry: unknown, indent: number): string {
   // There may be hundreds of agents with a `source`, so their targets take one line, spaced as formatters do it.
-  const isCompact = 'source' in entry;
+  const isCompact = entry instanceof Object && 'source' in entry;
   const document = new Document({ [name]: entry }, { aliasDuplicateObjects: false });
   visit(document, {
     Map(_key, map, path): void {

@@ -3,10 +3,10 @@ import type { Host } from '../../base/files/host.js';
 import { type HeldFile, treeHost } from '../../base/files/memory-host.js';
 
 /** The project as it would be with these files written. Their paths are real. */
-export function overlay(base: Host, texts: ReadonlyMap<string, string>): Host {
+export function overlay(base: Host, texts: ReadonlyMap<string, string | Uint8Array>): Host {
   const held = [...texts].map(([path, text]): [string, HeldFile] => [
     resolve(path),
-    { kind: 'file', read: (): Uint8Array => new TextEncoder().encode(text) },
+    { kind: 'file', read: (): Uint8Array => Buffer.from(text) },
   ]);
   const added = treeHost(base.folder, base.root, new Map(held));
   return {

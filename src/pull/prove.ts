@@ -1,0 +1,41 @@
+import { type Problem, Refusal } from '../base/diagnostic.js';
+import { lineAt, textOf } from '../base/source-file.js';
+import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
+import { commonPrefixLength } from '../snapshot/hunks.js';
+import type { Wanted } from './map-output.js';
+import { lineLike } from './unmapped.js';
+
+export function outputIn({ agents }: Compilation, { built, output }: Wanted): Output | undefined {
+  return agents.find(({ name }) => name === built.name)?.outputs.find(({ path }) => path === output.path);
+}
+
+export function shown(text: string): string {
+  return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
+}
+
+function helpFor({ output, text }: Wanted, offset: number, isRepeated: boolean): string {
+  if (isRepeated) return 'a loop or a second include repeats this text: edit every copy alike, or edit the source';
+  if (/^---\n.*?\n---\n$/s.test(text.slice(0, offset)) && output.content[offset] !== '\n' && text[offset] === '\n')
+    return 'set `version: 2` in the manifest, which writes a blank line after the frontmatter, and pull again';
+  return 'write this line as a build would, or make the edit in the sources, and pull again';
+}
+
+/** Says where the text that the edited sources give first differs from the wanted one. */
+export function mismatch(wanted: Wanted, rebuilt: Output | undefined): Refusal {
+  const { file, text } = wanted;
+  const content = rebuilt?.content ?? '';
+  const offset = commonPrefixLength(text, content);
+  const map = new SourceMap(rebuilt?.segments ?? []);
+  const [segment] = map.slice(offset, offset + 1);
+  const place = segment?.origin;
+  const isRepeated = segment?.kind === 'text' && map.rangesOf(segment.origin).length > 1;
+  const line = textOf(lineAt({ path: '', text: content }, offset));
+  const given = offset >= content.length ? 'end the file' : line ? `write ${shown(line)}` : 'write a blank line';
+  const problem: Problem = {
+    code: 'edit-unmapped',
+    at: lineLike(file, text, offset),
+    message: `the sources cannot give this edit back: a build would ${given} here`,
+    help: helpFor(wanted, offset, isRepeated) + (place ? ` (the text comes from ${place.source.path})` : ''),
+  };
+  return new Refusal(problem);
+}

@@ -1,0 +1,88 @@
+import { parse, TomlError } from 'smol-toml';
+import { lineAt, type SourceFile } from '../base/source-file.js';
+import { Field } from '../base/yaml/field.js';
+import { type Output, parseLooseYaml, type Segment } from '../compiler/index.js';
+import { typedLines } from '../targets/shared/verbatim.js';
+import { unmapped } from './unmapped.js';
+
+/** A setting of an output. In YAML it has its lines, without their indent. */
+export interface ReadSetting {
+  readonly value: unknown;
+  readonly typed?: string | undefined;
+}
+
+/** An output as its runtime reads it. */
+export interface ReadOutput {
+  readonly settings: ReadonlyMap<string, ReadSetting>;
+  /** The prompt, without the escapes of the file's format. */
+  readonly body: string;
+}
+
+const PROMPT_KEY = 'developer_instructions';
+const FRONTMATTER = /^---\n(?:(.*?\n)??)---\n/s;
+
+function unreadable(file: SourceFile, offset: number, format: string, detail: string): Error {
+  const cause = `leaves ${format} that cannot be read: ${detail}`;
+  return unmapped(lineAt(file, offset), { cause, help: 'correct it, and pull again' });
+}
+
+function readYaml(yaml: string, offset: number, file: SourceFile, under?: string): ReadOutput['settings'] {
+  const { root, problems } = parseLooseYaml(yaml);
+  const [problem] = problems;
+  if (!root && problem) throw unreadable(file, offset + problem.start, 'YAML', problem.message);
+  const top = root && new Field(root, { path: '', text: yaml });
+  const entries = (under ? top?.get(under) : top)?.entries ?? [];
+  return new Map(entries.map((field) => [field.key, { value: field.data, typed: typedLines(field) }]));
+}
+
+function readToml(text: string, file: SourceFile): ReadOutput {
+  try {
+    // A round through JSON turns the parser's own kinds of table and date into plain data.
+    const { [PROMPT_KEY]: body, ...settings } = JSON.parse(JSON.stringify(parse(text))) as Record<string, unknown>;
+    return {
+      settings: new Map(Object.entries(settings).map(([key, value]) => [key, { value }])),
+      body: `${body ?? ''}`,
+    };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const offset = text.split('\n', error.line - 1).join('\n').length + 1;
+    throw unreadable(file, offset, 'TOML', error.message.split('\n', 1).join(''));
+  }
+}
+
+/** A link that was rebased is an escape too, but one that the reader sees. */
+function withoutJinjaEscapes(segments: readonly Segment[]): Segment[] {
+  return segments.flatMap((segment) =>
+    segment.kind === 'escape' && segment.text.startsWith('${"') ? segment.replaced : segment,
+  );
+}
+
+export interface Format {
+  /** What `read` gives as the body of the output as it is built. */
+  readonly body: readonly Segment[];
+  read(text: string, file: SourceFile): ReadOutput;
+}
+
+/** How an output holds its settings and its prompt. A file whose settings are text of a source is all prompt. */
+export function formatOf({ path, content, segments, prompt }: Output, runsJinja: boolean): Format {
+  const hasSettings = segments.some(({ kind }) => kind === 'setting');
+  if (hasSettings && path.endsWith('.toml')) return { body: prompt.segments, read: readToml };
+  const head = hasSettings ? FRONTMATTER.exec(content)?.[0] : '';
+  if (head === undefined)
+    return { body: [], read: (text, file) => ({ settings: readYaml(text, 0, file, 'agent'), body: '' }) };
+  let offset = 0;
+  const body = segments.filter(({ text }) => {
+    offset += text.length;
+    return offset > head.length;
+  });
+  const read = (text: string, file: SourceFile): ReadOutput => {
+    const [block, yaml = ''] = head ? (FRONTMATTER.exec(text) ?? []) : [''];
+    if (block === undefined) throw unreadable(file, 0, 'frontmatter', 'it needs a `---` line above it and below it');
+    const rest = text.slice(block.length);
+    return {
+      settings: readYaml(yaml, '---\n'.length, file),
+      body: runsJinja ? rest.replace(/\$\{"(\$\{?|\{[%#])"\}/g, '$1') : rest,
+    };
+  };
+  return { body: withoutJinjaEscapes(body), read };
+}
