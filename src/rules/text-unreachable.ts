@@ -9,6 +9,7 @@ import {
   describeCondition,
   type Finding,
   flagsIn,
+  labelOf,
   type Manifest,
   NO_TARGET,
   not,
@@ -37,6 +38,8 @@ function reachTest(built: BuiltAgent, manifest: Manifest): (when: When) => boole
   const cases: Case[] = targetsOf(built.agent, manifest).map((used) => valuesInTarget(used, built, manifest));
   const inPromptFile: Case = new Map([[TARGET, NO_TARGET]]);
   return (when) => {
+    // Testing whether a value is given is how an author leaves text out of a target that has no variable for it.
+    if (flagsIn(when).some((name) => labelOf(name) !== name)) return built.space.satisfy(when) !== undefined;
     // Beside targets, system_prompt.md is only a copy, unless the text is meant for it.
     const isPromptFileMeant = !cases.length || (manifest.hasPromptFiles && flagsIn(when).includes(TARGET));
     return [...cases, ...(isPromptFileMeant ? [inPromptFile] : [])].some((each) =>
@@ -50,7 +53,7 @@ function whyNot(when: When, { agent, space }: BuiltAgent): Verdict['finding'] {
     return { message: 'the conditions on this text never hold together', help: 'correct them, or remove the text' };
   return {
     message: `this text needs \`${describeCondition(when)}\`, which never holds in ${listOf(agent.targets.map(({ name }) => name))}`,
-    help: 'in a file for a runtime, run-time flags and values have their defaults: change the default, or remove the text',
+    help: 'in a file for a runtime, run-time flags have their defaults: change the default, or remove the text',
   };
 }
 
@@ -99,8 +102,8 @@ export const textUnreachable: Rule<'text-unreachable'> = {
     "Text can reach none of its agents' outputs, or a run-time loop is dropped from a target that cannot run it.",
   reason:
     'Its author expects a model to read it. It counts if it asks for a target that its agents lack, if its ' +
-    'conditions contradict each other, or if it needs a run-time value that none of their targets can take. Text ' +
-    'that reaches one of the agents that share it does not count, nor does text that a build-time flag switches off.',
+    'conditions contradict each other, or if it needs a value of a run-time flag that none of their targets can take. Text ' +
+    'that reaches one of the agents that share it does not count, nor does text behind a build-time flag or a test on a placeholder.',
   bad: [
     {
       text: 'Be brief.\n{% if target == "claude-code" %}\nUse sub-agents.\n{% endif %}\n',
@@ -125,15 +128,13 @@ export const textUnreachable: Rule<'text-unreachable'> = {
       ),
     );
     const used = loops.length ? targetsOf(built.agent, manifest) : [];
-    const hasProgram = used.some(({ target }) => target.isRenderedLater);
     for (const each of used.filter(({ target }) => !target.isRenderedLater)) {
-      // With no program to render it, a test around the loop is reported instead.
-      const values = hasProgram ? new Map([[TARGET, each.name]]) : valuesInTarget(each, built, manifest);
+      const values = valuesInTarget(each, built, manifest);
       for (const { at, list } of loops.filter(({ when }) => built.space.holds(when, values))) {
         report({
           at,
           message: `${each.name} cannot fill the list \`${list}\`, so this loop is dropped from its file`,
-          help: `give the items under \`vars\`, or put the loop inside \`{% if target != "${each.name}" %}\``,
+          help: `give the items under \`vars\`, or if that is meant, put the loop inside \`{% if ${list} %}\``,
         });
       }
     }

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { suggest } from '../base/suggest.js';
 import { anything, choice, keyed, named, numberBetween, optional, wholeNumber } from '../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../compiler/index.js';
+import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
+import { toolsLeftOut } from './shared/facts.js';
 import {
   choiceOption,
   dataOption,
@@ -96,9 +97,20 @@ function checkPlace({ path, options: given, report }: TargetContext): void {
   });
 }
 
+const SEARCH_TOOL = ['grep_search', 'search_file_content'];
+// Every sub-agent is given `complete_task`, and `replace` is too common a word.
+const UNCHECKED_TOOLS = [...SEARCH_TOOL, 'complete_task', 'replace'];
+const TOOL_GROUPS = [SEARCH_TOOL, ...GEMINI_TOOLS.flatMap((tool) => (UNCHECKED_TOOLS.includes(tool) ? [] : [[tool]]))];
+
+const facts: RuntimeFacts = {
+  callsByName: true,
+  missingTools: (given) => toolsLeftOut(TOOL_GROUPS, given.get('tools')),
+};
+
 export const geminiAgent: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.gemini/agents/${agent}.md`,
+  facts,
   runtimeVariables: GEMINI_VARIABLES,
   variable({ name }) {
     const own = name === 'DATE' ? 'today' : name;

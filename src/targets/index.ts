@@ -1,15 +1,12 @@
 import { agentsMd } from './agents-md.js';
 import { claudeCode } from './claude/agent.js';
 import { claudeCommand } from './claude/command.js';
-import { claudeAgentFacts } from './claude/facts.js';
 import { claudeRule } from './claude/rule.js';
 import { codexAgent } from './codex-agent/index.js';
 import { copilotAgent } from './copilot/agent.js';
-import { copilotAgentFacts } from './copilot/facts.js';
 import { copilotInstructions } from './copilot/instructions.js';
 import { cursor } from './cursor.js';
 import { geminiAgent } from './gemini-agent.js';
-import { geminiAgentFacts } from './gemini-facts.js';
 import { kimiCli } from './kimi-cli/index.js';
 import { kimiCode } from './kimi-code.js';
 import { markdown } from './markdown.js';
@@ -22,12 +19,12 @@ import { skill } from './skill.js';
 export const TARGETS: ReadonlyMap<string, RuntimeTarget> = new Map([
   ['kimi-cli', kimiCli],
   ['kimi-code', kimiCode],
-  ['claude-code', { ...claudeCode, facts: claudeAgentFacts }],
+  ['claude-code', claudeCode],
   ['claude-rule', claudeRule],
   ['claude-command', claudeCommand],
-  ['copilot-agent', { ...copilotAgent, facts: copilotAgentFacts }],
+  ['copilot-agent', copilotAgent],
   ['copilot-instructions', copilotInstructions],
-  ['gemini-agent', { ...geminiAgent, facts: geminiAgentFacts }],
+  ['gemini-agent', geminiAgent],
   ['codex-agent', codexAgent],
   ['opencode', opencode],
   ['cursor', cursor],

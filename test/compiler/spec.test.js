@@ -11,7 +11,9 @@ import { parse } from 'yaml';
 
 function manifestOf({ manifest, project = '', agent = '' }) {
   const keys = /^fragments:/m.test(agent) ? agent : `fragments: [a.md]\n${agent}`;
-  return manifest ?? `agents:\n  a:\n${keys.trimEnd().replace(/^/gm, '    ')}\n${project}`;
+  // Many cases share one set of declarations, and each uses only some. test/rules has the cases for unused names.
+  const rules = /^rules:/m.test(project) ? '' : '\nrules: { flag-unused: off, placeholder-unused: off }';
+  return manifest ?? `agents:\n  a:\n${keys.trimEnd().replace(/^/gm, '    ')}\n${project}${rules}`;
 }
 
 const folder = new URL('spec/', import.meta.url);

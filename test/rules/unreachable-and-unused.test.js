@@ -50,6 +50,12 @@ describe('text-unreachable', () => {
     expect(await check(manifest, `Go.{% if target != "agents-md" %}${loop}{% endif %}`)).toEqual([]);
   });
 
+  test('is silent on text that tests for the value that it needs', async () => {
+    const manifest = `placeholders: { NOTES: { list: true } }\nagents:\n${listing('agents-md')}`;
+    const text = 'Go.{% if CWD %} In {{CWD}}.{% endif %}{% if NOTES %}{% for n in NOTES %}{{n}}{% endfor %}{% endif %}';
+    expect(await check(manifest, text)).toEqual([]);
+  });
+
   test('reports a reminder that no target holds', async () => {
     const manifest = `reminders: { r: r.md }\nagents:\n${agent('fragments: [a.md], reminders: [r], targets: [agents-md]')}`;
     expect(found(await check(manifest, 'Go.', { 'sources/r.md': 'Go on.' }))).toEqual(['text-unreachable r']);

@@ -2,11 +2,11 @@ import { MOST_PER_CODE_AND_FILE } from '../../base/problem-list.js';
 import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { nearest } from '../../base/suggest.js';
 import { variableFor } from '../2-link/conditions.js';
+import { needsEscape, recognize } from '../2-link/recognize.js';
 import type { Segment } from '../model/segments.js';
 import { spell } from '../model/spellings.js';
 import type { FieldNode, PlaceholderNode } from '../model/tree.js';
 import { type Item, unknownField } from './lists.js';
-import { needsEscape, recognize } from './recognize.js';
 import type { Expanding, Walk } from './walk.js';
 
 /** The node is left out, so that no rule reports it again as text. */

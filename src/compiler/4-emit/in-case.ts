@@ -12,7 +12,7 @@ import { endingOf } from './fold.js';
 
 /** What a target decides before any text is written. The rest is left to its runtime. */
 export function valuesInTarget(
-  { name, target, options }: PlacedTarget,
+  { name, target, options }: Pick<PlacedTarget, 'name' | 'target' | 'options'>,
   { space }: AgentText,
   { placeholders }: Manifest,
 ): Case {

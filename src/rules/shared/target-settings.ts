@@ -8,14 +8,12 @@ export interface UsedTarget {
   readonly name: string;
   readonly target: Target;
   readonly options: Field;
-  readonly fileSets: readonly [];
-  readonly copies: readonly [];
 }
 
 export function targetsOf(agent: AgentSpec, { targets }: Manifest): UsedTarget[] {
   return agent.targets.flatMap(({ name, options }) => {
     const target = targets.get(name);
-    return target ? { name, target, options, fileSets: [], copies: [] } : [];
+    return target ? { name, target, options } : [];
   });
 }
 

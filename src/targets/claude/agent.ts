@@ -19,6 +19,7 @@ import {
 } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
 import { withFrontmatter, yamlSegments } from '../shared/settings-text.js';
+import { claudeAgentFacts } from './facts.js';
 import { EFFORTS, hooksOption } from './invocation.js';
 
 const CLAUDE_CODE_NAME = /^[^\s-]/;
@@ -99,6 +100,7 @@ function checkHooks({ options: given, report }: TargetContext): void {
 export const claudeCode: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.claude/agents/${agent}.md`,
+  facts: claudeAgentFacts,
   runtimeVariables: CLAUDE_PLUGIN_VARIABLES,
   reading: {
     kind: 'named',

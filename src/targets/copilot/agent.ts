@@ -19,6 +19,7 @@ import {
 } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
 import { type Settings, withOptionalFrontmatter, yamlSegments } from '../shared/settings-text.js';
+import { copilotAgentFacts } from './facts.js';
 
 const MOST_CHARACTERS = 30_000;
 
@@ -73,6 +74,7 @@ function checkOutsideVsCode({ options: given, prompt, report }: TargetContext, s
 export const copilotAgent: RuntimeTarget = {
   options,
   defaultPath: (agent) => `.github/agents/${agent}.agent.md`,
+  facts: copilotAgentFacts,
   reading: {
     place: /\.(?:github|copilot)\/agents\/(?!README\.md)[^/]+\.md/,
     fileName: /\.agent\.md$/,

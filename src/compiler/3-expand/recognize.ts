@@ -1,1 +1,0 @@
-export { needsEscape, recognize } from '../2-link/recognize.js';
