@@ -66,6 +66,7 @@ export async function addToProject<Summary>(
       host,
       paths: paths.map((path) => resolve(path)),
       manifestName: name,
+      projectMarkers: MANIFEST_NAMES,
       manifestHead: `${schemaComment(folder)}version: 2\n`,
       lockName,
       lock: project.get(lockPath)?.toString(),

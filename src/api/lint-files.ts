@@ -60,6 +60,7 @@ function lintIn(host: Host, paths: readonly string[], exclude: readonly string[]
       paths,
       exclude,
       manifestName: MANIFEST_IN_MEMORY,
+      projectMarkers: [],
       manifestHead: 'version: 2\n',
       lockName: lockNameOf(MANIFEST_IN_MEMORY),
       lock: undefined,

@@ -12,6 +12,8 @@ export interface ImportInput {
   /** Globs of the files to leave out, from the manifest's folder. */
   readonly exclude: readonly string[];
   readonly manifestName: string;
+  /** File names that mark a folder as another project, which adoption stays out of. */
+  readonly projectMarkers: readonly string[];
   /** What a new manifest starts with. */
   readonly manifestHead: string;
   readonly lockName: string;

@@ -1,10 +1,8 @@
 // Decides which of the files that were found can be adopted, and why the others cannot.
 import { basename, dirname } from 'node:path';
 import { decodeSource, encodingOf } from '../../base/decode.js';
-import { ignoreProblems, type Problem, type Report } from '../../base/diagnostic.js';
+import { ignoreProblems, type Problem, Refusal, type Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
-import { MANIFEST_NAMES } from '../../io/find-manifest.js';
-import { problemOf } from '../../io/io-errors.js';
 import type { Destination } from '../destination.js';
 import { EXCLUDED, exclusionTest } from '../discover/exclude.js';
 import { privateFiles } from '../discover/private-files.js';
@@ -34,8 +32,6 @@ export interface AgentFiles {
 export interface SearchRules {
   /** Real paths of folders to stay out of. */
   readonly ownFolders: ReadonlySet<string>;
-  /** Whether to stay out of folders that have a manifest of their own. */
-  readonly leavesProjects: boolean;
   /** The agent that builds each real path. */
   readonly owners: ReadonlyMap<string, string>;
   /** Whether a file that is named outright counts whatever its place and its frontmatter. */
@@ -44,6 +40,11 @@ export interface SearchRules {
 
 const README = /^readme\b/i;
 const OTHER_FORMAT = 'it is not Markdown';
+
+function problemOf(error: unknown): Problem {
+  if (error instanceof Refusal) return error.problem;
+  throw error;
+}
 
 /** Other faults of frontmatter are the compiler's to report. */
 function hasReadableSettings(source: SourceFile, report: Report): boolean {
@@ -58,12 +59,14 @@ class Finder implements AgentFiles, Boundaries {
   readonly broken = new Map<string, readonly Problem[]>();
   readonly #reader: Reader;
   readonly #rules: SearchRules;
+  readonly #projectMarkers: readonly string[];
   /** Real paths. */
   readonly #met = new Set<string>();
 
   constructor({ input, reader }: Destination, rules: SearchRules) {
     this.#reader = reader;
     this.#rules = rules;
+    this.#projectMarkers = input.projectMarkers;
     const named = new Set(input.paths.filter((path) => !reader.isFolder(path)));
     const found = [...named].map(
       (file): Found => ({ file, target: guessTarget(file, reader) ?? 'settings', skill: undefined }),
@@ -96,11 +99,9 @@ class Finder implements AgentFiles, Boundaries {
   }
 
   isClosed(folder: string, real: string, names: Pick<ReadonlySet<string>, 'has'>): boolean {
-    const { ownFolders, leavesProjects } = this.#rules;
-    const isProject =
-      leavesProjects && real !== this.#reader.files.host.folder && MANIFEST_NAMES.some((name) => names.has(name));
+    const isProject = real !== this.#reader.files.host.folder && this.#projectMarkers.some((name) => names.has(name));
     if (isProject) this.#skip(folder, 'it is a promptc project of its own');
-    return isProject || ownFolders.has(real);
+    return isProject || this.#rules.ownFolders.has(real);
   }
 
   onUnreadable(folder: string, error: unknown): void {

@@ -101,7 +101,6 @@ class Adopter extends Destination {
       ownFolders: new Set(existing.layers.map((folder) => reader.realPath(folder))),
       owners: new Map(existing.agents.flatMap(({ name, outputs }) => outputs.map(({ realPath }) => [realPath, name]))),
       takesAnyNamed: true,
-      leavesProjects: true,
     });
     this.#skipped.push(...skipped);
     for (const [path, [first]] of broken)
