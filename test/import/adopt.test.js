@@ -33,6 +33,7 @@ const AS_TYPED = {
   '.cursor/rules/ts.mdc': '---\ndescription:\nglobs: *.ts, *.tsx\nalwaysApply: false\n---\nUse types.\n',
   'AGENTS.md': `\n\n${LOOKS_LIKE_SYNTAX}`,
   'empty/AGENTS.md': '',
+  'templates/{{NAME}}/AGENTS.md': 'A path that looks like a var.\n',
 };
 
 describe('adopt', () => {

@@ -13,7 +13,7 @@ describe('import', () => {
   });
 
   it('keeps a setting that looks like a var as it is', () => {
-    const text = '---\nname: a\ndescription: Fills {{NAME}} and {{CWD}}\nhint: <<FILE>>\n---\n\nText.\n';
+    const text = '---\nname: a\ndescription: Fills {{NAME}}, \\{{CWD}} and ${HOME_DIR}\nhint: <<FILE>>\n---\n\nText.\n';
     const made = project({ '.claude/agents/a.md': text });
     imported(made, '.');
     expect(made.remove('.claude').build().read('.claude/agents/a.md')).toBe(text);

@@ -5,6 +5,7 @@ import { TARGETS } from '../../targets/index.js';
 import type { Data, ImportedFile } from '../../targets/shared/reading.js';
 import type { ExistingProject } from '../place/existing-project.js';
 import { isOccupied, ownLayer, PREFIXES } from '../place/fragments.js';
+import { withSettingsAsText } from '../place/settings-as-text.js';
 import { stemOf } from '../read/markdown.js';
 import { agentName, kebabName, numbered } from '../read/names.js';
 import type { Reader } from '../read/reader.js';
@@ -83,6 +84,6 @@ export function placeAdoptees(
       source: literal.length ? { path, literal } : path,
       targets: Object.keys(options).length ? { [target]: options } : target,
     };
-    return { ...file, name, sourcePath: reader.pathOf(join(layer, path)), entry };
+    return { ...file, name, sourcePath: reader.pathOf(join(layer, path)), entry: withSettingsAsText(entry, existing) };
   });
 }

@@ -39,7 +39,7 @@ export function lintOriginals(input: ImportInput, { takesAnyNamed, isOutput }: L
   const found = findAgentFiles(destination, {
     ownFolders: new Set(),
     owners: new Map(),
-    takesAnyNamed
+    takesAnyNamed,
   });
   const existing = existingProject(input.host.folder, manifest, { files: [], agents: [] });
   const adoptees = placeAdoptees(found.files, existing, reader, (text) => ALLOW_NOTE.test(text));

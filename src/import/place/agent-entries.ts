@@ -4,6 +4,7 @@ import { DEFAULT_SEPARATOR, trimmed } from '../read/split.js';
 import type { DraftAgent } from './draft-agents.js';
 import type { ExistingProject } from './existing-project.js';
 import type { FragmentPlacement } from './fragments.js';
+import { withSettingsAsText } from './settings-as-text.js';
 import { type PlaceContext, targetOptions } from './target-options.js';
 
 function isMap(value: unknown): value is Data {
@@ -83,7 +84,12 @@ export function agentEntries(
   { names }: FragmentPlacement,
   context: PlaceContext,
 ): Map<string, Data> {
-  const entries = new Map(agents.map((agent) => [agent, entryOf(agent, names.get(agent) ?? [], context)]));
+  const entries = new Map(
+    agents.map((agent) => [
+      agent,
+      withSettingsAsText(entryOf(agent, names.get(agent) ?? [], context), context.existing),
+    ]),
+  );
   const byFile = new Map(agents.map((agent) => [agent.original.file, agent]));
   return new Map(
     [...entries].map(([{ name, original }, entry]) => {
