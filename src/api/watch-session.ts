@@ -4,6 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Problem, Refusal } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import { messageOf } from '../base/wording.js';
+import { hasSameSources } from '../io/disk-observations.js';
 import { type FolderEvent, FolderWatcher } from '../io/folder-watcher.js';
 import { GitState } from '../io/git-state.js';
 import type { Result } from '../snapshot/result.js';
@@ -207,7 +208,7 @@ export class WatchSession {
 
     // One save often makes several events, and should still be reported once.
     const isWorthReporting =
-      !workspace.observations.hasSameSources(before) ||
+      !hasSameSources(workspace.observations, before) ||
       result.written.length + result.removed.length > 0 ||
       JSON.stringify(result.diagnostics) !== JSON.stringify(this.#last?.diagnostics);
     this.#last = result;

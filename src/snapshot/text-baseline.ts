@@ -53,7 +53,8 @@ export interface OldOutputs {
 export function textBaseline({ built, locked }: Snapshot, old: OldOutputs, count: CountTokens): Baseline {
   const contents = new Map(old.paths.map((path) => [path, old.read(path)]));
   const output = built.outputs.find(
-    ({ path, content, prompt }) => (contents.get(path) ?? content) !== content && content.includes(prompt.text),
+    ({ path, content, prompt, copy }) =>
+      !copy && (contents.get(path) ?? content) !== content && content.includes(prompt.text),
   );
   const oldTexts = output && oldFragmentTexts(output, contents.get(output.path) ?? '');
   const texts = new Map<string, string>();

@@ -163,6 +163,15 @@ describe('in a fresh clone', () => {
     expect(app.json('build', '--force').backups).toMatchObject([{ path: file }]);
   });
 
+  test('a side file with CRLF follows its source', () => {
+    const manifest = FILES[MANIFEST].replace('[claude-code]', '{ skill: { files: run.bat } }');
+    const app = clone(committed({ [MANIFEST]: manifest, 'sources/run.bat': 'echo one\r\n' }));
+    expect(app.edit('sources/run.bat', 'one', 'two').json('build')).toMatchObject({
+      codes: [],
+      written: ['.agents/skills/coder/run.bat'],
+    });
+  });
+
   test('an edited left-over is kept', () => {
     const app = clone(committed().edit(CODER, 'small', 'tiny').commit()).edit(MANIFEST, '[claude-code]', '[opencode]');
     expect(app.json('build')).toMatchObject({ codes: ['output-kept'], removed: [] });

@@ -48,6 +48,10 @@ const OUTSIDE_GIT = {
   help: 'compare it with `promptc diff`',
 };
 
+function holds(file: Buffer, output: Output): boolean {
+  return contentHash(builtPartOf(file, output)) === contentHash(output.content);
+}
+
 /** What the commits' sources compile to. It is asked only about files that neither the sources nor the record explain. */
 export class CommittedBuilds {
   readonly #workspace: Workspace;
@@ -112,7 +116,7 @@ export class CommittedBuilds {
       const key = `${commit} ${last.id}`;
       if (!this.#branches.has(key)) this.#branches.set(key, this.#compile({ ref: `${commit}^`, changesOf: last.id }));
       const past = this.#branches.get(key)?.get(realPath);
-      if (past && builtPartOf(file, past.output) === past.output.content) return past;
+      if (past && holds(file, past.output)) return past;
     }
     return undefined;
   }
@@ -133,7 +137,7 @@ export class CommittedBuilds {
     const file = content === 'folder' ? undefined : content;
     for (const commit of this.#commitsToTry(realPath)) {
       const past = this.#outputAt(commit, realPath);
-      if (past && (!file || builtPartOf(file, past.output) === past.output.content)) return { kind: 'built', past };
+      if (past && (!file || holds(file, past.output))) return { kind: 'built', past };
     }
     const [head] = this.#git.heads;
     if (!head) return { kind: 'unknown', past: undefined, doubt: NO_HISTORY };

@@ -14,7 +14,7 @@ import {
   lockBaseline,
   type Snapshot,
 } from '../../snapshot/baseline.js';
-import { isSameAgent, type LockedAgent, type LockedFile } from '../../snapshot/lock.js';
+import { contentHash, isSameAgent, type LockedAgent, type LockedFile } from '../../snapshot/lock.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
 import { readLock } from '../../snapshot/read-lock.js';
 import { textBaseline } from '../../snapshot/text-baseline.js';
@@ -80,7 +80,7 @@ function withCommittedBuild(
   };
   const byOutputs = (snapshot: Snapshot): Baseline | undefined => {
     const texts = new Map(snapshot.locked.outputs.map((file) => [file.path, read(file)]));
-    if (snapshot.built.outputs.every(({ path, content }) => texts.get(path) === content)) return compiled;
+    if (snapshot.locked.outputs.every(({ path, hash }) => contentHash(texts.get(path) ?? '') === hash)) return compiled;
     if (!usesFilesFromDisk(past, snapshot.built)) return compiled;
     const count = compilation.project?.count;
     if (!count || [...texts.values()].includes(undefined)) return undefined;

@@ -22,7 +22,8 @@ function savedTexts({ workspace }: RunContext): Map<string, string> {
 export function saveBuiltTexts(context: RunContext): void {
   const { workspace, snapshots, isWholeProject } = context;
   const texts = isWholeProject ? new Map<string, string>() : savedTexts(context);
-  for (const { built } of snapshots) for (const { path, content } of built.outputs) texts.set(path, content);
+  for (const { built } of snapshots)
+    for (const { path, content, copy } of built.outputs) if (!copy) texts.set(path, content);
   workspace.state.tryWrite(workspace.stateName('outputs.json'), JSON.stringify(Object.fromEntries(texts)));
 }
 

@@ -1,12 +1,12 @@
 import { passes } from '../../base/diagnostic.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
-import type { Fingerprint } from '../../io/observations.js';
+import { type Fingerprint, fingerprintsOf, matchesFingerprints } from '../../io/disk-observations.js';
 import { compiledBaseline } from '../../snapshot/baseline.js';
 import { type Result, resultOf } from '../../snapshot/result.js';
 import type { RunContext } from './run-context.js';
 import type { Workspace } from './workspace.js';
 
-/** A disk on which a build has nothing to do, and what `build` and `check` say of it. */
+/** The result of the last build, reused while no input has changed. */
 interface SavedResult {
   readonly place: string;
   readonly fingerprints: readonly Fingerprint[];
@@ -28,7 +28,8 @@ function placeOf({ host, place }: Workspace): string {
 export function reuseSavedResult(workspace: Workspace): Result | undefined {
   if (!applies(workspace)) return undefined;
   const saved = readSealed<SavedResult>(workspace.state, workspace.stateName('settled'));
-  if (saved?.place !== placeOf(workspace) || !workspace.observations.matches(saved.fingerprints)) return undefined;
+  if (saved?.place !== placeOf(workspace) || !matchesFingerprints(workspace.observations, saved.fingerprints))
+    return undefined;
   return { ...saved.result, ok: passes(saved.result.diagnostics, workspace.options.strict) };
 }
 
@@ -39,7 +40,7 @@ export function saveResult(context: RunContext, { ok, diagnostics }: Result): vo
   if (diagnostics.some(({ code }) => PASSING_CODES.includes(code))) return;
   const saved: SavedResult = {
     place: placeOf(workspace),
-    fingerprints: workspace.observations.fingerprints,
+    fingerprints: fingerprintsOf(workspace.observations),
     result: { ...resultOf(diagnostics, true), ...context.compareWith(compiledBaseline(context.snapshots)) },
   };
   writeSealed(workspace.state, workspace.stateName('settled'), saved);

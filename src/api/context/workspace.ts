@@ -6,8 +6,8 @@ import { BUILT_IN } from '../../built-in.js';
 import { type BuiltAgent, type Compilation, compileProject } from '../../compiler/index.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
 import { diskHost } from '../../io/disk-host.js';
+import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
 import { findManifest, lockNameOf, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
-import { Observations } from '../../io/observations.js';
 import { StateFolder } from '../../io/state-folder.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import type { Snapshot } from '../../snapshot/baseline.js';
@@ -55,7 +55,7 @@ export class Workspace {
   readonly lockName: string;
   readonly options: WorkspaceOptions;
   /** Of the run under way. */
-  observations: Observations;
+  observations: DiskObservations;
   #loadedMemo: Memo | undefined;
 
   constructor(options: WorkspaceOptions) {
@@ -65,7 +65,7 @@ export class Workspace {
     this.host = diskHost(folder, () => options.onProgress?.('reading sources'));
     this.state = new StateFolder(folder);
     this.lockName = lockNameOf(name);
-    this.observations = new Observations(this.host, this.state);
+    this.observations = observeDisk(this.host, this.state);
   }
 
   /** Manifests in one folder share `.promptc/`. */
@@ -81,8 +81,8 @@ export class Workspace {
   /** Starts a run, with a fresh view of the disk. */
   open(): FileSystem {
     this.#loadedMemo?.sweep();
-    this.observations = new Observations(this.host, this.state);
-    return new FileSystem(this.observations.host);
+    this.observations = observeDisk(this.host, this.state);
+    return new FileSystem(this.host, this.observations);
   }
 
   read(realPath: string): Buffer | 'folder' | undefined {

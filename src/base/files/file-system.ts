@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, resolve, sep } from 'node:path';
 import type { EntryKind, Host } from './host.js';
+import { type HostAnswers, Observations, readersOf } from './observations.js';
 import { childPath, isInGitFolder, isInside } from './paths.js';
 
 export interface FolderEntry {
@@ -14,28 +15,39 @@ export interface Files extends Pick<FileSystem, 'list' | 'read' | 'realPath' | '
 
 const MOST_LINK_HOPS = 40;
 
-/** The files as one run sees them. It records what was read, so that a watcher knows what to watch. */
+/** The part of a run's observations that concerns its host. */
+interface HostObservations {
+  ask<Question extends keyof HostAnswers>(question: Question, path: string): HostAnswers[Question];
+  pathsOf(question: keyof HostAnswers): ReadonlySet<string>;
+}
+
+/** The files as one run sees them. */
 export class FileSystem {
   readonly host: Host;
-  /** The real paths of the files that were read. */
-  readonly inputs = new Set<string>();
+  readonly #observations: HostObservations;
   readonly #listings = new Map<string, ReadonlyMap<string, FolderEntry> | undefined>();
   readonly #realPaths = new Map<string, string | undefined>();
 
-  constructor(host: Host) {
+  constructor(host: Host, observations: HostObservations = new Observations(readersOf(host))) {
     this.host = host;
+    this.#observations = observations;
     this.#realPaths.set(host.folder, host.folder).set(host.root, host.root);
   }
 
+  /** The real paths of the files that were read. */
+  get inputs(): ReadonlySet<string> {
+    return this.#observations.pathsOf('source');
+  }
+
   /** The folders that were listed, or found missing. */
-  get folders(): string[] {
-    return [...this.#listings.keys()];
+  get folders(): ReadonlySet<string> {
+    return this.#observations.pathsOf('list');
   }
 
   /** Names are composed (NFC), since macOS may store accents apart, and are matched in exact case everywhere. */
   list(folder: string): ReadonlyMap<string, FolderEntry> | undefined {
     if (this.#listings.has(folder)) return this.#listings.get(folder);
-    const listing = this.host.list(folder);
+    const listing = this.#observations.ask('list', folder);
     const entries = listing && new Map<string, FolderEntry>();
     for (const [name, kind] of listing ?? [])
       entries?.set(name.normalize('NFC'), { kind, path: childPath(folder, name) });
@@ -44,8 +56,7 @@ export class FileSystem {
   }
 
   read(file: string): Uint8Array | undefined {
-    this.inputs.add(file);
-    return this.host.read(file);
+    return this.#observations.ask('source', file);
   }
 
   /** The path with every link followed, whether or not it exists. It is undefined if the links loop. */
@@ -54,7 +65,7 @@ export class FileSystem {
     if (dirname(path) === path) return path;
     const parent = hops > MOST_LINK_HOPS ? undefined : this.realPath(dirname(path), hops);
     const here = parent && childPath(parent, basename(path));
-    const target = here && this.host.readLink(here);
+    const target = here && this.#observations.ask('link', here);
     const real = parent && target ? this.#followLink(parent, target, hops + 1) : here;
     this.#realPaths.set(path, real);
     return real;

@@ -1,0 +1,58 @@
+import type { Host } from '../base/files/host.js';
+import { type HostAnswers, Observations, readersOf } from '../base/files/observations.js';
+import { hashOf } from '../base/hash.js';
+import { modeOf } from './atomic-write.js';
+import { readOwnFile } from './disk-host.js';
+import type { StateFolder } from './state-folder.js';
+
+interface Answers extends HostAnswers {
+  /** A file that a build may have written. */
+  readonly own: Buffer | 'folder' | undefined;
+  readonly mode: number | undefined;
+  /** A file in `.promptc/`, by its name. */
+  readonly state: string | undefined;
+}
+
+type Question = keyof Answers;
+
+export type Fingerprint = readonly [question: Question, path: string, answer: string];
+
+function digestOf(answer: Answers[Question]): string {
+  if (answer === undefined) return '';
+  if (typeof answer === 'number') return String(answer);
+  if (answer instanceof Uint8Array) return `#${hashOf(answer)}`;
+  return hashOf(typeof answer === 'string' ? answer : JSON.stringify([...answer]));
+}
+
+export type DiskObservations = Observations<Answers>;
+
+/** Beside the sources, a command reads what earlier builds left. */
+export function observeDisk(disk: Host, state: StateFolder): DiskObservations {
+  return new Observations<Answers>({
+    ...readersOf(disk),
+    own: (path) => readOwnFile(path, disk.folder),
+    mode: modeOf,
+    state: (name) => state.read(name),
+  });
+}
+
+export function fingerprintsOf({ all }: DiskObservations): Fingerprint[] {
+  return all.map(({ question, path, answer }) => [question, path, digestOf(answer)]);
+}
+
+/** Asks in the same order and stops at the first difference, so it reads nothing that a compile would not. */
+export function matchesFingerprints(observations: DiskObservations, fingerprints: readonly Fingerprint[]): boolean {
+  return fingerprints.every(([question, path, digest]) => digestOf(observations.ask(question, path)) === digest);
+}
+
+/** Whether an earlier run read every source that this one did, and found the same bytes. */
+export function hasSameSources(now: DiskObservations, earlier: DiskObservations): boolean {
+  const sources = ({ all }: DiskObservations): Map<string, Answers[Question]> =>
+    new Map(all.filter(({ question }) => question === 'source').map(({ path, answer }) => [path, answer]));
+  const old = sources(earlier);
+  return [...sources(now)].every(([path, answer]) => {
+    const before = old.get(path);
+    if (answer === before) return true;
+    return answer instanceof Uint8Array && before instanceof Uint8Array && Buffer.compare(answer, before) === 0;
+  });
+}
