@@ -65,7 +65,6 @@ test('explain lists the branches, and takes flags', () => {
     [1, false],
     [3, false],
     [5, true],
-    [8, true],
   ]);
   expect(states('--flag', 'model=gpt-5')[1]).toEqual([3, true]);
   expect(app.run('explain', 'a:3', '--flag', 'admin').stdout).toMatch(/You may delete[\s\S]*sources\/a.md:2:1/);

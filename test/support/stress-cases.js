@@ -134,6 +134,13 @@ export const STRESS_CASES = {
     () => `a${'{% for a in TEN %}'.repeat(30)}${'{% endfor %}'.repeat(30)}`,
     REFUSED,
   ),
+  'an include bomb of branches that are off': {
+    codes: REFUSED,
+    files: () => ({
+      ...logic(() => '{file:0.md}').files(),
+      ...numbered(31, (index) => (index < 30 ? `{file:${index + 1}.md}`.repeat(2) : '{% if not TEN %}a{% endif %}')),
+    }),
+  },
   'unclosed tags': logic(() => fill('{% a ', MEBIBYTE), ['tag-invalid']),
   'quotes 100 deep': fragment(() => `${'>'.repeat(100)} a`),
   'quotes 101 deep': fragment(() => `${'>'.repeat(101)} a`, REFUSED),

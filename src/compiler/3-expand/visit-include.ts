@@ -1,14 +1,15 @@
 import { posix } from 'node:path';
 import type { Problem } from '../../base/diagnostic.js';
+import { MAX_SEGMENTS } from '../../base/limits.js';
 import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { includedName } from '../2-link/mentioned.js';
 import { all, whenOf } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { onlyWhen, withConditions } from '../model/logic.js';
-
 import { generated, type Segment, SourceMap } from '../model/segments.js';
 import type { IncludeNode } from '../model/tree.js';
 import { whenFilled, whenNext } from '../model/trim-branches.js';
+import { tooLarge } from './segment-writer.js';
 import type { Expansion, Link, Walk } from './walk.js';
 
 function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
@@ -117,6 +118,7 @@ export function visitInclude(node: IncludeNode, walk: Walk): void {
   write(node, at, included?.segments ?? [], walk);
   for (const [file, site] of included?.includes ?? []) if (!found.includes.has(file)) found.includes.set(file, site);
   for (const branch of included?.branches ?? []) found.branches.push(branch);
+  if (found.branches.length > MAX_SEGMENTS) throw tooLarge(at);
   found.height = Math.max(found.height, (included?.height ?? 0) + 1);
   if (!included?.openFence) return;
   if (node.source.text.slice(node.end).trim())

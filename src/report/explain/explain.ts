@@ -91,7 +91,7 @@ export function explain(built: BuiltAgent, count: CountTokens): Explanation {
     tools: built.tools.map(attachment),
     reminders: built.reminders.map(attachment),
     templates: built.templates.map(attachment),
-    branches: explainBranches(built, count),
+    branches: explainBranches(built),
     budgets: built.budgets.map(({ category, limit, used, reserved, values }) => ({
       category,
       limit,

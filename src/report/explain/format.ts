@@ -64,11 +64,11 @@ export function formatExplanation(explanation: Explanation, style: Style): strin
     pathOf(each.file),
     each.isActive ? '' : 'off',
   ];
-  const branchRow = ({ file, line, tag, isOn, ...each }: ExplainedBranch): string[] => [
+  const branchRow = ({ file, line, tag, isOn, isDecidedAtRunTime }: ExplainedBranch): string[] => [
     isOn === undefined ? 'by item' : isOn ? 'on' : 'off',
-    formatNumber(each.tokens),
     `${pathOf(file)}:${line}`,
     shortened(tag, 60),
+    isDecidedAtRunTime ? 'at run time' : '',
   ];
   const { endsAt } = cacheablePrefix;
   const end = endsAt
@@ -91,7 +91,7 @@ export function formatExplanation(explanation: Explanation, style: Style): strin
     ...table('Tools', tools.map(attachmentRow), [1], style),
     ...table('Reminders', reminders.map(attachmentRow), [1], style),
     ...table('Templates', explanation.templates.map(attachmentRow), [1], style),
-    ...table('Branches', explanation.branches.map(branchRow), [1], style),
+    ...table('Branches', explanation.branches.map(branchRow), [], style),
     ...budgetLines(explanation, style),
     '',
     `${colors.bold('Cacheable prefix')}: ${plural(cacheablePrefix.tokens, 'token')}${end}`,

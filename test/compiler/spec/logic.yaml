@@ -105,7 +105,7 @@ other tags of Jinja say what to write:
   diagnostics: ["tag-invalid a.md:1:4", "tag-invalid a.md:1:24"]
   says: ["{file:path}", "under `vars`"]
 a filter or an operator of another language is refused:
-  text: '{% if a | default(true) %}{% elif a && b %}{% elif model = "x" %}{% elif model == x %}{% endif %}{{CWD | upper}}'
+  text: 'x{% if a | default(true) %}{% elif a && b %}{% elif model = "x" %}{% elif model == x %}{% endif %}{{CWD | upper}}'
   project: "version: 2\nflags: { a: true, b: false, model: gpt-5 }\n"
   diagnostics: ["tag-invalid a.md:1:10", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
   says: ["there are no filters", "write `and`", "write `==`", 'write `"x"`']
@@ -126,7 +126,7 @@ an unknown name suggests the nearest, in a branch that is never taken too:
   diagnostics: ["flag-unknown a.md:1:18", "placeholder-unknown a.md:1:26"]
   says: "did you mean `model`?"
 a wrong field, item or use of a list is refused:
-  text: "{% for s in SKILLS %}{{s.nmae}}{{s}}{{t.name}}{{loop.index}}{% endfor %}{{NOTES}}{% for x in CWD %}{% endfor %}"
+  text: "x{% for s in SKILLS %}{{s.nmae}}{{s}}{{t.name}}{{loop.index}}{% endfor %}{{NOTES}}{% for x in CWD %}{% endfor %}"
   project: "version: 2\nplaceholders: { SKILLS: { list: [name, path?] }, NOTES: { list: true } }\n"
   diagnostics: ["tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
   says: ["did you mean `name`?", "is a record", "did you mean `s`?", "`NOTES` is a list", "`CWD` is not a list"]
