@@ -91,6 +91,7 @@ describe('adopt', () => {
   it('tells runtimes apart by place and name, in plugins and packages too', () => {
     const expected = {
       '.github/agents/a.md': 'copilot-agent',
+      '.claude/agents/readme-writer.md': 'claude-code',
       'agents/b.agent.md': 'copilot-agent',
       'instructions/c.instructions.md': 'copilot-instructions',
       '.github/copilot-instructions.md': 'agents-md',

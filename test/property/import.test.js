@@ -14,8 +14,8 @@ const bodies = fc
 
 test.each([
   ['plain prompts', (index) => [`p${index}.md`, '']],
-  ['Claude Code agents', (index) => [`.claude/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n`]],
-  ['Kimi Code agents', (index) => [`.kimi-code/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n`]],
+  ['Claude Code agents', (index) => [`.claude/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n\n`]],
+  ['Kimi Code agents', (index) => [`.kimi-code/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n\n`]],
 ])('generated %s come back byte for byte', (_kind, placeOf) => {
   const files = Object.fromEntries(bodies.map((body, index) => [placeOf(index)[0], placeOf(index)[1] + body]));
   const made = project(files);
@@ -24,4 +24,27 @@ test.each([
   made.build();
   expect(bodies.map((_body, index) => made.prompt(`p${index}`))).toEqual(bodies);
   expect(made.contents()).toMatchObject(files);
+});
+
+test('generated files are all adopted, and come back byte for byte', () => {
+  const more = [
+    '{% else',
+    '%}',
+    '{{a.b}}',
+    '{{CWD | x}}',
+    '${{',
+    '}}',
+    '<!-- promptc: allow a-b -->',
+    '~~~',
+    '\n...\n',
+  ];
+  const texts = fc.sample(fc.array(fc.constantFrom(...PIECES, ...more), { maxLength: 30, size: 'max' }), {
+    seed: 5,
+    numRuns: 400,
+  });
+  const files = Object.fromEntries(texts.map((pieces, index) => [`p${index}/AGENTS.md`, pieces.join('')]));
+  const made = project(files);
+  expect(made.json('adopt')).toMatchObject({ ok: true, skipped: [] });
+  for (const path of Object.keys(files)) made.remove(path);
+  expect(made.build().contents()).toMatchObject(files);
 });

@@ -38,7 +38,7 @@ export interface SearchRules {
   readonly takesAnyNamed: boolean;
 }
 
-const README = /^readme\b/i;
+const README = /^readme\./i;
 const OTHER_FORMAT = 'it is not Markdown';
 
 function problemOf(error: unknown): Problem {
