@@ -28,7 +28,7 @@ const logic = (text, codes = []) => ({
       version: 2,
       vars: { TEN: range(10) },
       flags: Object.fromEntries(range(40).map((index) => [`f${index}`, { runtime: true, default: true }])),
-      rules: { 'var-unused': 'off' },
+      rules: { 'var-unused': 'off', 'flag-unused': 'off', 'prompt-empty': 'off' },
       agents: {
         a: {
           fragments: 'a.md',
