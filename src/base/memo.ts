@@ -110,7 +110,7 @@ export class Run<Context = unknown> {
   readonly context: Context;
   readonly #memo: Memo;
   readonly #id: number;
-  readonly #checked: Entry[] = [];
+  readonly #checked = new Map<AnyQuery, Entry[]>();
   /** Of the query that is being computed. */
   #reads: Read[] | undefined;
 
@@ -134,12 +134,14 @@ export class Run<Context = unknown> {
 
   /** Every result of `query` that this run has needed so far. */
   resultsOf<Key, Value>(query: Query<Key, Value, Context>): Value[] {
-    return this.#checked.filter((entry) => entry.query === query).map(({ result }) => result?.value as Value);
+    return (this.#checked.get(query as AnyQuery) ?? []).map(({ result }) => result?.value as Value);
   }
 
   #markChecked(entry: Entry): void {
     entry.checkedIn = this.#id;
-    this.#checked.push(entry);
+    const entries = this.#checked.get(entry.query);
+    if (entries) entries.push(entry);
+    else this.#checked.set(entry.query, [entry]);
   }
 
   /** Goes through the reads in order and stops at the first change, so it reads only what computing anew would. */

@@ -9,8 +9,9 @@ import { type YamlCursor, yamlCursorAt } from './yaml-cursor.js';
 function namesAt(role: Role, { keys, isKey }: YamlPlace, typed: string, view: ProjectView): Candidate[] {
   if (role.kind === 'folder')
     return entries(view, [view.files.host.folder], typed).filter(({ kind }) => kind === CompletionItemKind.Folder);
+  const layers = view.layers.map(({ realPath }) => realPath);
+  if (role.kind === 'file' && keys.at(-1) === 'files') return entries(view, layers, typed);
   if (role.kind === 'file' && keys.at(-1) === 'schema') {
-    const layers = view.layers.map(({ realPath }) => realPath);
     return entries(view, layers, typed).filter(
       ({ kind, label }) => kind !== CompletionItemKind.File || label.endsWith('.json'),
     );

@@ -55,6 +55,7 @@ const VALUES: readonly Rule[] = [
     `(?:${ENTRY}|${AGENT}/source)(?:/path)?|tools/*(?:/description|/schema)?|(?:reminders|templates)/*(?:/path)?`,
     'file',
   ],
+  [`${AGENT}/targets/skill/files`, 'file'],
   [`${AGENT}/omit|${ENTRY}/(?:before|after|replace)`, 'fileOrSection'],
   [`${AGENT}/sections|frontmatter/section`, 'section'],
   ['frontmatter/category', 'category'],

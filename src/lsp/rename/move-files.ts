@@ -29,6 +29,7 @@ function nameAfter({ name, realPath }: { name: string; realPath: string }, moves
 function mendPaths(change: Change, moves: Moves, view: ProjectView): void {
   const { folder } = view.files.host;
   for (const { value, at } of view.manifest.layers) {
+    if (value.startsWith('npm:')) continue;
     const layer = resolve(folder, value);
     const moved = afterMoves(layer, moves);
     if (moved !== layer) change.replace({ at, isPlainYaml: true }, relativePath(folder, moved), view);

@@ -44,6 +44,10 @@ export class DiskCache {
     };
   }
 
+  forget(file: string): void {
+    this.#contents.delete(file);
+  }
+
   clear(): void {
     for (const answers of [this.#listings, this.#contents, this.#links]) answers.clear();
     this.#watchedKey = '';

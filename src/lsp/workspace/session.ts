@@ -54,14 +54,26 @@ export class Session {
   setText(realPath: string, text: string): void {
     const isNew = !this.texts.has(realPath);
     this.texts.set(realPath, normalizeLineEnds(text));
-    if (isNew) this.noteDiskChange();
-    for (const project of this.#projects.values()) project.noteEdit(realPath);
-    this.#schedule();
+    if (isNew) this.#noteOpenOrClose(realPath);
+    else this.#noteEdit(realPath);
   }
 
   close(realPath: string): void {
     this.texts.delete(realPath);
-    this.noteDiskChange();
+    this.#noteOpenOrClose(realPath);
+  }
+
+  #noteOpenOrClose(realPath: string): void {
+    this.#mustSearch = true;
+    this.#cache.forget(realPath);
+    // A file that exists only in the editor changes its folder's listing.
+    if (existsSync(realPath)) this.#noteEdit(realPath);
+    else this.noteDiskChange();
+  }
+
+  #noteEdit(realPath: string): void {
+    for (const project of this.#projects.values()) project.noteEdit(realPath);
+    this.#schedule();
   }
 
   noteDiskChange(): void {
