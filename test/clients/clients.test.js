@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { KIMI_CODE_VARIABLES } from '../../src/targets/kimi-code.js';
+import { kimiCode } from '../../src/targets/kimi-code.js';
 import { project } from '../support/project.js';
 import { helperFiles } from '../support/targets.js';
 import { testClaudeCode } from './claude-code.js';
@@ -171,7 +171,7 @@ describe('Kimi Code', () => {
   });
 
   it('fills every variable that promptc writes or warns of', () => {
-    const names = [...KIMI_CODE_VARIABLES.keys(), 'date'];
+    const names = [...kimiCode.reading.variables.keys(), 'date'];
     const built = project(helperFiles(['kimi-code'], names.map((name) => `\${${name}}`).join('\n'))).build();
     const { prompt } = sentBy(built, '--agent', 'helper');
     expect(names.filter((name) => prompt.includes(`\${${name}}`))).toEqual(['date']);
