@@ -16,7 +16,8 @@ export function entryText(name: string, entry: unknown, indent: number): string 
   visit(document, {
     Map(_key, map, path): void {
       const parent = path.at(-1);
-      map.flow = isCompact && path.length > 3 && isPair(parent) && String(parent.key) === 'targets';
+      const isTargets = path.length > 3 && isPair(parent) && String(parent.key) === 'targets';
+      map.flow = !map.items.length || (isCompact && isTargets);
     },
     Seq(_key, list): void {
       list.flow = !isCompact && list.items.every(isScalar) && list.items.join(', ').length <= MAX_ONE_LINE_LIST;
