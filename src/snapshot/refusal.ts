@@ -22,7 +22,7 @@ function sourceLineOf(segment: Segment | undefined): Span | undefined {
 }
 
 const MOST_HUNKS = 200;
-const MOST_SHOWN = 20;
+const MOST_SHOWN = 50;
 const MOST_CHARACTERS = 60;
 const FORCE = 'run `promptc build --force`, which saves a copy under .promptc/backups';
 const PULL = 'run `promptc pull` to move the edits into the sources';
@@ -95,20 +95,25 @@ export function describeForeignText(
   }
   const start = Math.max(0, source.text.indexOf(text));
   const edits = findEdits(output, text, lastBuild);
-  const related = edits.slice(0, MOST_SHOWN).flatMap(({ hunk, offset, segment }) => {
-    const at = sourceLineOf(segment);
-    return at ? { at, message: `line ${positionAt(source, start + offset).line} ${describeHunk(hunk)}` } : [];
+  const [first, ...others] = edits.slice(0, MOST_SHOWN).map(({ hunk, offset, segment }) => ({
+    belongs: sourceLineOf(segment),
+    message: `line ${positionAt(source, start + offset).line} ${describeHunk(hunk)}`,
+  }));
+  // Programs take the one related place for that of the error's own line, so the other edits are listed in the help.
+  const listed = others.map(({ belongs, message }) => {
+    const place = belongs && `${belongs.source.path}:${positionAt(belongs.source, belongs.start).line}`;
+    return `also, ${message}${place ? ` (${place})` : ''}`;
   });
-  const cut = edits.length > MOST_SHOWN ? `; its first ${MOST_SHOWN} edits are shown` : '';
+  const cut = edits.length > MOST_SHOWN ? ['there are more edits below that line'] : [];
   return {
     at: lineAt(source, start + (edits[0]?.offset ?? 0)),
-    message: `${output.path} was edited after it was built${cut}`,
-    related,
-    help: `${PULL}\nto drop them, ${FORCE}`,
+    message: `${output.path} was edited after it was built`,
+    related: first?.belongs && [{ at: first.belongs, message: first.message }],
+    help: [...listed, ...cut, PULL, `to drop them, ${FORCE}`].join('\n'),
   };
 }
 
 /** Whether a refusal is for an output that is known to have been edited. */
 export function isForEdit(refusal: Omit<Problem, 'code'> | undefined): boolean {
-  return refusal?.help?.startsWith(PULL) ?? false;
+  return refusal?.help?.includes(PULL) ?? false;
 }

@@ -100,11 +100,8 @@ describe('an edited output', () => {
     expect(app.json('build').diagnostics).toMatchObject([
       {
         code: 'output-modified',
-        help: expect.stringContaining('promptc pull'),
-        related: [
-          { file: 'sources/a.md', line: 1, message: 'line 1 has "1" for "One"' },
-          { file: 'sources/c.md', line: 1, message: 'line 6 has "4" for "Four"' },
-        ],
+        related: [{ file: 'sources/a.md', line: 1, message: 'line 1 has "1" for "One"' }],
+        help: expect.stringMatching(/^also, line 6 has "4" for "Four" \(sources\/c.md:1\)\nrun `promptc pull`/),
       },
     ]);
   });
