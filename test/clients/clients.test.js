@@ -64,7 +64,7 @@ describe('OpenCode', () => {
     const { root, fixedTextOf } = exampleOutputs();
     expect(debug(root, 'skill').find(({ name }) => name === 'plan')).toMatchObject({
       description: 'Turns a goal into steps that can be carried out and checked',
-      content: `${fixedTextOf('plan')}\n`,
+      content: `\n${fixedTextOf('plan')}\n`,
     });
   });
 
