@@ -32,9 +32,10 @@ function realPathsOf(named: readonly string[], { files, compilation }: RunContex
 
 function baseOf(context: RunContext, output: Output): string | undefined {
   const { record, stored } = context.history;
-  const isImported = stored.lock.imported.some(({ hash }) => hash === contentHash(output.content));
+  const known = [...stored.lock.imported, record.files.findLast(({ path }) => path === output.path)];
+  const isUnchanged = known.some((file) => file?.hash === contentHash(output.content));
   const pulled = record.pulled?.find(({ path }) => path === output.path);
-  return pulled?.text ?? lastBuiltText(context, output) ?? (isImported ? output.content : undefined);
+  return pulled?.text ?? lastBuiltText(context, output) ?? (isUnchanged ? output.content : undefined);
 }
 
 /** A build replaces these without asking, so a pull that passed over them would seem to have saved their text. */

@@ -6,6 +6,9 @@ import { builtPartOf } from '../../snapshot/managed-block.js';
 import { filesInLock } from '../../snapshot/ownership.js';
 import type { RunContext } from './run-context.js';
 
+/** Scripts and references are kept for merging. Larger side files would slow every build, so only git has them. */
+const MAX_SAVED_COPY_BYTES = 64 * 1024;
+
 const textsSchema = v.record(v.string(), v.string());
 
 /** The last build's outputs, by path. */
@@ -23,7 +26,8 @@ export function saveBuiltTexts(context: RunContext): void {
   const { workspace, snapshots, isWholeProject } = context;
   const texts = isWholeProject ? new Map<string, string>() : savedTexts(context);
   for (const { built } of snapshots)
-    for (const { path, content, copy } of built.outputs) if (!copy) texts.set(path, content);
+    for (const { path, content, copy } of built.outputs)
+      if (!copy || copy.bytes.length <= MAX_SAVED_COPY_BYTES) texts.set(path, content);
   workspace.state.tryWrite(workspace.stateName('outputs.json'), JSON.stringify(Object.fromEntries(texts)));
 }
 
