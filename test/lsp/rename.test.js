@@ -100,3 +100,21 @@ test('a move out of a glob is told, since no edit can mend it', async () => {
   expect(await editor.request('workspace/willRenameFiles', { files })).toBeNull();
   expect(editor.messages).toEqual(['promptc: after this move, the prompt of a would change.']);
 });
+
+test("a rename reaches a tool's schema, and stops at an installed package", async () => {
+  const { editor } = await editing({
+    [MANIFEST]: `version: 2
+sources: ["npm:shared", sources]
+vars: { TEAM: Core, SHELL: zsh }
+tools: { run: { description: run.md, schema: run.json } }
+agents: { a: { fragments: [team.md], tools: [run] } }
+`,
+    'node_modules/shared/package.json': '{ "name": "shared", "version": "1.0.0" }',
+    'node_modules/shared/team.md': 'You work for {{TEAM}}.\n',
+    'sources/run.md': 'Runs a command.\n',
+    'sources/run.json': '{ "type": "object", "properties": {}, "description": "\\"Input\\" for {{SHELL}}." }',
+  });
+  editor.apply(await editor.ask('rename', MANIFEST, 'SH‸ELL', { newName: 'TERMINAL' }));
+  expect(editor.text('sources/run.json')).toContain('for {{TERMINAL}}.');
+  await expect(editor.ask('rename', MANIFEST, 'TE‸AM', { newName: 'GROUP' })).rejects.toThrow('installed package');
+});

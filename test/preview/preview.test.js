@@ -91,6 +91,8 @@ describe('the server', () => {
     expect(status).toBe(200);
     expect(headers['content-security-policy']).toContain("default-src 'none'");
     expect(headers['content-security-policy']).not.toContain('frame-ancestors');
+    const events = await send(preview, `${pathname}events`, { method: 'HEAD' });
+    expect(events.headers['cache-control']).toContain('no-transform');
     for (const path of ['/', '/api/overview', '/events', `/${'0'.repeat(32)}/`])
       expect((await send(preview, path)).status).toBe(404);
   });
