@@ -137,6 +137,11 @@ export class Run<Context = unknown> {
     return (this.#checked.get(query as AnyQuery) ?? []).map(({ result }) => result?.value as Value);
   }
 
+  /** Every key of `query` that this run has needed so far. */
+  keysOf<Key, Value>(query: Query<Key, Value, Context>): Key[] {
+    return (this.#checked.get(query as AnyQuery) ?? []).map(({ key }) => key as Key);
+  }
+
   #markChecked(entry: Entry): void {
     entry.checkedIn = this.#id;
     const entries = this.#checked.get(entry.query);

@@ -36,7 +36,9 @@ function expectSameAgent(originalFile, builtFile) {
 
 test("Kimi's own agents import, rebuild and render to the same text", () => {
   const made = project();
-  expect(made.json('import', join(CORPUS, 'kimi-cli'))).toMatchObject({ status: 0, codes: [] });
+  // The prompt that the sub-agents share names tools that they lack.
+  const codes = Array(10).fill('tool-unavailable');
+  expect(made.json('import', join(CORPUS, 'kimi-cli'))).toMatchObject({ status: 0, codes });
   made.build();
   for (const name of ['agent', 'coder', 'explore', 'plan'])
     expectSameAgent(join(CORPUS, `kimi-cli/${name}.yaml`), made.path(`.kimi/agents/${name}.yaml`));

@@ -1,5 +1,6 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import fc from 'fast-check';
+import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { textOf as sourceText } from '../../src/base/source-file.js';
@@ -89,9 +90,10 @@ test.each([...TARGETS.keys()])('every byte that %s writes has a true origin', (n
         deepStrictEqual(join(output.segments), output.content);
         output.segments.forEach(assertTrueOrigin);
         assertLookupsAgree(output);
-        if (TARGETS.get(name).isRenderedLater) continue; // Their settings are not YAML.
+        if (TARGETS.get(name).isRenderedLater) continue; // Their settings are JSON.
+        const parseSetting = output.path.endsWith('.toml') ? parseToml : parse;
         for (const { text, key } of output.segments.filter(({ kind }) => kind === 'setting'))
-          deepStrictEqual(Object.keys(parse(text)), [key.at(-1)]);
+          deepStrictEqual(Object.keys(parseSetting(text)), [key.at(-1)]);
       }
     }),
     settings(100),

@@ -20,6 +20,7 @@ describe('pretty', () => {
       '   = agents: a, b',
       '   = help: did you mean `{{CWD}}`?',
       '   = help: if it is plain text, write `\\{{CDW}}` or list CDW under `literal`',
+      '   = fix: --fix writes `CWD` here',
       '',
       'Failed with 1 error.',
       '',

@@ -60,3 +60,8 @@ export function trackedFiles(run: CompileRun): Files {
     writablePath: (path) => run.ask(WRITABLE_PATH, path),
   };
 }
+
+/** The real paths of the files that the compilation itself has read so far. A command may have read others. */
+export function filesReadIn(run: CompileRun): Set<string> {
+  return new Set(run.keysOf(BYTES));
+}

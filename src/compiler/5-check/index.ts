@@ -2,6 +2,7 @@ import type { DiagnosticCode } from '../../base/codes.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { Allowance, ProblemList, RuleLevel } from '../../base/problem-list.js';
 import type { CompileQuery, CompileRun } from '../1-parse/inputs.js';
+import { filesReadIn } from '../1-parse/inputs.js';
 import { FRAGMENT_FILE, keyOf, MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
 import { LAYERS } from '../2-link/layers.js';
 import { mentionedTexts } from '../2-link/mentioned.js';
@@ -82,7 +83,7 @@ export function checkProject(
   const isComplete = manifest.isComplete && run.ask(LAYERS, manifest).isComplete;
   if (!isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
   const names = mentionedTexts(project, new Sources(run, manifest), parsedFiles(run));
-  const whole = { project, agents, texts: [...names.keys()], inputs: run.context.files.inputs };
+  const whole = { project, agents, texts: [...names.keys()], inputs: filesReadIn(run) };
   for (const rule of run.ask(ACTIVE_RULES, manifest)) rule.checkProject?.(whole, reportAs(rule, problems.report));
   checkCategories(agents, manifest, names, problems);
 }
