@@ -51,7 +51,9 @@ function findingsIn(
     const rebase = rebaseHelp(mention, first, bases[0] ?? '/', tree);
     const fault = rebase ? { cause: 'missing' as const } : faultOf(mention, bases, tree);
     if (!fault || !isReal(mention, inlineAt)) return [];
-    if (!rebase && !fault.meant && mayBeAbsent(mention, text)) return [];
+    // Gemini's target reports each import that fails, so only a correction is worth adding.
+    const isReported = kind === 'import' && posix.basename(output.path) === 'GEMINI.md';
+    if (!rebase && !fault.meant && (isReported || mayBeAbsent(mention, text))) return [];
 
     const { origin: at } = first;
     const { meant } = fault;

@@ -9,12 +9,12 @@ import { allSegmentsOf, type Fragment, type Rule, SourceMap } from '../compiler/
 const FOREIGN =
   /(?<![$\\{])\{\{[-~]?[ \t]*(?:[#^>][ \t]*[a-z]|\.[a-z]|([a-z_]\w*)(?:\.[a-z_]|[ \t]*\|[ \t]*[a-z]))[^{}\n]{0,200}\}\}/gi;
 
-/** Such a tag is an error of its own, and what stands around it is another engine's code. */
+/** What stands around such a tag is another engine's code. Where tags are read, it is an error of its own. */
 const UNKNOWN_TAG = /\{%[-+]?\s*(?!(?:if|elif|else|endif|for|endfor)\b)\w/;
 
 /** Each match in prose, with the names under which `literal` may list it: its whole text, and its first word. */
 const FOREIGN_SYNTAX: Query<Fragment, readonly { readonly at: Span; readonly names: readonly string[] }[]> = {
-  compute({ source: { text }, bodyStart, literal, isJinja, hasTags, spanOf }, { ask }) {
+  compute({ source: { text }, bodyStart, literal, isJinja, spanOf }, { ask }) {
     if (isJinja || literal === true) return [];
     const matches = [...text.matchAll(FOREIGN)]
       .filter(({ index }) => index >= bodyStart)
@@ -22,7 +22,7 @@ const FOREIGN_SYNTAX: Query<Fragment, readonly { readonly at: Span; readonly nam
     if (!matches.length) return [];
     const outline = outlineOf(text, bodyStart);
     const isCode = codeTest(text, outline, ask);
-    const refused = outline.paragraphs.filter(({ start, end }) => hasTags && UNKNOWN_TAG.test(text.slice(start, end)));
+    const refused = outline.paragraphs.filter(({ start, end }) => UNKNOWN_TAG.test(text.slice(start, end)));
     return matches.flatMap(({ 0: found, 1: name = '', index: start }) =>
       literal.has(found) || literal.has(name) || covers(refused, start) || isCode(start)
         ? []

@@ -29,6 +29,11 @@ function holdsStartOf({ source, start }: Span, { segment: { origin } }: Conditio
   return origin?.source === source && origin.start <= start && start < origin.end;
 }
 
+/** One file that repeats itself further on mostly means to: a template for each step, an example before and after. */
+function isRestated(first: Span, copy: Span): boolean {
+  return first.source === copy.source && /\p{L}/u.test(copy.source.text.slice(first.end, copy.start));
+}
+
 const ADVICE =
   'Read the code and its tests before you change anything,\nand say plainly what you changed, what you did not change, and why not.\n';
 
@@ -38,10 +43,10 @@ export const textDuplicate: Rule<'text-duplicate'> = {
   summary: 'A paragraph of 120 characters or more is in one prompt twice.',
   reason:
     'A copy costs tokens, and the two drift apart. Shorter paragraphs are often repeated on purpose, and ' +
-    'copies that exclude each other do not count.',
+    'copies that exclude each other do not count. In version 2, nor do copies in one file with other text between them.',
   bad: [{ text: `${ADVICE}\n${ADVICE}` }],
   good: [{ text: 'Be brief.\n\nBe brief.\n' }],
-  checkAgent({ fragments, space }, { ask }, report) {
+  checkAgent({ fragments, space }, { ask, manifest }, report) {
     const seen = new Map<string, { readonly when: When; readonly at: Span }[]>();
     const visit = (fragment: ExpandedFragment, parsed: Fragment, includedAt?: Span): void => {
       const { listed } = fragment;
@@ -54,7 +59,10 @@ export const textDuplicate: Rule<'text-duplicate'> = {
         if (when === false) continue;
         const earlier = seen.get(words) ?? [];
         seen.set(words, earlier);
-        const first = earlier.find((other) => space.satisfy(all([other.when, when])));
+        const first = earlier.find(
+          (other) =>
+            !(manifest.features.hasOptInRules && isRestated(other.at, at)) && space.satisfy(all([other.when, when])),
+        );
         if (!first) {
           if (earlier.length < MOST_COMPARED) earlier.push({ when, at });
           continue;

@@ -1,4 +1,4 @@
-import type { Located } from '../base/source-file.js';
+import { type Located, textOf } from '../base/source-file.js';
 import { yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
 import { descriptionOf } from './shared/checks.js';
@@ -33,6 +33,21 @@ function globsOf(context: TargetContext): Located<string> | undefined {
   return globs && { ...globs, value: isAsTyped ? globs.value.join(',') : commaSeparated(globs, context) };
 }
 
+/** The frontmatter of an agent's `source` is written as it was typed, so its braces are not expanded. */
+function checkSourceGlobs({ options: given, fragments, manifest, report }: TargetContext): void {
+  const globs = given.get('globs');
+  if (!globs || !manifest.features.hasRuntimeChecks) return;
+  if (!fragments.some(({ listed }) => listed.parsed.source === globs.at.source)) return;
+  if (!/\{[^{}]*,/.test(textOf(globs.at))) return;
+  report({
+    code: 'target-invalid',
+    severity: 'warning',
+    at: globs.at,
+    message: 'Cursor is reported to cut `globs` at every comma, even inside braces',
+    help: 'write each glob out, as in `*.ts,*.js`',
+  });
+}
+
 function checkExtension({ path, options: given, manifest, report }: TargetContext): void {
   if (path.endsWith('.mdc') || !manifest.features.hasRuntimeChecks) return;
   report({
@@ -58,6 +73,7 @@ export const cursor: RuntimeTarget = {
   write(context) {
     reportRepeatedKeys(context);
     checkExtension(context);
+    checkSourceGlobs(context);
     const given = context.options;
     const unset = byDefault(false, given.keyAt);
     const description = descriptionOf(context);

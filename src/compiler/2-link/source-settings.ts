@@ -51,7 +51,8 @@ function optionsOf({ name, target, options }: PlacedTarget, { data, source }: Fr
     for (const problem of problems) {
       const at = { source, start: problem.start, end: problem.end };
       const message = `${name} may not accept this \`${key}\`: ${problem.message}`;
-      report({ code: 'target-invalid', severity: 'warning', at, message, help: problem.help });
+      const help = problem.help ?? 'write the value in the expected form, or remove it';
+      report({ code: 'target-invalid', severity: 'warning', at, message, help });
     }
   }
   if (extra.length && target.options.extra)

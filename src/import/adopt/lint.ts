@@ -8,7 +8,7 @@ import type { Skipped } from '../read/original.js';
 import { findAgentFiles } from './agent-files.js';
 import { placeAdoptees } from './entries.js';
 import { manifestOf, tryAdoption } from './trial.js';
-import { withoutManifest } from './wording.js';
+import { withoutEchoes, withoutManifest } from './wording.js';
 
 export interface Linted {
   readonly problems: ProblemList;
@@ -51,7 +51,7 @@ export function lintOriginals(input: ImportInput, { takesAnyNamed, isOutput }: L
     problems.report(withoutManifest(isGenerated ? { ...problem, fix: undefined } : problem));
   };
   const findings = [...found.broken.values(), ...(trial?.findings.values() ?? []), trial?.otherErrors ?? []];
-  [...destination.problems.problems(), ...findings.flat()].forEach(report);
+  [...destination.problems.problems(), ...findings.flatMap(withoutEchoes)].forEach(report);
   return {
     problems,
     files: reader.files,

@@ -21,3 +21,13 @@ export function withoutManifest(problem: Problem): Problem {
     ...(problem.code === 'import-incomplete' && { code: 'target-invalid', severity: 'warning' }),
   };
 }
+
+/** Of one file's problems. A description that stands in misplaced frontmatter needs moving, and not adding. */
+export function withoutEchoes(problems: readonly Problem[]): readonly Problem[] {
+  const misplaced = problems.find(({ code }) => code === 'frontmatter-misplaced');
+  const echo = problems.find(
+    ({ code, message }) => code === 'target-invalid' && message.endsWith('needs a description'),
+  );
+  if (!misplaced || !echo) return problems;
+  return problems.flatMap((each) => (each === echo ? [] : each === misplaced ? { ...each, severity: 'error' } : each));
+}
