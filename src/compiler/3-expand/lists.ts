@@ -6,14 +6,17 @@ import { listOf } from '../../base/wording.js';
 import type { Field } from '../../base/yaml/field.js';
 import { type Conditions, TOOL_LIST, variableFor } from '../2-link/conditions.js';
 import { any, not, type When } from '../model/conditions.js';
+import { whenSpells } from '../model/logic.js';
 import type { AgentSpec, Manifest, Placeholder, Variable } from '../model/manifest.js';
-import { joinSegments, type Segment } from '../model/segments.js';
-import { ABSENT, nameOfSubject, OTHER } from '../model/subjects.js';
+import type { Segment } from '../model/segments.js';
+import { ABSENT, nameOfSubject, OTHER, writtenItemName } from '../model/subjects.js';
 
 /** One item of a loop. For a run-time list it stands for every item. */
 export interface Item {
   /** The fields of a record. Absent for an item that is text. */
   readonly fields: readonly string[] | undefined;
+  /** How many items of its name the loops around it have. */
+  readonly hidden?: number;
   readonly first: When;
   readonly last: When;
   /** What `{{item}}` or `{{item.field}}` writes. */
@@ -119,7 +122,10 @@ export class Lists {
           field === 'name'
             ? [{ kind: 'var', text: name, origin, name: TOOL_LIST, definedAt: at }]
             : this.#summaryOf(name),
-        isOneOf: (field, values) => values.includes(field === 'name' ? name : joinSegments(this.#summaryOf(name))),
+        isOneOf: (field, values) =>
+          field === 'name'
+            ? values.includes(name)
+            : any(values.map((value) => whenSpells(this.#summaryOf(name), value, this.#conditions.space))),
       };
       return { item, when: whens[index] ?? false };
     });
@@ -136,7 +142,7 @@ export class Lists {
       first: isAt('first'),
       last: isAt('last'),
       write: (field, origin) => [
-        { kind: 'item', text: `{{${field ? `${name}.${field}` : name}}}`, origin, name, field },
+        { kind: 'item', text: `{{${writtenItemName(name)}${field ? `.${field}` : ''}}}`, origin, name, field },
       ],
       isOneOf(field, values) {
         const domain = [OTHER, '', ...(optional.some((each) => each.name === field) ? [ABSENT] : [])];

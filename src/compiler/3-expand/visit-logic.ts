@@ -3,7 +3,7 @@ import type { Located, Range } from '../../base/source-file.js';
 import { all, any, not, type When } from '../model/conditions.js';
 import { choiceOf, onlyWhen } from '../model/logic.js';
 import type { Segment, TagSegment } from '../model/segments.js';
-import { ABSENT } from '../model/subjects.js';
+import { ABSENT, uniqueItemName } from '../model/subjects.js';
 import { type ForNode, type IfNode, namesInTest, type TreeNode } from '../model/tree.js';
 import { ANY_FIELDS, type Item, type List, unknownItem } from './lists.js';
 import { conditionOfTest } from './tests.js';
@@ -77,18 +77,21 @@ export function visitFor(node: ForNode, walk: Walk): void {
   }
   const { lists, conditions } = walk.expanding;
   const name = loop.item.value;
+  const namesake = walk.scope.get(name);
+  const hidden = namesake ? (namesake.hidden ?? 0) + 1 : 0;
   const pass = (item: Item, when: When): readonly Segment[] => {
-    const scope = new Map([...walk.scope].filter(([outer]) => outer !== name)).set(name, item);
+    const scope = new Map([...walk.scope].filter(([outer]) => outer !== name)).set(name, { ...item, hidden });
     const inside = { ...walk, scope, isLive: walk.isLive && when !== false, within: all([walk.within, when]) };
     return bodyOf({ start: tag.end, end: endTag.start }, children, inside);
   };
   const list = listFor(loop.list, walk);
   if (list?.placeholder) {
     const hasItems = not(conditions.isOneOf(loop.list, [ABSENT, '']) ?? true);
-    const opening = { ...tagSegment('for', hasItems, tag, walk), loop: { item: name, list: list.placeholder } };
+    const unique = uniqueItemName(name, hidden);
+    const opening = { ...tagSegment('for', hasItems, tag, walk), loop: { item: unique, list: list.placeholder } };
     walk.writer.replace(node, [
       opening,
-      ...pass(lists.runtimeItem(name, list), hasItems),
+      ...pass(lists.runtimeItem(unique, list), hasItems),
       tagSegment('end', true, endTag, walk),
     ]);
     return;

@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source-file.js';
-import { all, assume, type Case, flagsIn, not, type When } from './conditions.js';
+import { all, any, assume, type Case, flagsIn, not, type When } from './conditions.js';
+import type { FlagSpace } from './flag-space.js';
 import type { Placeholder } from './manifest.js';
 import {
   type MappedText,
@@ -108,6 +109,28 @@ export function withConditions(segments: readonly Segment[]): Conditional[] {
     untaken.push(not(segment.when));
     return { segment, ...outer };
   });
+}
+
+/** When the branches that are taken give exactly `text`. A run-time loop that has items is taken to differ. */
+export function whenSpells(segments: readonly Segment[], text: string, space: FlagSpace): When {
+  // By its length, when each start of `text` is what has been written so far.
+  let written = new Map<number, When>([[0, true]]);
+  for (const { segment, when, loops } of withConditions(segments)) {
+    const isTag = segment.kind === 'tag';
+    if (loops.length || (isTag && !segment.loop)) continue;
+    const isThere = isTag ? all([when, segment.when]) : when;
+    const next = new Map<number, When>();
+    const add = (length: number, given: When): void => {
+      const merged = space.simplify(any([next.get(length) ?? false, given]));
+      if (merged !== false) next.set(length, merged);
+    };
+    for (const [length, given] of written) {
+      add(length, all([given, not(isThere)]));
+      if (!isTag && text.startsWith(segment.text, length)) add(length + segment.text.length, all([given, isThere]));
+    }
+    written = next;
+  }
+  return written.get(text.length) ?? false;
 }
 
 /** The flags and values that a text's tags test. */

@@ -22,6 +22,15 @@ export function nameOfSubject(subject: Subject): string {
   return 'flag' in subject ? subject.flag : JSON.stringify(subject);
 }
 
+/** An item that hides `hidden` outer items of its name gets a name of its own, so that their tests stay apart. */
+export function uniqueItemName(name: string, hidden: number): string {
+  return hidden ? `${name}#${hidden + 1}` : name;
+}
+
+export function writtenItemName(unique: string): string {
+  return unique.replace(/#\d+$/, '');
+}
+
 export function subjectOf(name: string): Subject {
   return name.startsWith('{') ? JSON.parse(name) : { flag: name };
 }
@@ -45,7 +54,8 @@ export function labelOf(name: string): string {
   if ('flag' in subject) return name;
   if ('list' in subject) return `"${subject.has}" in ${subject.list}`;
   if ('loop' in subject) return `loop.${subject.is}`;
-  return 'item' in subject ? [subject.item, subject.field].filter(Boolean).join('.') : subject.placeholder;
+  if ('item' in subject) return [writtenItemName(subject.item), subject.field].filter(Boolean).join('.');
+  return subject.placeholder;
 }
 
 /** As in "has_git=false" or "SKILLS is empty". */
@@ -54,7 +64,7 @@ export function describeValue(name: string, value: FlagValue): string {
   if (name === TARGET && value === NO_TARGET) return 'building system_prompt.md';
   if ('flag' in subject) return `${name}=${value}`;
   if ('list' in subject) return `${subject.list} ${value ? 'holds' : 'lacks'} "${subject.has}"`;
-  if ('loop' in subject) return `${subject.loop} is ${value ? '' : 'not '}the ${subject.is} item`;
+  if ('loop' in subject) return `${writtenItemName(subject.loop)} is ${value ? '' : 'not '}the ${subject.is} item`;
   const label = labelOf(name);
   if (value === ABSENT) return `${label} is not given`;
   if (value === OTHER) return `${label} is given`;

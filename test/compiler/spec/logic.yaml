@@ -170,3 +170,14 @@ the target is empty for system_prompt.md:
   text: "{% if target in ['', 'module'] %}own{% else %}other{% endif %}\n"
   project: "version: 2\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
   output: "own\n"
+an item that hides another of its name has tests of its own:
+  text: "{% for x in NOTES %}{% if loop.first and x == \"a\" %}{% for x in TAGS %}{% if loop.first %}{{x}}{% elif x == \"b\" %}!{% endif %}{% endfor %}{% endif %}{% endfor %}.\n"
+  project: "version: 2\nplaceholders: { NOTES: { list: true }, TAGS: { list: true } }"
+  agent: "targets: [module]"
+  output: "same"
+a summary that has branches is compared as the text that they give:
+  text: "{% for t in tools %}{% if t.summary == \"Searches git.\" %}git{% elif t.summary == \"Searches.\" %}plain{% else %}other{% endif %}{% endfor %}\n"
+  project: "version: 2\nflags: { a: { runtime: true } }\ntools: { grep: grep.md }\nrules: { text-unreachable: off }"
+  agent: "tools: [grep]\ntargets: [module]"
+  files: { grep.md: "Searches{% if a %} git{% endif %}.\nMore.\n" }
+  output: "plain\n"
