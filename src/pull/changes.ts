@@ -58,8 +58,3 @@ export function changesBetween(before: string, after: string): Change[] {
       joinPhrases(changesOf(tokensOf(before.slice(start, end)), tokensOf(text), { start, newStart }), before),
   );
 }
-
-/** How many characters were removed or added. */
-export function distanceBetween(before: string, after: string): number {
-  return changesBetween(before, after).reduce((sum, { start, end, text }) => sum + end - start + text.length, 0);
-}

@@ -36,7 +36,6 @@ export interface Placeholder {
 }
 
 export interface Variable extends Located<string> {
-  readonly nameAt: Span;
   /** If it is a list. Its value is then empty. */
   readonly items?: readonly Field[] | undefined;
 }

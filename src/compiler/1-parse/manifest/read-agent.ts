@@ -24,7 +24,6 @@ export function readVariable(field: Field): Variable {
   return {
     value: normalizeLineEnds(field.text),
     at: field.at,
-    nameAt: field.keyAt,
     items: field.node.kind === 'list' ? field.items : undefined,
   };
 }
