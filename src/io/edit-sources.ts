@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.js';
 import { Refusal } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import type { Span } from '../base/source-file.js';
@@ -17,11 +18,7 @@ export function editablePath(at: Span | string, files: FileSystem): string {
 /** Turns edits of any sources into one change for each file, ready for `writeFiles`. */
 export function changesForEdits(edits: readonly TextEdit[], files: FileSystem): FileChange[] {
   // Links can give one file several paths.
-  const byRealPath = new Map<string, TextEdit[]>();
-  for (const edit of edits) {
-    const realPath = editablePath(edit.at, files);
-    byRealPath.set(realPath, [...(byRealPath.get(realPath) ?? []), edit]);
-  }
+  const byRealPath = groupBy(edits, ({ at }) => editablePath(at, files));
   return [...byRealPath].map(([realPath, fileEdits]) => {
     const before = files.read(realPath);
     if (!before) throw new FileChanged(realPath, files.host.folder);

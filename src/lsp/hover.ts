@@ -1,4 +1,5 @@
 import type { Hover } from 'vscode-languageserver';
+import { groupBy } from '../base/collections.js';
 import { formatNumber, listOf, plural } from '../base/wording.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
@@ -32,11 +33,8 @@ function namesOf(agents: readonly { readonly name: string }[]): string {
 
 /** One line for each answer, with the agents that give it. */
 function byAgent(view: ProjectView, answerOf: (agent: AgentSpec) => string): string {
-  const groups = new Map<string, AgentSpec[]>();
-  for (const agent of view.manifest.agents.filter(({ isAbstract }) => !isAbstract)) {
-    const answer = answerOf(agent);
-    groups.set(answer, [...(groups.get(answer) ?? []), agent]);
-  }
+  const concrete = view.manifest.agents.filter(({ isAbstract }) => !isAbstract);
+  const groups = groupBy(concrete, answerOf);
   return [...groups].map(([answer, agents]) => `- ${namesOf(agents)}: ${answer}`).join('\n');
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../base/collections.js';
 import { lineAt, type SourceFile, type Span } from '../base/source-file.js';
 import type { TextEdit } from '../base/text-edit.js';
 import type { Field } from '../base/yaml/field.js';
@@ -31,10 +32,6 @@ export interface SettingsMapping {
 
 type Settings = ReadOutput['settings'];
 type SettingSegment = Extract<Segment, { kind: 'setting' }>;
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 class SettingsMapper {
   readonly #mapping: SettingsMapping;
@@ -81,7 +78,7 @@ class SettingsMapper {
   #changed(key: string, path: Path, old: unknown, value: unknown, before: Path = []): SettingEdit[] {
     if (isDeepStrictEqual(old, value)) return [];
     if (value === undefined) return [{ path, value: nodeAt(this.#root, path) ? undefined : null }];
-    if (!isMap(old) || !isMap(value)) return [{ path, value: this.#asWritten(key, path, old, value), before }];
+    if (!isRecord(old) || !isRecord(value)) return [{ path, value: this.#asWritten(key, path, old, value), before }];
     const names = Object.keys(value);
     return [...new Set([...names, ...Object.keys(old)])].flatMap((name, index) =>
       this.#changed(key, [...path, name], old[name], value[name], names.slice(index + 1)),

@@ -1,3 +1,4 @@
+import { groupBy } from '../base/collections.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import { contentHash, type LockedFile, type LockedText } from './lock.js';
 import { foldCase, spellingOnDisk } from './path-case.js';
@@ -76,12 +77,7 @@ export class Ownership {
   }
 
   #byRealPath<File extends LockedFile>(files: readonly File[]): Map<string | undefined, File[]> {
-    const groups = new Map<string | undefined, File[]>();
-    for (const file of files) {
-      const realPath = this.realPathOf(file.path);
-      groups.set(realPath, [...(groups.get(realPath) ?? []), file]);
-    }
-    return groups;
+    return groupBy(files, ({ path }) => this.realPathOf(path));
   }
 
   /** The real paths of all that earlier builds wrote. */

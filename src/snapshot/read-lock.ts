@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { isRecord } from '../base/collections.js';
 import { conflictSides, hasConflictMarkers } from './conflicts.js';
 import { EMPTY_LOCK, LOCK_VERSIONS, type Lock, type LockedAgent } from './lock.js';
 import { END_OF_LIST } from './paths-lock.js';
@@ -34,7 +35,7 @@ const agentSchema = v.object({
   templates: v.optional(attachments),
   inputs: v.optional(v.array(v.object({ section: v.string(), ...logic }))),
 });
-const map = v.custom<object>((value) => typeof value === 'object' && value !== null && !Array.isArray(value));
+const map = v.custom<object>(isRecord);
 const lockSchema = v.object({
   version: v.picklist(Object.values(LOCK_VERSIONS)),
   agents: map,

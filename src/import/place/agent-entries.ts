@@ -1,3 +1,4 @@
+import { isRecord } from '../../base/collections.js';
 import { sectionKey, sectionOfFile } from '../../compiler/index.js';
 import type { Data } from '../../targets/shared/reading.js';
 import { DEFAULT_SEPARATOR, trimmed } from '../read/split.js';
@@ -6,10 +7,6 @@ import type { ExistingProject } from './existing-project.js';
 import type { FragmentPlacement } from './fragments.js';
 import { withSettingsAsText } from './settings-as-text.js';
 import { type PlaceContext, targetOptions } from './target-options.js';
-
-function isMap(value: unknown): value is Data {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
@@ -73,7 +70,7 @@ function overrides(inherited: Data, own: Data): Data {
     .filter(([key, value]) => !isSame(inherited[key], value))
     .map(([key, value]) => {
       const before = inherited[key];
-      return [key, isMap(before) && isMap(value) ? overrides(before, value) : value];
+      return [key, isRecord(before) && isRecord(value) ? overrides(before, value) : value];
     });
   return Object.fromEntries([...changed, ...removed.map((key) => [key, null])]);
 }
