@@ -2,7 +2,7 @@ import type { Diagnostic, Problem } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import type { ProblemList } from '../base/problem-list.js';
 import { editsOverlap, type TextEdit } from '../base/text-edit.js';
-import { changesForEdits } from '../io/edit-sources.js';
+import { changesForEdits, ownRealPath } from '../io/edit-sources.js';
 import { writeFiles } from '../io/write-files.js';
 
 /** One fix can bring the next mistake to light, as when a corrected path leads to a fragment with a slip in it. */
@@ -13,23 +13,20 @@ export interface Checked {
   readonly files: FileSystem;
 }
 
-/** A layer from a package or from outside the project is someone else's to correct. */
-function ownPathOf({ at }: TextEdit, files: FileSystem): string | undefined {
-  const realPath = files.writablePath(at.source.path);
-  return realPath?.slice(files.host.root.length).split(/[\\/]/).includes('node_modules') ? undefined : realPath;
-}
-
 /** The problems whose fixes can be made together. Of two that touch the same text, the later waits for the next round. */
 function independent(problems: readonly Problem[], files: FileSystem): Problem[] {
   const taken = new Map<string | undefined, TextEdit[]>();
   const isFree = (edit: TextEdit): boolean => {
-    const path = ownPathOf(edit, files);
+    const path = ownRealPath(edit.at.source.path, files);
     const clashes = (other: TextEdit): boolean => editsOverlap(edit, other) || edit.at.start === other.at.start;
     return path !== undefined && !taken.get(path)?.some(clashes);
   };
   return problems.filter(({ fix }) => {
     if (!fix?.length || !fix.every(isFree)) return false;
-    for (const edit of fix) taken.set(ownPathOf(edit, files), [...(taken.get(ownPathOf(edit, files)) ?? []), edit]);
+    for (const edit of fix) {
+      const path = ownRealPath(edit.at.source.path, files);
+      taken.set(path, [...(taken.get(path) ?? []), edit]);
+    }
     return true;
   });
 }
