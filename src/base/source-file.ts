@@ -80,3 +80,7 @@ export function lineAt(source: SourceFile, offset: number): Span {
 export function textOf({ source, start, end }: Span): string {
   return source.text.slice(start, end);
 }
+
+export function spliced(text: string, { start, end }: Range, inserted: string): string {
+  return text.slice(0, start) + inserted + text.slice(end);
+}

@@ -1,18 +1,12 @@
 import { Document, isCollection, isScalar, Scalar, visit } from 'yaml';
-import { lineEndAt, lineStartAt, type Range } from '../base/source-file.js';
+import { lineEndAt, lineStartAt, type Range, spliced } from '../base/source-file.js';
 import { parseYaml } from '../base/yaml/parse.js';
 import { pairOf, toData, type YamlNode, type YamlPair } from '../base/yaml/tree.js';
-import { entryText } from '../import/place/manifest-text.js';
+import { entryText, isFlowMap, USUAL_INDENT } from '../import/place/manifest-text.js';
 
 // Only the pair that changes is written anew, so the comments and the layout around it stay.
 
 export type Path = readonly string[];
-
-const USUAL_INDENT = 2;
-
-function spliced(text: string, { start, end }: Range, inserted: string): string {
-  return text.slice(0, start) + inserted + text.slice(end);
-}
 
 function flowText(key: string, value: unknown): string {
   const document = new Document({ [key]: value }, { aliasDuplicateObjects: false });
@@ -28,7 +22,7 @@ function flowText(key: string, value: unknown): string {
 
 /** A pair as it is typed in `map`, from its key on. */
 function pairText(text: string, map: YamlNode, key: string, value: unknown): string {
-  if (text[map.start] === '{') return flowText(key, value);
+  if (isFlowMap(text, map)) return flowText(key, value);
   return entryText(key, value, USUAL_INDENT)
     .trimEnd()
     .replace(/\n(?=.)/g, `\n${indentOf(text, map)}`);
@@ -50,7 +44,7 @@ function nested(path: Path, value: unknown): unknown {
 }
 
 function withPair(text: string, map: YamlNode, pairs: readonly YamlPair[], typed: string, before: Path): string {
-  const isFlow = text[map.start] === '{';
+  const isFlow = isFlowMap(text, map);
   const next = pairs.find(({ key }) => before.includes(key.text));
   const last = pairs.at(-1);
   const gap = isFlow ? ', ' : `\n${indentOf(text, map)}`;
@@ -96,7 +90,7 @@ export function removeIn(text: string, path: Path): string {
   if (map?.kind !== 'map' || !pair) return text;
   if (map.pairs.length === 1) return setIn(text, path.slice(0, -1), {});
   const range = rangeOf(text, pair);
-  if (text[map.start] !== '{')
+  if (!isFlowMap(text, map))
     return spliced(text, { start: lineStartAt(text, range.start), end: lineEndAt(text, range.end) + 1 }, '');
   const index = map.pairs.indexOf(pair);
   const [previous, next] = [map.pairs[index - 1], map.pairs[index + 1]];

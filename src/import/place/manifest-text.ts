@@ -1,12 +1,12 @@
 import { Document, isPair, isScalar, Scalar, visit } from 'yaml';
-import { lineEndAt, lineStartAt, type Range } from '../../base/source-file.js';
+import { lineEndAt, lineStartAt, type Range, spliced } from '../../base/source-file.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { pairOf, type YamlNode, type YamlPair } from '../../base/yaml/tree.js';
 import type { Data } from '../../targets/shared/reading.js';
 
 type Entries = ReadonlyMap<string, Data>;
 
-const USUAL_INDENT = 2;
+export const USUAL_INDENT = 2;
 const MAX_ONE_LINE_LIST = 96;
 
 export function entryText(name: string, entry: unknown, indent: number): string {
@@ -35,18 +35,18 @@ function blockText(entries: Entries, column: number, step: number, gap: string):
   return texts.join(gap).replace(/(?<![^\n])(?=[^\n])/g, ' '.repeat(column));
 }
 
-function spliced(text: string, start: number, end: number, inserted: string): string {
-  return text.slice(0, start) + inserted + text.slice(end);
-}
-
-function isFlowMap(text: string, node: YamlNode): boolean {
+export function isFlowMap(text: string, node: YamlNode): boolean {
   return node.kind === 'map' && text[node.start] === '{';
 }
 
 /** New pairs go first, where no comment or trailing comma can be in the way. */
 function withFlowPairs(text: string, map: YamlNode, pairs: Data): string {
   const isEmpty = map.kind === 'map' && !map.pairs.length;
-  return spliced(text, map.start + 1, map.start + 1, JSON.stringify(pairs).slice(1, -1) + (isEmpty ? '' : ','));
+  return spliced(
+    text,
+    { start: map.start + 1, end: map.start + 1 },
+    JSON.stringify(pairs).slice(1, -1) + (isEmpty ? '' : ','),
+  );
 }
 
 function columnOf(text: string, pair: YamlPair | undefined): number | undefined {
@@ -73,7 +73,7 @@ export function withEntries(manifest: string, key: string, entries: Entries, gap
   if (pair && first && isFlowMap(text, pair.value)) return withFlowPairs(text, pair.value, added);
   if (root && isFlowMap(text, root)) {
     if (!pair) return withFlowPairs(text, root, { [key]: added });
-    return spliced(text, pair.value.start, pair.value.end, JSON.stringify(added));
+    return spliced(text, pair.value, JSON.stringify(added));
   }
 
   const top = columnOf(text, pairs[0]) ?? 0;
@@ -81,7 +81,7 @@ export function withEntries(manifest: string, key: string, entries: Entries, gap
   const block = blockText(entries, column, Math.max(USUAL_INDENT, column - top), gap);
   if (!pair) {
     const end = /^\.\.\.\s*$/m.exec(text)?.index ?? text.length;
-    return spliced(text, end, end, `${text ? '\n' : ''}${' '.repeat(top)}${key}:\n${block}`);
+    return spliced(text, { start: end, end }, `${text ? '\n' : ''}${' '.repeat(top)}${key}:\n${block}`);
   }
   if (!first) {
     const { start, end } = pair.value;
@@ -91,7 +91,7 @@ export function withEntries(manifest: string, key: string, entries: Entries, gap
   }
   const next = pairs.find((other) => other.key.start > pair.key.start);
   const end = endOfContent(text, next ? lineStartAt(text, next.key.start) : text.length);
-  return spliced(text, end, end, gap + block);
+  return spliced(text, { start: end, end }, gap + block);
 }
 
 /** What to delete to take an entry out of a map. The comments around it stay. */
