@@ -1,7 +1,9 @@
-import { parse, TomlError } from 'smol-toml';
-import { lineAt, type SourceFile } from '../base/source-file.js';
+import { parse } from 'smol-toml';
+import { lineAt, lineStartAt, type SourceFile } from '../base/source-file.js';
 import { Field } from '../base/yaml/field.js';
 import { type Output, parseLooseYaml, type Segment } from '../compiler/index.js';
+import { PROMPT_KEY } from '../targets/codex-agent/options.js';
+import { plainData, syntaxErrorIn } from '../targets/codex-agent/parsed-toml.js';
 import { typedLines } from '../targets/shared/verbatim.js';
 import { unmapped } from './unmapped.js';
 
@@ -18,7 +20,6 @@ export interface ReadOutput {
   readonly body: string;
 }
 
-const PROMPT_KEY = 'developer_instructions';
 const FRONTMATTER = /^---\n(?:(.*?\n)??)---\n/s;
 
 function unreadable(file: SourceFile, offset: number, format: string, detail: string): Error {
@@ -37,16 +38,14 @@ function readYaml(yaml: string, offset: number, file: SourceFile, under?: string
 
 function readToml(text: string, file: SourceFile): ReadOutput {
   try {
-    // A round through JSON turns the parser's own kinds of table and date into plain data.
-    const { [PROMPT_KEY]: body, ...settings } = JSON.parse(JSON.stringify(parse(text))) as Record<string, unknown>;
+    const { [PROMPT_KEY]: body, ...settings } = plainData(parse(text));
     return {
       settings: new Map(Object.entries(settings).map(([key, value]) => [key, { value }])),
       body: `${body ?? ''}`,
     };
   } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const offset = text.split('\n', error.line - 1).join('\n').length + 1;
-    throw unreadable(file, offset, 'TOML', error.message.split('\n', 1).join(''));
+    const { offset, message } = syntaxErrorIn(text, error);
+    throw unreadable(file, lineStartAt(text, offset), 'TOML', message);
   }
 }
 

@@ -1,19 +1,17 @@
-import { parse, TomlError, type TomlTable } from 'smol-toml';
+import { parse, type TomlTable } from 'smol-toml';
 import * as v from 'valibot';
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
 import type { Data, Definition, DefinitionFormat, FileReader } from '../shared/reading.js';
 import { options, PROMPT_KEY } from './options.js';
+import { plainData, syntaxErrorIn } from './parsed-toml.js';
 
 function tableIn(source: SourceFile, report: Report): TomlTable | undefined {
   try {
     return parse(source.text);
   } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    const linesBefore = source.text.split('\n', error.line - 1);
-    const start = linesBefore.reduce((sum, line) => sum + line.length + 1, error.column - 1);
-    const [message = ''] = error.message.split('\n');
+    const { offset: start, message } = syntaxErrorIn(source.text, error);
     report({ code: 'target-invalid', at: { source, start, end: start }, message, help: 'correct the TOML' });
     return undefined;
   }
@@ -21,8 +19,7 @@ function tableIn(source: SourceFile, report: Report): TomlTable | undefined {
 
 function optionsOf(settings: TomlTable): Data {
   const [known, extra]: [Data, Data] = [{}, {}];
-  // A round through JSON turns the parser's own kinds of table and date into plain data.
-  for (const [key, value] of Object.entries<unknown>(JSON.parse(JSON.stringify(settings)))) {
+  for (const [key, value] of Object.entries(plainData(settings))) {
     const option = options[key];
     (option?.read && v.is(option.schema, value) ? known : extra)[key] = value;
   }
