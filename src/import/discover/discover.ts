@@ -1,6 +1,7 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { textOf } from '../../base/source-file.js';
 import { FRAGMENT_EXTENSION } from '../../compiler/index.js';
+import { PLUGIN_AGENT_TARGET } from '../../targets/claude/plugins.js';
 import type { ImportInput } from '../plan.js';
 import { hasOwnFormat, isDefinitionFile, readDefinition } from '../read/definition.js';
 import { placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName, SHARED_FOLDER } from '../read/detect.js';
@@ -95,7 +96,7 @@ class Discovery implements Discovered {
         .slice(dirname(folder).length)
         .split(sep)
         .some((name) => RUNTIME_FOLDERS.includes(name) && name !== SHARED_FOLDER);
-      if (pluginTarget(file, this.#reader) === 'claude-code') return FRAGMENT_EXTENSION.test(file);
+      if (pluginTarget(file, this.#reader) === PLUGIN_AGENT_TARGET) return FRAGMENT_EXTENSION.test(file);
       const isFolderAgent = runtimeByFileName(file)?.kind === 'folder';
       const mayBeAgent = isFolderAgent || basename(dirname(file)) === 'agents';
       if (isInRuntimeFolder && !mayBeAgent && FRAGMENT_EXTENSION.test(file)) this.#nonAgents.push(file);
