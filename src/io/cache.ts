@@ -4,7 +4,7 @@ import type { StateFolder } from './state-folder.js';
 /** A hash of promptc's own source, set by the package's build. */
 declare const PROMPTC_BUILD_ID: string;
 
-/** The first line vouches for the rest. A damaged file, another version's, or one that came by git is not used. */
+/** The first line is a hash of the rest. A damaged file, another version's, or one that came by git is not used. */
 function sealOf(state: StateFolder, json: string): string | undefined {
   const identity = state.identity();
   return identity && hashOf(PROMPTC_BUILD_ID + identity + json);

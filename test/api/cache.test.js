@@ -6,7 +6,7 @@ import { ENV, MANIFEST, project, REPOSITORY } from '../support/project.js';
 import { builtProject, TWO_AGENTS } from '../support/samples.js';
 
 const CACHE = '.promptc/prompts.cache';
-const SETTLED = '.promptc/prompts.settled';
+const SAVED_RESULT = '.promptc/prompts.result';
 
 test('the cache changes no result, whole or damaged', () => {
   const app = project({
@@ -41,7 +41,7 @@ test('a run with nothing to do repeats the warnings, and --strict still fails on
 test('a stored result that was tampered with is not used', () => {
   const app = builtProject();
   const honest = app.json('check');
-  expect(app.edit(SETTLED, '"tokens":', '"tokens":9').json('check')).toEqual(honest);
+  expect(app.edit(SAVED_RESULT, '"tokens":', '"tokens":9').json('check')).toEqual(honest);
 });
 
 test('an edit that keeps the size and the time of a file is seen', () => {
@@ -52,15 +52,15 @@ test('an edit that keeps the size and the time of a file is seen', () => {
   expect(app.build().prompt('b')).toContain('brief');
 });
 
-test('a .promptc folder that came from elsewhere vouches for nothing', () => {
+test('a .promptc folder that came from elsewhere is not trusted', () => {
   const app = builtProject();
-  const seals = () => [CACHE, SETTLED].map((name) => app.read(name).split('\n')[0]);
-  const [cacheSeal, settledSeal] = seals();
+  const seals = () => [CACHE, SAVED_RESULT].map((name) => app.read(name).split('\n')[0]);
+  const [cacheSeal, resultSeal] = seals();
   const copy = project().path('state');
   cpSync(app.path('.promptc'), copy, { recursive: true });
   cpSync(copy, app.remove('.promptc').path('.promptc'), { recursive: true });
   expect(app.json('check').status).toBe(0);
-  expect(seals()).toEqual([expect.not.stringMatching(cacheSeal), expect.not.stringMatching(settledSeal)]);
+  expect(seals()).toEqual([expect.not.stringMatching(cacheSeal), expect.not.stringMatching(resultSeal)]);
 });
 
 test.each([

@@ -36,7 +36,7 @@ async function withVersions(agentCount) {
     const left = app.contents();
     for (const name of Object.keys({ ...before, ...intended }))
       expect([before[name], intended[name]]).toContain(left[name]);
-    // If the fault hit the write record, only the lock vouches for the dropped agent's file, so a copy is kept.
+    // If the fault hit the write record, only the lock lists the dropped agent's file, so a copy is kept.
     const isUnrecorded = left[LOCK] === intended[LOCK] && !app.read(RECORD).includes(`"agent${agentCount}"`);
     const backups = isUnrecorded ? [{ path: 'dist/agent1/system_prompt.md' }] : [];
     // The sources move on, so the interrupted build's files match neither the lock nor the new output.

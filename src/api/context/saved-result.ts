@@ -27,7 +27,7 @@ function placeOf({ host, place }: Workspace): string {
 /** The result without compiling, if every file that led to it still has the same content. */
 export function reuseSavedResult(workspace: Workspace): Result | undefined {
   if (!applies(workspace)) return undefined;
-  const saved = readSealed<SavedResult>(workspace.state, workspace.stateName('settled'));
+  const saved = readSealed<SavedResult>(workspace.state, workspace.stateName('result'));
   if (saved?.place !== placeOf(workspace) || !matchesFingerprints(workspace.observations, saved.fingerprints))
     return undefined;
   return { ...saved.result, ok: passes(saved.result.diagnostics, workspace.options.strict) };
@@ -43,5 +43,5 @@ export function saveResult(context: RunContext, { ok, diagnostics }: Result): vo
     fingerprints: fingerprintsOf(workspace.observations),
     result: { ...resultOf(diagnostics, true), ...context.compareWith(compiledBaseline(context.snapshots)) },
   };
-  writeSealed(workspace.state, workspace.stateName('settled'), saved);
+  writeSealed(workspace.state, workspace.stateName('result'), saved);
 }

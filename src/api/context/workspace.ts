@@ -69,7 +69,7 @@ export class Workspace {
   }
 
   /** Manifests in one folder share `.promptc/`. */
-  stateName(kind: 'cache' | 'settled' | 'written.json' | 'outputs.json'): string {
+  stateName(kind: 'cache' | 'result' | 'written.json' | 'outputs.json'): string {
     return `${stemOf(this.place.name)}.${kind}`;
   }
 
