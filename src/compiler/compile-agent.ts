@@ -33,8 +33,8 @@ export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
     if (!planned) return undefined;
     planned.problems.forEach(report);
     const project = openProject(run, manifest);
-    const { agent: settled, layout } = withSourceSettings(planned.agent, planned.layout, manifest, run, report);
-    const expanded = linkAndExpand(settled, project, run, report);
+    const { agent: withSettings, layout } = withSourceSettings(planned.agent, planned.layout, manifest, run, report);
+    const expanded = linkAndExpand(withSettings, project, run, report);
     const unfilled = [...planned.unfilled, ...expanded.unfilled];
     const built = emitAgent({ ...expanded, unfilled }, layout, project, report);
     checkAgent(built, project, run, report);

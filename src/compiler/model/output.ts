@@ -35,7 +35,7 @@ export interface PlacedTarget {
   readonly copies: readonly PlacedCopy[];
 }
 
-/** Where an agent's files go. This is settled before any source is read, so that no output is read as one. */
+/** Where an agent's files go. This is decided before any source is read, so that no output is read as one. */
 export interface Layout {
   readonly prompt: Destination | undefined;
   readonly targets: readonly PlacedTarget[];

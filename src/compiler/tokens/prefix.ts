@@ -17,7 +17,7 @@ export function firstPlaceholder(
   return undefined;
 }
 
-/** How many of the prompt's tokens are settled by its text before `offset`, whatever follows. */
+/** How many of the prompt's tokens are fixed by its text before `offset`, whatever follows. */
 export function tokensBefore(
   offset: number,
   prompt: Prompt,
