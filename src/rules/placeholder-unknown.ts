@@ -19,7 +19,7 @@ export const placeholderUnknown: Rule<'placeholder-unknown'> = {
   summary: "A placeholder's name is neither built in nor declared.",
   reason:
     'A misspelt placeholder would reach the model as it is. A name counts if it is in capitals or one slip ' +
-    'from a known name; see [what counts as a placeholder](placeholders.md#what-counts-as-one).',
+    'from a known name; see [what counts as a placeholder](fragments.md#what-counts-as-a-placeholder).',
   bad: [{ text: 'You work in {{CDW}}.\n' }],
   good: [{ text: 'You work in {{CWD}}.\n' }, { text: 'Run `echo ${HOME}`.\n' }],
   checkAgent({ agent, unfilled }, { manifest }, report) {

@@ -67,7 +67,7 @@ describe('an npm layer', () => {
     "with `lock: %s`, the manual's pre-commit hook wants an upgrade built and staged",
     (lock) => {
       const [, script] = /## A pre-commit hook.*?```sh\n(.*?)```/s.exec(
-        new Project(REPOSITORY).read('docs/recipes.md'),
+        new Project(REPOSITORY).read('docs/repositories.md'),
       );
       const app = installed(lock).build();
       app.git('init');

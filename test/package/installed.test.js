@@ -65,8 +65,8 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 });
 
 describe('the recipes in the docs', () => {
-  const recipe = (heading) =>
-    new RegExp(`## ${heading}\\n[\\s\\S]*?\`\`\`\\w+\\n([\\s\\S]*?)\`\`\``).exec(repository.read('docs/recipes.md'))[1];
+  const guides = repository.read('docs/applications.md') + repository.read('docs/repositories.md');
+  const recipe = (heading) => new RegExp(`## ${heading}\\n[\\s\\S]*?\`\`\`\\w+\\n([\\s\\S]*?)\`\`\``).exec(guides)[1];
   const reword = (app) => app.edit('sources/core/rules.md', 'Read the code', 'Study the code');
 
   function userProject(files = {}) {

@@ -42,7 +42,7 @@ function readUnknown({ name, spelling, isInCode }: PlaceholderNode, { known }: V
   return { kind: isInCode || spelling !== '{{NAME}}' ? 'text' : 'undeclared' };
 }
 
-/** The recognition table of docs/placeholders.md. */
+/** The recognition table of docs/fragments.md. */
 export function recognize(node: PlaceholderNode, vocabulary: Vocabulary): Reading {
   if (vocabulary.known.has(node.name)) return { kind: readKnown(node, vocabulary) };
   return node.isClosed ? readUnknown(node, vocabulary) : { kind: 'text' };
