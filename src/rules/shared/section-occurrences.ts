@@ -60,7 +60,7 @@ export function innerOccurrences(fragment: ExpandedFragment, fragmentIndex: numb
   ];
   const timesSeen = new Map<string, number>();
   return found.flatMap(({ name, rank, start, end }) => {
-    // `<rules>` above an underlined heading is fragment of that heading to Markdown, but not of its name.
+    // `<rules>` above an underlined heading is part of that heading to Markdown, but not of its name.
     const key = sectionKey(name.replace(/^(?:<[^<>\n]*>[ \t]*\n)+/, ''));
     const { when = true, loops = [] } = pieces[index.indexAt(start)] ?? {};
     const kind = `${rank}${key}${when === true ? '' : JSON.stringify(when)}`;
