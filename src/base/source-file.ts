@@ -73,6 +73,13 @@ export function lineEndAt(text: string, offset: number): number {
 }
 
 /** The whole line that holds `offset`. */
+/** Where the line after the first `count` lines starts. If the text has too few, that is at or just past its end. */
+export function offsetAfterLines(text: string, count: number): number {
+  let start = 0;
+  for (let passed = 0; passed < count && start < text.length; passed++) start = lineEndAt(text, start) + 1;
+  return start;
+}
+
 export function lineAt(source: SourceFile, offset: number): Span {
   return { source, start: lineStartAt(source.text, offset), end: lineEndAt(source.text, offset) };
 }

@@ -1,6 +1,6 @@
 import type { Location, Position, Range } from 'vscode-languageserver';
 import type { FixEdit } from '../base/diagnostic.js';
-import { lineEndAt, positionAt, type SourceFile, type Span } from '../base/source-file.js';
+import { lineEndAt, offsetAfterLines, positionAt, type SourceFile, type Span } from '../base/source-file.js';
 import type { ProjectView } from './workspace/project-view.js';
 import type { Uris } from './workspace/uris.js';
 
@@ -16,8 +16,7 @@ export interface Cursor {
 export const FILE_START: Range = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
 
 export function offsetAt(text: string, { line, character }: Position): number {
-  let start = 0;
-  for (let passed = 0; passed < line && start < text.length; passed++) start = lineEndAt(text, start) + 1;
+  const start = offsetAfterLines(text, line);
   return Math.min(start + character, lineEndAt(text, start));
 }
 

@@ -1,15 +1,14 @@
 import type { PluggableList } from 'unified';
 import { VFile } from 'vfile';
 import type { Problem } from '../../base/diagnostic.js';
-import { lineEndAt, type SourceFile } from '../../base/source-file.js';
+import { offsetAfterLines, type SourceFile } from '../../base/source-file.js';
 import { messageOf } from '../../base/wording.js';
 import { type Compilation, markdownParser, treeOf } from '../../compiler/index.js';
 
 type Message = VFile['messages'][number];
 
 function offsetOf({ text }: SourceFile, { line, column }: { readonly line: number; readonly column: number }): number {
-  let start = 0;
-  for (let passed = 1; passed < line && start < text.length; passed++) start = lineEndAt(text, start) + 1;
+  const start = offsetAfterLines(text, line - 1);
   return Math.min(text.length, start + column - 1);
 }
 
