@@ -12,7 +12,7 @@ export interface Variant {
   readonly target: string;
 }
 
-const SPELLINGS = new Map<FlagValue, string>([
+const VALUE_LABELS = new Map<FlagValue, string>([
   [OTHER, '(given)'],
   ['', '(empty)'],
   [ABSENT, '(not given)'],
@@ -25,7 +25,7 @@ export function queryKeyOf(name: string): string {
 
 /** A value as a switch shows it and a query holds it. */
 export function spellValue(name: string, value: FlagValue): FlagValue {
-  return name === TARGET ? value : (SPELLINGS.get(value) ?? value);
+  return name === TARGET ? value : (VALUE_LABELS.get(value) ?? value);
 }
 
 /** The agent that a query names, with its target and flags. A value that the manifest no longer has is ignored. */

@@ -19,7 +19,7 @@ interface Cut {
 }
 
 /** The text from one cut to the next, without the blank lines or the divider at its end. */
-interface Piece extends Cut, Range {}
+interface SectionRange extends Cut, Range {}
 
 export function trimmed(text: string): string {
   const { start, end } = withoutBlankLines(text);
@@ -61,9 +61,9 @@ function dividerCuts(text: string, dividers: readonly RegExpExecArray[]): Cut[] 
 }
 
 /** A fence in a list item or a quote ends with it. Cut off there it would be open, so its section takes in the next. */
-function withFencesWhole(text: string, pieces: readonly Piece[]): Piece[] {
-  const whole: Piece[] = [];
-  let fenceOpensIn: Piece | undefined;
+function withFencesWhole(text: string, pieces: readonly SectionRange[]): SectionRange[] {
+  const whole: SectionRange[] = [];
+  let fenceOpensIn: SectionRange | undefined;
   for (const piece of pieces) {
     whole.push({ ...((fenceOpensIn && whole.pop()) ?? piece), end: piece.end });
     const start = (fenceOpensIn ?? piece).start;
@@ -96,7 +96,7 @@ export function split(whole: Span, mayHaveBlankEdge: (section: string) => boolea
   const cuts = isDivided ? dividerCuts(text, dividers) : outerCuts;
   const pieces = withFencesWhole(
     text,
-    cuts.map(({ start, name }, index): Piece => {
+    cuts.map(({ start, name }, index): SectionRange => {
       const limit = (isDivided ? dividers[index]?.index : cuts[index + 1]?.start) ?? text.length;
       return { name, start, end: start + withoutBlankLines(text.slice(start, limit)).end };
     }),
