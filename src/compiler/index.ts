@@ -1,5 +1,6 @@
 // The only way into the compiler: the rest of src/ imports this file alone.
 
+// Parsing: fragments, frontmatter, the manifest and tool schemas.
 export { frontmatterSchema, NO_FRONTMATTER } from './1-parse/fragment/frontmatter.js';
 export {
   findFrontmatter,
@@ -15,21 +16,32 @@ export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
 export { schemaTree } from './1-parse/tools/input-schema.js';
+
+// Linking: what a name or a path refers to.
 export { TOOL_LIST } from './2-link/conditions.js';
 export { fillSettings } from './2-link/fill-settings.js';
 export { includedName } from './2-link/mentioned.js';
 export { recognize, type Vocabulary } from './2-link/recognize.js';
 export { FRAGMENT_EXTENSION, normalizeName, SourceTree } from './2-link/source-tree.js';
+
+// Expanding: the text of each fragment.
 export { fenceLeftOpen } from './3-expand/fragments.js';
+
+// Emitting: what targets and reports build on.
 export { reservedFor } from './4-emit/budgets.js';
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
 export { refuseJinja } from './4-emit/emit.js';
 export { inCase, valuesInTarget } from './4-emit/in-case.js';
 export { DataOrigins, jsonSegments } from './4-emit/json.js';
+
+// Checking: the notes that allow a warning.
 export { editToAllow } from './5-check/allow-edit.js';
 export { allowancesIn } from './5-check/allowances.js';
-export { checkAgent, checkProject } from './5-check/index.js';
+
+// The whole compilation.
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
+
+// The model that the phases, the targets and the rules share.
 export type { Advice } from './model/advice.js';
 export type {
   AgentText,
@@ -75,7 +87,6 @@ export { sectionKey, sectionOfFile } from './model/section-name.js';
 export {
   escapeMatches,
   generated,
-  joinSegments,
   type MappedText,
   mappedText,
   placeholdersIn,
@@ -98,6 +109,8 @@ export {
 export type { Option, Options, Target, TargetContext } from './model/target.js';
 export type { TokenizerName } from './model/tokenizer-name.js';
 export { namesInTags, nodesOf, type PlaceholderNode, type Test, type TreeNode } from './model/tree.js';
+
+// Counting tokens.
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';
 export { createTokenizer } from './tokens/tokenizer.js';
