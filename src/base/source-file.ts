@@ -51,10 +51,15 @@ export function indexAtOffset<Item>(items: readonly Item[], offset: number, star
   return low - 1;
 }
 
+/** The one of `ranges`, which are in order and do not overlap, that holds `offset`. */
+export function rangeAt<Item extends Range>(ranges: readonly Item[], offset: number): Item | undefined {
+  const range = ranges[indexAtOffset(ranges, offset, ({ start }) => start)];
+  return range && offset < range.end ? range : undefined;
+}
+
 /** Whether one of `ranges`, which are in order and do not overlap, holds `offset`. */
 export function covers(ranges: readonly Range[], offset: number): boolean {
-  const range = ranges[indexAtOffset(ranges, offset, ({ start }) => start)];
-  return range !== undefined && offset < range.end;
+  return rangeAt(ranges, offset) !== undefined;
 }
 
 export function positionAt(source: SourceFile, offset: number): Position {

@@ -1,5 +1,5 @@
 import { type Ask, askOnce } from '../memo.js';
-import { covers, indexAtOffset, type Range } from '../source-file.js';
+import { covers, type Range, rangeAt } from '../source-file.js';
 import { inlineNodesIn, stretchesOf } from './inline.js';
 import type { Outline } from './outline.js';
 
@@ -15,11 +15,6 @@ function doubtfulIn(text: string, block: Range): Doubtful[] {
     const first = own.indexOf('`');
     return first === -1 ? [] : [{ start: stretch.start + first, end: stretch.start + own.lastIndexOf('`'), stretch }];
   });
-}
-
-function rangeAt<Item extends Range>(ranges: readonly Item[], offset: number): Item | undefined {
-  const range = ranges[indexAtOffset(ranges, offset, ({ start }) => start)];
-  return range && offset < range.end ? range : undefined;
 }
 
 /** Tells code from prose. A block is parsed only if an offset with a backtick on both sides is asked about. */
