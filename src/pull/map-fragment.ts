@@ -51,18 +51,18 @@ class FragmentMapper {
     return segment?.kind === 'generated' && /^[ \t>]+$/.test(textOf(segment.origin));
   }
 
-  #checkRemovable(piece: Segment, pieces: readonly Segment[], change: Change): void {
+  #checkRemovable(segment: Segment, segments: readonly Segment[], change: Change): void {
     const { sources, refuse } = this.#mapping;
-    if (piece.kind === 'tag' || piece.kind === 'item')
-      refuse(change.newStart, { cause: 'goes across a tag', place: piece.origin });
-    if (!sources.fragmentAt(piece.origin)) refuse(change.newStart, reasonFor(piece));
-    if (piece.kind === 'text' || piece.kind === 'jinja' || !change.text.trim()) return;
-    if (piece.kind === 'generated' && /^#+$/.test(textOf(piece.origin))) return;
-    const ownWords = pieces.flatMap(({ kind, text }) => (kind === 'text' && text.match(/[\p{L}\p{N}]+/gu)) || []);
-    if (ownWords.length < WORDS_OF_A_REWRITE) refuse(change.newStart, reasonFor(piece));
+    if (segment.kind === 'tag' || segment.kind === 'item')
+      refuse(change.newStart, { cause: 'goes across a tag', place: segment.origin });
+    if (!sources.fragmentAt(segment.origin)) refuse(change.newStart, reasonFor(segment));
+    if (segment.kind === 'text' || segment.kind === 'jinja' || !change.text.trim()) return;
+    if (segment.kind === 'generated' && /^#+$/.test(textOf(segment.origin))) return;
+    const ownWords = segments.flatMap(({ kind, text }) => (kind === 'text' && text.match(/[\p{L}\p{N}]+/gu)) || []);
+    if (ownWords.length < WORDS_OF_A_REWRITE) refuse(change.newStart, reasonFor(segment));
   }
 
-  /** Two pieces of one edit may have a note between them in the source, but no tag. */
+  /** Two segments of one edit may have a note between them in the source, but no tag. */
   #checkNoTagBetween(first: Segment, second: Segment, change: Change): void {
     const { sources, refuse } = this.#mapping;
     const placesOf = ({ origin, includedAt = [] }: Segment): Span[] => (origin ? [origin, ...includedAt] : []);
@@ -75,12 +75,12 @@ class FragmentMapper {
   }
 
   /** An include whose text is all removed goes itself, and its file is left as it is. */
-  #removalOf(piece: Segment & { readonly origin: Span }, { start, end }: Range, previous: Segment | undefined): Span {
-    const site = piece.includedAt?.findLast((each) =>
+  #removalOf(segment: Segment & { readonly origin: Span }, { start, end }: Range, previous: Segment | undefined): Span {
+    const site = segment.includedAt?.findLast((each) =>
       this.#map.rangesOf(each).every((range) => range.start >= start && range.end <= end),
     );
-    const isEscaped = piece.kind === 'text' && followsEscape(piece.origin, previous);
-    return site ?? { ...piece.origin, start: piece.origin.start - Number(isEscaped) };
+    const isEscaped = segment.kind === 'text' && followsEscape(segment.origin, previous);
+    return site ?? { ...segment.origin, start: segment.origin.start - Number(isEscaped) };
   }
 
   /** Takes out of new text what the build will add to it: the margin of an include, and deeper heading marks. */
@@ -107,18 +107,18 @@ class FragmentMapper {
     const { start, end, text, newStart } = change;
     const cut = this.#fixedAround(start) ?? this.#fixedAround(end);
     if (cut) refuse(newStart, cut.kind === 'tag' ? { cause: 'changes a tag', place: cut.origin } : reasonFor(cut));
-    const pieces = this.#map.slice(start, end).filter((piece) => !this.#isMargin(piece));
-    const removals = pieces.flatMap((piece, index) => {
-      const before = pieces[index - 1];
-      this.#checkRemovable(piece, pieces, change);
-      if (before) this.#checkNoTagBetween(before, piece, change);
-      return piece.origin ? this.#removalOf(piece, change, before ?? this.#characterAt(start - 1)) : [];
+    const segments = this.#map.slice(start, end).filter((segment) => !this.#isMargin(segment));
+    const removals = segments.flatMap((segment, index) => {
+      const before = segments[index - 1];
+      this.#checkRemovable(segment, segments, change);
+      if (before) this.#checkNoTagBetween(before, segment, change);
+      return segment.origin ? this.#removalOf(segment, change, before ?? this.#characterAt(start - 1)) : [];
     });
     const edits = removals.filter((at, index) => at !== removals[index - 1]).map((at) => ({ at, text: '' }));
     if (!text) return edits;
 
     const [first] = edits;
-    const sites = pieces[0]?.includedAt ?? [];
+    const sites = segments[0]?.includedAt ?? [];
     const insertion = first
       ? { at: pointAt(first.at, first.at.start), includedAt: sites.slice(sites.indexOf(first.at) + 1), text }
       : placeInsertion(text, this.#neighboursOf(change), sources, prefersOutside);
