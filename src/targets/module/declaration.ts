@@ -1,5 +1,5 @@
 import { type CompiledPrompt, type FlagDefinition, type FlagValue, FORMAT_VERSION } from '../../runtime/format.js';
-import { isGlob, type Parameter, signatureOf } from '../shared/signature.js';
+import { hasWildcard, type Parameter, signatureOf } from '../shared/signature.js';
 
 function typeOf({ list }: Parameter): string {
   if (!list) return 'string';
@@ -22,7 +22,7 @@ function valuesType(parameters: readonly Parameter[], indent: string): string {
 /** A type cannot say "one character", so `?` accepts any text here and is checked at run time. */
 function choiceType(value: FlagValue): string {
   const literal = JSON.stringify(value);
-  if (typeof value !== 'string' || !isGlob(value)) return literal;
+  if (typeof value !== 'string' || !hasWildcard(value)) return literal;
   const escaped = literal.slice(1, -1).replace(/[`$]/g, '\\$&');
   return `\`${escaped.replace(/[*?]+/g, () => `\${string}`)}\``;
 }

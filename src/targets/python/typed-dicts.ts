@@ -1,5 +1,5 @@
 import type { FlagDefinition } from '../../runtime/format.js';
-import { isGlob, type Parameter } from '../shared/signature.js';
+import { hasWildcard, type Parameter } from '../shared/signature.js';
 
 interface Key {
   readonly name: string;
@@ -66,7 +66,7 @@ function typedDict(name: string, keys: readonly Key[]): string {
 function flagType(flag: FlagDefinition): string {
   if (typeof flag.default === 'boolean') return 'bool';
   const choices = flag.values.map(String);
-  return choices.some(isGlob) ? 'str' : `Literal[${choices.map(quoted).join(', ')}]`;
+  return choices.some(hasWildcard) ? 'str' : `Literal[${choices.map(quoted).join(', ')}]`;
 }
 
 function className(name: string): string {

@@ -22,7 +22,7 @@ export interface Signature {
 /** Allowed for every agent, so that the flags from `promptc/environment` can be passed as they are. */
 const ENVIRONMENT_FLAGS = ['has_git', 'has_agent_md', 'has_hooks'];
 
-export function isGlob(value: string): boolean {
+export function hasWildcard(value: string): boolean {
   return /[*?]/.test(value);
 }
 
