@@ -79,6 +79,11 @@ describe('lint', () => {
     expect(made.json('lint', 'missing')).toMatchObject({ status: 2, codes: ['io-error'] });
   });
 
+  it('says why it left each file, when it checked none', () => {
+    const made = project({ '.claude/agents/a.md': '' });
+    expect(made.run('lint').stdout).toMatch(/^Left \.claude\/agents\/a\.md: it has no name.*\nFound no agent files/);
+  });
+
   it('checks the unsaved text of one file', () => {
     const made = project({ ...WRONG_CASE, 'README.md': '' }).commit();
     const unsaved = claudeAgent('pdf', '[a](Guide.md)\n\n[b](docs/none.md)\n');

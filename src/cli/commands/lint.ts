@@ -1,14 +1,16 @@
 import { type LintResult, lint } from '../../api/lint.js';
 import { plural } from '../../base/wording.js';
+import { printable } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
 
 const NOTHING_FOUND =
-  'Found no agent files, such as AGENTS.md, skills, rules or sub-agents. To check any other file, give its path.';
+  'Found no agent files to check, such as AGENTS.md, skills, rules or sub-agents. For any other file, give its path.';
 
 async function summaryOf({ checked, skipped, diagnostics }: LintResult): Promise<string> {
   const others = skipped.filter(({ path }) => /\.(?:toml|ya?ml)$/i.test(path) && !checked.includes(path)).length;
   const note = others ? ` The checks do not run on ${plural(others, 'file')} in TOML or YAML.` : '';
-  if (!checked.length && !skipped.length) return NOTHING_FOUND;
+  if (!checked.length && !diagnostics.length)
+    return [...skipped.map(({ path, reason }) => printable(`Left ${path}: ${reason}`)), NOTHING_FOUND].join('\n');
   // The code that lays out diagnostics is slow to load, and a clean run needs none of it.
   const report = diagnostics.length ? await import('../../report/diagnostics.js') : undefined;
   const files = new Set(diagnostics.map(({ file }) => file)).size;
