@@ -1,4 +1,4 @@
-import { type Diagnostic, type Problem, Refusal, toDiagnostic } from '../base/diagnostic.js';
+import { type Diagnostic, errorsIn, type Problem, Refusal, toDiagnostic } from '../base/diagnostic.js';
 import type { TextEdit } from '../base/text-edit.js';
 import { listOf } from '../base/wording.js';
 import type { BuiltAgent, Compilation, Manifest, Output } from '../compiler/index.js';
@@ -24,7 +24,7 @@ export type PullPlan =
   | { readonly edits: readonly TextEdit[]; readonly pulled: readonly Pulled[]; readonly after: Compilation };
 
 function errorsOf({ problems }: Compilation): Diagnostic[] {
-  return problems.diagnostics().filter(({ severity }) => severity === 'error');
+  return errorsIn(problems.diagnostics());
 }
 
 class Puller {

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { isFatal } from '../../base/codes.js';
-import { Refusal } from '../../base/diagnostic.js';
+import { errorsIn, Refusal } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import { listOf, plural } from '../../base/wording.js';
@@ -22,7 +22,7 @@ import { compileAt, type PastBuild, usesFilesFromDisk } from './past-build.js';
 import type { RunContext } from './run-context.js';
 
 function reportErrorsAt(ref: string, past: Compilation, { workspace, compilation }: RunContext): void {
-  const errors = past.problems.diagnostics(workspace.options.agents).filter(({ severity }) => severity === 'error');
+  const errors = errorsIn(past.problems.diagnostics(workspace.options.agents));
   const fatal = errors.find(({ code }) => isFatal(code));
   if (fatal) throw new Refusal({ code: fatal.code, message: fatal.message, help: fatal.help });
   if (errors[0]) {

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { encodingOf } from '../../base/decode.js';
-import { hasErrors } from '../../base/diagnostic.js';
+import { errorsIn } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
 import { applyTextEdits, type TextEdit } from '../../base/text-edit.js';
@@ -57,12 +57,11 @@ export function harmOf(change: Change, { projects, hostOver }: Session): string 
     const { view, diagnostics } = project;
     if (!view || !touched.some((path) => view.files.inputs.has(path))) continue;
     const after = project.compile(new FileSystem(change.over(hostOver(project.disk))));
-    const [oldErrors = [], newErrors = []] = [diagnostics, after.problems.diagnostics()].map((all) =>
-      all.filter(({ severity }) => severity === 'error'),
-    );
+    const oldErrors = errorsIn(diagnostics);
+    const newErrors = errorsIn(after.problems.diagnostics());
     const added = newErrors.find(({ message }) => !oldErrors.some((old) => old.message === message));
     if (added && newErrors.length > oldErrors.length) return `${added.file}:${added.line}: ${added.message}`;
-    if (hasErrors(diagnostics)) continue;
+    if (oldErrors.length) continue;
     const before = new Map(view.agents.map((agent) => [agent.name, wordsOf(agent)]));
     const changed = after.agents.filter((agent) => wordsOf(agent) !== before.get(agent.name)).map(({ name }) => name);
     if (changed.length) return `the prompt of ${listOf(changed)} would change`;

@@ -1,12 +1,13 @@
 import { basename, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Diagnostic } from '../../base/diagnostic.js';
+import { errorsIn } from '../../base/diagnostic.js';
 import { compareNaturally } from '../../base/order.js';
 import type { Overview, ProblemCounts } from '../api.js';
 import type { Builds } from '../builds.js';
 
 function countsOf(diagnostics: readonly Diagnostic[]): ProblemCounts {
-  const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
+  const errors = errorsIn(diagnostics).length;
   return { errors, warnings: diagnostics.length - errors };
 }
 
