@@ -96,3 +96,11 @@ export function textOf({ source, start, end }: Span): string {
 export function spliced(text: string, { start, end }: Range, inserted: string): string {
   return text.slice(0, start) + inserted + text.slice(end);
 }
+
+/** A line with its line end, or a last line that has none. */
+export const LINE: RegExp = /[^\n]*\n|[^\n]+/g;
+
+/** Each line keeps its line end. */
+export function linesOf(text: string): string[] {
+  return text.match(LINE) ?? [];
+}

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Range } from '../base/source-file.js';
+import { linesOf, type Range } from '../base/source-file.js';
 
 /** A range of an old text, and what stands in its place in the new one. */
 export interface Change extends Range {
@@ -10,10 +10,6 @@ export interface Change extends Range {
 
 // Diffing is quadratic in the number of differences. Past this, a stretch counts as replaced whole.
 const MAX_DIFFERENCES = 4000;
-
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
 
 /** Words, runs of spaces, a heading's marks and single other characters. Joined, they are the text. */
 export function tokensOf(text: string): string[] {

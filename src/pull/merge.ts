@@ -1,5 +1,5 @@
 import { diff3Merge } from 'node-diff3';
-import { linesOf } from './changes.js';
+import { linesOf } from '../base/source-file.js';
 
 export type Merged =
   | { readonly text: string }

@@ -2,6 +2,7 @@ import { resultSoFar } from '../../api/context/results.js';
 import { RunContext } from '../../api/context/run-context.js';
 import { Workspace } from '../../api/context/workspace.js';
 import { overrideFlags } from '../../assemble/overrides.js';
+import { linesOf } from '../../base/source-file.js';
 import { plural } from '../../base/wording.js';
 import { blame } from '../../report/explain/blame.js';
 import { explain } from '../../report/explain/explain.js';
@@ -38,7 +39,7 @@ export const run: Run = async (args, terminal) => {
     });
   }
   const found = blame(built.prompt, Number(line));
-  const lineCount = built.prompt.text.match(/[^\n]*\n|[^\n]+$/g)?.length ?? 0;
+  const lineCount = linesOf(built.prompt.text).length;
   if (!found) throw usageError(`the prompt of \`${name}\` has no line ${line}`, `it has ${plural(lineCount, 'line')}`);
   return terminal.show(result, { payload: (style) => formatBlame(name, found, style), fields: { blame: found } });
 };

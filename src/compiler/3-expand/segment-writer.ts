@@ -1,6 +1,7 @@
 import { Refusal } from '../../base/diagnostic.js';
 import { MAX_OUTPUT_BYTES, MAX_SEGMENTS } from '../../base/limits.js';
 import type { Range, Span } from '../../base/source-file.js';
+import { LINE } from '../../base/source-file.js';
 import { formatNumber } from '../../base/wording.js';
 import type { Fragment } from '../model/fragment.js';
 import type { Segment } from '../model/segments.js';
@@ -51,7 +52,7 @@ export class SegmentWriter {
     const text = source.text.slice(start, end);
     if (!isSnippet) return [{ kind: 'text', text, origin: spanOf({ start, end }) }];
     // Decoded text is no slice of its file, so only the start of each line can be located.
-    return Array.from(text.matchAll(/[^\n]*\n|[^\n]+/g), ({ 0: line, index }) =>
+    return Array.from(text.matchAll(LINE), ({ 0: line, index }) =>
       generated(line, spanOf({ start: start + index, end: start + index + line.length })),
     );
   }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Problem } from '../../base/diagnostic.js';
 import { MAX_SEGMENTS } from '../../base/limits.js';
-import { type Range, type Span, textOf } from '../../base/source-file.js';
+import { LINE, type Range, type Span, textOf } from '../../base/source-file.js';
 import { includedName } from '../2-link/mentioned.js';
 import { all, whenOf } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
@@ -71,7 +71,7 @@ function indented(segments: readonly Segment[], margin: Span, space: FlagSpace):
   return withConditions(segments).flatMap(({ segment }, index, pieces) => {
     if (segment.kind === 'tag' || !segment.text.includes('\n')) return segment;
     const map = new SourceMap([segment]);
-    return Array.from(segment.text.matchAll(/[^\n]*\n|[^\n]+/g), ({ 0: line, index: start }) => {
+    return Array.from(segment.text.matchAll(LINE), ({ 0: line, index: start }) => {
       const end = start + line.length;
       if (!line.endsWith('\n')) return map.slice(start, end);
       const hasText = isText(segment.text.charAt(end)) ?? whenNext(pieces, index, space, isText);
