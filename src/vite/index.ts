@@ -27,6 +27,14 @@ async function refuseOutputsIn(bundleFolder: string, workspace: Workspace): Prom
   );
 }
 
+/** What a mend could change: the manifest, the faulty files, and the outputs, which promptc's own watcher writes. */
+async function pathsToWatch(workspace: Workspace, { diagnostics }: Result): Promise<string[]> {
+  const { compilation } = await RunContext.of(workspace);
+  const { folder, name } = workspace.place;
+  const named = [name, ...diagnostics.flatMap(({ file }) => file ?? [])];
+  return [...named.map((path) => resolve(folder, path)), ...(compilation.project?.outputPaths ?? [])];
+}
+
 /** Builds the prompts before Vite bundles, and again on every save while it serves. */
 export default function promptc(options: Options = {}): Plugin {
   let config: ResolvedConfig;
@@ -86,11 +94,18 @@ export default function promptc(options: Options = {}): Plugin {
       server.ws.on('connection', () => failure && showOverlay(failure));
     },
     async buildStart() {
+      // Vite can see a mend before promptc's own watcher does.
+      if (!this.meta.watchMode || (failure && config.command === 'build')) show(await build(projectOptions));
       if (this.meta.watchMode) {
         watcher ??= watch({ ...projectOptions, onResult: show });
         await watcher;
-      } else show(await build(projectOptions));
-      if (failure && config.command === 'build') this.error(`the prompts have errors:\n\n${describe(failure)}`);
+      }
+      if (!failure || config.command !== 'build') return;
+      // A bundle that fails here has read no file, so nothing would start the next one.
+      const failed = failure;
+      const paths = this.meta.watchMode ? await pathsToWatch(new Workspace(projectOptions), failed) : [];
+      for (const path of paths) this.addWatchFile(path);
+      this.error(`the prompts have errors:\n\n${describe(failed)}`);
     },
     async closeBundle() {
       // Under `vite build --watch` this comes after every bundle.

@@ -48,6 +48,16 @@ test('`vite build --watch` bundles again when a fragment is saved', async () => 
   await expect.poll(() => bundleOf(app), { timeout: 30_000 }).toContain('Stay in ');
 });
 
+test('`vite build --watch` that starts on a mistake bundles once it is mended', async () => {
+  const app = project(FILES).edit('sources/a.md', 'CWD', 'CDW');
+  const watcher = await build(configFor(app, { build: { watch: {} } }));
+  onTestFinished(() => watcher.close());
+  await new Promise((resolve) => watcher.on('event', ({ code }) => code === 'END' && resolve()));
+  expect(app.has('dist')).toBe(false);
+  app.edit('sources/a.md', 'CDW', 'CWD');
+  await expect.poll(() => bundleOf(app), { timeout: 15_000 }).toContain('Work in ');
+});
+
 test('the dev server follows a save, and shows a mistake in the overlay until it is mended', async () => {
   const app = project(FILES);
   const server = await createServer(configFor(app, { server: { host: '127.0.0.1', port: 0, fs: { strict: false } } }));
