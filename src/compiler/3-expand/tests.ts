@@ -65,9 +65,10 @@ function testList(test: Comparison, { fields, items, placeholder }: List, contex
   if (name === TOOL_LIST && fields && !placeholder) return conditions.hasToolLike([test.value]);
   if (fields && fields !== ANY_FIELDS)
     return invalid(test, `the items of \`${name}\` are records, not text`, 'test a field inside a loop', context);
-  if (placeholder)
-    return conditions.space.test(nameOfSubject({ list: placeholder.name, has: text }), [true], [false, true]);
-  return items.some(({ item }) => item.isOneOf(undefined, [text]));
+  if (!placeholder) return items.some(({ item }) => item.isOneOf(undefined, [text]));
+  const holdsText = conditions.space.test(nameOfSubject({ list: placeholder.name, has: text }), [true], [false, true]);
+  // Without the second test, the checks would try a list that is empty and yet holds the text.
+  return all([holdsText, not(conditions.isOneOf(test.name, [ABSENT, '']) ?? false)]);
 }
 
 function testFlag(test: Comparison, flag: Flag, context: TestContext): When | undefined {

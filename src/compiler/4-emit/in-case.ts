@@ -47,6 +47,15 @@ export function inCase<Item extends BranchingText & { readonly when: When }>(
   });
 }
 
+/** Takes the branches that `given` decides. */
+function assuming(given: When, segments: readonly Segment[], space: FlagSpace): readonly Segment[] {
+  if (given === true) return segments;
+  const simplified = segments.map((each) =>
+    each.kind === 'tag' ? { ...each, when: space.simplify(each.when, given) } : each,
+  );
+  return decide(simplified, new Map());
+}
+
 /** All fragments as one text, for a runtime that tests values itself but has no sections. */
 export function foldBranches(fragments: readonly ExpandedFragment[], { agent, space }: AgentText): Segment[] {
   const separator = (text: string): Segment[] => (text ? [{ kind: 'separator', text }] : []);
@@ -59,7 +68,7 @@ export function foldBranches(fragments: readonly ExpandedFragment[], { agent, sp
     const body = agent.trims ? trim(allSegmentsOf(fragment), space, at) : allSegmentsOf(fragment);
     const lead = onlyWhen(space.simplify(hasText, when), separator(agent.separator.slice(Number(isInLines))), at);
     hasText = space.simplify(any([hasText, when]));
-    return onlyWhen(when, [...lead, ...body], at);
+    return onlyWhen(when, [...lead, ...assuming(when, body, space)], at);
   });
   return isInLines ? joined : [...joined, ...onlyWhen(hasText, separator(endingOf(agent)), agent.at)];
 }

@@ -181,3 +181,8 @@ a summary that has branches is compared as the text that they give:
   agent: "tools: [grep]\ntargets: [module]"
   files: { grep.md: "Searches{% if a %} git{% endif %}.\nMore.\n" }
   output: "plain\n"
+a list that holds a text is not empty:
+  text: "{% if \"x\" in NOTES %}one two three four five{% endif %}{% if not NOTES %}one two three four five{% endif %}."
+  project: "version: 2\nplaceholders: { NOTES: { list: true } }"
+  agent: "budget: 8\ntargets: [module]"
+  output: ".\n"
