@@ -52,6 +52,7 @@ export type {
   Reading,
   Unfilled,
 } from './model/agent.js';
+export { textsOf } from './model/agent.js';
 export { BUILT_IN_PLACEHOLDERS, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
 export {
   all,

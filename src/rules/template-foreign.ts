@@ -3,7 +3,7 @@ import { outlineOf } from '../base/markdown/outline.js';
 import type { Query } from '../base/memo.js';
 import { MOST_PER_CODE_AND_FILE } from '../base/problem-list.js';
 import { covers, type Span } from '../base/source-file.js';
-import { allSegmentsOf, type Fragment, type Rule, SourceMap } from '../compiler/index.js';
+import { allSegmentsOf, type Fragment, type Rule, SourceMap, textsOf } from '../compiler/index.js';
 
 /** A block or a partial of Handlebars, a field of Go's, or a name with a field or a filter. `${{ … }}` is a CI expression. */
 const FOREIGN =
@@ -58,13 +58,13 @@ export const templateForeign: Rule<'template-foreign'> = {
       project: 'vars: { USERS: [{ name: Ada }] }',
     },
   ],
-  checkAgent({ texts, fragments, tools, reminders, templates }, { manifest, ask }, report) {
+  checkAgent(built, { manifest, ask }, report) {
     let kept: SourceMap | undefined;
-    for (const fragment of texts) {
+    for (const fragment of built.texts) {
       for (const { at, names } of ask(FOREIGN_SYNTAX, fragment)) {
         // What a loop fills, what a note holds and what is an error already does not reach the model as it is.
         kept ??= new SourceMap(
-          [...fragments, ...tools, ...reminders, ...templates]
+          textsOf(built)
             .flatMap(allSegmentsOf)
             .filter(({ kind }) => kind === 'text' || kind === 'generated'),
         );

@@ -13,6 +13,7 @@ import {
   type Rule,
   SourceMap,
   TARGET,
+  textsOf,
   valuesInTarget,
   type When,
   withConditions,
@@ -51,12 +52,12 @@ function targetsWithTools({ agent }: BuiltAgent, manifest: Manifest): string[] {
 }
 
 function missingDeclaredTools(built: BuiltAgent, manifest: Manifest): Finding[] {
-  const { fragments, tools, reminders, templates, space } = built;
+  const { tools, space } = built;
   const targets = manifest.tools.size ? targetsWithTools(built, manifest) : [];
   if (!targets.length) return [];
   const whenHas = (tool: string): When => tools.find(({ name }) => name === tool)?.when ?? false;
   const doubtful = [...manifest.tools.keys()].filter((name) => whenHas(name) !== true);
-  return usesIn([...fragments, ...tools, ...reminders, ...templates], doubtful).flatMap(({ name, at, when }) => {
+  return usesIn(textsOf(built), doubtful).flatMap(({ name, at, when }) => {
     const fails = all([when, not(whenHas(name))]);
     const values = space.satisfy(all([fails, { flag: TARGET, in: targets }]));
     if (!values) return [];

@@ -1,4 +1,4 @@
-import type { BranchingText, BuiltAgent } from '../compiler/index.js';
+import { type BuiltAgent, textsOf } from '../compiler/index.js';
 import {
   contentHash,
   hashedLogicOf,
@@ -22,12 +22,8 @@ export interface Snapshot {
   readonly locked: LockedAgent;
 }
 
+/** In the order of `textsOf`. */
 export function itemsOf({ fragments, tools, reminders, templates = [] }: LockedAgent): LockedAttachment[] {
-  return [...fragments, ...tools, ...reminders, ...templates];
-}
-
-/** In the order of `itemsOf`. */
-export function textsOf({ fragments, tools, reminders, templates }: BuiltAgent): BranchingText[] {
   return [...fragments, ...tools, ...reminders, ...templates];
 }
 

@@ -1,7 +1,7 @@
 import { compareNaturally } from '../base/order.js';
-import { type BuiltAgent, tokensBefore } from '../compiler/index.js';
+import { type BuiltAgent, textsOf, tokensBefore } from '../compiler/index.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
-import { type Baseline, itemsOf, type Snapshot, textsOf } from './baseline.js';
+import { type Baseline, itemsOf, type Snapshot } from './baseline.js';
 import { compareLists, type Difference, type ListComparison } from './differences.js';
 import { EditList, type TextChange } from './edits.js';
 import { commonPrefixLength } from './hunks.js';

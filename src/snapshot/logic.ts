@@ -1,8 +1,18 @@
 // An agent's logic is what decides its text besides the text itself: conditions, triggers, flags and placeholders.
 // Each part is written out as lines of words, so that the lock can hold it and a report can compare it like any text.
 import type { Span } from '../base/source-file.js';
-import type { Attachment, BuiltAgent, ExpandedFragment, MappedText, When } from '../compiler/index.js';
-import { describeCondition, namesTestedBy, placeholdersOf, whenOf } from '../compiler/index.js';
+import {
+  type Attachment,
+  type BuiltAgent,
+  describeCondition,
+  type ExpandedFragment,
+  type MappedText,
+  namesTestedBy,
+  placeholdersOf,
+  textsOf,
+  type When,
+  whenOf,
+} from '../compiler/index.js';
 
 /** A run-time flag or a placeholder that an agent uses. */
 export interface Input {
@@ -72,15 +82,9 @@ export function itemLogic({ agent, fragments, tools, reminders, templates }: Bui
 }
 
 /** The flags that the agent tests and the placeholders that it holds, each by name. */
-export function inputsOf({
-  agent,
-  fragments,
-  tools,
-  reminders,
-  templates,
-  placeholders: declared,
-}: BuiltAgent): Input[] {
-  const texts = [...fragments, ...tools, ...reminders, ...templates];
+export function inputsOf(built: BuiltAgent): Input[] {
+  const { agent, placeholders: declared } = built;
+  const texts = textsOf(built);
   const flags = namesTestedBy(texts);
   const placeholders = placeholdersOf(texts, declared);
   return [

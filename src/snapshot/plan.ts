@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
 import { isInside } from '../base/files/paths.js';
 import type { ProblemList } from '../base/problem-list.js';
-import type { Output } from '../compiler/index.js';
-import { textsOf } from './baseline.js';
+import { type Output, textsOf } from '../compiler/index.js';
 import { planLeftOver } from './left-overs.js';
 import { hashedLogicOf, type Lock, lockText, promptFileOf } from './lock.js';
 import { isSameLock, type LockInput, nextLock } from './next-lock.js';

@@ -156,3 +156,8 @@ export interface BuiltAgent extends ExpandedAgent {
   /** system_prompt.md comes first. */
   readonly outputs: readonly Output[];
 }
+
+/** Every text that the agent gives a model. */
+export function textsOf({ fragments, tools, reminders, templates }: ExpandedAgent): (ExpandedFragment | Attachment)[] {
+  return [...fragments, ...tools, ...reminders, ...templates];
+}

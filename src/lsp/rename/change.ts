@@ -5,7 +5,7 @@ import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
 import { applyTextEdits, type TextEdit } from '../../base/text-edit.js';
 import { listOf } from '../../base/wording.js';
-import type { BuiltAgent } from '../../compiler/index.js';
+import { type BuiltAgent, textsOf } from '../../compiler/index.js';
 import { overlay } from '../../import/prove/overlay.js';
 import type { Mention } from '../names/mention.js';
 import type { ProjectView } from '../workspace/project-view.js';
@@ -45,8 +45,8 @@ export class Change {
 }
 
 /** All of an agent's text in every case, without the names that only a run-time value will replace. */
-function wordsOf({ fragments, tools, reminders, templates }: BuiltAgent): string {
-  const segments = [...fragments, ...tools, ...reminders, ...templates].flatMap((text) => text.segments);
+function wordsOf(built: BuiltAgent): string {
+  const segments = textsOf(built).flatMap((text) => text.segments);
   return segments.map(({ kind, text }) => (['placeholder', 'item', 'tag'].includes(kind) ? '\0' : text)).join('');
 }
 

@@ -1,11 +1,11 @@
-import { labelOf, namesTestedBy, TARGET, variesInLoop } from '../../compiler/index.js';
+import { labelOf, namesTestedBy, TARGET, textsOf, variesInLoop } from '../../compiler/index.js';
 import type { Switch } from '../api.js';
 import { spellValue, type Variant } from '../variant.js';
 
 /** The flags and run-time values that something in the agent depends on. */
 export function switchesOf({ built, chosen }: Variant): Switch[] {
-  const { fragments, tools, reminders, templates, space } = built;
-  const tested = namesTestedBy([...fragments, ...tools, ...reminders, ...templates]);
+  const { space } = built;
+  const tested = namesTestedBy(textsOf(built));
   return [...space.defaults]
     .filter(([name]) => tested.has(name) && name !== TARGET && !variesInLoop(name))
     .map(([name, usual]) => {

@@ -1,13 +1,11 @@
 import { type Range, type Span, textOf } from '../../base/source-file.js';
-import { allSegmentsOf, type BuiltAgent, type Segment } from '../../compiler/index.js';
+import { allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/index.js';
 
 export type VarSegment = Extract<Segment, { kind: 'var' }>;
 
 /** Each value that a var puts into the agent's texts, once. */
-export function varValuesOf({ fragments, tools, reminders, templates }: BuiltAgent): VarSegment[] {
-  const used = [...fragments, ...tools, ...reminders, ...templates].flatMap((text) =>
-    allSegmentsOf(text).filter((segment) => segment.kind === 'var'),
-  );
+export function varValuesOf(built: BuiltAgent): VarSegment[] {
+  const used = textsOf(built).flatMap((text) => allSegmentsOf(text).filter((segment) => segment.kind === 'var'));
   return [...new Map(used.map((segment) => [segment.definedAt.start, segment])).values()];
 }
 
