@@ -3,7 +3,7 @@ import { lineEndAt, NOWHERE, positionAt, type Span } from './source-file.js';
 import type { TextEdit } from './text-edit.js';
 
 /** The source line of a location, shortened if it is long. `start` and `end` index `text`. */
-export interface Excerpt {
+interface Excerpt {
   readonly text: string;
   readonly start: number;
   readonly end: number;

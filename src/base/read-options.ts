@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { isUint8Array } from 'node:util/types';
 import { Refusal } from './diagnostic.js';
 
-export interface OptionType<Value> {
+interface OptionType<Value> {
   /** As in "must be true or false". */
   readonly expected: string;
   /** Nothing if the value cannot be taken for this type. */

@@ -7,13 +7,13 @@ export interface HostAnswers {
   readonly source: Uint8Array | undefined;
 }
 
-export type Readers<Answers> = { readonly [Question in keyof Answers]: (path: string) => Answers[Question] };
+type Readers<Answers> = { readonly [Question in keyof Answers]: (path: string) => Answers[Question] };
 
 export function readersOf(host: Host): Readers<HostAnswers> {
   return { list: (path) => host.list(path), link: (path) => host.readLink(path), source: (path) => host.read(path) };
 }
 
-export interface Observation<Answers> {
+interface Observation<Answers> {
   readonly question: keyof Answers;
   readonly path: string;
   readonly answer: Answers[keyof Answers];

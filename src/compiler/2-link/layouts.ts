@@ -8,7 +8,7 @@ import { LAYERS } from './layers.js';
 import { SideFileFinder } from './side-files.js';
 import { SourceTree } from './source-tree.js';
 
-export interface Layouts {
+interface Layouts {
   /** For each agent that is built. A conflict is a problem of both agents, so they are all laid out together. */
   readonly byAgent: ReadonlyMap<
     AgentSpec,

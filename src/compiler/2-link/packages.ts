@@ -5,7 +5,7 @@ export const PACKAGE_PREFIX = 'npm:';
 
 const SPECIFIER = /^((?:@[\w~-][\w.~-]*\/)?[\w~-][\w.~-]*)(?:\/(.*))?$/;
 
-export interface PackageFolder {
+interface PackageFolder {
   readonly name: string;
   /** The folder inside the package, or nothing for its top. */
   readonly subpath: readonly string[];

@@ -7,7 +7,7 @@ import type { AgentSpec } from '../model/manifest.js';
 import { leadsOutside, normalizeName, OUTSIDE, type SourceTree } from './source-tree.js';
 
 /** A file to copy, and its place beside the target's main file. */
-export interface SideFile extends Located<string> {
+interface SideFile extends Located<string> {
   readonly ref: SourceRef;
 }
 

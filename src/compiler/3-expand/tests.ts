@@ -7,7 +7,7 @@ import { ABSENT, nameOfSubject, TARGET } from '../model/subjects.js';
 import type { Test } from '../model/tree.js';
 import { ANY_FIELDS, type Item, type List, type Lists, type Scope, unknownField } from './lists.js';
 
-export interface TestContext {
+interface TestContext {
   readonly agent: AgentSpec;
   readonly manifest: Manifest;
   readonly conditions: Conditions;

@@ -11,7 +11,7 @@ import { DataOrigins } from './json.js';
 
 type Conditioned = BranchingText & { readonly when: When };
 
-export type PromptParts = Pick<TargetContext, 'agent' | 'manifest' | 'fragments' | 'tools' | 'reminders' | 'templates'>;
+type PromptParts = Pick<TargetContext, 'agent' | 'manifest' | 'fragments' | 'tools' | 'reminders' | 'templates'>;
 
 function entryOf({ when, template }: Conditioned, trims = true): PromptEntry {
   return { ...(typeof when !== 'boolean' && { when: conditionOf(when) }), ...(template && trims && { trim: true }) };

@@ -23,7 +23,7 @@ export class DataOrigins {
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff\ue000-\u{10ffff}]/gu;
 
 /** What stands between the quotes of a JSON string. */
-export function inJsonString(segments: readonly Segment[], at: Span): Segment[] {
+function inJsonString(segments: readonly Segment[], at: Span): Segment[] {
   return escapeMatches(segments, NEEDS_ESCAPE, (character) => JSON.stringify(character).slice(1, -1), at);
 }
 

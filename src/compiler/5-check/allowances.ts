@@ -6,7 +6,7 @@ import { nodesOf } from '../model/tree.js';
 /** Every code has a hyphen, which tells the list from a reason after it, and from a note that only starts with "allow". */
 const ALLOW_NOTE = /(<!--\s*promptc:\s*allow\s+)(\w+(?:-\w+)+(?:(?:\s*,\s*|\s+)\w+(?:-\w+)+)*|\w+(?=\s*-->))/g;
 
-export interface WrittenAllowance extends Allowance {
+interface WrittenAllowance extends Allowance {
   readonly name: Located<string>;
 }
 

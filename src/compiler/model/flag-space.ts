@@ -6,12 +6,12 @@ import type { FlagValue } from '../../runtime/format.js';
 import { all, any, assume, type Case, conjunctsOf, flagsIn, not, type When } from './conditions.js';
 import { ABSENT, labelOf } from './subjects.js';
 
-export interface Weighted {
+interface Weighted {
   readonly when: When;
   readonly weight: number;
 }
 
-export interface Heaviest {
+interface Heaviest {
   readonly weight: number;
   /** Only the flags that matter to the result. */
   readonly values: Case;

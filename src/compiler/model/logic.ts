@@ -134,7 +134,7 @@ export function whenSpells(segments: readonly Segment[], text: string, space: Fl
 }
 
 /** The flags and values that a text's tags test. */
-export function testedIn(text: BranchingText): string[] {
+function testedIn(text: BranchingText): string[] {
   return (text.template?.segments ?? []).flatMap((segment) => (segment.kind === 'tag' ? flagsIn(segment.when) : []));
 }
 

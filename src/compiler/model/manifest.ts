@@ -63,7 +63,7 @@ export interface SectionRule {
   readonly at: Span;
 }
 
-export interface TargetUse {
+interface TargetUse {
   readonly name: string;
   /** Not validated yet: each target has its own schema. */
   readonly options: Field;

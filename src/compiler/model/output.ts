@@ -41,7 +41,7 @@ export interface Layout {
   readonly targets: readonly PlacedTarget[];
 }
 
-export interface PlacedFragment {
+interface PlacedFragment {
   readonly fragment: ExpandedFragment;
   /** Where the fragment starts in the prompt. */
   readonly start: number;

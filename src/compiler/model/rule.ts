@@ -11,7 +11,7 @@ export type Finding = Omit<Problem, 'code'>;
 export type ReportFinding = (finding: Finding) => void;
 
 /** A small project. It runs as a test, and is shown in the manual. */
-export interface Example {
+interface Example {
   /** The fragment a.md, which the agent `a` lists unless `agent` has its own `fragments`. */
   readonly text?: string;
   /** More files, by their paths from the manifest's folder. */

@@ -11,7 +11,7 @@ export const ABSENT = '\0absent';
 /** Stands for every value that is not empty and that no test names, and for a list with items. */
 export const OTHER = '\0other';
 
-export type Subject =
+type Subject =
   | { readonly flag: string }
   | { readonly placeholder: string }
   | { readonly list: string; readonly has: string }

@@ -3,7 +3,7 @@ import type { Range, SourceFile } from '../../../base/source-file.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
 import type { ParsedYaml, YamlNode } from '../../../base/yaml/tree.js';
 
-export interface FrontmatterBlock {
+interface FrontmatterBlock {
   /** The YAML between the markers. */
   readonly yaml: Range;
   readonly opener: Range;

@@ -9,7 +9,7 @@ import { findFrontmatter, paddedYaml, parseLooseYaml, reportUnreadBlock } from '
 
 const SETTINGS: Query<string, ParsedYaml> = { storedAs: 'runtime-frontmatter', compute: parseLooseYaml };
 
-export interface RuntimeFrontmatter extends Frontmatter {
+interface RuntimeFrontmatter extends Frontmatter {
   /** They count only for a runtime that reads settings. */
   readonly settingsProblems: readonly Problem[];
 }

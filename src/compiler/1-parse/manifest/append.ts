@@ -3,7 +3,7 @@ import { globTest } from '../../../base/files/glob.js';
 import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
 
-export interface Appended {
+interface Appended {
   entriesFor(agent: string): Field[];
   /** False if an entry names agents that do not exist. */
   readonly isComplete: boolean;

@@ -10,7 +10,7 @@ import type { Spelling } from '../../model/spellings.js';
 import { setFlags } from './flags.js';
 import { readRequirements } from './requirements.js';
 
-export interface ProjectDefaults {
+interface ProjectDefaults {
   readonly vars: ReadonlyMap<string, Variable>;
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: ReadonlyMap<string, unknown>;

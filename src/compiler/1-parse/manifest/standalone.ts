@@ -8,7 +8,7 @@ import type { Targets } from '../../model/target.js';
 import { plainEntry, readAgent } from './read-agent.js';
 import { manifestOf } from './read-manifest.js';
 
-export interface Standalone {
+interface Standalone {
   /** The fragment's folder, from the host's, and its name in that folder. */
   readonly folder: string;
   readonly file: string;
