@@ -8,7 +8,7 @@ import { writeFiles } from '../io/write-files.js';
 /** One fix can bring the next mistake to light, as when a corrected path leads to a fragment with a slip in it. */
 const MOST_ROUNDS = 10;
 
-export interface Checked {
+interface Checked {
   readonly problems: ProblemList;
   readonly files: FileSystem;
 }

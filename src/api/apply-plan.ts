@@ -8,7 +8,7 @@ import { saveBuiltTexts } from './context/last-built-text.js';
 import type { RunContext } from './context/run-context.js';
 import { writtenPaths } from './context/workspace.js';
 
-export type Applied = Pick<Result, 'written' | 'removed' | 'backups'>;
+type Applied = Pick<Result, 'written' | 'removed' | 'backups'>;
 
 /** Removes the temporary files of a run that was killed. They lie beside an output or a source, or in a folder above it. */
 export function sweep({ workspace, history, compilation, files }: RunContext): void {

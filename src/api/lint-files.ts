@@ -15,7 +15,7 @@ import { readLock } from '../snapshot/read-lock.js';
 /** It is never written, and no project's manifest takes its place. */
 const MANIFEST_IN_MEMORY = '.promptc-lint.yaml';
 
-export interface LintPlace {
+interface LintPlace {
   /** Where the runtimes are taken to run. */
   readonly folder: string;
   readonly paths: readonly string[];

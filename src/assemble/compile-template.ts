@@ -13,7 +13,7 @@ export interface Template {
   readonly folder: string;
 }
 
-export interface CompiledTemplate {
+interface CompiledTemplate {
   readonly built: BuiltAgent | undefined;
   readonly manifest: Manifest;
   readonly diagnostics: readonly Diagnostic[];

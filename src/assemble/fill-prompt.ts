@@ -20,7 +20,7 @@ import type { AnyValues } from '../runtime/agent.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { type RenderedPrompt, render } from '../runtime/render.js';
 
-export interface Filling {
+interface Filling {
   /** The command, as its messages name it. */
   readonly reader: string;
   /** By each placeholder's own name, not an alias. */

@@ -6,7 +6,7 @@ import { fillPrompt } from './fill-prompt.js';
 
 const READER = '`promptc assemble`';
 
-export type Values = { readonly [name: string]: string | undefined };
+type Values = { readonly [name: string]: string | undefined };
 
 export interface TemplateText {
   readonly text: string;

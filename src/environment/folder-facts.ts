@@ -13,7 +13,7 @@ const HOOK_FILES = ['.claude/settings.json', '.claude/settings.local.json', '.cu
 const MOST_LISTED_ENTRIES = 200;
 
 /** What a folder's files say about it. */
-export interface FolderFacts {
+interface FolderFacts {
   readonly instructions: string;
   readonly listing: string;
   readonly hasHooks: boolean;

@@ -18,7 +18,7 @@ export interface FileChange {
   readonly mode?: number | undefined;
 }
 
-export interface WriteOptions extends Pick<Host, 'folder' | 'root'> {
+interface WriteOptions extends Pick<Host, 'folder' | 'root'> {
   /** Files and folders whose names change only in case, on a disk that ignores case. */
   readonly renames?: readonly { readonly from: string; readonly to: string }[];
   readonly onProgress?: ((activity: string) => void) | undefined;

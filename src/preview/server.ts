@@ -35,7 +35,7 @@ const HEADERS = {
 const BUILD_EVENT = 'data: build\n\n';
 const HEARTBEAT_EVENT = 'data: alive\n\n';
 
-export interface PreviewOptions {
+interface PreviewOptions {
   /** The manifest's folder. */
   readonly folder: string;
   readonly port: number;

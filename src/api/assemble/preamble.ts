@@ -14,7 +14,7 @@ import { findTemplate } from './templates.js';
 const CONTEXT_FILES = ['.kimi/context.md', 'KimiContext.md'];
 
 /** All that goes before the user's words. */
-export interface Preamble {
+interface Preamble {
   readonly ok: boolean;
   readonly diagnostics: readonly Diagnostic[];
   readonly pieces: readonly Buffer[];

@@ -13,14 +13,14 @@ import { compileAt, type PastBuild, usesFilesFromDisk } from './past-build.js';
 import type { Workspace } from './workspace.js';
 
 /** An output as the sources at some commit give it. */
-export interface PastOutput {
+interface PastOutput {
   readonly build: PastBuild;
   readonly snapshot: Snapshot;
   readonly output: Output;
 }
 
 /** How a file on disk relates to the history of its sources. */
-export interface Provenance {
+interface Provenance {
   /**
    * `built`: a commit's sources give it. `merged`: git joined two such texts. `replayed`: a branch gave it before a
    * squash or a rebase. `upgraded`: a package's earlier version gave part of it. The last two are likely, not certain.

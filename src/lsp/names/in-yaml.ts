@@ -7,7 +7,7 @@ import { addMentionsInSetting } from './in-text.js';
 import { type AddMention, spanOfName } from './mention.js';
 import { CONDITION_KEYS, roleAt, type YamlPlace } from './roles.js';
 
-export interface YamlWord extends YamlPlace {
+interface YamlWord extends YamlPlace {
   readonly text: string;
   readonly at: Span;
 }

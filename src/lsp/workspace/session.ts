@@ -13,7 +13,7 @@ import { Uris } from './uris.js';
 /** Long enough for keystrokes that queued up during a compilation to be taken together. */
 const DELAY_MILLISECONDS = 2;
 
-export interface SessionEvents {
+interface SessionEvents {
   onRefreshed(): void;
   onError(error: unknown): void;
 }

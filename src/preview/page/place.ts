@@ -4,7 +4,7 @@ import { FLAG_PREFIX } from '../api.js';
 export type Place = URLSearchParams;
 
 /** An empty value removes its key. */
-export type Move = Readonly<Record<string, string>>;
+type Move = Readonly<Record<string, string>>;
 
 export const AGENT_VIEWS = ['prompt', 'tokens', 'diff', 'files'] as const;
 

@@ -5,7 +5,7 @@ import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { type ExplainedBranch, explainBranches } from './branches.js';
 import { type CacheablePrefix, cacheablePrefix } from './cacheable-prefix.js';
 
-export interface ExplainedSection {
+interface ExplainedSection {
   readonly section: string;
   readonly file: string;
   readonly layer: string;

@@ -46,7 +46,7 @@ interface Misplaced extends Fault, Present {
 /** With the words for the case in which it occurs, as in " when has_git=false". */
 type InCase<Kind> = Kind & { readonly inCase: string };
 
-export interface SectionFaults {
+interface SectionFaults {
   readonly sections: readonly Section[];
   /** The headings and fragments that `sections` does not name. */
   readonly unlisted: readonly Occurrence[];

@@ -1,7 +1,7 @@
 import { type Range, type Span, textOf } from '../../base/source-file.js';
 import { allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/index.js';
 
-export type VarSegment = Extract<Segment, { kind: 'var' }>;
+type VarSegment = Extract<Segment, { kind: 'var' }>;
 
 /** Each value that a var puts into the agent's texts, once. */
 export function varValuesOf(built: BuiltAgent): VarSegment[] {

@@ -56,7 +56,7 @@ export function rangesOf(text: string, pattern: RegExp): Range[] {
   return Array.from(text.matchAll(pattern), (match) => ({ start: match.index, end: match.index + match[0].length }));
 }
 
-export interface UnsafeText {
+interface UnsafeText {
   readonly severity: Severity;
   /** The message, given the text. */
   readonly effect: (text: string) => string;

@@ -13,7 +13,7 @@ export interface Parameter extends PlaceholderDefinition {
 }
 
 /** What the typed targets declare for an agent. */
-export interface Signature {
+interface Signature {
   readonly values: readonly Parameter[];
   readonly flags: ReadonlyMap<string, FlagDefinition>;
   readonly templates: ReadonlyMap<string, readonly Parameter[]>;
