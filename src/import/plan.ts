@@ -24,7 +24,7 @@ export interface ImportInput {
   readonly onProgress: (activity: string) => void;
 }
 
-export interface ImportedAgent {
+interface ImportedAgent {
   readonly name: string;
   readonly from: string;
   readonly target: string | null;

@@ -10,7 +10,7 @@ export interface Insertion {
 }
 
 /** The character on each side of a place in an output, with its origin. */
-export interface Neighbours {
+interface Neighbours {
   readonly previous: Segment | undefined;
   readonly next: Segment | undefined;
 }

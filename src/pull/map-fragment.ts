@@ -8,7 +8,7 @@ import { type Change, changesBetween } from './changes.js';
 import { followsEscape, hasMargin, type Insertion, placeInsertion } from './insertion.js';
 import { type Reason, reasonFor } from './unmapped.js';
 
-export interface FragmentMapping {
+interface FragmentMapping {
   readonly sources: AgentSources;
   readonly prefersOutside: boolean;
   /** Throws. The offset is in the fragment's new text. */

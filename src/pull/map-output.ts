@@ -25,7 +25,7 @@ export interface SourceEdits {
 }
 
 /** One way to write edits down. The best is tried first, and the proof decides. */
-export interface Manner {
+interface Manner {
   readonly prefersOutside: boolean;
   readonly keepsTyping: boolean;
 }

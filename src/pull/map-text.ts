@@ -7,7 +7,7 @@ import { mapFragment } from './map-fragment.js';
 import { splitAmong } from './split-fragments.js';
 import { lineLike, type Reason, reasonFor, unmapped } from './unmapped.js';
 
-export interface TextMapping {
+interface TextMapping {
   readonly sources: AgentSources;
   readonly prefersOutside: boolean;
   /** The edited file, for messages. */

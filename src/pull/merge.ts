@@ -1,7 +1,7 @@
 import { diff3Merge } from 'node-diff3';
 import { linesOf } from '../base/source-file.js';
 
-export type Merged =
+type Merged =
   | { readonly text: string }
   /** The first lines that both sides changed, as each has them. */
   | { readonly conflict: { readonly edited: string; readonly current: string } };

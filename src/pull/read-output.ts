@@ -56,7 +56,7 @@ function withoutJinjaEscapes(segments: readonly Segment[]): Segment[] {
   );
 }
 
-export interface Format {
+interface Format {
   /** What `read` gives as the body of the output as it is built. */
   readonly body: readonly Segment[];
   read(text: string, file: SourceFile): ReadOutput;

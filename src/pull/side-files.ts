@@ -7,7 +7,7 @@ import { contradiction, sharedEdit } from './combine.js';
 import { type EditedOutput, wantedOf } from './wanted.js';
 
 /** The new content of the file that a side file is a copy of. */
-export interface PulledCopy {
+interface PulledCopy {
   readonly path: string;
   readonly before: Uint8Array;
   readonly after: Uint8Array;

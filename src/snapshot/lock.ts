@@ -23,7 +23,7 @@ export interface LockedLogic {
   readonly logicHash?: string | undefined;
 }
 
-export interface LockedInput extends LockedLogic {
+interface LockedInput extends LockedLogic {
   /** `flag:NAME` or `placeholder:NAME`. */
   readonly section: string;
 }

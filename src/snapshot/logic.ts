@@ -15,7 +15,7 @@ import {
 } from '../compiler/index.js';
 
 /** A run-time flag or a placeholder that an agent uses. */
-export interface Input {
+interface Input {
   readonly kind: 'flag' | 'placeholder';
   readonly name: string;
   readonly logic: string;

@@ -26,7 +26,7 @@ export interface Plan {
   readonly record: WriteRecord;
 }
 
-export interface PlanInput extends OwnershipInput, LockInput {
+interface PlanInput extends OwnershipInput, LockInput {
   readonly lockName: string;
   readonly modeOf: (realPath: string) => number | undefined;
   /** The real paths of the lock and `.promptc`. Like the inputs, they can never be outputs. */

@@ -40,7 +40,7 @@ function oldFragmentTexts({ content, prompt }: Output, old: string): Map<Expande
   );
 }
 
-export interface OldOutputs {
+interface OldOutputs {
   readonly paths: readonly string[];
   /** With LF, and for a managed block only its own text. */
   read(path: string): string | undefined;

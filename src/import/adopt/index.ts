@@ -16,7 +16,7 @@ import { type Adoptee, placeAdoptees } from './entries.js';
 import { manifestOf, type Trial, tryAdoption } from './trial.js';
 
 /** Paths are from the manifest's folder. */
-export interface AdoptSummary {
+interface AdoptSummary {
   readonly adopted: readonly {
     readonly name: string;
     /** The original, which a build writes from now on. */

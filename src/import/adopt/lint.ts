@@ -17,7 +17,7 @@ export interface Linted {
   readonly skipped: readonly Skipped[];
 }
 
-export interface LintRules {
+interface LintRules {
   /** Whether a file that is named outright is checked even if nothing marks it as an agent file. */
   readonly takesAnyNamed: boolean;
   /** Whether a build writes this real path. A fix belongs in its source then. */

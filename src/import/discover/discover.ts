@@ -14,7 +14,7 @@ import { EXCLUDED, exclusionTest } from './exclude.js';
 import { type IgnoredByGit, privateFiles } from './private-files.js';
 import { filesUnder } from './walk.js';
 
-export interface Discovered {
+interface Discovered {
   readonly originals: readonly Original[];
   readonly skipped: readonly Skipped[];
 }

@@ -27,7 +27,7 @@ export interface Marks {
 }
 
 /** The frontmatter settings that change how a fragment is read. */
-export interface MarkSettings {
+interface MarkSettings {
   readonly isJinja: boolean;
   readonly literal: ReadonlySet<string>;
   /** Absent if the manifest's version has no logic. */

@@ -11,7 +11,7 @@ function hashOfFile(file: string, reader: Reader): string | undefined {
   return bytes && contentHash(Buffer.from(bytes).toString());
 }
 
-export interface ReplacedFile extends LockedFile {
+interface ReplacedFile extends LockedFile {
   /** It holds the very text that a build would write, unless a fragment is edited first. */
   readonly isCurrent: boolean;
 }

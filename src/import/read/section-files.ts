@@ -16,7 +16,7 @@ interface Reference {
   readonly member: MarkdownFile;
 }
 
-export interface Composition {
+interface Composition {
   readonly originals: readonly Original[];
   /** The templates, and the section files that went into an agent. */
   readonly used: ReadonlySet<MarkdownFile>;
