@@ -1,6 +1,6 @@
 // Times whole processes side by side, and verifies every output. Name scenarios to run only those.
 import { deepStrictEqual } from 'node:assert';
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -12,8 +12,16 @@ import { Project } from '../test/support/project-folder.js';
 import { hasRepositories, layOutRepository } from '../test/support/repositories.js';
 import { STRESS_CASES } from '../test/support/stress-cases.js';
 import { IN_A_FRAGMENT, IN_THE_MANIFEST, Typist } from './editor.js';
-import { CLI, Copy, ENV } from './tools.js';
-import { corpusWorkload, largeFragmentWorkload, range, standardWorkload, writeFiles } from './workloads.js';
+import { Repository } from './repository.js';
+import { CLI, Copy, ENV, timed } from './tools.js';
+import {
+  corpusWorkload,
+  largeFragmentWorkload,
+  range,
+  realWorkload,
+  standardWorkload,
+  writeFiles,
+} from './workloads.js';
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 21);
 const WITH_MEMORY = ['--expose-gc', '--require', fileURLToPath(new URL('report-memory.cjs', import.meta.url))];
@@ -41,14 +49,19 @@ function interleaved(contenders, rounds = ROUNDS) {
   return Object.fromEntries(medians);
 }
 
-function promptcRuns(workload) {
-  const copy = new Copy(scratch, 'promptc', workload);
+function promptcRuns(workload, tool = 'promptc') {
+  const copy = new Copy(scratch, tool, workload);
   return {
     'cold build': () => copy.clean().run(['build']),
     'build, nothing changed': () => copy.run(['build']),
     'check, nothing changed': () => copy.run(['check']),
     'build after one edit': (round) => copy.edit('part-0', round).run(['build']),
   };
+}
+
+function libraryRuns(workload) {
+  const copy = new Copy(scratch, 'library', workload);
+  return { 'library, cold': () => copy.clean().run(), 'library, nothing changed': () => copy.run() };
 }
 
 function peerRuns(workload, tools) {
@@ -60,12 +73,23 @@ function peerRuns(workload, tools) {
 const SCENARIOS = {
   standard() {
     const workload = standardWorkload();
-    const times = interleaved({ ...peerRuns(workload, ['floor', 'dotprompt', 'agents-md']), ...promptcRuns(workload) });
+    const times = interleaved({
+      ...peerRuns(workload, ['floor', 'dotprompt', 'agents-md']),
+      ...promptcRuns(workload),
+      ...libraryRuns(workload),
+    });
     const fasterPeer = Math.min(times.dotprompt, times['agents-md']);
     judge('cold build / faster peer', times['cold build'] / fasterPeer, 'x', 0.8);
-    judge('build, nothing changed / floor', times['build, nothing changed'] / times.floor, 'x', 2);
-    judge('check, nothing changed / floor', times['check, nothing changed'] / times.floor, 'x', 2);
+    judge('build, nothing changed / floor', times['build, nothing changed'] / times.floor, 'x', 1.5);
+    judge('check, nothing changed / floor', times['check, nothing changed'] / times.floor, 'x', 1.5);
     judge('build after one edit / faster peer', times['build after one edit'] / fasterPeer, 'x', 0.5);
+    judge('library / command, cold', times['library, cold'] / times['cold build'], 'x', 1.5);
+    judge(
+      'library / command, nothing changed',
+      times['library, nothing changed'] / times['build, nothing changed'],
+      'x',
+      1.5,
+    );
   },
 
   async watch() {
@@ -95,8 +119,8 @@ const SCENARIOS = {
     }
     child.kill('SIGINT');
     await once(child, 'exit');
-    judge('save to output, first 20 saves', median(latencies.slice(0, 20)), 'ms', 30);
-    judge('save to output, 1,000 saves', median(latencies), 'ms', 30);
+    judge('save to output, first 20 saves', median(latencies.slice(0, 20)), 'ms', 15);
+    judge('save to output, 1,000 saves', median(latencies), 'ms', 15);
   },
 
   async editor() {
@@ -132,6 +156,24 @@ const SCENARIOS = {
     judge('peak memory', Number(/peak (\S+)/.exec(large.clean().run(['build'], WITH_MEMORY).stderr)[1]), 'MB', 400);
   },
 
+  repository() {
+    const commands = ['lint', 'adopt', 'pull'];
+    const runs = [1, 10].flatMap((scale) => {
+      const repository = new Repository(scratch, scale);
+      return commands.map((command) => [`${command}, ${repository.files.length} files`, () => repository[command]()]);
+    });
+    const times = Object.values(interleaved(Object.fromEntries(runs), 3));
+    for (const [index, command] of commands.entries())
+      judge(`${command}: ten times / standard`, times[index + commands.length] / times[index], 'x', 10);
+  },
+
+  real() {
+    const workload = realWorkload();
+    if (!workload) return console.log('  skipped: set PROMPTC_CORPUS');
+    show('text of the fragments', Buffer.byteLength([...workload.fragments.values()].join('')) / 1000, 'KB');
+    interleaved(promptcRuns(workload), 5);
+  },
+
   corpus() {
     const workload = corpusWorkload();
     if (!workload) return console.log('  skipped: set PROMPTC_CORPUS');
@@ -145,32 +187,34 @@ const SCENARIOS = {
     if (!hasRepositories) return console.log('  skipped: set PROMPTC_REPOSITORIES');
     const { folder: cwd } = layOutRepository('sentry-javascript', new Project(mkdtempSync(join(scratch, 'lint-'))));
     const run = () => {
-      const startedAt = performance.now();
-      const { stdout } = spawnSync(process.execPath, [CLI, 'lint', '--format=json'], { cwd, env: ENV });
-      const milliseconds = performance.now() - startedAt;
+      const { stdout, milliseconds } = timed([CLI, 'lint', '--format=json'], cwd);
       deepStrictEqual(JSON.parse(stdout).checked.length, 21);
       return { milliseconds };
     };
-    judge("sentry-javascript's 10,000 paths", interleaved({ lint: run }).lint, 'ms', 1000);
+    judge("sentry-javascript's 10,000 paths", interleaved({ lint: run }, 9).lint, 'ms', 1000);
   },
 
   stress() {
     const times = Object.entries(STRESS_CASES).map(([name, { files, codes }]) => {
       const cwd = mkdtempSync(join(scratch, 'stress-'));
       writeFiles(cwd, Object.entries(files()));
-      const startedAt = performance.now();
-      const { stdout } = spawnSync(process.execPath, ['--max-old-space-size=512', CLI, 'build', '--format=json'], {
-        cwd,
-        env: ENV,
-        maxBuffer: 2 ** 28,
-      });
-      const time = performance.now() - startedAt;
+      const { stdout, milliseconds } = timed(['--max-old-space-size=512', CLI, 'build', '--format=json'], cwd);
       deepStrictEqual([name, ...new Set(JSON.parse(stdout).diagnostics.map(({ code }) => code))], [name, ...codes]);
-      return [name, time];
+      return [name, milliseconds];
     });
     const [slowest, ...others] = times.sort((a, b) => b[1] - a[1]);
     judge(`slowest of ${times.length}: ${slowest[0]}`, slowest[1], 'ms', 5000);
     for (const [name, time] of others.slice(0, 4)) show(name, time);
+  },
+
+  /** On manifest version 1, which every release reads. */
+  against() {
+    if (!process.env.BENCH_AGAINST) return console.log('  skipped: set BENCH_AGAINST to another built checkout');
+    const workload = { ...standardWorkload(), version: 1 };
+    const [ours, theirs] = ['promptc', 'other checkout'].map((tool) => promptcRuns(workload, tool));
+    const others = Object.entries(theirs).map(([name, run]) => [`other: ${name}`, run]);
+    const times = interleaved({ ...ours, ...Object.fromEntries(others) });
+    for (const name of Object.keys(ours)) judge(`${name} / other`, times[name] / times[`other: ${name}`], 'x', 1.1);
   },
 };
 

@@ -1,7 +1,7 @@
 import { deepStrictEqual, ok } from 'node:assert';
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { countTokens } from 'gpt-tokenizer';
 import { writeFiles } from './workloads.js';
@@ -12,15 +12,29 @@ export const CLI = here('../lib/cli/promptc.cjs');
 /** Extra certificates add tens of milliseconds to every start of Node. */
 export const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GITHUB_ACTIONS: undefined };
 
-function manifestOf({ agents }) {
+/** Runs one whole Node process. */
+export function timed(args, cwd) {
+  const startedAt = performance.now();
+  const run = spawnSync(process.execPath, args, { cwd, env: ENV, encoding: 'utf8', maxBuffer: 2 ** 28 });
+  return { ...run, milliseconds: performance.now() - startedAt };
+}
+
+function manifestOf({ agents, version = 2, header = '', agentKeys = '' }) {
   const agentText = ([name, parts]) =>
-    `  ${name}:\n    fragments:\n${parts.map((part) => `      - ${part}.md\n`).join('')}    sections: [${parts.join(', ')}]\n    budget: 1000000\n`;
-  return `agents:\n${[...agents].map(agentText).join('')}`;
+    `  ${name}:\n    fragments:\n${parts.map((part) => `      - ${part}.md\n`).join('')}    sections: [${parts.join(', ')}]\n    budget: 1000000\n${agentKeys}`;
+  return `${version === 1 ? '' : `version: ${version}\n`}${header}agents:\n${[...agents].map(agentText).join('')}`;
 }
 
 const plain = {
   setUp: ({ agents }) => [['agents.json', JSON.stringify([...agents])]],
   outputOf: (agent) => `dist/${agent}/system_prompt.md`,
+};
+
+const promptc = {
+  ...plain,
+  script: [CLI],
+  setUp: (workload) => [['prompts.config.yaml', manifestOf(workload)], ...(workload.otherFiles ?? [])],
+  hasLock: true,
 };
 
 const TOOLS = {
@@ -36,12 +50,9 @@ const TOOLS = {
     outputOf: (agent) => `agents/${agent}/AGENTS.md`,
     addsComments: true,
   },
-  promptc: {
-    ...plain,
-    script: [CLI],
-    setUp: (workload) => [['prompts.config.yaml', manifestOf(workload)]],
-    hasLock: true,
-  },
+  promptc,
+  library: { ...promptc, script: [here('library.js')] },
+  'other checkout': { ...promptc, script: [resolve(process.env.BENCH_AGAINST ?? '', 'lib/cli/promptc.cjs')] },
 };
 
 /** One tool's own copy of a workload. */
@@ -49,6 +60,7 @@ export class Copy {
   constructor(scratch, tool, workload) {
     this.tool = TOOLS[tool];
     this.folder = mkdtempSync(join(scratch, `${tool}-`));
+    this.workload = workload;
     this.agents = workload.agents;
     this.fragments = new Map(workload.fragments);
     writeFiles(this.folder, [
@@ -59,7 +71,13 @@ export class Copy {
 
   /** Back to no cache and no outputs. */
   clean() {
-    const generated = ['dist', '.promptc', 'prompts.lock.json', ...[...this.agents.keys()].map(this.tool.outputOf)];
+    const generated = [
+      'dist',
+      '.claude',
+      '.promptc',
+      'prompts.lock.json',
+      ...[...this.agents.keys()].map(this.tool.outputOf),
+    ];
     for (const path of generated) rmSync(join(this.folder, path), { recursive: true, force: true });
     return this;
   }
@@ -79,14 +97,7 @@ export class Copy {
 
   /** Times one whole process, then verifies what it wrote. */
   run(args = [], nodeFlags = []) {
-    const startedAt = performance.now();
-    const { status, stderr } = spawnSync(process.execPath, [...nodeFlags, ...this.tool.script, ...args], {
-      cwd: this.folder,
-      env: ENV,
-      encoding: 'utf8',
-      maxBuffer: 2 ** 28,
-    });
-    const milliseconds = performance.now() - startedAt;
+    const { status, stderr, milliseconds } = timed([...nodeFlags, ...this.tool.script, ...args], this.folder);
     ok(status === 0, stderr);
     this.verify();
     return { milliseconds, stderr };
@@ -97,7 +108,8 @@ export class Copy {
     const lock = this.tool.hasLock && JSON.parse(read('prompts.lock.json'));
     for (const [agent, parts] of this.agents) {
       const output = read(this.tool.outputOf(agent));
-      const expected = parts.map((part) => this.fragments.get(part)).join('\n');
+      const source = parts.map((part) => this.fragments.get(part)).join('\n');
+      const expected = this.workload.expected?.(source) ?? source;
       const comparable = (text) =>
         this.tool.addsComments
           ? text
@@ -107,6 +119,7 @@ export class Copy {
           : text;
       ok(comparable(output) === comparable(expected), `${this.folder}: the prompt of ${agent} is wrong`);
       if (lock) deepStrictEqual(lock.agents[agent].tokens, exactCount(expected));
+      this.workload.verifyTargets?.(read, agent, source);
     }
   }
 }

@@ -1,7 +1,9 @@
+import { ok } from 'node:assert';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { render } from '../lib/esm/runtime.js';
 
 const CORPUS = process.env.PROMPTC_CORPUS ?? fileURLToPath(new URL('../../shared/corpus', import.meta.url));
 
@@ -65,7 +67,8 @@ function corpusBodies(folders) {
           .replace(/^---\n[\s\S]*?\n---\n/, '')
           .trim()}\n`,
     );
-  return bodies.filter((body) => body.trim());
+  // A few show a template language outside a code block, which version 2 would read as its own logic.
+  return bodies.filter((body) => body.trim() && !body.includes('{%'));
 }
 
 /** Each file as an agent of its own. */
@@ -79,11 +82,48 @@ export function corpusWorkload() {
   );
 }
 
+const hasClosedFences = (body) => (body.match(/^\s*```/gm)?.length ?? 0) % 2 === 0;
+
+const BRANCH = /\{% if (\w+) %\}\n(.*\n)\{% else %\}\n(.*\n)\{% endif %\}\n/g;
+const FLAGS = { has_git: true, has_lsp: false, has_mcp: true, has_vision: false };
+
+/** 200 of the corpus's files, each with a run-time branch and a link, in 20 agents of 15 with two targets each. */
+export function realWorkload() {
+  const bodies = corpusBodies(['claude-agents', 'cursor-rules'])?.filter(
+    (body) => hasClosedFences(body) && !/\{\{|\$\{/.test(body),
+  );
+  if (!bodies) return undefined;
+  const flags = Object.keys(FLAGS);
+  const fragments = range(200).map((index) => [
+    `part-${index}`,
+    `${bodies[Math.floor((index * bodies.length) / 200)]}\n{% if ${flags[index % flags.length]} %}\n` +
+      `Use tool ${index} for this.\n{% else %}\nDo step ${index} by hand.\n{% endif %}\n\n` +
+      `See [guide ${index}](docs/guide-${index}.md).\n`,
+  ]);
+  const agents = range(20).map((agent) => [
+    `agent-${agent}`,
+    range(15).map((offset) => `part-${(agent * 10 + offset) % 200}`),
+  ]);
+  const expected = (source, values = FLAGS) => source.replace(BRANCH, (_, flag, on, off) => (values[flag] ? on : off));
+  const flipped = Object.fromEntries(flags.map((flag) => [flag, !FLAGS[flag]]));
+  return {
+    fragments: new Map(fragments),
+    agents: new Map(agents),
+    header: `flags:\n${flags.map((flag) => `  ${flag}: { default: ${FLAGS[flag]}, runtime: true }\n`).join('')}`,
+    agentKeys: '    description: Does one job.\n    targets: [claude-code, module]\n',
+    otherFiles: range(200).map((index) => [`docs/guide-${index}.md`, `# Guide ${index}\n`]),
+    expected,
+    verifyTargets(read, agent, source) {
+      ok(read(`.claude/agents/${agent}.md`).endsWith(expected(source)), `the Claude agent ${agent} is wrong`);
+      const { text } = render(JSON.parse(read(`dist/${agent}/prompt.json`)), { flags: flipped });
+      ok(text === expected(source, flipped), `the other branches of ${agent} are wrong`);
+    },
+  };
+}
+
 /** One fragment of 2 MB. */
 export function largeFragmentWorkload() {
-  const bodies = corpusBodies(['claude-agents', 'cursor-rules'])?.filter(
-    (body) => (body.match(/^\s*```/gm)?.length ?? 0) % 2 === 0,
-  );
+  const bodies = corpusBodies(['claude-agents', 'cursor-rules'])?.filter(hasClosedFences);
   const text = bodies?.reduce((joined, body) =>
     Buffer.byteLength(joined) < 2_000_000 ? `${joined}\n${body}` : joined,
   );
