@@ -6,7 +6,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toJsonSchema } from '@valibot/to-json-schema';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { buildPreview } from './build-preview.js';
 import { diagnosticsPage } from './diagnostics-page.js';
 
@@ -36,49 +36,62 @@ const common = {
 /** yaml's Node build reads `process.env` for every token, which is slow. */
 const YAML_FOR_BROWSERS = { yaml: './node_modules/yaml/browser/index.js' };
 
+/** With the packages inside, and split at each `import()`, so that a run loads a few files and only what it uses. */
+const inChunks = {
+  ...common,
+  splitting: true,
+  chunkNames: 'chunk-[hash]',
+  mainFields: ['module', 'main'],
+  legalComments: 'none',
+  alias: YAML_FOR_BROWSERS,
+};
+
 function buildLibrary() {
   const standalone = { runtime: 'src/runtime/index.ts', conversation: 'src/conversation/index.ts' };
   return Promise.all([
     build({
-      ...common,
+      ...inChunks,
       entryPoints: { index: 'src/index.ts', environment: 'src/environment/index.ts', vite: 'src/vite/index.ts' },
-      packages: 'external',
       outdir: 'lib/esm',
+      // Some of the packages are CommonJS, and require Node's modules.
+      banner: {
+        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+      },
     }),
     build({ ...common, entryPoints: standalone, platform: 'neutral', target: 'es2022', outdir: 'lib/esm' }),
   ]);
 }
 
-/** One script with its dependencies inside, and a CommonJS file that starts it: that is what Node starts soonest. */
+/** A chunk as a function that takes `require`, since Node can keep a code cache only for a script. */
+async function writeAsScript({ path, text }) {
+  const { code } = await transform(text, {
+    format: 'cjs',
+    target: 'node20',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+  });
+  // esbuild leaves other characters in regular expressions, and a single one doubles the script's size in memory.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const body = code.replace(/[\u0080-\uffff]/g, escaped);
+  writeFileSync(path, `(function (require, module, bundleUrl) {"use strict";${body}})`);
+}
+
+/** The program's chunks, and a CommonJS file that starts them: that is what Node starts soonest. */
 async function buildCli() {
   const launcher = 'lib/cli/promptc.cjs';
-  const options = { ...common, format: 'cjs', mainFields: ['module', 'main'] };
   await build({
-    ...options,
+    ...common,
+    format: 'cjs',
     entryPoints: ['src/cli/launch.ts'],
     outfile: launcher,
     banner: { js: '#!/usr/bin/env node' },
   });
   chmodSync(launcher, 0o755);
-  const program = 'lib/cli/program.js';
-  const result = await build({
-    ...options,
-    entryPoints: ['src/cli/main.ts'],
-    outfile: program,
-    minifyWhitespace: true,
-    minifySyntax: true,
-    legalComments: 'none',
-    alias: YAML_FOR_BROWSERS,
-    supported: { 'dynamic-import': false },
-    define: { ...common.define, 'import.meta.url': 'bundleUrl' },
-    banner: {
-      js: '(function (require, __filename) {"use strict";const module = {}, bundleUrl = require("node:url").pathToFileURL(__filename);',
-    },
-    footer: { js: 'return module.exports})' },
-  });
-  // esbuild leaves other characters in regular expressions, and a single one doubles the script's size in memory.
-  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  writeFileSync(program, readFileSync(program, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
+  const entryPoints = { program: 'src/cli/main.ts' };
+  const result = await build({ ...inChunks, entryPoints, outdir: 'lib/cli', write: false });
+  await Promise.all(result.outputFiles.map(writeAsScript));
   return result;
 }
 
@@ -167,9 +180,9 @@ function writeDeclarations() {
 
 rmSync('lib', { recursive: true, force: true });
 const source = await importFromSource();
-await buildLibrary();
+const bundles = Promise.all([buildLibrary(), buildCli(), buildLanguageServer(), buildTokenizers(source)]);
 await buildPreview();
-writeLicences([await buildCli(), await buildLanguageServer(), await buildTokenizers(source)]);
+writeLicences((await bundles).flat());
 cpSync('src/templates', 'lib/templates', { recursive: true });
 makeCodeCache();
 writeSchema(source);

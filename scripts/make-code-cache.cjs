@@ -2,10 +2,10 @@
 const { appendFileSync, cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } = require('node:fs');
 const { tmpdir } = require('node:os');
 const { join } = require('node:path');
-const { CODE_CACHE_PATH, loadProgram } = require('../lib/cli/promptc.cjs');
+const { codeCachePath, loadProgram } = require('../lib/cli/promptc.cjs');
 
 const folder = mkdtempSync(join(tmpdir(), 'promptc-'));
-const { script, instantiate } = loadProgram();
+const { scripts, instantiate } = loadProgram();
 // The exit code is ignored: a mistake in the example is for `promptc check` to report.
 const promptc = (command) => instantiate().main([command, '--config', folder]);
 
@@ -16,7 +16,13 @@ async function main() {
   const fragments = readdirSync('sources', { recursive: true }).filter((name) => name.endsWith('.md'));
   for (const name of fragments) appendFileSync(join(folder, 'sources', name), 'One more line.\n');
   await promptc('build');
-  writeFileSync(CODE_CACHE_PATH, script.createCachedData());
+  await promptc('build');
+  // With the manifest gone, the outputs are a repository of hand-written files.
+  const repository = join(folder, 'repository');
+  cpSync(join(folder, 'dist/runtimes'), repository, { recursive: true });
+  rmSync(join(folder, 'prompts.config.yaml'));
+  await instantiate().main(['lint', repository]);
+  for (const [name, script] of scripts) writeFileSync(codeCachePath(name), script.createCachedData());
 }
 
 main().finally(() => rmSync(folder, { recursive: true, force: true }));

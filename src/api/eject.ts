@@ -16,7 +16,8 @@ import { acquireMutex } from '../io/mutex.js';
 import { type FileChange, writeFiles } from '../io/write-files.js';
 import { type Lock, lockText } from '../snapshot/lock.js';
 import { type Result, resultOf } from '../snapshot/result.js';
-import { type History, Workspace, type WorkspaceOptions } from './context/workspace.js';
+import type { WorkspaceOptions } from './context/project-folder.js';
+import { type History, Workspace } from './context/workspace.js';
 
 export interface EjectResult extends Result {
   /** `files` stay as they are. `keptSource` is a source that holds something that they do not. */

@@ -1,23 +1,8 @@
-import { FileSystem } from '../base/files/file-system.js';
 import { BOOLEAN, listType, PATH } from '../base/read-options.js';
-import type { TextEdit } from '../base/text-edit.js';
-import type { Compilation } from '../compiler/index.js';
-import { overlay } from '../import/prove/overlay.js';
-import { changesForEdits, editablePath } from '../io/edit-sources.js';
-import { writeFiles } from '../io/write-files.js';
-import { planPull } from '../pull/index.js';
-import { pullSideFiles } from '../pull/side-files.js';
-import { compiledBaseline } from '../snapshot/baseline.js';
-import { compare } from '../snapshot/compare.js';
-import { contentHash } from '../snapshot/lock.js';
-import { type Result, resultOf } from '../snapshot/result.js';
-import { sweep } from './apply-plan.js';
-import { exclusively } from './build.js';
-import { type EditedFile, findEditedFiles } from './context/edited-files.js';
+import type { Result } from '../snapshot/result.js';
 import { type Options, readProjectOptions } from './context/options.js';
-import { guarded, resultSoFar } from './context/results.js';
-import { RunContext } from './context/run-context.js';
-import { Workspace } from './context/workspace.js';
+import { ProjectFolder } from './context/project-folder.js';
+import { guarded } from './context/results.js';
 
 export interface PullOptions extends Pick<Options, 'config' | 'strict' | 'cache'> {
   /** The outputs to pull from, as paths from the working folder. By default, every output that was edited. */
@@ -32,73 +17,15 @@ export interface PullResult extends Result {
   readonly pulled: readonly string[];
 }
 
-function compileWith(edits: readonly TextEdit[], { workspace, files, history }: RunContext): Compilation {
-  const contents = new Map(changesForEdits(edits, files).map(({ realPath, after }) => [realPath, after ?? '']));
-  return workspace.compile(new FileSystem(overlay(files.host, contents)), history);
-}
-
-/** Lets a build replace the edited files. It comes last, so that a run which is killed before it leaves them protected. */
-function recordPulled(found: readonly EditedFile[], { workspace, history: { record } }: RunContext): void {
-  const files = found.map(({ built, output: { path, managed }, saved }) => ({
-    path,
-    hash: contentHash(saved),
-    ...(managed && { managed: true }),
-    agent: built.name,
-  }));
-  const pulled = [
-    ...found.map(({ output, edited }) => ({ path: output.path, text: edited })),
-    ...(record.pulled ?? []).filter(({ path }) => !files.some((file) => file.path === path)),
-  ];
-  const text = JSON.stringify({ ...record, files: [...record.files, ...files], pulled });
-  workspace.state.tryWrite(workspace.stateName('written.json'), text);
-}
-
-function pullCompiled(context: RunContext, options: PullOptions): Result & Partial<PullResult> {
-  const { workspace, files, compilation } = context;
-  const { project } = compilation;
-  context.checkLock();
-  const found = context.hasErrors ? [] : findEditedFiles(context, options.files ?? []);
-  if (!project || context.hasErrors || !found.length) return resultSoFar(compilation, workspace.options);
-
-  const before = context.snapshots;
-  const allowsShared = options.shared ?? false;
-  const copies = pullSideFiles(found, compilation, allowsShared);
-  const plan = planPull({
-    compilation,
-    manifest: project.manifest,
-    outputs: found.filter(({ output }) => !output.copy),
-    allowsShared,
-    compileWith: (edits) => compileWith(edits, context),
-  });
-  if ('diagnostics' in plan) return resultOf(plan.diagnostics, false);
-  const result = resultSoFar(plan.after, workspace.options);
-  if (!result.ok) return result;
-  const scope = { isWholeProject: true, showsNewTexts: false };
-  const comparison = compare(compiledBaseline(before), workspace.snapshots(plan.after), scope, project.count);
-  const copied = copies.map(({ path, ...bytes }) => ({ ...bytes, realPath: editablePath(path, files) }));
-  writeFiles([...changesForEdits(plan.edits, files), ...copied], files.host);
-  recordPulled(found, context);
-  return {
-    ...result,
-    ...comparison,
-    written: [...new Set([...plan.edits.map(({ at }) => at.source), ...copies].map(({ path }) => path))],
-    pulled: found.map(({ output }) => output.path),
-  };
-}
-
 /** Moves the edits that were made in outputs into the sources. Unless a build would then give them back, it writes nothing. */
 export async function pull(given: PullOptions = {}): Promise<PullResult> {
-  const result = await guarded(() => {
+  const result = await guarded(async () => {
     const options = readProjectOptions<Pick<PullOptions, 'files' | 'shared'>>(given, {
       files: listType('a list of paths', PATH.convert),
       shared: BOOLEAN,
     });
-    const workspace = new Workspace({ ...options, agents: [] });
-    return exclusively(workspace, async ({ wasAbandoned }) => {
-      const context = await RunContext.of(workspace);
-      if (wasAbandoned) sweep(context);
-      return pullCompiled(context, options);
-    });
+    const folder = new ProjectFolder({ ...options, agents: [] });
+    return (await import('./pull-workspace.js')).pullFolder(folder, options);
   });
   return { pulled: [], ...result };
 }

@@ -8,7 +8,7 @@ import { hasSameSources } from '../io/disk-observations.js';
 import { type FolderEvent, FolderWatcher } from '../io/folder-watcher.js';
 import { GitState } from '../io/git-state.js';
 import type { Result } from '../snapshot/result.js';
-import { buildOnce } from './build.js';
+import { buildOnce } from './build-workspace.js';
 import { failureOf } from './context/results.js';
 import type { RunContext } from './context/run-context.js';
 import type { Workspace } from './context/workspace.js';

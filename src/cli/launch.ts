@@ -1,33 +1,53 @@
-// The `promptc` executable. It starts the bundled program from V8's code cache, which saves compiling it on each run.
+// The `promptc` executable. It starts the program's chunks from V8's code cache, which saves compiling them on each run.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 
 type Program = typeof import('./main.js');
+type Chunk = (load: (name: string) => unknown, module: { exports: unknown }, url: URL) => void;
 
-const PROGRAM_PATH = join(__dirname, 'program.js');
-/** Only the V8 that made a code cache can use it. Any other compiles the program as usual. */
-export const CODE_CACHE_PATH: string = join(
-  __dirname,
-  `v8-${process.versions.v8}-${process.platform}-${process.arch}.bin`,
-);
+/** Only the V8 that made a code cache can use it. Any other compiles the chunk as usual. */
+export function codeCachePath(name: string): string {
+  return join(__dirname, `${name}.v8-${process.versions.v8}-${process.platform}-${process.arch}.bin`);
+}
 
-function readCodeCache(): Buffer | undefined {
+function readCodeCache(name: string): Buffer | undefined {
   try {
-    return readFileSync(CODE_CACHE_PATH);
+    return readFileSync(codeCachePath(name));
   } catch {
     return undefined;
   }
 }
 
 /** Each call of `instantiate` gives a copy of the program that shares no state with the others. */
-export function loadProgram(): { readonly script: Script; readonly instantiate: () => Program } {
-  const script = new Script(readFileSync(PROGRAM_PATH, 'latin1'), {
-    filename: PROGRAM_PATH,
-    cachedData: readCodeCache(),
-  });
-  const evaluate: (load: NodeJS.Require, path: string) => Program = script.runInThisContext();
-  return { script, instantiate: () => evaluate(require, PROGRAM_PATH) };
+export function loadProgram(): { readonly scripts: ReadonlyMap<string, Script>; readonly instantiate: () => Program } {
+  const scripts = new Map<string, Script>();
+  const url = pathToFileURL(__filename);
+
+  function chunkOf(name: string): Chunk {
+    const filename = join(__dirname, name);
+    const script =
+      scripts.get(name) ?? new Script(readFileSync(filename, 'latin1'), { filename, cachedData: readCodeCache(name) });
+    scripts.set(name, script);
+    return script.runInThisContext();
+  }
+
+  function instantiate(): Program {
+    const loaded = new Map<string, unknown>();
+    const load = (name: string): unknown => {
+      if (!name.startsWith('./')) return require(name);
+      if (!loaded.has(name)) {
+        const module = { exports: {} };
+        chunkOf(name)(load, module, url);
+        loaded.set(name, module.exports);
+      }
+      return loaded.get(name);
+    };
+    return load('./program.js') as Program;
+  }
+
+  return { scripts, instantiate };
 }
 
 if (require.main === module) void loadProgram().instantiate().start();

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { WorkspaceOptions } from '../api/context/workspace.js';
+import type { WorkspaceOptions } from '../api/context/project-folder.js';
 import { isFatal } from '../base/codes.js';
 import { relativePath } from '../base/files/paths.js';
 import { workTreeOf } from '../io/disk-host.js';

@@ -2,7 +2,6 @@ import { joinPieces } from '../../assemble/join-pieces.js';
 import { BOOLEAN, type OptionTypes, PATH, readOptions, recordType, TEXT } from '../../base/read-options.js';
 import { failureOf } from '../context/results.js';
 import type { AssembleOptions, AssembleResult } from './options.js';
-import { readPreamble } from './preamble.js';
 
 const OPTION_TYPES: OptionTypes<AssembleOptions> = {
   template: TEXT,
@@ -18,6 +17,7 @@ const OPTION_TYPES: OptionTypes<AssembleOptions> = {
 export async function assemble(given: AssembleOptions = {}): Promise<AssembleResult> {
   try {
     const options = readOptions(given, OPTION_TYPES);
+    const { readPreamble } = await import('./preamble.js');
     const { ok, diagnostics, pieces } = await readPreamble(options);
     return { ok, diagnostics, text: ok ? joinPieces([...pieces, Buffer.from(options.prompt ?? '')]).toString() : '' };
   } catch (error) {

@@ -2,7 +2,7 @@ import { hasErrors, type Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { ProblemList } from '../../base/problem-list.js';
 import type { Compilation, Output } from '../../compiler/index.js';
-import type { Baseline, Snapshot } from '../../snapshot/baseline.js';
+import { type Baseline, compiledBaseline, type Snapshot } from '../../snapshot/baseline.js';
 import { compare } from '../../snapshot/compare.js';
 import { type Plan, planWrites } from '../../snapshot/plan.js';
 import { isForEdit } from '../../snapshot/refusal.js';
@@ -93,6 +93,11 @@ export class RunContext {
     return count
       ? compare(baseline, this.snapshots, { isWholeProject: this.isWholeProject, showsNewTexts }, count)
       : { agents: [], edits: [] };
+  }
+
+  /** What the next build will report, if nothing changes. */
+  compareWithItself(): Comparison {
+    return this.compareWith(compiledBaseline(this.snapshots));
   }
 
   compareWithLastBuild(showsNewTexts = false): Comparison {

@@ -1,10 +1,9 @@
 import { passes } from '../../base/diagnostic.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
 import { type Fingerprint, fingerprintsOf, matchesFingerprints } from '../../io/disk-observations.js';
-import { compiledBaseline } from '../../snapshot/baseline.js';
 import { type Result, resultOf } from '../../snapshot/result.js';
+import type { ProjectFolder } from './project-folder.js';
 import type { RunContext } from './run-context.js';
-import type { Workspace } from './workspace.js';
 
 /** The result of the last build, reused while no input has changed. */
 interface SavedResult {
@@ -16,16 +15,16 @@ interface SavedResult {
 /** These speak of the last build's files, so the next run would not repeat them. */
 const PASSING_CODES: readonly string[] = ['lock-invalid', 'output-kept'];
 
-function applies({ options }: Workspace): boolean {
+function applies({ options }: ProjectFolder): boolean {
   return options.cache !== false && !options.agents?.length && !options.remarkPlugins?.length;
 }
 
-function placeOf({ host, place }: Workspace): string {
+function placeOf({ host, place }: ProjectFolder): string {
   return JSON.stringify([host.root, place.folder, place.name]);
 }
 
 /** The result without compiling, if every file that led to it still has the same content. */
-export function reuseSavedResult(workspace: Workspace): Result | undefined {
+export function reuseSavedResult(workspace: ProjectFolder): Result | undefined {
   if (!applies(workspace)) return undefined;
   const saved = readSealed<SavedResult>(workspace.state, workspace.stateName('result'));
   if (saved?.place !== placeOf(workspace) || !matchesFingerprints(workspace.observations, saved.fingerprints))
@@ -41,7 +40,7 @@ export function saveResult(context: RunContext, { ok, diagnostics }: Result): vo
   const saved: SavedResult = {
     place: placeOf(workspace),
     fingerprints: fingerprintsOf(workspace.observations),
-    result: { ...resultOf(diagnostics, true), ...context.compareWith(compiledBaseline(context.snapshots)) },
+    result: { ...resultOf(diagnostics, true), ...context.compareWithItself() },
   };
   writeSealed(workspace.state, workspace.stateName('result'), saved);
 }

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
-import type { Host } from '../../base/files/host.js';
 import { Memo, type Query } from '../../base/memo.js';
 import { BUILT_IN } from '../../built-in.js';
 import { type BuiltAgent, type Compilation, compileProject } from '../../compiler/index.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
-import { diskHost } from '../../io/disk-host.js';
 import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
-import { findManifest, lockNameOf, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
-import { StateFolder } from '../../io/state-folder.js';
+import { lockNameOf } from '../../io/find-manifest.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import type { Snapshot } from '../../snapshot/baseline.js';
 import { keptFormerOutputs } from '../../snapshot/left-overs.js';
@@ -17,11 +14,7 @@ import { filesInLock } from '../../snapshot/ownership.js';
 import { readLock, type StoredLock } from '../../snapshot/read-lock.js';
 import { readWriteRecord, type WriteRecord } from '../../snapshot/write-record.js';
 import { CommittedBuilds } from './committed-builds.js';
-import type { Options } from './options.js';
-
-export interface WorkspaceOptions extends Options {
-  readonly onProgress?: ((activity: string) => void) | undefined;
-}
+import { ProjectFolder } from './project-folder.js';
 
 /** What earlier builds left. */
 export interface History {
@@ -48,29 +41,12 @@ const SNAPSHOT: Query<BuiltAgent, Snapshot> = {
 };
 
 /** A project on disk: its manifest, its lock and its local state. It lives as long as a command does. */
-export class Workspace {
-  readonly place: ManifestPlace;
-  readonly host: Host;
-  readonly state: StateFolder;
-  readonly lockName: string;
-  readonly options: WorkspaceOptions;
-  /** Of the run under way. */
-  observations: DiskObservations;
+export class Workspace extends ProjectFolder {
+  readonly lockName: string = lockNameOf(this.place.name);
   #loadedMemo: Memo | undefined;
 
-  constructor(options: WorkspaceOptions) {
-    this.options = options;
-    this.place = findManifest(options.config);
-    const { folder, name } = this.place;
-    this.host = diskHost(folder, () => options.onProgress?.('reading sources'));
-    this.state = new StateFolder(folder);
-    this.lockName = lockNameOf(name);
-    this.observations = observeDisk(this.host, this.state);
-  }
-
-  /** Manifests in one folder share `.promptc/`. */
-  stateName(kind: 'cache' | 'result' | 'written.json' | 'outputs.json'): string {
-    return `${stemOf(this.place.name)}.${kind}`;
+  static in({ options, place }: ProjectFolder): Workspace {
+    return new Workspace(options, place);
   }
 
   get #memo(): Memo {
@@ -78,10 +54,10 @@ export class Workspace {
     return this.#loadedMemo;
   }
 
-  /** Starts a run, with a fresh view of the disk. */
-  open(): FileSystem {
+  /** Starts a run, with a fresh view of the disk unless it is given one. */
+  open(observations: DiskObservations = observeDisk(this.host, this.state)): FileSystem {
     this.#loadedMemo?.sweep();
-    this.observations = observeDisk(this.host, this.state);
+    this.observations = observations;
     return new FileSystem(this.host, this.observations);
   }
 

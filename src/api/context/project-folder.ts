@@ -1,0 +1,44 @@
+import type { Host } from '../../base/files/host.js';
+import { diskHost } from '../../io/disk-host.js';
+import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
+import { findManifest, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
+import { acquireMutex, type Mutex } from '../../io/mutex.js';
+import { StateFolder } from '../../io/state-folder.js';
+import type { Options } from './options.js';
+
+export interface WorkspaceOptions extends Options {
+  readonly onProgress?: ((activity: string) => void) | undefined;
+}
+
+/** Where a project is, and its local state. It does not import the compiler, which a run with no change never loads. */
+export class ProjectFolder {
+  readonly place: ManifestPlace;
+  readonly host: Host;
+  readonly state: StateFolder;
+  readonly options: WorkspaceOptions;
+  /** Of the run under way. */
+  observations: DiskObservations;
+
+  constructor(options: WorkspaceOptions, place: ManifestPlace = findManifest(options.config)) {
+    this.options = options;
+    this.place = place;
+    this.host = diskHost(place.folder, () => options.onProgress?.('reading sources'));
+    this.state = new StateFolder(place.folder);
+    this.observations = observeDisk(this.host, this.state);
+  }
+
+  /** Manifests in one folder share `.promptc/`. */
+  stateName(kind: 'cache' | 'result' | 'written.json' | 'outputs.json'): string {
+    return `${stemOf(this.place.name)}.${kind}`;
+  }
+
+  /** Holds the mutex from reading to writing. */
+  async exclusively<Value>(work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
+    const mutex = await acquireMutex(this.state, () => this.options.onProgress?.('waiting for another build'));
+    try {
+      return await work(mutex);
+    } finally {
+      mutex.release();
+    }
+  }
+}
