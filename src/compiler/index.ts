@@ -8,9 +8,11 @@ export {
   parseLooseYaml,
   reportUnreadBlock,
 } from './1-parse/fragment/frontmatter-block.js';
+export { pairTags } from './1-parse/fragment/pair-tags.js';
 export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
+export { parseTag, type Tag } from './1-parse/fragment/parse-tag.js';
 export { findOwnNodes, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
-export { flagValueOf } from './1-parse/manifest/flags.js';
+export { flagValueOf, readFlags } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
 export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
@@ -79,7 +81,7 @@ export {
   placeholdersOf,
   withConditions,
 } from './model/logic.js';
-export type { AgentSpec, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
+export type { AgentSpec, Flag, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, Rule, WholeProject } from './model/rule.js';
