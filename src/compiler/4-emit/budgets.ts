@@ -16,7 +16,7 @@ export function reservedFor({ segments }: MappedText): number {
 
 type Share = Omit<Cost, 'label' | 'category'>;
 
-/** Each stretch between two tags is counted on its own, which can only be a little high. A loop costs its `maxTokens`. */
+/** Each stretch between two tags is counted on its own, so the sum can be a few tokens off. A loop costs its `maxTokens`. */
 function sharesOfBranches(segments: readonly Segment[], when: When, count: CountTokens): Share[] {
   const shares: Share[] = [];
   let run: Conditional[] = [];
