@@ -10,6 +10,7 @@ import { yamlText } from '../targets/shared/settings-text.js';
 import { verbatimSettings } from '../targets/shared/verbatim.js';
 import type { AgentSources } from './agent-sources.js';
 import { dataAt, nodeAt, type Path, pathTo, removeIn, setIn } from './edit-yaml.js';
+import { withVarsKept } from './keep-vars.js';
 import type { ReadOutput, ReadSetting } from './read-output.js';
 import { type Reason, unmapped } from './unmapped.js';
 
@@ -60,18 +61,13 @@ class SettingsMapper {
   /** A value in the form that the manifest has it: a list that the output joins stays a list, and a var a var. */
   #asWritten(key: string, path: Path, old: unknown, value: unknown): unknown {
     const written = dataAt(this.#root, path);
-    if (typeof old !== 'string' || typeof value !== 'string') return value;
-    if (Array.isArray(written))
-      return value.split(written.join(' ') === old && !key.match(/globs|applyTo/) ? ' ' : ',');
-    let typed = value;
-    for (const [use, name = ''] of String(written).matchAll(/(?:\{\{|<<|\$\{|\$<) *(\w+) *(?:\}\}?|>>?)/g)) {
-      const variable = this.#mapping.sources.built.agent.vars.get(name);
-      if (!variable || old.includes(use)) continue;
-      if (!typed.includes(variable.value))
-        this.#refuse(key, { cause: `changes the value of \`${name}\``, place: variable.at });
-      typed = typed.replace(variable.value, () => use);
-    }
-    return typed;
+    const { vars } = this.#mapping.sources.built.agent;
+    const isJoined = Array.isArray(written) && typeof old === 'string' && typeof value === 'string';
+    const isSpaced = isJoined && !key.match(/globs|applyTo/) && (written.join(' ') === old || !old.includes(','));
+    const edited = isJoined ? value.split(isSpaced ? ' ' : ',') : value;
+    return withVarsKept({ written, old, edited }, vars, (name) =>
+      this.#refuse(key, { cause: `changes the value of \`${name}\``, place: vars.get(name)?.at }),
+    );
   }
 
   /** In a map, only the entries that differ are edited. One that is inherited is removed with `null`. */

@@ -72,3 +72,41 @@ describe('a setting', () => {
     ]);
   });
 });
+
+describe('a var in an edited setting', () => {
+  const RULE = '.cursor/rules/main.mdc';
+  const withVars = () =>
+    built(TEXT, {
+      top: 'vars: { TOOL: Read, TEAM: a, DIR: src }',
+      agent: `description: Has a plan for {{TEAM}} in {{DIR}}
+targets:
+  claude-code:
+    tools: ["{{TOOL}}", Grep]
+  cursor:
+    globs: ["{{DIR}}/*.ts"]`,
+    });
+
+  test.each([
+    ['where its value is also other text', FILE, 'a plan', 'a good plan', 'Has a good plan for {{TEAM}} in {{DIR}}'],
+    ['where it was moved', FILE, 'for a in src', 'in src for a', 'Has a plan in {{DIR}} for {{TEAM}}'],
+    ['in a list that grew', FILE, '- Grep\n', '- Grep\n  - Bash\n', '["{{TOOL}}", Grep, Bash]'],
+    ['in a list that the output joins', RULE, '*.ts', '*.ts,*.js', '["{{DIR}}/*.ts", "*.js"]'],
+    ['in an edited item', RULE, '*.ts', '**/*.ts', '["{{DIR}}/**/*.ts"]'],
+  ])('stays a var %s', (_name, file, from, to, written) => {
+    expect(pulled(withVars().edit(file, from, to), file)[MANIFEST]).toContain(written);
+  });
+
+  test('goes with its item', () => {
+    expect(pulled(withVars().edit(FILE, '  - Read\n', ''), FILE)[MANIFEST]).toContain('tools: [Grep]');
+  });
+
+  test.each([
+    [FILE, 'in src', 'in srcs', 'DIR'],
+    [FILE, '- Read', '- Bash', 'TOOL'],
+    [RULE, 'src/', 'lib/', 'DIR'],
+  ])('is not given another value in %s by changing `%s`', (file, from, to, name) => {
+    expect(refused(withVars().edit(file, from, to))).toMatchObject([
+      { code: 'edit-unmapped', file, message: expect.stringContaining(`the value of \`${name}\``) },
+    ]);
+  });
+});
