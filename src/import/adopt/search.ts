@@ -34,6 +34,7 @@ export interface Found {
 /** The target that a file's place and name point to. */
 export function guessTarget(file: string, reader: Reader): Guess | undefined {
   const path = file.replaceAll('\\', '/');
+  if (GEMINI_COMMAND.test(path)) return 'toml';
   const runtime = placeOf(file)?.reading ?? runtimeByFileName(file);
   if (runtime?.format) {
     const mayBeAgent = placeOf(file) ?? /(?:^|\/)agents?[./]/.test(reader.pathOf(file));
@@ -42,7 +43,6 @@ export function guessTarget(file: string, reader: Reader): Guess | undefined {
   }
   if (runtime) return runtime.target;
   if (OTHER_PROMPTS.test(path)) return 'markdown';
-  if (GEMINI_COMMAND.test(path)) return 'toml';
   if (!path.endsWith('.md')) return undefined;
   return pluginTarget(file, reader) ?? (/\/agents\/[^/]+$/.test(path) ? 'settings' : undefined);
 }
