@@ -23,8 +23,20 @@ export type PullPlan =
   | { readonly diagnostics: readonly Diagnostic[] }
   | { readonly edits: readonly TextEdit[]; readonly pulled: readonly Pulled[]; readonly after: Compilation };
 
+const MOVE_NEW_TEXT = "to keep new text to this agent, move it into a part of the output that is the agent's own";
+
 function errorsOf({ problems }: Compilation): Diagnostic[] {
   return errorsIn(problems.diagnostics());
+}
+
+/** Git has no history of a package, so in a fresh clone the text of its last version looks like an edit. */
+function withPullsHelp(problem: Problem): Problem {
+  if (problem.code !== 'path-outside') return problem;
+  const help = [
+    `${problem.help}; ${MOVE_NEW_TEXT}`,
+    'if nobody edited this text, its file has changed since the last build: run `promptc build --force`, which saves a copy',
+  ];
+  return { ...problem, help: help.join('\n') };
 }
 
 class Puller {
@@ -45,7 +57,7 @@ class Puller {
         return [work(item)];
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        this.diagnostics.push(toDiagnostic(error.problem, [item.built.name]));
+        this.diagnostics.push(toDiagnostic(withPullsHelp(error.problem), [item.built.name]));
         return [];
       }
     });
@@ -81,7 +93,11 @@ class Puller {
     const refuse = (at: Problem['at'], subject: string, users: readonly BuiltAgent[]): void => {
       if (!users.length) return;
       const names = users.map(({ name }) => name);
-      this.diagnostics.push(toDiagnostic(sharedEdit(pulled.path, subject, at, names), names));
+      const problem = sharedEdit(pulled.path, subject, at, names);
+      // People and agents add to the end of a file, which is where `append` puts shared text.
+      const addsLines = pulled.texts.some((edit) => edit.at.source.path === subject && edit.text.includes('\n'));
+      const help = addsLines ? `${problem.help}; ${MOVE_NEW_TEXT}` : problem.help;
+      this.diagnostics.push(toDiagnostic({ ...problem, help }, names));
     };
     for (const [path, at] of new Map(pulled.texts.toReversed().map(({ at }) => [at.source.path, at])))
       refuse(

@@ -48,12 +48,16 @@ function formatEdit(edit: Edit, style: Style): string[] {
   ];
 }
 
-function agentCells({ name, status, tokens, previousTokens, unchangedTokens }: AgentReport): string[] {
+function keepsDefaultPrompt({ tokens, previousTokens, unchangedTokens }: AgentReport): boolean {
+  return unchangedTokens === tokens && tokens === previousTokens;
+}
+
+function agentCells(agent: AgentReport): string[] {
+  const { name, status, tokens, previousTokens, unchangedTokens } = agent;
   if (status !== 'changed') return [status, printable(name), `${formatNumber(tokens || previousTokens)} tokens`];
-  const kept =
-    unchangedTokens === tokens && tokens === previousTokens
-      ? 'default prompt unchanged'
-      : `first ${formatNumber(unchangedTokens)} unchanged`;
+  const kept = keepsDefaultPrompt(agent)
+    ? 'default prompt unchanged'
+    : `first ${formatNumber(unchangedTokens)} unchanged`;
   return [
     status,
     name,
@@ -76,10 +80,13 @@ export function detailOf({ kind, section, file, tokenDelta }: Change): Detail {
 }
 
 /** What to list under an agent: its fragments' changes, and outputs that those do not account for. */
-export function detailsOf({ status, changes, outputs }: AgentReport): Detail[] {
+export function detailsOf(agent: AgentReport): Detail[] {
+  const { status, changes, outputs } = agent;
   if (status !== 'changed') return [];
+  // Text for one target or one branch is not in the default prompt, so only the outputs show where it went.
+  const isAccountedFor = changes.length > 0 && !keepsDefaultPrompt(agent);
   const notable = outputs.filter(
-    (output) => output.status !== 'unchanged' && (output.status !== 'changed' || !changes.length),
+    (output) => output.status !== 'unchanged' && (output.status !== 'changed' || !isAccountedFor),
   );
   return [...changes.map(detailOf), ...notable.map((output) => ({ kind: output.status, path: output.path, note: '' }))];
 }
