@@ -11,7 +11,7 @@ import type { ImportInput, Plan } from '../import/plan.js';
 import { diskHost, readOwnFile, unlessAbsent, workTreeOf } from '../io/disk-host.js';
 import { lockNameOf, MANIFEST_NAMES, type ManifestPlace, manifestIn, refuseSharedLock } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
-import { acquireMutex } from '../io/mutex.js';
+import { withMutex } from '../io/mutex.js';
 import { StateFolder } from '../io/state-folder.js';
 import { writeFiles } from '../io/write-files.js';
 import { type Result, resultOf } from '../snapshot/result.js';
@@ -77,8 +77,8 @@ export async function addToProject<Summary>(
   // plan is made again if a build or another import changed the project in the meantime.
   let plan = makePlan();
   if (plan.writes.size && !options.dryRun) {
-    const mutex = await acquireMutex(new StateFolder(folder), () => options.onProgress('waiting for a build'));
-    try {
+    const onWait = (): void => options.onProgress('waiting for a build');
+    await withMutex(new StateFolder(folder), onWait, () => {
       const current = readProject();
       if (!isDeepStrictEqual(current, project)) {
         project = current;
@@ -90,9 +90,7 @@ export async function addToProject<Summary>(
         return { realPath, before, after };
       });
       writeFiles(changes, { folder, root: host.root, onProgress: options.onProgress });
-    } finally {
-      mutex.release();
-    }
+    });
   }
   const { ok, diagnostics, writes, ...summary } = plan;
   return {

@@ -12,7 +12,7 @@ import { pairOf } from '../base/yaml/tree.js';
 import type { BuiltAgent, Compilation } from '../compiler/index.js';
 import { rangeOfEntry } from '../import/place/manifest-text.js';
 import { overlay } from '../import/prove/overlay.js';
-import { acquireMutex } from '../io/mutex.js';
+import { withMutex } from '../io/mutex.js';
 import { type FileChange, writeFiles } from '../io/write-files.js';
 import { type Lock, lockText } from '../snapshot/lock.js';
 import { type Result, resultOf } from '../snapshot/result.js';
@@ -136,10 +136,6 @@ function ejectFrom(workspace: Workspace): EjectResult {
 /** Takes agents out of the manifest and the lock, and leaves their files. A source that is a mere copy is removed. */
 export async function eject(options: WorkspaceOptions): Promise<EjectResult> {
   const workspace = new Workspace(options);
-  const mutex = await acquireMutex(workspace.state, () => options.onProgress?.('waiting for a build'));
-  try {
-    return ejectFrom(workspace);
-  } finally {
-    mutex.release();
-  }
+  const onWait = (): void => options.onProgress?.('waiting for a build');
+  return withMutex(workspace.state, onWait, () => ejectFrom(workspace));
 }

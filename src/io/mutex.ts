@@ -13,6 +13,9 @@ const STALE_AFTER_MS = 60_000;
 export interface Mutex {
   /** Whether a build died here, and so may have left staged files. */
   readonly wasAbandoned: boolean;
+}
+
+interface Claim extends Mutex {
   release(): void;
 }
 
@@ -36,7 +39,7 @@ function isAbandoned(path: string, isLocal: boolean, pid: number): boolean {
  * Each build claims the mutex with a file of its own, and goes ahead only if it then sees no other claim. With one
  * shared lock file, removing a dead build's claim could remove that of a running build instead.
  */
-export async function acquireMutex(state: StateFolder, onWait?: () => void): Promise<Mutex> {
+async function acquireMutex(state: StateFolder, onWait: () => void): Promise<Claim> {
   const machine = hashOf(hostname()).slice(0, 8);
   const own = `busy-${machine}-${process.pid}-${Math.random().toString(36).slice(2)}`;
   const release = (): void => retryWhileBusy(() => rmSync(join(state.path, own), { force: true }));
@@ -59,9 +62,23 @@ export async function acquireMutex(state: StateFolder, onWait?: () => void): Pro
     });
     if (!otherClaims.length) return { wasAbandoned, release };
     release();
-    onWait?.();
+    onWait();
     await new Promise((resume) => setTimeout(resume, 5 + Math.random() * 40));
   }
   // With nowhere to put a claim, the build goes on: each write is still atomic.
   return { wasAbandoned: false, release: () => {} };
+}
+
+/** Holds the mutex until `work` has ended, however it ends. */
+export async function withMutex<Value>(
+  state: StateFolder,
+  onWait: () => void,
+  work: (mutex: Mutex) => Value | Promise<Value>,
+): Promise<Value> {
+  const claim = await acquireMutex(state, onWait);
+  try {
+    return await work(claim);
+  } finally {
+    claim.release();
+  }
 }

@@ -2,7 +2,7 @@ import type { Host } from '../../base/files/host.js';
 import { diskHost } from '../../io/disk-host.js';
 import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
 import { findManifest, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
-import { acquireMutex, type Mutex } from '../../io/mutex.js';
+import { type Mutex, withMutex } from '../../io/mutex.js';
 import { StateFolder } from '../../io/state-folder.js';
 import type { Options } from './options.js';
 
@@ -33,12 +33,7 @@ export class ProjectFolder {
   }
 
   /** Holds the mutex from reading to writing. */
-  async exclusively<Value>(work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
-    const mutex = await acquireMutex(this.state, () => this.options.onProgress?.('waiting for another build'));
-    try {
-      return await work(mutex);
-    } finally {
-      mutex.release();
-    }
+  exclusively<Value>(work: (mutex: Mutex) => Promise<Value>): Promise<Value> {
+    return withMutex(this.state, () => this.options.onProgress?.('waiting for another build'), work);
   }
 }
