@@ -8,6 +8,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { toJsonSchema } from '@valibot/to-json-schema';
 import { build, transform } from 'esbuild';
 import { buildPreview } from './build-preview.js';
+import { chunkGroups } from './chunk-groups.js';
 import { diagnosticsPage } from './diagnostics-page.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -37,20 +38,27 @@ const common = {
 const YAML_FOR_BROWSERS = { yaml: './node_modules/yaml/browser/index.js' };
 
 /** With the packages inside, and split at each `import()`, so that a run loads a few files and only what it uses. */
-const inChunks = {
+const inChunks = (first) => ({
   ...common,
   splitting: true,
   chunkNames: 'chunk-[hash]',
   mainFields: ['module', 'main'],
   legalComments: 'none',
   alias: YAML_FOR_BROWSERS,
-};
+  plugins: [
+    chunkGroups({
+      first,
+      compiler: ['src/api/build-workspace.ts', 'src/api/check-workspace.ts'],
+      light: /^src\/(?:report\/|cli\/commands\/(?:build|check|lsp)\.)/,
+    }),
+  ],
+});
 
 function buildLibrary() {
   const standalone = { runtime: 'src/runtime/index.ts', conversation: 'src/conversation/index.ts' };
   return Promise.all([
     build({
-      ...inChunks,
+      ...inChunks(['src/index.ts']),
       entryPoints: { index: 'src/index.ts', environment: 'src/environment/index.ts', vite: 'src/vite/index.ts' },
       outdir: 'lib/esm',
       // Some of the packages are CommonJS, and require Node's modules.
@@ -90,7 +98,8 @@ async function buildCli() {
   });
   chmodSync(launcher, 0o755);
   const entryPoints = { program: 'src/cli/main.ts' };
-  const result = await build({ ...inChunks, entryPoints, outdir: 'lib/cli', write: false });
+  const first = ['src/cli/main.ts', 'src/cli/commands/build.ts', 'src/cli/commands/check.ts'];
+  const result = await build({ ...inChunks(first), entryPoints, outdir: 'lib/cli', write: false });
   await Promise.all(result.outputFiles.map(writeAsScript));
   return result;
 }
