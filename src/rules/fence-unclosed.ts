@@ -47,11 +47,11 @@ export const fenceUnclosed: Rule<'fence-unclosed'> = {
     { text: 'Run this:\n\n```sh\nnpm test\n```\n' },
     { text: '{{STEPS}}\n', project: 'vars: { STEPS: "```sh\\nnpm test" }' },
   ],
-  checkAgent({ fragments, openFences, space }, { manifest }, report) {
+  checkAgent({ fragments, openFences, space }, { ask, manifest }, report) {
     for (const { at, followedBy } of openFences) report(unclosedFence(at, followedBy));
     fragments.forEach((fragment, index) => {
       const { template, when } = fragment;
-      const inBranch = template && !fragment.openFence ? fenceLeftOpenInSomeCase(template, space) : undefined;
+      const inBranch = template && !fragment.openFence ? fenceLeftOpenInSomeCase(template, space, ask) : undefined;
       const ownFence = fragment.openFence ?? inBranch?.at;
       const openFence = ownFence ?? (manifest.features.hasOptInRules ? fenceFromVar(fragment) : undefined);
       if (!openFence) return;

@@ -154,13 +154,23 @@ export function escapeMatches(
   at: Span,
 ): Segment[] {
   const text = joinSegments(segments);
-  const map = new SourceMap(segments);
   const escaped: Segment[] = [];
-  let done = 0;
+  // A JSON string has a match on every line, so the segments are walked once and never searched.
+  let [next, offset, done] = [0, 0, 0];
+  const takeUpTo = (end: number, taken: Segment[]): Segment[] => {
+    for (let segment = segments[next]; segment && done < end; segment = segments[next]) {
+      const segmentEnd = offset + segment.text.length;
+      if (segment.text) taken.push(cut(segment, done - offset, end - offset));
+      done = Math.min(end, segmentEnd);
+      if (done < segmentEnd) break;
+      next++;
+      offset = segmentEnd;
+    }
+    return taken;
+  };
   for (const { 0: match, index } of text.matchAll(pattern)) {
-    for (const segment of map.slice(done, index)) escaped.push(segment);
-    done = index + match.length;
-    const replaced = map.slice(index, done);
+    takeUpTo(index, escaped);
+    const replaced = takeUpTo(index + match.length, []);
     const first = replaced.find(({ origin }) => origin);
     escaped.push({
       kind: 'escape',
@@ -170,7 +180,7 @@ export function escapeMatches(
       replaced,
     });
   }
-  return escaped.concat(map.slice(done, text.length));
+  return takeUpTo(text.length, escaped);
 }
 
 /** What is left of `text` without its leading and trailing blank lines. */
