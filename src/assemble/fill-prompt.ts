@@ -54,7 +54,10 @@ export function fillPrompt(
   const { agent, space } = text;
   const { reader, values, flags, countTokens } = filling;
   // The prompt to show is the one that an application gets, if the agent has such a target.
-  const target = agent.targets.find(({ name }) => manifest.targets.get(name)?.isRenderedLater)?.name ?? NO_TARGET;
+  const target =
+    agent.targets.find(({ name }) => manifest.targets.get(name)?.isRenderedLater)?.name ??
+    space.defaults.get(TARGET) ??
+    NO_TARGET;
   const fragments = inCase(text.fragments, new Map([[TARGET, target]]), space, agent.trims);
   const active = inCase(fragments, caseOf(text, manifest, filling), space, agent.trims);
   refuseJinja(active, reader, report);

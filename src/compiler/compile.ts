@@ -14,6 +14,7 @@ import type { BuiltAgent } from './model/agent.js';
 import type { Case } from './model/conditions.js';
 import type { FragmentFile } from './model/fragment.js';
 import type { Project } from './model/project.js';
+import { TARGET } from './model/subjects.js';
 
 export interface CompileInput extends CompileContext {
   readonly memo: Memo;
@@ -78,7 +79,8 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
     agents,
     files,
     variant(built, chosen) {
-      return emitAgent({ ...built, space: built.space.only(chosen) }, built.layout, project, ignoreProblems);
+      const space = built.space.only(chosen);
+      return emitAgent({ ...built, space }, built.layout, project, ignoreProblems, space.defaults.get(TARGET));
     },
   };
 }

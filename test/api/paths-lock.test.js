@@ -240,6 +240,14 @@ test('with no git, the record protects edits, and without it a changed output is
   expect(app.edit(CODER, 'Go', 'C').json('build').codes).toEqual(['output-modified']);
 });
 
+test('with `outDir: null`, reports and render use the text of the first target', () => {
+  const app = project({ ...FILES, 'sources/extra.md': 'Never commit a secret.\n' }).build();
+  app.edit(MANIFEST, 'vars:', 'append: [{ path: extra.md, when: { target: agents-md } }]\nvars:');
+  const grown = app.json('build').agents.filter(({ tokens, previousTokens }) => tokens > previousTokens);
+  expect(grown.map(({ name }) => name)).toEqual(['repo']);
+  expect(app.run('render', 'repo').stdout).toBe(app.read('AGENTS.md'));
+});
+
 test('with `outDir: null`, a module stays in dist', () => {
   const app = project(FILES).edit(MANIFEST, '[claude-code]', '[module]').build();
   expect(Object.keys(app.contents()).filter((path) => path.startsWith('dist/'))).toEqual(

@@ -32,9 +32,11 @@ interface Shared {
   readonly narrowed: Map<string, Set<string>>;
 }
 
-function spaceOf(agent: AgentSpec): FlagSpace {
+function spaceOf(agent: AgentSpec, { hasPromptFiles }: Manifest): FlagSpace {
+  // The first value is the default, and reports should count a text that is written.
+  const targets = agent.targets.map(({ name }) => name);
   const domains = new Map<string, readonly FlagValue[]>([
-    [TARGET, [NO_TARGET, ...agent.targets.map(({ name }) => name)]],
+    [TARGET, hasPromptFiles || !targets.length ? [NO_TARGET, ...targets] : targets],
   ]);
   for (const [name, flag] of agent.flags) {
     if (flag.isRuntime) domains.set(name, [...new Set([flag.default, ...(flag.values ?? [])])]);
@@ -54,7 +56,7 @@ export class Conditions {
     this.#agent = agent;
     this.#project = project;
     this.#report = report;
-    this.#shared = shared ?? { space: spaceOf(agent), tools: new Map(), narrowed: new Map() };
+    this.#shared = shared ?? { space: spaceOf(agent, project.manifest), tools: new Map(), narrowed: new Map() };
     this.space = this.#shared.space;
   }
 

@@ -17,8 +17,14 @@ function refuseHugeOutput(outputs: readonly Output[]): void {
   if (huge) throw tooLarge(huge.at);
 }
 
-/** Writes an agent's files, and counts their tokens. Its `prompt` is that of the default case. */
-export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Project, report: Report): BuiltAgent {
+/** Writes an agent's files, and counts their tokens. Its `prompt` is that of the default case, as `shown` spells it. */
+export function emitAgent(
+  expanded: ExpandedAgent,
+  layout: Layout,
+  project: Project,
+  report: Report,
+  shown: FlagValue = NO_TARGET,
+): BuiltAgent {
   const { agent, space } = expanded;
   const texts = new Map<FlagValue | undefined, Emitted>();
   for (const target of space.valuesOf(TARGET)) {
@@ -29,7 +35,7 @@ export function emitAgent(expanded: ExpandedAgent, layout: Layout, project: Proj
   const outputs = [...texts.values()].flatMap((text) => text.outputs);
   refuseHugeOutput(outputs);
 
-  const main = texts.get(space.defaults.get(TARGET)) ?? emitSystemPrompt(expanded, undefined);
+  const main = texts.get(shown) ?? emitSystemPrompt(expanded, undefined);
   const { fragments, prompt, values } = main;
   const weights = weigh(fragments, prompt, agent, project.count);
   const costs = [...(agent.budgets.size ? texts : [])].map(([target, text]): [string, Cost[]] => {
