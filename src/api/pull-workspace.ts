@@ -5,6 +5,7 @@ import { overlay } from '../import/prove/overlay.js';
 import { changesForEdits, editablePath } from '../io/edit-sources.js';
 import { writeFiles } from '../io/write-files.js';
 import { planPull } from '../pull/index.js';
+import { outputIn } from '../pull/prove.js';
 import { pullSideFiles } from '../pull/side-files.js';
 import { compiledBaseline } from '../snapshot/baseline.js';
 import { compare } from '../snapshot/compare.js';
@@ -24,12 +25,15 @@ function compileWith(edits: readonly TextEdit[], { workspace, files, history }: 
 }
 
 /** Lets a build replace the edited files. It comes last, so that a run which is killed before it leaves them protected. */
-function recordPulled(found: readonly EditedFile[], { workspace, history: { record } }: RunContext): void {
-  const files = found.map(({ built, output: { path, managed }, saved }) => ({
+function recordPulled(found: readonly EditedFile[], changed: ReadonlySet<string>, context: RunContext): void {
+  const { workspace } = context;
+  const { record } = context.history;
+  const files = found.map(({ built, output: { path, managed, content }, saved }) => ({
     path,
     hash: contentHash(saved),
     ...(managed && { managed: true }),
     agent: built.name,
+    ...(changed.has(path) && { pulledOver: contentHash(content) }),
   }));
   const pulled = [
     ...found.map(({ output, edited }) => ({ path: output.path, text: edited })),
@@ -63,7 +67,15 @@ function pullCompiled(context: RunContext, options: PullOptions): Result & Parti
   const comparison = compare(compiledBaseline(before), workspace.snapshots(plan.after), scope, project.count);
   const copied = copies.map(({ path, ...bytes }) => ({ ...bytes, realPath: editablePath(path, files) }));
   writeFiles([...changesForEdits(plan.edits, files), ...copied], files.host);
-  recordPulled(found, context);
+  const changed = found.filter((file) => {
+    const { copy, content } = file.output;
+    if (!copy) return outputIn(plan.after, file)?.content !== content;
+    return copies.some(
+      ({ path, after }) =>
+        path === copy.from.path && contentHash(Buffer.from(after).toString()) !== contentHash(content),
+    );
+  });
+  recordPulled(found, new Set(changed.map(({ output }) => output.path)), context);
   return {
     ...result,
     ...comparison,

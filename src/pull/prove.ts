@@ -5,7 +5,10 @@ import { commonPrefixLength } from '../snapshot/hunks.js';
 import type { Wanted } from './map-output.js';
 import { lineLike } from './unmapped.js';
 
-export function outputIn({ agents }: Compilation, { built, output }: Wanted): Output | undefined {
+export function outputIn(
+  { agents }: Compilation,
+  { built, output }: Pick<Wanted, 'built' | 'output'>,
+): Output | undefined {
   return agents.find(({ name }) => name === built.name)?.outputs.find(({ path }) => path === output.path);
 }
 

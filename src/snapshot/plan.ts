@@ -9,7 +9,7 @@ import { type KnownHashes, Ownership, type OwnershipInput } from './ownership.js
 import { foldCase, type Rename, renamesToSpell, spellingOnDisk } from './path-case.js';
 import { planCopy } from './plan-copy.js';
 import { type Outcome, planOutput, type Rewrite } from './plan-file.js';
-import { type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
+import { isPullUndone, type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
 export interface Step extends Rewrite {
   readonly path: string;
@@ -39,6 +39,19 @@ function withDoubt(outcome: Outcome, path: string, { doubt, locked }: KnownHashe
   const message = `${path} is not what its sources give, and ${doubt.cause}`;
   const help = `${doubt.help}, or run \`promptc build --force\`, which saves a copy under .promptc/backups`;
   return { ...outcome, refusal: { ...outcome.refusal, message, help } };
+}
+
+/** A pulled file may be replaced only while the sources hold its edits. Where they may not, a copy is saved first. */
+function mindingPulls(
+  output: Output,
+  file: Buffer | undefined,
+  known: KnownHashes,
+  plan: (known: KnownHashes) => Outcome,
+): Outcome {
+  const unpulled = known.recorded.filter(({ pulledOver }) => !pulledOver);
+  const outcome = plan(isPullUndone(known.recorded, output) ? { ...known, recorded: unpulled } : known);
+  const isPulled = 'bytes' in outcome && known.recorded.some((entry) => entry === outcome.replaces && entry.pulledOver);
+  return isPulled ? { ...outcome, backup: file } : outcome;
 }
 
 class Planner {
@@ -106,7 +119,7 @@ class Planner {
       copy ? planCopy({ ...output, copy }, file, known, this.#input.modeOf) : planOutput(output, file, known);
     const outcome = this.#ownership.decide(
       realPath,
-      (known) => withDoubt(plan(known), path, known),
+      (known) => withDoubt(mindingPulls(output, file, known, plan), path, known),
       (first) => !file || !('bytes' in first) || first.replaces,
     );
     if (outcome.state === 'blocked') report(outcome.problem);

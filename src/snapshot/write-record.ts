@@ -1,9 +1,11 @@
 import * as v from 'valibot';
-import type { Lock, LockedFile } from './lock.js';
+import { contentHash, type Lock, type LockedFile } from './lock.js';
 import { lockedFileEntries, readLock } from './read-lock.js';
 
 export interface OwnedFile extends LockedFile {
   readonly agent: string;
+  /** For an edited file that `pull` took: the hash of what the sources gave until then. */
+  readonly pulledOver?: string | undefined;
 }
 
 /** What builds in this folder wrote. The lock is not enough: git can change it, and a killed build never writes it. */
@@ -20,7 +22,7 @@ export interface WriteRecord {
 }
 
 const recordSchema = v.object({
-  files: v.array(v.object({ ...lockedFileEntries, agent: v.string() })),
+  files: v.array(v.object({ ...lockedFileEntries, agent: v.string(), pulledOver: v.optional(v.string()) })),
   texts: v.array(v.string()),
   pulled: v.optional(v.array(v.object({ path: v.string(), text: v.string() }))),
   lock: v.optional(v.string()),
@@ -33,6 +35,16 @@ export function readWriteRecord(json: string | undefined): WriteRecord {
   } catch {
     return { files: [], texts: [] };
   }
+}
+
+/** Whether an output's sources are again as they were before a pull, so that only the file holds its edits. */
+export function isPullUndone(
+  files: readonly OwnedFile[],
+  output: { readonly path: string; readonly content: string },
+): boolean {
+  return files.some(
+    ({ path, pulledOver }) => pulledOver && path === output.path && pulledOver === contentHash(output.content),
+  );
 }
 
 export function recordedLock(record: WriteRecord): Lock {

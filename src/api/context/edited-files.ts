@@ -8,6 +8,7 @@ import type { EditedOutput } from '../../pull/wanted.js';
 import { contentHash } from '../../snapshot/lock.js';
 import { builtPartOf, findBlock } from '../../snapshot/managed-block.js';
 import type { Step } from '../../snapshot/plan.js';
+import { isPullUndone } from '../../snapshot/write-record.js';
 import { lastBuiltText } from './last-built-text.js';
 import type { RunContext } from './run-context.js';
 
@@ -32,9 +33,14 @@ function realPathsOf(named: readonly string[], { files, compilation }: RunContex
 
 function baseOf(context: RunContext, output: Output): string | undefined {
   const { record, stored } = context.history;
-  const known = [...stored.lock.imported, record.files.findLast(({ path }) => path === output.path)];
+  const known = [
+    ...stored.lock.imported,
+    record.files.findLast(({ path, pulledOver }) => path === output.path && !pulledOver),
+  ];
   const isUnchanged = known.some((file) => file?.hash === contentHash(output.content));
-  const pulled = record.pulled?.find(({ path }) => path === output.path);
+  const pulled = isPullUndone(record.files, output)
+    ? undefined
+    : record.pulled?.find(({ path }) => path === output.path);
   return pulled?.text ?? lastBuiltText(context, output) ?? (isUnchanged ? output.content : undefined);
 }
 
