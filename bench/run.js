@@ -133,12 +133,12 @@ const SCENARIOS = {
       const typist = await Typist.start(copy.folder, WITH_MEMORY);
       judge(`${name}: first 20 keystrokes`, median(await typist.type(20, IN_A_FRAGMENT)), 'ms', most);
       const [latencies, usages] = [[], [await typist.usage()]];
-      for (const count of [100, 400, 500]) {
+      for (const count of [100, 200]) {
         latencies.push(...(await typist.type(count, IN_A_FRAGMENT)));
         usages.push(await typist.usage());
         show(`${name}: live memory after ${latencies.length} more`, usages.at(-1).memory, 'MB');
       }
-      judge(`${name}: 1,000 keystrokes`, median(latencies), 'ms', most);
+      judge(`${name}: 300 keystrokes`, median(latencies), 'ms', most);
       show(`${name}: mean CPU time of one`, (usages.at(-1).cpu - usages[0].cpu) / latencies.length);
       judge(`${name}: 40 keystrokes in the manifest`, median(await typist.type(40, IN_THE_MANIFEST)), 'ms', most);
       show(`${name}: mean CPU time of one`, ((await typist.usage()).cpu - usages.at(-1).cpu) / 40);

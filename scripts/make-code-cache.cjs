@@ -17,7 +17,7 @@ async function main() {
   for (const name of fragments) appendFileSync(join(folder, 'sources', name), 'One more line.\n');
   await promptc('build');
   await promptc('build');
-  // With the manifest gone, the outputs are a repository of hand-written files.
+  // Without the manifest, `lint` reads the outputs as hand-written files.
   const repository = join(folder, 'repository');
   cpSync(join(folder, 'dist/runtimes'), repository, { recursive: true });
   rmSync(join(folder, 'prompts.config.yaml'));
