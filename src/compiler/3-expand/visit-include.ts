@@ -81,14 +81,18 @@ function indented(segments: readonly Segment[], margin: Span, space: FlagSpace):
 }
 
 /** The line of an include that has only indentation or the marks of a quote beside it. */
-function ownLineOf({ source, start, end }: IncludeNode, { writer }: Walk): Range | undefined {
+function ownLineOf({ source, start, end }: IncludeNode, { writer, fragment }: Walk): Range | undefined {
   const { text } = source;
   let lineStart = start;
   while (/[ \t>]/.test(text.charAt(lineStart - 1))) lineStart--;
   const rest = /[ \t]*(?:\n|$)/y;
   rest.lastIndex = end;
   const isAlone = (text[lineStart - 1] ?? '\n') === '\n' && lineStart >= writer.copied && rest.test(text);
-  return isAlone ? { start: lineStart, end: rest.lastIndex } : undefined;
+  if (!isAlone) return undefined;
+  // A `{%-` after the include takes the line end.
+  const strippingTag = /\s*\{%-/y;
+  strippingTag.lastIndex = end;
+  return { start: lineStart, end: fragment.hasTags && strippingTag.test(text) ? end : rest.lastIndex };
 }
 
 function write(node: IncludeNode, at: Span, segments: readonly Segment[], walk: Walk): void {

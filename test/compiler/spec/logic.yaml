@@ -84,6 +84,11 @@ an include alone on its line is indented or quoted whole, and takes its line whe
   project: "version: 2\nflags: { a: { default: true, runtime: true }, b: { runtime: true } }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
   output: "- a\n  one\n\n  two\n- c\n\n> one\n>\n> two\n"
   files: { "b.md": "one\n\ntwo\n", "off.md": "---\nwhen: b\n---\noff\n" }
+a tag with `-` strips the line end of an include that is alone on its line:
+  text: "{% if a %}\n  {file:b.md}\n{%- endif %}!\n"
+  project: "version: 2\nflags: { a: true }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
+  output: "  one\n  two!\n"
+  files: { "b.md": "one\ntwo\n" }
 an include sees the item of its loop:
   text: "{% for l in LANGS %}\n{file:b.md}\n{% endfor %}\n"
   project: "version: 2\nvars: { LANGS: [Go, C] }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
