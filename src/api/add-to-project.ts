@@ -17,7 +17,8 @@ import { writeFiles } from '../io/write-files.js';
 import { type Result, resultOf } from '../snapshot/result.js';
 import { schemaComment } from './init.js';
 
-export interface AddOptions extends Pick<ImportInput, 'strict' | 'exclude' | 'onProgress' | 'tokenizer'> {
+export interface AddOptions
+  extends Pick<ImportInput, 'strict' | 'exclude' | 'trimsBlocks' | 'onProgress' | 'tokenizer'> {
   readonly dryRun: boolean;
 }
 

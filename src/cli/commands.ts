@@ -59,7 +59,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     {
       operands: 'PATH…',
       summary: 'turn existing prompts into a project in this folder',
-      flags: TAKING_IN,
+      flags: { ...TAKING_IN, 'trim-blocks': { help: 'read Jinja as with trim_blocks and lstrip_blocks' } },
       load: () => import('./commands/import.js'),
     },
   ],

@@ -4,10 +4,14 @@ import { listOf } from '../base/wording.js';
 import { filesInLock } from '../snapshot/ownership.js';
 import { Destination } from './destination.js';
 import { discover } from './discover/discover.js';
+import { type Conversion, convertTemplates, withDeclarations } from './jinja/convert.js';
+import { placeTemplates } from './jinja/place.js';
+import { Templates } from './jinja/templates.js';
 import { additionsFor } from './place/additions.js';
 import { type Placement, placeAgents, rootAbove } from './place/agents.js';
 import { type ExistingProject, existingProject, ruleLevelsIn } from './place/existing-project.js';
 import { contentOf } from './place/fragments.js';
+import { withEntries } from './place/manifest-text.js';
 import type { ImportInput, ImportPlan } from './plan.js';
 import { overlay } from './prove/overlay.js';
 import { relocate } from './prove/relocate.js';
@@ -17,7 +21,7 @@ import type { Original, Skipped } from './read/original.js';
 
 export type { ImportPlan, ImportSummary } from './plan.js';
 
-const NOTHING = { imported: [], skipped: [], shared: [], placeholders: [], replaces: [], writes: new Map() };
+const NOTHING = { imported: [], skipped: [], shared: [], placeholders: [], flags: [], replaces: [], writes: new Map() };
 
 class Importer extends Destination {
   /** The outcome when nothing is to be written. */
@@ -29,27 +33,31 @@ class Importer extends Destination {
   #convert(
     placement: Placement,
     originals: readonly Original[],
+    conversion: Conversion,
     existing: ExistingProject,
     manifestText: string,
   ): ImportPlan {
     const { host, manifestName, onProgress } = this.input;
     const reader = this.reader;
-    const { agents, fragments, placeholders, manifest } = additionsFor(
-      { existing, placement, reader },
-      manifestText,
-      onProgress,
-    );
-    const names = new Set(agents.map(({ name }) => name));
+    const withFlags = withEntries(manifestText, 'flags', conversion.flags, '');
+    const declared = withEntries(withFlags, 'placeholders', conversion.placeholders, '');
+    const additions = additionsFor({ existing, placement, reader }, declared, onProgress);
+    const { agents } = additions;
+    const jinja = placeTemplates(conversion, existing, additions, reader);
+    const manifest = withEntries(additions.manifest, 'agents', jinja.entries, '\n');
+    const fragments = [...additions.fragments, ...jinja.fragments];
+    const skipped = [...placement.skipped, ...jinja.skipped];
+    const names = new Set([...agents, ...jinja.agents].map(({ name }) => name));
     const manifestWrite = [this.writablePath(manifestName), manifest] as const;
     const fragmentWrites = fragments.map(({ path, draft }) => [this.writablePath(path), contentOf(draft)] as const);
-    if (this.hasFailed) return this.#stop(placement.skipped);
+    if (this.hasFailed || !names.size) return this.#stop(skipped);
 
     const after = this.compile(overlay(host, new Map([...fragmentWrites, manifestWrite])));
     // Warnings that the project had before the import are left out.
     const compiled = after.problems
       .diagnostics()
       .filter(({ severity, agents: reached }) => severity === 'error' || reached.some((name) => names.has(name)));
-    const fail = (): ImportPlan => this.#stop(placement.skipped, relocate(compiled, fragments, agents));
+    const fail = (): ImportPlan => this.#stop(skipped, relocate(compiled, fragments, [...agents, ...jinja.agents]));
     if (hasErrors(compiled)) return fail();
 
     const built = new Map(after.agents.map((agent) => [agent.name, agent]));
@@ -65,15 +73,22 @@ class Importer extends Destination {
       ok: true,
       diagnostics,
       writes,
-      imported: agents.map(({ name, original }) => ({
+      imported: [
+        ...agents.map(({ name, original }) => ({
+          name,
+          from: original.path,
+          target: original.runtime?.target ?? null,
+        })),
+        ...jinja.agents.map(({ name, original }) => ({ name, from: original.path, target: 'module' })),
+      ].map(({ name, ...agent }) => ({
         name,
-        from: original.path,
-        target: original.runtime?.target ?? null,
+        ...agent,
         fragments: built.get(name)?.linked.list.map(({ ref }) => ref.path) ?? [],
       })),
-      skipped: placement.skipped,
+      skipped,
       shared: fragments.filter(({ isShared }) => isShared).map(({ path }) => path),
-      placeholders: [...placeholders.keys()],
+      placeholders: [...conversion.placeholders.keys(), ...additions.placeholders.keys()],
+      flags: [...conversion.flags.keys()],
       replaces: replaced.map(({ path }) => path),
     };
   }
@@ -89,8 +104,13 @@ class Importer extends Destination {
     const compilation = this.compile(host);
     const found = existingProject(host.folder, manifest, compilation);
     const ownFolders = this.hasManifest ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder)) : [];
-    const { originals, skipped } = discover(paths, new Set(ownFolders), this.input, reader);
-    if (!originals.length && !this.hasFailed) {
+    const folders = paths.filter((path) => reader.isFolder(path));
+    const templates = found.features.hasLogic
+      ? new Templates(folders, Boolean(this.input.trimsBlocks), reader)
+      : undefined;
+    const { originals, skipped } = discover(paths, new Set(ownFolders), { ...this.input, templates }, reader);
+    const conversion = convertTemplates(templates?.all ?? [], found, reader);
+    if (!originals.length && !conversion.prompts.length && !this.hasFailed) {
       const named = paths.map((path) => reader.pathOf(path));
       const help = 'name a prompt, a folder of section files, or the files of agents, rules or skills';
       reader.report({ code: 'import-invalid', at: named[0], message: `there is no prompt in ${listOf(named)}`, help });
@@ -99,11 +119,11 @@ class Importer extends Destination {
 
     const root = this.hasManifest ? undefined : originals.map((original) => rootAbove(original, reader)).find(Boolean);
     const rooted = (root && this.readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
-    const existing = root ? { ...found, root } : found;
+    const existing = withDeclarations(root ? { ...found, root } : found, conversion);
     const placed = placeAgents(originals, existing, reader);
     const placement = { ...placed, skipped: [...skipped, ...placed.skipped] };
-    if (!placement.agents.length) return this.#stop(placement.skipped);
-    return this.#convert(placement, originals, existing, rooted.at.source.text);
+    if (!placement.agents.length && !conversion.prompts.length) return this.#stop(placement.skipped);
+    return this.#convert(placement, originals, conversion, existing, rooted.at.source.text);
   }
 }
 

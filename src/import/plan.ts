@@ -18,6 +18,8 @@ export interface ImportInput {
   readonly manifestHead: string;
   readonly lockName: string;
   readonly lock: string | undefined;
+  /** Whether Jinja templates were rendered with `trim_blocks` and `lstrip_blocks`. */
+  readonly trimsBlocks?: boolean;
   readonly strict: boolean;
   readonly ignoredByGit: IgnoredByGit;
   readonly tokenizer: CompileInput['tokenizer'];
@@ -39,6 +41,8 @@ export interface ImportSummary {
   readonly shared: readonly string[];
   /** The placeholders that were declared. */
   readonly placeholders: readonly string[];
+  /** The flags that were declared. */
+  readonly flags: readonly string[];
   /** The originals that the next build backs up and replaces. */
   readonly replaces: readonly string[];
 }

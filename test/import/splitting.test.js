@@ -36,7 +36,10 @@ describe('one big prompt', () => {
   });
 
   test('is never cut inside a Jinja block', () => {
-    const made = project({ 'p.md': '# A\n\n{% if x %}\n\n# B\n\n{% endif %}\n\n# C\n' });
+    const made = project({
+      'prompts.config.yaml': 'version: 1\n',
+      'p.md': '# A\n\n{% if x %}\n\n# B\n\n{% endif %}\n\n# C\n',
+    });
     imported(made, 'p.md');
     expect(manifestOf(made).agents.p.sections).toEqual(['a', 'c']);
   });

@@ -6,9 +6,9 @@ import { type Run, usageError } from '../command.js';
 import { STDOUT } from '../streams.js';
 
 function summaryOf(
-  { imported, skipped, shared, placeholders, replaces }: ImportResult,
+  { imported, skipped, shared, placeholders, flags, replaces }: ImportResult,
   { pathOf }: Style,
-  isDryRun: boolean,
+  { dryRun: isDryRun, trimsBlocks }: { dryRun: boolean; trimsBlocks: boolean },
 ): string[] {
   const lines = [
     ...imported.map(({ name, from, target, fragments }) => {
@@ -22,6 +22,14 @@ function summaryOf(
   if (shared.length)
     lines.push(`${plural(shared.length, 'fragment')} shared between agents: ${listOf(shared.map(pathOf), 3)}`);
   if (placeholders.length) lines.push(`Declared as placeholders: ${listOf(placeholders)}`);
+  if (flags.length) lines.push(`Declared as run-time flags: ${listOf(flags)}`);
+  if (imported.some(({ target }) => target === 'module'))
+    lines.push(
+      trimsBlocks
+        ? 'Jinja was read with trim_blocks and lstrip_blocks. Without --trim-blocks, a tag keeps its line.'
+        : 'Jinja was read with its default settings, where a tag keeps its line. If you set trim_blocks, import with --trim-blocks instead.',
+      "For a Python application, add `python` to an agent's `targets`.",
+    );
   if (isDryRun) return [...lines, `Would add ${plural(imported.length, 'agent')}. Nothing was written.`];
   lines.push(`Added ${plural(imported.length, 'agent')}, each checked against its original.`);
   const backups = replaces.length ? ` It backs up and replaces ${listOf(replaces.map(pathOf), 3)}.` : '';
@@ -36,12 +44,13 @@ export const run: Run = async (args, terminal) => {
   const options = {
     strict: args.has('strict'),
     dryRun: args.has('dry-run'),
+    trimsBlocks: args.has('trim-blocks'),
     exclude: args.texts('exclude'),
     onProgress: terminal.progress.update,
   };
   const result = await importPrompts(args.positionals, place, options);
   return terminal.show(result, {
-    summary: summaryOf(result, terminal.style(STDOUT), options.dryRun).map(printable).join('\n'),
+    summary: summaryOf(result, terminal.style(STDOUT), options).map(printable).join('\n'),
     hasNoReport: true,
   });
 };

@@ -2,6 +2,8 @@ import { basename, dirname, join, sep } from 'node:path';
 import { textOf } from '../../base/source-file.js';
 import { FRAGMENT_EXTENSION } from '../../compiler/index.js';
 import { PLUGIN_AGENT_TARGET } from '../../targets/claude/plugins.js';
+import { firstTagInProse, JINJA_FILE, type Templates } from '../jinja/templates.js';
+import { isTemplate } from '../place/tokenize.js';
 import type { ImportInput } from '../plan.js';
 import { hasOwnFormat, isDefinitionFile, readDefinition } from '../read/definition.js';
 import { placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName, SHARED_FOLDER } from '../read/detect.js';
@@ -19,7 +21,10 @@ interface Discovered {
   readonly skipped: readonly Skipped[];
 }
 
-type Filters = Pick<ImportInput, 'exclude' | 'ignoredByGit'>;
+interface Filters extends Pick<ImportInput, 'exclude' | 'ignoredByGit'> {
+  /** Takes the Jinja templates. Absent if the manifest's version has no logic. */
+  readonly templates: Templates | undefined;
+}
 
 const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
 const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
@@ -33,6 +38,7 @@ class Discovery implements Discovered {
   readonly #reader: Reader;
   readonly #ignored: ReadonlySet<string>;
   readonly #ignoredByGit: IgnoredByGit;
+  readonly #templates: Templates | undefined;
   readonly #isExcluded: (file: string) => boolean;
   /** Real paths, so that a file reached twice is imported once. */
   readonly #claimed = new Set<string>();
@@ -43,6 +49,7 @@ class Discovery implements Discovered {
     this.#reader = reader;
     this.#isExcluded = exclusionTest(filters.exclude, reader);
     this.#ignored = ignored;
+    this.#templates = filters.templates;
     this.#ignoredByGit = filters.ignoredByGit;
     const named = this.#withoutExcluded(paths.filter((path) => !reader.isFolder(path)));
     const folders = paths
@@ -54,11 +61,14 @@ class Discovery implements Discovered {
     const definitions = new Set(folders.flatMap(({ files }) => files).filter((file) => isDefinitionFile(file, reader)));
     for (const file of definitions) this.#addDefinition(file);
 
-    const plain = new Set(this.#addAgents(paths.length > 1 ? this.#withoutProjectDocuments(named) : named));
+    const prompts = this.#withoutJinja(paths.length > 1 ? this.#withoutProjectDocuments(named) : named, true);
+    const plain = new Set(this.#addAgents(prompts));
     const templates = [...plain];
     for (const { folder, files } of folders) {
       const count = this.originals.length;
-      const rest = this.#addAgents(this.#withoutProjectDocuments(files).filter((file) => !hasOwnFormat(file)));
+      const own = this.#withoutProjectDocuments(files).filter((file) => !hasOwnFormat(file));
+      const others = this.#isProject(folder) ? own : this.#withoutJinja(own, false);
+      const rest = this.#addAgents(others).filter(({ file }) => !this.#templates?.get(file));
       const holdsAgents = this.originals.length > count || files.some((file) => definitions.has(file));
       if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, NO_AGENT);
       else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
@@ -138,6 +148,12 @@ class Discovery implements Discovered {
     return files.filter((file) => !PROJECT_DOCUMENT.test(basename(file)));
   }
 
+  #withoutJinja(files: readonly string[], areNamed: boolean): readonly string[] {
+    if (!this.#templates) return files;
+    for (const file of files) if (JINJA_FILE.test(file)) this.#templates.addFile(file, areNamed);
+    return files.filter((file) => !JINJA_FILE.test(file));
+  }
+
   #addDefinition(file: string, referrer = file): void {
     const original = this.#claim(file) ? readDefinition(file, referrer, this.#reader) : undefined;
     if (!original?.definition) return;
@@ -167,13 +183,20 @@ class Discovery implements Discovered {
     const { originals, used } = composeSections(folder, members, outside, this.#reader);
     for (const original of originals) if (original.body.sections.length) this.originals.push(original);
     for (const markdown of used) reportUnusedSettings(markdown, [], this.#reader.report);
+    for (const at of this.#templates ? [...used].flatMap(({ body }) => firstTagInProse(body) ?? []) : []) {
+      const help = 'to make them logic, name the files `.j2`, and join them with `{% include %}`';
+      const message = 'the tags of a section file are imported as plain text';
+      this.#reader.report({ code: 'import-incomplete', at, message, help });
+    }
     for (const member of members) if (!used.has(member)) this.#skip(member.file, 'no template names it');
     return used;
   }
 
   #addPlain(markdown: MarkdownFile): void {
-    if (textOf(markdown.body).trim()) this.originals.push(originalOf(markdown, this.#reader.report));
-    else this.#skip(markdown.file, 'empty');
+    const original = textOf(markdown.body).trim() && originalOf(markdown, this.#reader.report);
+    if (!original) this.#skip(markdown.file, 'empty');
+    else if (isTemplate(original) || !this.#templates?.takePlain(original, markdown.body))
+      this.originals.push(original);
   }
 }
 

@@ -3,8 +3,8 @@ import { ignoreProblems } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
 import type { RuleLevel } from '../../base/problem-list.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { BuiltAgent, Compilation, Features, FragmentFile, Placeholder } from '../../compiler/index.js';
-import { FEATURES, normalizeName, readPlaceholders } from '../../compiler/index.js';
+import type { BuiltAgent, Compilation, Features, Flag, FragmentFile, Placeholder } from '../../compiler/index.js';
+import { FEATURES, normalizeName, readFlags, readPlaceholders } from '../../compiler/index.js';
 import { type Candidate, candidatesOf, type Vocabulary } from './marks.js';
 
 /** The project that an import goes into, which may be empty. Folders are absolute. */
@@ -16,6 +16,7 @@ export interface ExistingProject {
   readonly agentNames: readonly string[];
   readonly agents: readonly BuiltAgent[];
   readonly fragments: readonly FragmentFile[];
+  readonly flags: ReadonlyMap<string, Flag>;
   readonly vars: ReadonlySet<string>;
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   readonly literal: ReadonlySet<string>;
@@ -61,6 +62,7 @@ export function existingProject(
     agentNames: keysOf('agents'),
     agents,
     fragments,
+    flags: readFlags(manifest.entriesOf('flags'), ignoreProblems),
     vars: new Set(keysOf('vars')),
     placeholders,
     literal,

@@ -28,6 +28,8 @@ class Draft {
   readonly text: string;
   readonly live: Found[] = [];
   readonly isJinja: boolean;
+  readonly hasOwnLogic: boolean;
+  readonly hasTagInCode: boolean;
   readonly isCode: (offset: number) => boolean;
   readonly #hidesTag: ((offset: number) => boolean) | undefined;
   #marks: Marks | undefined;
@@ -43,11 +45,19 @@ class Draft {
     this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
     const outline = outlineOf(text);
     this.isCode = codeTest(text, outline);
-    this.#hidesTag = hasLogic ? (offset) => this.isCode(offset) && !covers(outline.indentedBlocks, offset) : undefined;
+    const isHidden = (offset: number): boolean => this.isCode(offset) && !covers(outline.indentedBlocks, offset);
+    this.hasOwnLogic = tokens.some(({ kind }) => kind === 'logic');
+    this.hasTagInCode = this.live.some(
+      ({ start, token }) =>
+        token.kind === 'logic' && [...token.text.matchAll(/\{%/g)].some(({ index }) => isHidden(start + index)),
+    );
+    this.#hidesTag = hasLogic ? (offset) => !this.hasTagInCode && isHidden(offset) : undefined;
   }
 
   marksWith(literal: ReadonlySet<string>): Marks {
-    return marksIn(this.text, { isJinja: this.isJinja, literal, hidesTag: this.#hidesTag }, this.isCode);
+    const settings = { isJinja: this.isJinja, literal, hidesTag: this.#hidesTag };
+    const { includes, ...others } = marksIn(this.text, settings, this.isCode);
+    return { includes: includes.filter((include) => !this.isLive(include)), ...others };
   }
 
   get marks(): Marks {
@@ -97,20 +107,28 @@ function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
     ...draft.offsetsOf(/<!--\s*promptc:/g).filter((offset) => !draft.isCode(offset)),
     ...(draft.isJinja ? draft.offsetsOf(/(?<!\$)\{[%#]/g) : []),
     ...draft.offsetsOf(/\$(?=\{)/g).filter((offset) => draft.isLive({ start: offset + 1 })),
+    ...draft.live.flatMap(({ start, token }) =>
+      token.kind === 'logic' && token.text.startsWith('{') && draft.text[start - 1] === '\\' ? start - 1 : [],
+    ),
   ];
   if (openers.length) return openers;
   const { liveNames } = draft;
-  if (!liveNames.size) return [];
+  if (!liveNames.size && !draft.hasOwnLogic) return [];
   const literal = new Set(unwantedNames(draft, vocabulary).filter((name) => !liveNames.has(name)));
-  const { includes, candidates } = draft.marksWith(literal);
+  const { includes, candidates, fieldsInCode } = draft.marksWith(literal);
+  const fields = fieldsInCode.filter(
+    (field) => draft.hasOwnLogic && !draft.isLive(field) && vocabulary.known.has(field.name),
+  );
   const misread = candidates.flatMap((mark) => {
     if (draft.isLive(mark)) return mark.isEscaped ? [mark.start - 1] : [];
     return liveNames.has(mark.name) && !isQuietText(mark, vocabulary) ? [mark.start] : [];
   });
-  return [...includes.map(({ start }) => start), ...misread];
+  return [...[...includes, ...fields].map(({ start }) => start), ...misread];
 }
 
-function standInAt(text: string, start: number): Found {
+function standInAt({ text, hasOwnLogic }: Draft, start: number): Found {
+  if (hasOwnLogic && text.startsWith('{%', start))
+    return { start, end: start + 2, token: { kind: 'logic', text: '\\{%' } };
   const value = text.charAt(start);
   const name = STAND_INS.get(value) ?? '';
   return { start, end: start + 1, token: { kind: 'var', text: spell(name, '{{NAME}}'), name, value } };
@@ -127,11 +145,15 @@ export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary, h
   let draft = new Draft(tokens, hasLogic);
   draft = draft.with(respelledInCode(draft));
   for (let round = 0, previous: Draft | undefined; draft !== previous && round < MAX_ROUNDS; round++) {
-    const { text } = draft;
+    const current = draft;
     previous = draft;
-    draft = draft.with(misreadOffsets(draft, vocabulary).map((offset) => standInAt(text, offset)));
+    draft = draft.with(misreadOffsets(draft, vocabulary).map((offset) => standInAt(current, offset)));
   }
-  const settings = [...(draft.isJinja ? ['template: jinja'] : []), ...literalSetting(draft, vocabulary)];
+  const settings = [
+    ...(draft.isJinja ? ['template: jinja'] : []),
+    ...literalSetting(draft, vocabulary),
+    ...(draft.hasTagInCode ? ['promptc: { logic: everywhere }'] : []),
+  ];
   // An empty block keeps the text from being taken for frontmatter or a byte order mark.
   const needsBlock = settings.length || findFrontmatter(draft.text) || draft.text.startsWith('\ufeff');
   return {

@@ -24,6 +24,8 @@ export interface Marks {
   /** Includes and logic, which no list of names under `literal` turns into text. */
   readonly includes: readonly Range[];
   readonly candidates: readonly Candidate[];
+  /** Each `{{item.field}}` in code, which is text unless a loop has that item. */
+  readonly fieldsInCode: readonly (Range & { readonly name: string })[];
 }
 
 /** The frontmatter settings that change how a fragment is read. */
@@ -49,6 +51,7 @@ export function marksIn(text: string, settings: MarkSettings, isCode: (offset: n
   return {
     includes: [...new Map([...syntax, ...unclosedTags].map((range) => [range.start, range])).values()],
     candidates: marks.filter((mark) => mark.type === 'placeholder'),
+    fieldsInCode: marks.flatMap((mark) => (mark.type === 'field' && mark.isInCode && !mark.isEscaped ? mark : [])),
   };
 }
 

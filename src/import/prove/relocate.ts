@@ -1,6 +1,5 @@
 import { type Diagnostic, locate } from '../../base/diagnostic.js';
 import { lineAt, lineEndAt, type Span } from '../../base/source-file.js';
-import type { PlacedAgent } from '../place/agents.js';
 import type { NewFragment } from '../place/fragments.js';
 
 function originalLine({ draft: { frontmatter, section } }: NewFragment, line: number): Span {
@@ -15,7 +14,7 @@ function originalLine({ draft: { frontmatter, section } }: NewFragment, line: nu
 export function relocate(
   diagnostics: readonly Diagnostic[],
   created: readonly NewFragment[],
-  agents: readonly PlacedAgent[],
+  agents: readonly { readonly name: string; readonly original: { readonly path: string } }[],
 ): Diagnostic[] {
   const fragments = new Map(created.map((fragment) => [fragment.path, fragment]));
   const originals = new Map(agents.map(({ name, original }) => [name, original]));

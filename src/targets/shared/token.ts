@@ -1,8 +1,11 @@
 import type { Range } from '../../base/source-file.js';
 
-/** A run of an original, by what its runtime makes of it. `text` is how a fragment writes it. */
+/**
+ * A run of an original, by what its runtime makes of it. `text` is how a fragment writes it. `jinja` is left to the
+ * runtime, and `logic` is promptc's own: tags, an include or a field.
+ */
 export type Token = { readonly text: string } & (
-  | { readonly kind: 'text' | 'jinja' }
+  | { readonly kind: 'text' | 'jinja' | 'logic' }
   | { readonly kind: 'placeholder'; readonly name: string }
   | { readonly kind: 'var'; readonly name: string; readonly value: string }
 );
