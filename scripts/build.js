@@ -59,12 +59,19 @@ function buildLibrary() {
   return Promise.all([
     build({
       ...inChunks(['src/index.ts']),
-      entryPoints: { index: 'src/index.ts', environment: 'src/environment/index.ts', vite: 'src/vite/index.ts' },
+      entryPoints: { index: 'src/index.ts', vite: 'src/vite/index.ts' },
       outdir: 'lib/esm',
       // Some of the packages are CommonJS, and require Node's modules.
       banner: {
         js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
       },
+    }),
+    // Applications bundle this one themselves, so it stays plain ESM.
+    build({
+      ...common,
+      entryPoints: { environment: 'src/environment/index.ts' },
+      packages: 'external',
+      outdir: 'lib/esm',
     }),
     build({ ...common, entryPoints: standalone, platform: 'neutral', target: 'es2022', outdir: 'lib/esm' }),
   ]);

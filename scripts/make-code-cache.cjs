@@ -17,6 +17,8 @@ async function main() {
   for (const name of fragments) appendFileSync(join(folder, 'sources', name), 'One more line.\n');
   await promptc('build');
   await promptc('build');
+  appendFileSync(join(folder, 'sources', fragments[0]), '{{NOT_DECLARED}}\n');
+  await promptc('build');
   // Without the manifest, `lint` reads the outputs as hand-written files.
   const repository = join(folder, 'repository');
   cpSync(join(folder, 'dist/runtimes'), repository, { recursive: true });
