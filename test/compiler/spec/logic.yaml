@@ -187,7 +187,7 @@ a summary that has branches is compared as the text that they give:
   files: { grep.md: "Searches{% if a %} git{% endif %}.\nMore.\n" }
   output: "plain\n"
 a list that holds a text is not empty:
-  text: "{% if \"x\" in NOTES %}one two three four five{% endif %}{% if not NOTES %}one two three four five{% endif %}."
+  text: '{% if "x" in NOTES %}one two three four five{% endif %}{% if not NOTES %}one two three four five{% endif %}.'
   project: "version: 2\nplaceholders: { NOTES: { list: true } }"
   agent: "budget: 8\ntargets: [module]"
   output: ".\n"
