@@ -39,6 +39,11 @@ function withPullsHelp(problem: Problem): Problem {
   return { ...problem, help: help.join('\n') };
 }
 
+interface Proof {
+  readonly wanted: Wanted;
+  readonly pulled: Pulled;
+}
+
 class Puller {
   readonly diagnostics: Diagnostic[] = [];
   readonly #input: PullInput;
@@ -67,6 +72,23 @@ class Puller {
     const { manifest, compileWith } = this.#input;
     const edits = combine(pulled, manifest.source);
     return { edits, after: compileWith(edits) };
+  }
+
+  /** Edits that are independent and plain are proven by one compilation, where `proven` takes one for each file. */
+  provenTogether(outputs: PullInput['outputs']): Proof[] | undefined {
+    const [manner] = MANNERS;
+    if (!manner || outputs.length < 2) return undefined;
+    try {
+      const proofs = outputs.map(wantedOf).map((wanted) => ({
+        wanted,
+        pulled: { path: wanted.output.path, ...mapOutput(wanted, this.#input.manifest, manner) },
+      }));
+      const { after } = this.compile(proofs.map(({ pulled }) => pulled));
+      return proofs.every(({ wanted }) => outputIn(after, wanted)?.content === wanted.text) ? proofs : undefined;
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
   }
 
   /** The first way to write one file's edits that gives its text back. */
@@ -129,10 +151,12 @@ function wouldNotBuild(path: string, { message, help }: Diagnostic): Refusal {
 export function planPull(input: PullInput): PullPlan {
   const puller = new Puller(input);
   const { diagnostics } = puller;
-  const proofs = puller.each(input.outputs, (edited) => {
-    const wanted = wantedOf(edited);
-    return { wanted, pulled: puller.proven(wanted) };
-  });
+  const proofs =
+    puller.provenTogether(input.outputs) ??
+    puller.each(input.outputs, (edited) => {
+      const wanted = wantedOf(edited);
+      return { wanted, pulled: puller.proven(wanted) };
+    });
   for (const { wanted, pulled } of input.allowsShared ? [] : proofs) puller.checkShared(wanted, pulled);
   if (diagnostics.length) return { diagnostics };
 

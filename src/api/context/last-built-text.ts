@@ -12,7 +12,7 @@ const MAX_SAVED_COPY_BYTES = 64 * 1024;
 const textsSchema = v.record(v.string(), v.string());
 
 /** The last build's outputs, by path. */
-function savedTexts({ workspace }: RunContext): Map<string, string> {
+export function readSavedTexts({ workspace }: RunContext): Map<string, string> {
   try {
     const json = workspace.state.read(workspace.stateName('outputs.json'));
     return new Map(Object.entries(v.parse(textsSchema, JSON.parse(json ?? ''))));
@@ -24,7 +24,7 @@ function savedTexts({ workspace }: RunContext): Map<string, string> {
 /** Keeps a copy of the outputs, since an edit to one destroys the text that it must be compared with. */
 export function saveBuiltTexts(context: RunContext): void {
   const { workspace, snapshots, isWholeProject } = context;
-  const texts = isWholeProject ? new Map<string, string>() : savedTexts(context);
+  const texts = isWholeProject ? new Map<string, string>() : readSavedTexts(context);
   for (const { built } of snapshots)
     for (const { path, content, copy } of built.outputs)
       if (!copy || copy.bytes.length <= MAX_SAVED_COPY_BYTES) texts.set(path, content);
@@ -44,7 +44,7 @@ export function lastBuiltText(context: RunContext, output: Output): string | und
   const { workspace, files, history, committed } = context;
   const bytes = workspace.readOwnBytes(files, output.path);
   const file = bytes && builtPartOf(bytes, output);
-  const saved = savedTexts(context).get(output.path);
+  const saved = context.savedTexts.get(output.path);
   const local = [output.content, saved].filter((text) => text !== undefined);
   const locked = filesInLock(history.stored).filter(({ path }) => path === output.path);
   const isLocked = (text: string): boolean => locked.some(({ hash }) => hash === contentHash(text));

@@ -10,7 +10,7 @@ import type { Comparison } from '../../snapshot/result.js';
 import { CommittedBuilds } from './committed-builds.js';
 import { warnOfIgnoredOutputs } from './ignored-outputs.js';
 import { lastBuildOf } from './last-build.js';
-import { lastBuiltText } from './last-built-text.js';
+import { lastBuiltText, readSavedTexts } from './last-built-text.js';
 import { applyOptions } from './results.js';
 import { type History, type Workspace, writtenPaths } from './workspace.js';
 
@@ -22,6 +22,7 @@ export class RunContext {
   readonly compilation: Compilation;
   readonly committed: CommittedBuilds;
   #snapshots: Snapshot[] | undefined;
+  #savedTexts: ReadonlyMap<string, string> | undefined;
 
   private constructor(workspace: Workspace, files: FileSystem) {
     this.workspace = workspace;
@@ -49,6 +50,11 @@ export class RunContext {
   get snapshots(): Snapshot[] {
     this.#snapshots ??= this.workspace.snapshots(this.compilation);
     return this.#snapshots;
+  }
+
+  get savedTexts(): ReadonlyMap<string, string> {
+    this.#savedTexts ??= readSavedTexts(this);
+    return this.#savedTexts;
   }
 
   get isWholeProject(): boolean {
