@@ -100,7 +100,7 @@ describe('the recipes in the docs', () => {
     const env = { GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: app.path('summary') };
     const steps = parse(recipe('A GitHub workflow')).jobs.prompts.steps.filter(({ run }) => run?.includes('promptc'));
     expect(steps.map(({ run }) => shell(app, run, env))).toEqual([
-      { status: 1, output: expect.stringMatching(/^::error file=prompts.lock.json/) },
+      { status: 1, output: expect.stringMatching(/^::error file=dist\/coder\/system_prompt.md,.*snapshot-drift/) },
       { status: 0, output: '' },
     ]);
     expect(app.read('summary')).toContain('+ - Study the code');
