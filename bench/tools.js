@@ -9,6 +9,8 @@ import { writeFiles } from './workloads.js';
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 export const CLI = here('../lib/cli/promptc.cjs');
+export const OTHER_CLI = resolve(process.env.BENCH_AGAINST ?? '', 'lib/cli/promptc.cjs');
+export const WITH_MEMORY = ['--expose-gc', '--require', here('report-memory.cjs')];
 /** Extra certificates add tens of milliseconds to every start of Node. */
 export const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GITHUB_ACTIONS: undefined };
 
@@ -52,7 +54,7 @@ const TOOLS = {
   },
   promptc,
   library: { ...promptc, script: [here('library.js')] },
-  'other checkout': { ...promptc, script: [resolve(process.env.BENCH_AGAINST ?? '', 'lib/cli/promptc.cjs')] },
+  'other checkout': { ...promptc, script: [OTHER_CLI] },
 };
 
 /** One tool's own copy of a workload. */
@@ -103,6 +105,11 @@ export class Copy {
     return { milliseconds, stderr };
   }
 
+  /** Of a cold build, in MB. */
+  peakMemory() {
+    return Number(/peak (\S+)/.exec(this.clean().run(['build'], WITH_MEMORY).stderr)[1]);
+  }
+
   verify() {
     const read = (path) => readFileSync(join(this.folder, path), 'utf8');
     const lock = this.tool.hasLock && JSON.parse(read('prompts.lock.json'));
@@ -122,6 +129,15 @@ export class Copy {
       this.workload.verifyTargets?.(read, agent, source);
     }
   }
+}
+
+export function promptcRuns(copy) {
+  return {
+    'cold build': () => copy.clean().run(['build']),
+    'build, nothing changed': () => copy.run(['build']),
+    'check, nothing changed': () => copy.run(['check']),
+    'build after one edit': (round) => copy.edit('part-0', round).run(['build']),
+  };
 }
 
 const counts = new Map();

@@ -22,6 +22,7 @@ const glob = (pattern, codes) => ({
 
 /** A version 2 agent with forty run-time flags, whose budget and sections are checked in every branch. */
 const logic = (text, codes = []) => ({
+  version: 2,
   codes,
   files: () => ({
     [MANIFEST]: JSON.stringify({
@@ -135,6 +136,7 @@ export const STRESS_CASES = {
     REFUSED,
   ),
   'an include bomb of branches that are off': {
+    version: 2,
     codes: REFUSED,
     files: () => ({
       ...logic(() => '{file:0.md}').files(),
