@@ -4,8 +4,8 @@ import { modeOf, sweepStaged } from '../io/atomic-write.js';
 import { writeFiles } from '../io/write-files.js';
 import type { Plan, Step } from '../snapshot/plan.js';
 import type { Result } from '../snapshot/result.js';
-import { saveBuiltTexts } from './context/last-built-text.js';
 import type { RunContext } from './context/run-context.js';
+import { saveBuiltTexts } from './context/saved-texts.js';
 import { writtenPaths } from './context/workspace.js';
 
 type Applied = Pick<Result, 'written' | 'removed' | 'backups'>;

@@ -18,14 +18,13 @@ export interface Query<Key, Value, Context = unknown> {
 type AnyQuery = Query<unknown, unknown>;
 
 interface Result {
+  readonly entry: Entry;
   readonly value: unknown;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly Problem[] | undefined;
 }
 
-interface Read {
-  readonly entry: Entry;
-  readonly result: Result | undefined;
-}
+/** What a query was given when it asked another: a result, or nothing if that one threw. */
+type Read = Result | undefined;
 
 interface Entry {
   readonly query: AnyQuery;
@@ -35,8 +34,10 @@ interface Entry {
   reads: readonly Read[];
   /** The last run in which the result was known to be current. */
   checkedIn: number;
-  storeKey?: string;
+  storeKey: string | undefined;
 }
+
+const NO_READS: readonly Read[] = [];
 
 /** The results of queries, kept from run to run. It can change how long a run takes, never what it gives. */
 export class Memo {
@@ -64,7 +65,7 @@ export class Memo {
     }
     let entry = entries.get(key);
     if (!entry) {
-      entry = { query, key, result: undefined, reads: [], checkedIn: 0 };
+      entry = { query, key, result: undefined, reads: NO_READS, checkedIn: 0, storeKey: undefined };
       entries.set(key, entry);
     }
     return entry;
@@ -81,7 +82,8 @@ export class Memo {
   /** Drops what no run has needed since the last sweep, so that memory stays flat while watching. */
   sweep(): void {
     for (const entries of this.#entries.values()) {
-      const unused = [...entries.values()].filter(({ checkedIn }) => checkedIn <= this.#lastSweep);
+      const unused: Entry[] = [];
+      for (const entry of entries.values()) if (entry.checkedIn <= this.#lastSweep) unused.push(entry);
       // A run that failed early asked nothing of this query, and the next will ask for the same texts and paths again.
       if (unused.length === entries.size && typeof unused[0]?.key === 'string') continue;
       for (const entry of unused) {
@@ -125,10 +127,10 @@ export class Run<Context = unknown> {
     const entry = this.#memo.entryFor(query as AnyQuery, key);
     try {
       if (!this.#isCurrent(entry)) this.#compute(entry, report);
-      else if (report) entry.result?.problems.forEach(report);
+      else if (report) entry.result?.problems?.forEach(report);
       return entry.result?.value as Value;
     } finally {
-      this.#reads?.push({ entry, result: entry.result });
+      this.#reads?.push(entry.result);
     }
   };
 
@@ -153,28 +155,30 @@ export class Run<Context = unknown> {
   #isCurrent(entry: Entry): boolean {
     if (!entry.result) return false;
     if (entry.checkedIn === this.#id) return true;
-    if (entry.query.isInput || !entry.reads.every((read) => this.#isUnchanged(read))) return false;
+    if (entry.query.isInput || !entry.reads.every(this.#isUnchanged)) return false;
     this.#markChecked(entry);
     return true;
   }
 
-  #isUnchanged({ entry, result }: Read): boolean {
-    if (!result || !entry.result) return false;
+  readonly #isUnchanged = (read: Read): boolean => {
+    if (!read?.entry.result) return false;
+    const { entry } = read;
     try {
       if (!this.#isCurrent(entry)) this.#compute(entry);
     } catch (error) {
       // The query that asked is computed again, and meets the refusal itself.
       if (!(error instanceof Refusal)) throw error;
     }
-    return entry.result === result;
-  }
+    return entry.result === read;
+  };
 
   #compute(entry: Entry, report?: Report): void {
     const { query, key, result: old } = entry;
     const outerReads = this.#reads;
     const reads: Read[] = [];
-    const problems: Problem[] = [];
+    let problems: Problem[] | undefined;
     const record: Report = (problem) => {
+      problems ??= [];
       problems.push(problem);
       report?.(problem);
     };
@@ -182,9 +186,11 @@ export class Run<Context = unknown> {
     entry.result = undefined;
     try {
       const value = (query.storedAs && this.#memo.storedValue(entry)) ?? query.compute(key, this, record);
-      const isSame = old && !old.problems.length && !problems.length;
-      entry.result = isSame && (old.value === value || query.isSame?.(old.value, value)) ? old : { value, problems };
-      entry.reads = reads;
+      const isSame = old && !old.problems && !problems;
+      entry.result =
+        isSame && (old.value === value || query.isSame?.(old.value, value)) ? old : { entry, value, problems };
+      // A copy has no spare capacity, and a large project holds tens of thousands of these lists.
+      entry.reads = reads.length ? reads.slice() : NO_READS;
       this.#markChecked(entry);
     } finally {
       this.#reads = outerReads;

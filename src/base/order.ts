@@ -4,10 +4,17 @@ function isDigit(code: number): boolean {
   return code >= 0x30 && code <= 0x39;
 }
 
-function digitsAt(text: string, start: number): string {
+function endOfDigits(text: string, start: number): number {
   let end = start;
   while (isDigit(text.charCodeAt(end))) end++;
-  return text.slice(start, end);
+  return end;
+}
+
+/** By the value of two runs of digits, however long they are. */
+function compareNumbers(a: string, b: string): number {
+  const paddedA = a.padStart(b.length, '0');
+  const paddedB = b.padStart(a.length, '0');
+  return paddedA < paddedB ? -1 : Number(paddedA > paddedB);
 }
 
 /** `2-x` before `10-x`, otherwise by code point, a path segment at a time. The locale plays no part. */
@@ -18,11 +25,12 @@ export function compareNaturally(a: string, b: string): number {
     const codeA = a.codePointAt(inA) ?? 0;
     const codeB = b.codePointAt(inB) ?? 0;
     if (isDigit(codeA) && isDigit(codeB)) {
-      const digitsA = digitsAt(a, inA);
-      const digitsB = digitsAt(b, inB);
-      if (digitsA !== digitsB && BigInt(digitsA) !== BigInt(digitsB)) return BigInt(digitsA) < BigInt(digitsB) ? -1 : 1;
-      inA += digitsA.length;
-      inB += digitsB.length;
+      const endA = endOfDigits(a, inA);
+      const endB = endOfDigits(b, inB);
+      const order = compareNumbers(a.slice(inA, endA), b.slice(inB, endB));
+      if (order) return order;
+      inA = endA;
+      inB = endB;
     } else if (codeA !== codeB) {
       return (codeA === SLASH ? 0 : codeA) - (codeB === SLASH ? 0 : codeB);
     } else {

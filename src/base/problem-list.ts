@@ -41,8 +41,8 @@ function fixKeyOf({ fix = [] }: Problem): string {
 export class ProblemList {
   rules: ReadonlyMap<string, RuleLevel> = new Map();
   agentRules: ReadonlyMap<string, AgentRules> = new Map();
-  /** By the file's path. */
-  readonly allowances = new Map<string, readonly Allowance[]>();
+  /** What a file allows. Only files with a warning are asked about. */
+  allowancesIn: (path: string) => readonly Allowance[] = () => [];
   /** The agents that use a file. */
   usersOf: (path: string) => readonly string[] = () => [];
   readonly #entries = new Map<string, Entry>();
@@ -88,7 +88,7 @@ export class ProblemList {
 
   #isAllowed({ problem, isWarning }: Entry): boolean {
     const offset = startOf(problem);
-    const allowances = (isWarning && this.allowances.get(fileOf(problem))) || [];
+    const allowances = isWarning ? this.allowancesIn(fileOf(problem)) : [];
     return allowances.some(({ code, start, end }) => code === problem.code && start <= offset && offset <= end);
   }
 

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { workTreeOf } from './disk-host.js';
@@ -39,6 +38,8 @@ function environmentFor(folder: string): NodeJS.ProcessEnv {
 }
 
 export function git(folder: string, args: readonly string[], input = ''): GitOutput {
+  // Most builds never run git, and this module takes several milliseconds to load.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { status, stdout, stderr } = spawnSync('git', args, {
     cwd: folder,
     input,

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import { hashOf } from '../base/hash.js';
@@ -57,6 +57,18 @@ export class StateFolder {
 
   tryWrite(name: string, content: string): void {
     if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
+  }
+
+  /** Adds to a file that is there already and has at most `mostBytes`, and says whether it did. */
+  tryAppend(name: string, content: string, mostBytes: number): boolean {
+    const file = join(this.path, name);
+    const appended = this.#attempt(() => {
+      const stats = this.#isReal(this.path, 'isDirectory') ? lstatSync(file) : undefined;
+      if (!stats?.isFile() || stats.size > mostBytes) return false;
+      appendFileSync(file, content);
+      return true;
+    });
+    return appended ?? false;
   }
 
   /** Saves a copy with the file's permissions, and returns its path from the manifest's folder. */

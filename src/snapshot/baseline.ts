@@ -118,7 +118,7 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
     textOf(_agent, hash) {
       if (texts.has(hash)) return texts.get(hash);
       hashedLogic ??= new Map(
-        snapshots.flatMap(({ built }) => hashedLogicOf(built)).map((text) => [contentHash(text), text]),
+        snapshots.flatMap(({ built, locked }) => hashedLogicOf(built, locked)).map((text) => [contentHash(text), text]),
       );
       return hashedLogic.get(hash);
     },

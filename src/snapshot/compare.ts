@@ -105,13 +105,17 @@ function logicEdits(
   });
 }
 
+function unchangedAgent({ built: { name, tokens }, locked }: Snapshot): AgentReport {
+  const outputs = locked.outputs.map(({ path }) => ({ path, status: 'unchanged' as const }));
+  return { name, status: 'unchanged', tokens, previousTokens: tokens, unchangedTokens: tokens, changes: [], outputs };
+}
+
 function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, count: CountTokens): AgentReport {
   const { built, locked } = snapshot;
   const { name, tokens } = built;
   const old = baseline.agents.get(name);
+  if (isSameAgent(locked, old)) return unchangedAgent(snapshot);
   const outputs = outputStatuses(old, locked);
-  if (isSameAgent(locked, old))
-    return { name, status: 'unchanged', tokens, previousTokens: tokens, unchangedTokens: tokens, changes: [], outputs };
   const comparesLogic = old?.inputs !== undefined;
   const lists = (['fragments', 'tools', 'reminders', 'templates'] as const).map((key) =>
     compareLists(old?.[key] ?? [], locked[key] ?? [], { areFragments: key === 'fragments', comparesLogic }),
@@ -171,6 +175,15 @@ export interface Scope {
   readonly showsNewTexts: boolean;
 }
 
+function byName(snapshots: readonly Snapshot[]): Snapshot[] {
+  return snapshots.toSorted((a, b) => compareNaturally(a.built.name, b.built.name));
+}
+
+/** What the next build will report, if nothing changes. */
+export function noChange(snapshots: readonly Snapshot[]): Comparison {
+  return { agents: byName(snapshots).map(unchangedAgent), edits: [] };
+}
+
 export function compare(
   baseline: Baseline,
   snapshots: readonly Snapshot[],
@@ -178,7 +191,7 @@ export function compare(
   count: CountTokens,
 ): Comparison {
   const edits = new EditList(count);
-  const sorted = snapshots.toSorted((a, b) => compareNaturally(a.built.name, b.built.name));
+  const sorted = byName(snapshots);
   const names = new Set(sorted.map(({ built }) => built.name));
   const agents = [
     ...sorted.map((snapshot) => compareAgent(snapshot, baseline, edits, count)),

@@ -1,7 +1,7 @@
 import { hashOf } from '../base/hash.js';
 import { compareNaturally } from '../base/order.js';
 import type { Attachment, BuiltAgent, ListedFragment } from '../compiler/index.js';
-import { attachmentLogic, fragmentLogic, inputsOf, itemLogic } from './logic.js';
+import { attachmentLogic, fragmentLogicLines, inputsOf, itemLogic } from './logic.js';
 import { agentLines, END_OF_LIST, type OwnedPaths } from './paths-lock.js';
 
 /** The format that each value of the manifest's `lock` gives. */
@@ -125,7 +125,7 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
       branchesHash: fragment.template && hash(fragment.template.text),
       position: positions.get(fragment) ?? null,
       length: fragment.text.length,
-      ...lockLogic(fragmentLogic(fragment).text),
+      ...lockLogic(fragmentLogicLines(fragment).join('\n')),
     })),
     tools: built.tools.map(lockAttachment('tool')),
     reminders: built.reminders.map(lockAttachment('reminder')),
@@ -150,7 +150,9 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
 }
 
 /** The texts that the lock holds only as a `logicHash`. */
-export function hashedLogicOf(built: BuiltAgent): string[] {
+export function hashedLogicOf(built: BuiltAgent, locked: LockedAgent): string[] {
+  const lists = [locked.fragments, locked.tools, locked.reminders, locked.templates, locked.inputs];
+  if (!lists.some((items) => items?.some(({ logicHash }) => logicHash))) return [];
   const texts = [...itemLogic(built).map(({ text }) => text), ...inputsOf(built).map(({ logic }) => logic)];
   return texts.filter(({ length }) => length > MAX_INLINE_LOGIC);
 }

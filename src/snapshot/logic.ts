@@ -46,15 +46,17 @@ export function generatedText(
   return { segments, text: segments.map(({ text }) => text).join('') };
 }
 
-/** Empty for a fragment that is always the same and always in. */
-export function fragmentLogic({ listed: { entry, parsed, clauses }, when, template }: ExpandedFragment): MappedText {
-  const origin = (entry.requirements[0] ?? parsed.requirements[0])?.key.at ?? entry.path.at;
+/** None for a fragment that is always the same and always in. */
+export function fragmentLogicLines({ listed, when, template }: ExpandedFragment): string[] {
   // Whether its branches leave any text follows from its tags, which are compared as text.
-  const lines = [
-    ...conditionLines(template ? whenOf(clauses) : when),
-    ...(entry.isCacheBreak ? ['cacheBreak: true'] : []),
-  ];
-  return generatedText([{ lines, origin }]);
+  const lines = conditionLines(template ? whenOf(listed.clauses) : when);
+  return listed.entry.isCacheBreak ? [...lines, 'cacheBreak: true'] : lines;
+}
+
+function fragmentLogic(fragment: ExpandedFragment): MappedText {
+  const { entry, parsed } = fragment.listed;
+  const origin = (entry.requirements[0] ?? parsed.requirements[0])?.key.at ?? entry.path.at;
+  return generatedText([{ lines: fragmentLogicLines(fragment), origin }]);
 }
 
 /** `references` are the agent's `tools`, `reminders` or `templates`. */

@@ -18,7 +18,9 @@ const BOM = '\xef\xbb\xbf';
 const MARKER_LINE = new RegExp(`(?<=^|^${BOM})[ \\t]*(${BLOCK_START}|${BLOCK_END})[ \\t]*(?:\\r?\\n|$)`, 'gm');
 
 export function findBlock(file: string): Block | MarkerFault | undefined {
-  const [first, second, third] = file.matchAll(MARKER_LINE);
+  // The pattern is tried at every character, so a file with no marker is passed over first.
+  const [first, second, third] =
+    file.includes(BLOCK_START) || file.includes(BLOCK_END) ? file.matchAll(MARKER_LINE) : [];
   if (!first) return undefined;
   if (first[1] !== BLOCK_START)
     return { fault: `\`${BLOCK_END}\` has no \`${BLOCK_START}\` before it`, offset: first.index };

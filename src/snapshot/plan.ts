@@ -201,7 +201,7 @@ class Planner {
       ...built.reminders,
       ...built.templates,
       ...textsOf(built).flatMap(({ template }) => template ?? []),
-      ...hashedLogicOf(built).map((text) => ({ text })),
+      ...hashedLogicOf(built, locked).map((text) => ({ text })),
     ]);
     const otherAgents = isWholeProject ? [] : recordedLock(record).agents;
     const ownAgents = snapshots.map(({ built, locked }) => [built.name, locked] as const);

@@ -13,7 +13,7 @@ export interface StoredLock {
 }
 
 // Entries are compared as JSON, so the keys here must be in the order in which lock.ts writes them.
-const count = v.pipe(v.number(), v.safeInteger());
+const count = v.custom<number>(Number.isSafeInteger);
 export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(v.literal(true)) };
 const files = v.array(v.object(lockedFileEntries));
 const text = {

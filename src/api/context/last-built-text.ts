@@ -1,35 +1,9 @@
-import * as v from 'valibot';
 import type { Output } from '../../compiler/index.js';
 import { hunksOf } from '../../snapshot/hunks.js';
 import { contentHash } from '../../snapshot/lock.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
 import { filesInLock } from '../../snapshot/ownership.js';
 import type { RunContext } from './run-context.js';
-
-/** Scripts and references are kept for merging. Larger side files would slow every build, so only git has them. */
-const MAX_SAVED_COPY_BYTES = 64 * 1024;
-
-const textsSchema = v.record(v.string(), v.string());
-
-/** The last build's outputs, by path. */
-export function readSavedTexts({ workspace }: RunContext): Map<string, string> {
-  try {
-    const json = workspace.state.read(workspace.stateName('outputs.json'));
-    return new Map(Object.entries(v.parse(textsSchema, JSON.parse(json ?? ''))));
-  } catch {
-    return new Map();
-  }
-}
-
-/** Keeps a copy of the outputs, since an edit to one destroys the text that it must be compared with. */
-export function saveBuiltTexts(context: RunContext): void {
-  const { workspace, snapshots, isWholeProject } = context;
-  const texts = isWholeProject ? new Map<string, string>() : readSavedTexts(context);
-  for (const { built } of snapshots)
-    for (const { path, content, copy } of built.outputs)
-      if (!copy || copy.bytes.length <= MAX_SAVED_COPY_BYTES) texts.set(path, content);
-  workspace.state.tryWrite(workspace.stateName('outputs.json'), JSON.stringify(Object.fromEntries(texts)));
-}
 
 function distance(a: string, b: string): number {
   const changed = hunksOf(a, b).flatMap(({ words }) => words.filter(({ kind }) => kind !== 'same'));

@@ -2,16 +2,17 @@ import { hasErrors, type Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { ProblemList } from '../../base/problem-list.js';
 import type { Compilation, Output } from '../../compiler/index.js';
-import { type Baseline, compiledBaseline, type Snapshot } from '../../snapshot/baseline.js';
-import { compare } from '../../snapshot/compare.js';
+import type { Baseline, Snapshot } from '../../snapshot/baseline.js';
+import { compare, noChange } from '../../snapshot/compare.js';
 import { type Plan, planWrites } from '../../snapshot/plan.js';
 import { isForEdit } from '../../snapshot/refusal.js';
 import type { Comparison } from '../../snapshot/result.js';
 import { CommittedBuilds } from './committed-builds.js';
 import { warnOfIgnoredOutputs } from './ignored-outputs.js';
 import { lastBuildOf } from './last-build.js';
-import { lastBuiltText, readSavedTexts } from './last-built-text.js';
+import { lastBuiltText } from './last-built-text.js';
 import { applyOptions } from './results.js';
+import { readSavedTexts } from './saved-texts.js';
 import { type History, type Workspace, writtenPaths } from './workspace.js';
 
 /** A fresh compilation of a workspace, beside what the last build left. */
@@ -103,7 +104,7 @@ export class RunContext {
 
   /** What the next build will report, if nothing changes. */
   compareWithItself(): Comparison {
-    return this.compareWith(compiledBaseline(this.snapshots));
+    return noChange(this.snapshots);
   }
 
   compareWithLastBuild(showsNewTexts = false): Comparison {

@@ -19,11 +19,9 @@ export const TOOL_LIST = 'tools';
 
 /** A var named after a built-in fills it under each of its names. */
 export function variableFor(name: string, { vars }: AgentSpec, { placeholders }: Manifest): Variable | undefined {
-  const placeholder = placeholders.get(name);
-  return (
-    vars.get(name) ??
-    [placeholder?.name ?? name, ...(placeholder?.aliases ?? [])].map((other) => vars.get(other)).find(Boolean)
-  );
+  const own = vars.get(name);
+  const placeholder = own || !vars.size ? undefined : placeholders.get(name);
+  return placeholder ? [placeholder.name, ...placeholder.aliases].map((other) => vars.get(other)).find(Boolean) : own;
 }
 
 interface Shared {

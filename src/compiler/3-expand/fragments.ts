@@ -35,16 +35,18 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
   let length = 0;
   return list.flatMap((listed): ExpandedFragment[] => {
     const { entry, parsed, clauses } = listed;
-    if (whenOf(clauses) === false) return [];
+    const isListed = whenOf(clauses);
+    if (isListed === false) return [];
     const fencesBefore = notes.openFences.length;
-    const { includes, branches, ...whole } = expander.expandWhole(parsed, listed.ref);
+    const whole = expander.expandWhole(parsed, listed.ref);
+    const { includes, branches } = whole;
     const segments = entry.headingOffset ? shiftHeadings(whole.segments, entry.headingOffset) : whole.segments;
     const body = branchingText(segments, space.defaults, agent.trims);
     length += (body.template ?? body).text.length + agent.separator.length;
     if (length - agent.separator.length > MAX_OUTPUT_BYTES) throw tooLarge(entry.path.at);
 
     const isFilled = !agent.trims || (body.template ? whenFilled(segments, space) : body.text !== '');
-    const when = all([whenOf(clauses), isFilled]);
+    const when = all([isListed, isFilled]);
     if (when === false) return [];
     const mayOpenFence =
       (includes.size || parsed.hasTags) && !body.template && notes.openFences.length === fencesBefore;

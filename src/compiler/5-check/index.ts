@@ -45,14 +45,18 @@ export function applyRuleLevels(manifest: Manifest, run: CompileRun, problems: P
 
 /** A fragment that no agent uses is read here, since it may allow the warning that says so. */
 export function applyAllowances(project: Project, run: CompileRun, problems: ProblemList): void {
-  const parsed = new Map(parsedFiles(run).map(({ ref, fragment }) => [ref.path, fragment]));
+  const parsed = new Map<string, Fragment>();
+  for (const { ref, fragment } of parsedFiles(run)) parsed.set(ref.path, fragment);
   const unread = problems.filesWithWarnings;
   for (const path of [...parsed.keys(), project.manifest.source.path, '']) unread.delete(path);
   for (const ref of unread.size ? project.allFragments() : []) {
     const file = unread.has(ref.path) ? run.ask(FRAGMENT_FILE, keyOf(ref)) : undefined;
     if (file) parsed.set(ref.path, file.fragment);
   }
-  for (const [path, fragment] of parsed) problems.allowances.set(path, run.ask(ALLOWANCES, fragment));
+  problems.allowancesIn = (path) => {
+    const fragment = parsed.get(path);
+    return fragment ? run.ask(ALLOWANCES, fragment) : [];
+  };
 }
 
 const ALLOWANCES: CompileQuery<Fragment, readonly Allowance[]> = { compute: allowancesIn };

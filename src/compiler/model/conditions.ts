@@ -11,10 +11,14 @@ export function conjunctsOf(condition: Condition): readonly Condition[] {
   return 'all' in condition ? condition.all : [condition];
 }
 
+export function isSettled(when: When): when is boolean {
+  return typeof when === 'boolean';
+}
+
 export function all(parts: readonly When[]): When {
   if (parts.includes(false)) return false;
-  if (!parts.length) return true;
-  const open = parts.flatMap((part) => (typeof part === 'boolean' ? [] : conjunctsOf(part)));
+  if (parts.every(isSettled)) return true;
+  const open = parts.flatMap((part) => (isSettled(part) ? [] : conjunctsOf(part)));
   return open.length > 1 ? { all: open } : (open[0] ?? true);
 }
 
@@ -62,7 +66,7 @@ export interface Clause {
 }
 
 export function whenOf(clauses: readonly Clause[]): When {
-  return all(clauses.map(({ when }) => when));
+  return !clauses.length || all(clauses.map(({ when }) => when));
 }
 
 function describeTest({ flag, in: values }: FlagTest, isNegated: boolean): string {

@@ -1,15 +1,8 @@
 import type { Span } from '../../base/source-file.js';
-import { all, any, assume, type Case, flagsIn, not, type When } from './conditions.js';
+import { all, any, assume, type Case, flagsIn, isSettled, not, type When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import type { Placeholder } from './manifest.js';
-import {
-  type MappedText,
-  mappedText,
-  placeholdersIn,
-  type Segment,
-  type TagSegment,
-  trimBlankLines,
-} from './segments.js';
+import { type MappedText, mappedText, placeholdersIn, type Segment, type TagSegment, trimmedText } from './segments.js';
 import { placeholderTestedAs, variesInLoop } from './subjects.js';
 
 // Run-time logic stays in a text's segments, as tags that pair up like brackets.
@@ -133,30 +126,34 @@ export function whenSpells(segments: readonly Segment[], text: string, space: Fl
   return written.get(text.length) ?? false;
 }
 
-/** The flags and values that a text's tags test. */
-function testedIn(text: BranchingText): string[] {
-  return (text.template?.segments ?? []).flatMap((segment) => (segment.kind === 'tag' ? flagsIn(segment.when) : []));
-}
-
 /** A text in one case. A run-time loop stays as it was written, like a placeholder. */
 export function textInCase(template: MappedText, values: Case, trims: boolean): MappedText {
   const fixed = new Map([...values].filter(([name]) => !variesInLoop(name)));
   const segments = decide(template.segments, fixed).filter(({ kind, text }) => kind !== 'tag' || text);
-  return mappedText(trims ? trimBlankLines(segments) : segments);
+  return trims ? trimmedText(mappedText(segments)) : mappedText(segments);
 }
 
 /** `segments` may hold tags. `defaults` says which case is the text itself. */
 export function branchingText(segments: readonly Segment[], defaults: Case, trims: boolean): BranchingText {
-  if (!hasTags(segments)) return { ...mappedText(trims ? trimBlankLines(segments) : segments), template: undefined };
-  const template = mappedText(segments);
-  return { ...textInCase(template, defaults, trims), template };
+  const whole = mappedText(segments);
+  const template = hasTags(segments) ? whole : undefined;
+  const { segments: own, text } = template ? textInCase(template, defaults, trims) : trims ? trimmedText(whole) : whole;
+  return { segments: own, text, template };
 }
 
 type Conditioned = BranchingText & { readonly when: When };
 
 /** The flags and values that these texts depend on, in their own conditions or in their tags. */
 export function namesTestedBy(texts: readonly Conditioned[]): Set<string> {
-  return new Set(texts.flatMap((text) => [...flagsIn(text.when), ...testedIn(text)]));
+  const names = new Set<string>();
+  const add = (when: When): void => {
+    if (!isSettled(when)) for (const name of flagsIn(when)) names.add(name);
+  };
+  for (const { when, template } of texts) {
+    add(when);
+    if (template) for (const segment of template.segments) if (segment.kind === 'tag') add(segment.when);
+  }
+  return names;
 }
 
 /** The placeholders that these texts write, test or loop over, by their own names. */
@@ -164,7 +161,12 @@ export function placeholdersOf(
   texts: readonly Conditioned[],
   declared: ReadonlyMap<string, Placeholder>,
 ): Map<string, Placeholder> {
-  const tested = [...namesTestedBy(texts)].flatMap((name) => declared.get(placeholderTestedAs(name) ?? '') ?? []);
-  const written = texts.flatMap((text) => placeholdersIn(allSegmentsOf(text))).map(({ placeholder }) => placeholder);
-  return new Map([...written, ...tested].map((placeholder) => [placeholder.name, placeholder]));
+  const found = new Map<string, Placeholder>();
+  for (const text of texts)
+    for (const { placeholder } of placeholdersIn(allSegmentsOf(text))) found.set(placeholder.name, placeholder);
+  for (const name of namesTestedBy(texts)) {
+    const tested = declared.get(placeholderTestedAs(name) ?? '');
+    if (tested) found.set(tested.name, tested);
+  }
+  return found;
 }

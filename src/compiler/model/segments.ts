@@ -58,8 +58,12 @@ export function generated(text: string, origin: Span): Segment {
   return { kind: 'generated', text, origin };
 }
 
+function textOfSegment({ text }: Segment): string {
+  return text;
+}
+
 export function joinSegments(segments: readonly Segment[]): string {
-  return segments.map(({ text }) => text).join('');
+  return segments.map(textOfSegment).join('');
 }
 
 function cut(segment: Segment, start: number, end: number): Segment {
@@ -193,7 +197,15 @@ export function withoutBlankLines(text: string): Range {
   return { start: text.lastIndexOf('\n', first) + 1, end: end === -1 ? text.length : end };
 }
 
-export function trimBlankLines(segments: readonly Segment[]): Segment[] {
-  const { start, end } = withoutBlankLines(joinSegments(segments));
-  return new SourceMap(segments).slice(start, end);
+/** The text without its leading and trailing blank lines. */
+export function trimmedText({ segments, text }: MappedText): MappedText {
+  const { start, end } = withoutBlankLines(text);
+  const kept: Segment[] = [];
+  let offset = 0;
+  for (const segment of segments) {
+    const segmentEnd = offset + segment.text.length;
+    if (segment.text && segmentEnd > start && offset < end) kept.push(cut(segment, start - offset, end - offset));
+    offset = segmentEnd;
+  }
+  return { segments: kept, text: text.slice(start, end) };
 }

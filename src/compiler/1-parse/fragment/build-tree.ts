@@ -1,26 +1,19 @@
 import type { Outline } from '../../../base/markdown/outline.js';
-import type { Range, SourceFile } from '../../../base/source-file.js';
+import { covers, type Range, type SourceFile } from '../../../base/source-file.js';
 import { type BlockNode, createNode, type RootNode, type TreeNode } from '../../model/tree.js';
 
 type OpenBlock = BlockNode & { readonly children: TreeNode[] };
 
 function blocksOf(source: SourceFile, { headings, paragraphs, codeBlocks, indentedBlocks }: Outline): OpenBlock[] {
-  const indented = new Set(indentedBlocks);
-  const blocks: OpenBlock[] = [
-    ...paragraphs.map(({ start, end }) => createNode(source, { type: 'paragraph', start, end, children: [] })),
-    ...headings.map(({ start, end, depth }) =>
-      createNode(source, { type: 'heading', start, end, children: [], depth }),
-    ),
-    ...codeBlocks.map((block) =>
-      createNode(source, {
-        type: 'code',
-        start: block.start,
-        end: block.end,
-        children: [],
-        isFenced: !indented.has(block),
-      }),
-    ),
-  ];
+  const blocks: OpenBlock[] = [];
+  for (const { start, end } of paragraphs)
+    blocks.push(createNode(source, { type: 'paragraph', start, end, children: [] }));
+  for (const { start, end, depth } of headings)
+    blocks.push(createNode(source, { type: 'heading', start, end, children: [], depth }));
+  for (const { start, end } of codeBlocks)
+    blocks.push(
+      createNode(source, { type: 'code', start, end, children: [], isFenced: !covers(indentedBlocks, start) }),
+    );
   return blocks.sort((a, b) => a.start - b.start);
 }
 
