@@ -10,6 +10,7 @@ import { build, transform } from 'esbuild';
 import { buildPreview } from './build-preview.js';
 import { chunkGroups } from './chunk-groups.js';
 import { diagnosticsPage } from './diagnostics-page.js';
+import { fileOfPackage, LAZY_PACKAGES, lazyPackages } from './lazy-packages.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const require = createRequire(import.meta.url);
@@ -37,15 +38,15 @@ const common = {
 /** yaml's Node build reads `process.env` for every token, which is slow. */
 const YAML_FOR_BROWSERS = { yaml: './node_modules/yaml/browser/index.js' };
 
-/** With the packages inside, and split at each `import()`, so that a run loads a few files and only what it uses. */
-const inChunks = (first) => ({
-  ...common,
+const withPackages = { ...common, mainFields: ['module', 'main'], legalComments: 'none', alias: YAML_FOR_BROWSERS };
+
+/** Split at each `import()`, so that a run loads a few files and only what it uses. */
+const inChunks = (first, ...plugins) => ({
+  ...withPackages,
   splitting: true,
   chunkNames: 'chunk-[hash]',
-  mainFields: ['module', 'main'],
-  legalComments: 'none',
-  alias: YAML_FOR_BROWSERS,
   plugins: [
+    ...plugins,
     chunkGroups({
       first,
       compiler: ['src/api/build-workspace.ts', 'src/api/check-workspace.ts'],
@@ -106,22 +107,28 @@ async function buildCli() {
   chmodSync(launcher, 0o755);
   const entryPoints = { program: 'src/cli/main.ts' };
   const first = ['src/cli/main.ts', 'src/cli/commands/build.ts', 'src/cli/commands/check.ts'];
-  const result = await build({ ...inChunks(first), entryPoints, outdir: 'lib/cli', write: false });
-  await Promise.all(result.outputFiles.map(writeAsScript));
-  return result;
+  const packages = LAZY_PACKAGES.map((name) =>
+    build({
+      ...withPackages,
+      stdin: { contents: `export * as namespace from '${name}';`, resolveDir: '.' },
+      outfile: `lib/cli/${fileOfPackage(name)}`,
+      write: false,
+    }),
+  );
+  const program = build({ ...inChunks(first, lazyPackages), entryPoints, outdir: 'lib/cli', write: false });
+  const results = await Promise.all([program, ...packages]);
+  await Promise.all(results.flatMap(({ outputFiles }) => outputFiles).map(writeAsScript));
+  return results;
 }
 
 /** Apart from the program, so that only `promptc lsp` loads the protocol's library. */
 function buildLanguageServer() {
   return build({
-    ...common,
+    ...withPackages,
     format: 'cjs',
-    mainFields: ['module', 'main'],
     entryPoints: ['src/lsp/server.ts'],
     outfile: 'lib/cli/language-server.cjs',
     minifyWhitespace: true,
-    legalComments: 'none',
-    alias: YAML_FOR_BROWSERS,
     define: { ...common.define, 'import.meta.url': 'bundleUrl' },
     banner: { js: '"use strict";const bundleUrl = require("node:url").pathToFileURL(__filename);' },
   });

@@ -6,6 +6,7 @@ import { Script } from 'node:vm';
 
 type Program = typeof import('./main.js');
 type Chunk = (load: (name: string) => unknown, module: { exports: unknown }, url: URL) => void;
+type PackageChunk = { readonly namespace: Readonly<Record<string, unknown>> };
 
 /** Only the V8 that made a code cache can use it. Any other compiles the chunk as usual. */
 export function codeCachePath(name: string): string {
@@ -18,6 +19,13 @@ function readCodeCache(name: string): Buffer | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Stands for a package until one of its exports is read. The proxy is the prototype, which esbuild's interop keeps. */
+function onFirstUse(loadPackage: () => unknown): unknown {
+  const get = (_target: object, key: string): unknown =>
+    key === '__esModule' || (loadPackage() as PackageChunk).namespace[key];
+  return Object.create(new Proxy({}, { get }));
 }
 
 /** Each call of `instantiate` gives a copy of the program that shares no state with the others. */
@@ -35,14 +43,17 @@ export function loadProgram(): { readonly scripts: ReadonlyMap<string, Script>; 
 
   function instantiate(): Program {
     const loaded = new Map<string, unknown>();
-    const load = (name: string): unknown => {
-      if (!name.startsWith('./')) return require(name);
+    const run = (name: string): unknown => {
       if (!loaded.has(name)) {
         const module = { exports: {} };
         chunkOf(name)(load, module, url);
         loaded.set(name, module.exports);
       }
       return loaded.get(name);
+    };
+    const load = (name: string): unknown => {
+      if (name.startsWith('./package-')) return onFirstUse(() => run(name));
+      return name.startsWith('./') ? run(name) : require(name);
     };
     return load('./program.js') as Program;
   }

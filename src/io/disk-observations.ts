@@ -13,6 +13,8 @@ interface Answers extends HostAnswers {
   readonly state: string | undefined;
 }
 
+const CR = 0x0d;
+
 type Question = keyof Answers;
 
 export type Fingerprint = readonly [question: Question, path: string, answer: string];
@@ -36,8 +38,13 @@ export function observeDisk(disk: Host, state: StateFolder): DiskObservations {
   });
 }
 
-export function fingerprintsOf({ all }: DiskObservations): Fingerprint[] {
-  return all.map(({ question, path, answer }) => [question, path, digestOf(answer)]);
+/** `outputHashes` has the hash of each text that was built, by its file's real path, so that none is hashed twice. */
+export function fingerprintsOf({ all }: DiskObservations, outputHashes: ReadonlyMap<string, string>): Fingerprint[] {
+  return all.map(({ question, path, answer }) => {
+    // A file in CRLF holds the same text in other bytes.
+    const hash = question === 'own' && Buffer.isBuffer(answer) && !answer.includes(CR) && outputHashes.get(path);
+    return [question, path, hash ? `#${hash}` : digestOf(answer)];
+  });
 }
 
 /** Asks in the same order and stops at the first difference, so it reads nothing that a compile would not. */

@@ -48,19 +48,23 @@ export class StateFolder {
     return stats && `${stats.ino} ${stats.ctimeMs}`;
   }
 
-  read(name: string): string | undefined {
+  readBytes(name: string): Buffer | undefined {
     const file = join(this.path, name);
     return this.#attempt(() =>
-      this.#isReal(this.path, 'isDirectory') && this.#isReal(file, 'isFile') ? readFileSync(file, 'utf8') : undefined,
+      this.#isReal(this.path, 'isDirectory') && this.#isReal(file, 'isFile') ? readFileSync(file) : undefined,
     );
   }
 
-  tryWrite(name: string, content: string): void {
+  read(name: string): string | undefined {
+    return this.readBytes(name)?.toString();
+  }
+
+  tryWrite(name: string, content: string | Uint8Array): void {
     if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
   }
 
   /** Adds to a file that is there already and has at most `mostBytes`, and says whether it did. */
-  tryAppend(name: string, content: string, mostBytes: number): boolean {
+  tryAppend(name: string, content: Uint8Array, mostBytes: number): boolean {
     const file = join(this.path, name);
     const appended = this.#attempt(() => {
       const stats = this.#isReal(this.path, 'isDirectory') ? lstatSync(file) : undefined;

@@ -52,13 +52,15 @@ export const textDuplicate: Rule<'text-duplicate'> = {
       const { listed } = fragment;
       const pieces = parsed.hasTags || fragment.template ? withConditions(allSegmentsOf(fragment)) : undefined;
       for (const { words, at } of ask(LONG_PARAGRAPHS, parsed)) {
-        const when = all([
-          fragment.when,
-          !pieces || any(pieces.flatMap((piece) => (holdsStartOf(at, piece) ? [piece.when] : []))),
-        ]);
+        const when = pieces
+          ? all([fragment.when, any(pieces.flatMap((piece) => (holdsStartOf(at, piece) ? [piece.when] : [])))])
+          : fragment.when;
         if (when === false) continue;
-        const earlier = seen.get(words) ?? [];
-        seen.set(words, earlier);
+        const earlier = seen.get(words);
+        if (!earlier) {
+          seen.set(words, [{ when, at }]);
+          continue;
+        }
         const first = earlier.find(
           (other) =>
             !(manifest.features.hasOptInRules && isRestated(other.at, at)) && space.satisfy(all([other.when, when])),

@@ -20,6 +20,7 @@ function pairUp(old: readonly Item[], now: readonly Item[], areFragments: boolea
     ? [({ file }) => file, ({ file, section }) => `${section} ${posix.basename(file)}`]
     : [({ section }) => section];
   for (const keyOf of keys) {
+    if (pairs.filter((index) => index !== undefined).length === old.length) break;
     const free = new Map<string, number[]>();
     old.forEach((item, index) => {
       if (!taken.has(index)) free.set(keyOf(item), [...(free.get(keyOf(item)) ?? []), index]);

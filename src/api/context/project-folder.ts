@@ -28,7 +28,7 @@ export class ProjectFolder {
   }
 
   /** Manifests in one folder share `.promptc/`. */
-  stateName(kind: 'cache' | 'result' | 'written.json' | 'outputs.jsonl'): string {
+  stateName(kind: 'cache' | 'result' | 'written.json' | 'outputs'): string {
     return `${stemOf(this.place.name)}.${kind}`;
   }
 

@@ -32,6 +32,18 @@ export function reuseSavedResult(workspace: ProjectFolder): Result | undefined {
   return { ...saved.result, ok: passes(saved.result.diagnostics, workspace.options.strict) };
 }
 
+function hashesOfWholeOutputs({ snapshots }: RunContext): Map<string, string> {
+  const hashes = new Map<string, string>();
+  for (const { built, locked } of snapshots) {
+    const byPath = new Map(locked.outputs.map(({ path, hash }) => [path, hash]));
+    for (const { path, realPath, managed, copy } of built.outputs) {
+      const hash = managed || copy ? undefined : byPath.get(path);
+      if (hash) hashes.set(realPath, hash);
+    }
+  }
+  return hashes;
+}
+
 /** For a run that leaves the outputs and the lock up to date. */
 export function saveResult(context: RunContext, { ok, diagnostics }: Result): void {
   const { workspace } = context;
@@ -39,7 +51,7 @@ export function saveResult(context: RunContext, { ok, diagnostics }: Result): vo
   if (diagnostics.some(({ code }) => PASSING_CODES.includes(code))) return;
   const saved: SavedResult = {
     place: placeOf(workspace),
-    fingerprints: fingerprintsOf(workspace.observations),
+    fingerprints: fingerprintsOf(workspace.observations, hashesOfWholeOutputs(context)),
     result: { ...resultOf(diagnostics, true), ...context.compareWithItself() },
   };
   writeSealed(workspace.state, workspace.stateName('result'), saved);

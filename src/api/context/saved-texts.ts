@@ -1,6 +1,5 @@
-// A copy of each output is kept, since an edit to one destroys the text that it must be compared with. The file has
-// a line of JSON for each copy. A build adds only the outputs that changed, so the last line for a path counts.
-import * as v from 'valibot';
+// A copy of each output is kept, since an edit to one destroys the text that it must be compared with. All copies are
+// in one file. A build adds only the outputs that changed, so the last copy of a path counts.
 import { groupBy } from '../../base/collections.js';
 import type { RunContext } from './run-context.js';
 
@@ -12,24 +11,20 @@ const MOST_GROWTH = 3;
 
 type SavedText = [path: string, text: string];
 
-const lineSchema = v.tuple([v.string(), v.string()]);
+// Bytes that UTF-8 never uses mark the copies, so that nothing needs escaping and an unfinished copy is passed over.
+const START = Buffer.of(0xff);
+const END = Buffer.of(0xfe);
+const COPY = /\xff([^\xfe\xff]*)\xfe([^\xfe\xff]*)\xfe/g;
 
-function parseLine(line: string): SavedText[] {
-  try {
-    return [v.parse(lineSchema, JSON.parse(line))];
-  } catch {
-    return [];
-  }
-}
-
-/** Each line end comes first, so that a line that a killed build left unfinished does not spoil the next one. */
-function linesOf(texts: Iterable<SavedText>): string {
-  return Array.from(texts, (saved) => `\n${JSON.stringify(saved)}`).join('');
+function bytesOf(texts: readonly SavedText[]): Buffer {
+  return Buffer.concat(texts.flatMap(([path, text]) => [START, Buffer.from(path), END, Buffer.from(text), END]));
 }
 
 /** The last build's outputs, by path. */
 export function readSavedTexts({ workspace }: RunContext): Map<string, string> {
-  return new Map(workspace.state.read(workspace.stateName('outputs.jsonl'))?.split('\n').flatMap(parseLine));
+  const file = workspace.state.readBytes(workspace.stateName('outputs'))?.toString('latin1') ?? '';
+  const decoded = (bytes = ''): string => Buffer.from(bytes, 'latin1').toString();
+  return new Map(Array.from(file.matchAll(COPY), ([, path, text]) => [decoded(path), decoded(text)]));
 }
 
 export function saveBuiltTexts(context: RunContext): void {
@@ -47,9 +42,12 @@ export function saveBuiltTexts(context: RunContext): void {
     .map(({ path, content }): SavedText => [path, content]);
   const changed = texts.filter(([path]) => changedPaths.has(path));
 
-  const name = workspace.stateName('outputs.jsonl');
+  const name = workspace.stateName('outputs');
   const mostBytes = MOST_GROWTH * texts.reduce((sum, [, text]) => sum + text.length, 0);
   const mayAppend = changed.length < texts.length && !context.hasFormerOutputs;
-  if (mayAppend && workspace.state.tryAppend(name, linesOf(changed), mostBytes)) return;
-  workspace.state.tryWrite(name, linesOf(isWholeProject ? texts : new Map([...readSavedTexts(context), ...texts])));
+  if (mayAppend && workspace.state.tryAppend(name, bytesOf(changed), mostBytes)) return;
+  workspace.state.tryWrite(
+    name,
+    bytesOf(isWholeProject ? texts : [...new Map([...readSavedTexts(context), ...texts])]),
+  );
 }

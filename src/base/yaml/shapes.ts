@@ -7,6 +7,9 @@ import { parseBoolean } from './field.js';
 
 export type Schema = v.GenericSchema;
 
+/** How many of a document's issues are looked at in one pass. */
+export const MOST_ISSUES = 1000;
+
 interface Shapes {
   readonly scalar?: Schema;
   readonly list?: Schema;
@@ -70,7 +73,7 @@ export function keyed(entries: Record<string, Schema>, hint = ''): Schema {
   return mapWith(
     () => v.strictObject(entries),
     (keys) => {
-      const unknown = keys.filter((key) => !Object.hasOwn(entries, key));
+      const unknown = keys.filter((key) => !Object.hasOwn(entries, key)).slice(0, MOST_ISSUES);
       return { ...entries, ...Object.fromEntries(unknown.map((key) => [key, unknownKey(key)])) };
     },
   );

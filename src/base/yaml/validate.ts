@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { certainKey, certainMatch, nearest } from '../suggest.js';
 import { listOf } from '../wording.js';
-import type { Schema } from './shapes.js';
+import { MOST_ISSUES, type Schema } from './shapes.js';
 import { type ParsedYaml, pairOf, toData, type YamlNode, type YamlProblem, type YamlScalar } from './tree.js';
 
 interface Finding {
@@ -42,7 +42,7 @@ function describe(issue: v.GenericIssue, root: YamlNode): Finding {
   const known = issue.requirement as string[];
   const meant = nearest(typed, known);
   const help = meant ? `did you mean \`${meant}\`?` : `${issue.message || 'the keys here are'} ${listOf(known, 25)}`;
-  const siblings = parent.kind === 'map' ? parent.pairs.map((pair) => pair.key.text) : [];
+  const siblings = meant && parent.kind === 'map' ? parent.pairs.map((pair) => pair.key.text) : [];
   return {
     node,
     problem: {
@@ -79,7 +79,7 @@ export function validate(tree: YamlNode, schema: Schema): ParsedYaml {
     const current: YamlNode = root;
     const { issues } = v.safeParse(schema, toData(current), { abortPipeEarly: true });
     if (!issues) return { root, problems };
-    const all = issues.slice(0, 1000).map((issue) => describe(issue, current));
+    const all = issues.slice(0, MOST_ISSUES).map((issue) => describe(issue, current));
     const renames = all.filter(({ meant }) => meant !== undefined);
     const findings = renames.length ? renames : all;
     // What shows only after a drop is a consequence of that drop.

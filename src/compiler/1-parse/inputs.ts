@@ -39,7 +39,7 @@ function isSameListing(old: ReadonlyMap<string, FolderEntry>, now: ReadonlyMap<s
 }
 
 const LISTING = input(({ files }, folder) => files.list(folder), isSameListing);
-const BYTES = input(
+export const BYTES = input(
   ({ files }, file) => files.read(file),
   (old, now) => Buffer.compare(old, now) === 0,
 );

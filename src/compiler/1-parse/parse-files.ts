@@ -5,13 +5,13 @@ import type { SourceFile } from '../../base/source-file.js';
 import type { FragmentFile } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import { parseFragment } from './fragment/parse.js';
-import { type CompileQuery, type CompileRun, GIVEN_MANIFEST, trackedFiles } from './inputs.js';
+import { BYTES, type CompileQuery, type CompileRun, GIVEN_MANIFEST, trackedFiles } from './inputs.js';
 import { readManifest } from './manifest/read-manifest.js';
 
 type FileRef = FragmentFile['ref'];
 
 /** A query's key has to be equal in every run, which an object is not. */
-export function keyOf({ name, path, realPath }: FileRef): string {
+export function keyOf(name: string, path: string, realPath: string): string {
   return `${name}\0${path}\0${realPath}`;
 }
 
@@ -24,7 +24,7 @@ function refOf(key: string): FileRef {
 export const SOURCE_TEXT: CompileQuery<string, SourceFile | null | undefined> = {
   compute(key, run, report) {
     const { path, realPath } = refOf(key);
-    const bytes = trackedFiles(run).read(realPath);
+    const bytes = run.ask(BYTES, realPath);
     return bytes ? decodeSource(path, bytes, report) : null;
   },
   isSame: (old, now) => Boolean(old && old.text === now?.text),
@@ -72,7 +72,7 @@ export const MANIFEST: CompileQuery<'', Manifest | undefined> = {
       report({ code: 'path-outside', at: name, message, help: 'pass its real path to `--config`' });
       return undefined;
     }
-    const source = realPath ? run.ask(SOURCE_TEXT, keyOf({ name, path: name, realPath }), report) : null;
+    const source = realPath ? run.ask(SOURCE_TEXT, keyOf(name, name, realPath), report) : null;
     if (source === null)
       report({
         code: 'manifest-missing',

@@ -17,8 +17,8 @@ function tokenCounts(name: TokenizerName): CompileQuery<string, number> {
 
 const TOKENS = { o200k_base: tokenCounts('o200k_base'), cl100k_base: tokenCounts('cl100k_base') };
 
-/** A view of the project. It asks for each thing only when it is used, so that no query depends on more than it needs. */
-export function openProject(run: CompileRun, manifest: Manifest): Project {
+/** It asks for each thing only when it is used, so that no query depends on more than it needs. */
+function viewOf(run: CompileRun, manifest: Manifest): Project {
   const files = trackedFiles(run);
   return {
     manifest,
@@ -45,4 +45,13 @@ export function openProject(run: CompileRun, manifest: Manifest): Project {
       return files.list(dirname(realPath))?.has(basename(realPath).normalize('NFC')) ?? false;
     },
   };
+}
+
+const views = new WeakMap<CompileRun, Project>();
+
+/** The project as one run sees it. A run has one manifest. */
+export function openProject(run: CompileRun, manifest: Manifest): Project {
+  const view = views.get(run) ?? viewOf(run, manifest);
+  views.set(run, view);
+  return view;
 }

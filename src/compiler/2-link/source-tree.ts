@@ -6,6 +6,7 @@ import { isInGitFolder, isInside } from '../../base/files/paths.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import { compareNaturally } from '../../base/order.js';
 import { NOWHERE, type Span } from '../../base/source-file.js';
+import { keyOf } from '../1-parse/parse-files.js';
 import type { Layer, SourceRef } from '../model/fragment.js';
 
 export const FRAGMENT_EXTENSION: RegExp = /\.(?:md|mdc|txt|xml)$/i;
@@ -18,7 +19,7 @@ export function normalizeName(path: string): string {
 
 function refIn(layer: Layer, name: string, realPath: string): SourceRef {
   const path = layer.path && !name.startsWith('../') ? `${layer.path}/${name}` : posix.join(layer.path, name);
-  return { name, path, realPath, layer };
+  return { name, path, realPath, layer, key: keyOf(name, path, realPath) };
 }
 
 export interface Matches {
@@ -112,7 +113,9 @@ export class SourceTree {
       .map((segment) => `${segment}/`)
       .join('');
     const rest = segments.slice(fixed).join('/');
-    const matches = globTest({ value: rest, at: NOWHERE }, (problem) => problems.push(problem));
+    // The walk passes over hidden names itself, so `**` needs no matcher.
+    const matches =
+      rest === '**' ? undefined : globTest({ value: rest, at: NOWHERE }, (problem) => problems.push(problem));
     const mostDepth = rest.includes('**') ? Number.POSITIVE_INFINITY : segments.length - fixed;
     const seesHidden = /(?:^|[/{,])\./.test(rest);
     const found = new Map<string, SourceRef>();
@@ -121,7 +124,7 @@ export class SourceTree {
     const walk = (layer: Layer, folder: string, prefix: string, ancestors: readonly string[]): void => {
       for (const [name, listed] of this.#files.list(folder) ?? []) {
         if (name === 'node_modules' || (name.startsWith('.') && (!seesHidden || isInGitFolder(name)))) continue;
-        const isWanted = fileName.test(name) && matches(prefix + name);
+        const isWanted = fileName.test(name) && (!matches || matches(prefix + name));
         const mayDescend = ancestors.length < mostDepth && listed.kind !== 'file';
         if (!isWanted && !mayDescend) continue;
         if (++visited > MAX_SOURCE_FILES) return;

@@ -7,7 +7,7 @@ import { certainMatch, nearest, rename } from '../../base/suggest.js';
 import type { TextEdit } from '../../base/text-edit.js';
 import { formatNumber } from '../../base/wording.js';
 import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
-import { FRAGMENT_FILE, keyOf, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
+import { FRAGMENT_FILE, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import { outDirOf } from './destinations.js';
@@ -130,7 +130,7 @@ export class Sources {
   }
 
   #read<Value>(query: CompileQuery<string, Value | null>, ref: SourceRef, at: Span, report: Report): Value | undefined {
-    const value = this.#run.ask(query, keyOf(ref), report);
+    const value = this.#run.ask(query, ref.key, report);
     // The manifest is an input too.
     if (this.#run.context.files.inputs.size > MAX_SOURCE_FILES + 1) throw tooManyFiles(at);
     if (value === null)

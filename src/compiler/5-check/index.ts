@@ -3,7 +3,7 @@ import type { Report } from '../../base/diagnostic.js';
 import type { Allowance, ProblemList, RuleLevel } from '../../base/problem-list.js';
 import type { CompileQuery, CompileRun } from '../1-parse/inputs.js';
 import { filesReadIn } from '../1-parse/inputs.js';
-import { FRAGMENT_FILE, keyOf, MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
+import { FRAGMENT_FILE, MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
 import { LAYERS } from '../2-link/layers.js';
 import { mentionedTexts } from '../2-link/mentioned.js';
 import { openProject } from '../2-link/open-project.js';
@@ -50,7 +50,7 @@ export function applyAllowances(project: Project, run: CompileRun, problems: Pro
   const unread = problems.filesWithWarnings;
   for (const path of [...parsed.keys(), project.manifest.source.path, '']) unread.delete(path);
   for (const ref of unread.size ? project.allFragments() : []) {
-    const file = unread.has(ref.path) ? run.ask(FRAGMENT_FILE, keyOf(ref)) : undefined;
+    const file = unread.has(ref.path) ? run.ask(FRAGMENT_FILE, ref.key) : undefined;
     if (file) parsed.set(ref.path, file.fragment);
   }
   problems.allowancesIn = (path) => {

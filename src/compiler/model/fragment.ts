@@ -52,9 +52,11 @@ export interface SourceRef {
   readonly path: string;
   readonly realPath: string;
   readonly layer: Layer;
+  /** For queries about the file. */
+  readonly key: string;
 }
 
 export interface FragmentFile {
-  readonly ref: Omit<SourceRef, 'layer'>;
+  readonly ref: Omit<SourceRef, 'layer' | 'key'>;
   readonly fragment: Fragment;
 }

@@ -15,6 +15,13 @@ export function lastBoundary(text: string, limit = text.length - 1): number {
   return Math.max(at, 0);
 }
 
+/** The first offset, from `start` on, at which counts add up exactly. */
+export function nextBoundary(text: string, start: number): number {
+  let at = start;
+  while (at < text.length && !isBoundary(text.charAt(at - 1), text.charAt(at))) at++;
+  return at;
+}
+
 /** Each piece's share of the joined text's tokens. The shares add up exactly, and an unchanged piece is a cache hit. */
 export function countPieces(pieces: readonly string[], count: CountTokens): number[] {
   let previous = '';
