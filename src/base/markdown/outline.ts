@@ -40,6 +40,8 @@ const FENCE_CLOSER = /(?:`+|~+)(?=[ \t]*(?![^\n]))/y;
 const UNDERLINE = /(?:=+|-+)[ \t]*(?![^\n])/y;
 const THEMATIC_BREAK = /([-*_])[ \t]*\1[ \t]*\1/y;
 const LIST_MARKER = /(?:[-*+]|\d{1,9}[.)])(?![^ \t\n])/y;
+const PLAIN_ITEM = /[-*] \*{0,2}[A-Za-z]/y;
+const PLAIN_ITEM_INDENT = 2;
 const REST_IS_BLANK = /[ \t]*(?![^\n])/y;
 
 function isSpace(character: string | undefined): boolean {
@@ -69,7 +71,7 @@ class BlockScanner {
     const { headings, paragraphs, codeBlocks } = this.outline;
     for (let line = start; line < text.length && !this.outline.stopped; line = this.#lineEnd + 1) {
       this.#lineEnd = lineEndAt(text, line);
-      if (!this.#scanPlainLine(line)) this.#scanLine(line);
+      if (!this.#scanPlainLine(line) && !this.#scanPlainItem(line)) this.#scanLine(line);
       if (headings.length + paragraphs.length + codeBlocks.length > MAX_BLOCKS)
         this.outline.stopped = { offset: line, limit: 'blocks' };
     }
@@ -122,6 +124,17 @@ class BlockScanner {
       continued++;
     }
     return continued;
+  }
+
+  /** The short way for a line such as `- Be brief.`, which starts a list item unless it is in a fence. */
+  #scanPlainItem(start: number): boolean {
+    if (this.#leaf?.kind === 'fence' || !this.#match(PLAIN_ITEM, start)) return false;
+    this.#containers.length = 0;
+    this.#containers.push(PLAIN_ITEM_INDENT);
+    this.#lastItem = 'filled';
+    this.#leaf = { kind: 'paragraph', range: { start: start + PLAIN_ITEM_INDENT, end: this.#lineEnd } };
+    this.outline.paragraphs.push(this.#leaf.range);
+    return true;
   }
 
   /** The short way for most lines: outside any container, and empty or starting with a letter. */

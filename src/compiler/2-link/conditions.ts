@@ -18,7 +18,11 @@ import { ABSENT, NO_TARGET, nameOfSubject, OTHER, TARGET } from '../model/subjec
 export const TOOL_LIST = 'tools';
 
 /** A var named after a built-in fills it under each of its names. */
-export function variableFor(name: string, { vars }: AgentSpec, { placeholders }: Manifest): Variable | undefined {
+export function variableFor(
+  name: string,
+  { vars }: Pick<AgentSpec, 'vars'>,
+  { placeholders }: Manifest,
+): Variable | undefined {
   const own = vars.get(name);
   const placeholder = own || !vars.size ? undefined : placeholders.get(name);
   return placeholder ? [placeholder.name, ...placeholder.aliases].map((other) => vars.get(other)).find(Boolean) : own;

@@ -10,7 +10,7 @@ export interface Vocabulary {
   readonly declared: ReadonlySet<string>;
 }
 
-export function vocabularyOf({ vars }: AgentSpec, manifest: Manifest): Vocabulary {
+export function vocabularyOf({ vars }: Pick<AgentSpec, 'vars'>, manifest: Manifest): Vocabulary {
   return {
     known: new Set([...vars.keys(), ...manifest.placeholders.keys()]),
     declared: new Set([...vars.keys(), ...manifest.declaredPlaceholders]),

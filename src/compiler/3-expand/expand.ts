@@ -2,16 +2,19 @@ import { Refusal, type Report } from '../../base/diagnostic.js';
 import { MAX_CHAIN_DEPTH, MAX_NESTING } from '../../base/limits.js';
 import { NOWHERE, textOf } from '../../base/source-file.js';
 import { nestedTooDeep } from '../1-parse/fragment/pair-tags.js';
+import type { CompileRun } from '../1-parse/inputs.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { LinkedAgent } from '../2-link/index.js';
 import { type Vocabulary, vocabularyOf } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
+import type { ListedFragment } from '../model/agent.js';
 import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import { firstLineOf, trimBranches } from '../model/trim-branches.js';
+import { FIXED_TEXT } from './fixed-text.js';
 import { Lists, type Scope } from './lists.js';
 import { SegmentWriter } from './segment-writer.js';
 import { visitInclude } from './visit-include.js';
@@ -43,11 +46,12 @@ export class Expander implements Expanding {
   readonly report: Report;
   readonly vocabulary: Vocabulary;
   readonly #project: Project;
+  readonly #run: CompileRun;
   readonly #included = new Map<Fragment, Expansion>();
   readonly #summaries = new Map<string, readonly Segment[]>();
   readonly #work = { segments: 0 };
 
-  constructor({ agent, sources, conditions }: LinkedAgent, project: Project, report: Report) {
+  constructor({ agent, sources, conditions }: LinkedAgent, project: Project, run: CompileRun, report: Report) {
     const { manifest } = project;
     this.agent = agent;
     this.manifest = manifest;
@@ -57,6 +61,7 @@ export class Expander implements Expanding {
     this.lists = new Lists(agent, manifest, conditions, (tool) => this.#summaryOf(tool));
     this.vocabulary = vocabularyOf(agent, manifest);
     this.#project = project;
+    this.#run = run;
   }
 
   /** A text that nothing includes: a listed fragment, a title, a description, a reminder or a template. */
@@ -65,6 +70,19 @@ export class Expander implements Expanding {
     refuseDeepLogic(whole.segments);
     for (const branch of whole.branches) this.notes.branches.push(branch);
     return whole;
+  }
+
+  /** A fragment that the agent lists. */
+  expandListed({ parsed, ref }: ListedFragment): Expansion {
+    const fixed = this.agent.spelling ? undefined : this.#run.ask(FIXED_TEXT, parsed);
+    if (!fixed) return this.expandWhole(parsed, ref);
+    this.#note(parsed);
+    return fixed;
+  }
+
+  #note(fragment: Fragment): void {
+    fragment.problems.forEach(this.report);
+    this.notes.texts.add(fragment);
   }
 
   expand(fragment: Fragment, chain: readonly Link[], scope: Scope = NO_SCOPE): Expansion {
@@ -85,9 +103,8 @@ export class Expander implements Expanding {
   }
 
   #walk(fragment: Fragment, chain: readonly Link[], scope: Scope): Expansion {
-    const { tree, problems, spanOf } = fragment;
-    problems.forEach(this.report);
-    this.notes.texts.add(fragment);
+    const { tree, spanOf } = fragment;
+    this.#note(fragment);
     const writer = new SegmentWriter(fragment, this.#work, tree.start);
     // With tags in code, the fences of several branches stand in one text, so only the expanded text can tell.
     const openFence = tree.openFence && !fragment.hasLogicInCode ? spanOf(tree.openFence) : undefined;

@@ -5,7 +5,7 @@ import type { Located, Span } from '../../base/source-file.js';
 import { parseTitle } from '../1-parse/fragment/parse.js';
 import type { ExpandedFragment, ListedFragment } from '../model/agent.js';
 import { all, any, not, type When, whenOf } from '../model/conditions.js';
-import { branchingText } from '../model/logic.js';
+import { type BranchingText, branchingText } from '../model/logic.js';
 import type { Entry } from '../model/manifest.js';
 import { generated, type MappedText, type Segment, SourceMap } from '../model/segments.js';
 import { trimBranches, whenFilled } from '../model/trim-branches.js';
@@ -38,10 +38,11 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
     const isListed = whenOf(clauses);
     if (isListed === false) return [];
     const fencesBefore = notes.openFences.length;
-    const whole = expander.expandWhole(parsed, listed.ref);
+    const whole = expander.expandListed(listed);
     const { includes, branches } = whole;
     const segments = entry.headingOffset ? shiftHeadings(whole.segments, entry.headingOffset) : whole.segments;
-    const body = branchingText(segments, space.defaults, agent.trims);
+    const shared = agent.trims && !entry.headingOffset ? whole.trimmed : undefined;
+    const body: BranchingText = shared ?? branchingText(segments, space.defaults, agent.trims);
     length += (body.template ?? body).text.length + agent.separator.length;
     if (length - agent.separator.length > MAX_OUTPUT_BYTES) throw tooLarge(entry.path.at);
 

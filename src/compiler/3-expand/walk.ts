@@ -7,7 +7,7 @@ import type { BranchUse, OpenFence, Unfilled } from '../model/agent.js';
 import type { When } from '../model/conditions.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { Segment } from '../model/segments.js';
+import type { MappedText, Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import type { Lists, Scope } from './lists.js';
 import type { SegmentWriter } from './segment-writer.js';
@@ -21,6 +21,8 @@ export interface Link {
 /** A text for one agent: notes out, includes in, vars filled, and the logic that the build can decide decided. */
 export interface Expansion {
   readonly segments: readonly Segment[];
+  /** Without its blank lines, if agents share it. */
+  readonly trimmed?: MappedText;
   /** The fence that it ends inside. */
   readonly openFence: Span | undefined;
   /** Each file that it includes, at any depth, and the first place that does. */

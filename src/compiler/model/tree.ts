@@ -122,6 +122,16 @@ export function nodesOf<Type extends TreeNode['type']>(
   return found;
 }
 
+/** promptc's own nodes, outside any branch or loop, in the order of the source. */
+export function ownNodesOf({ children }: RootNode): TreeNode[] {
+  const found: TreeNode[] = [];
+  for (const node of children) {
+    if (node.type !== 'paragraph' && node.type !== 'heading' && node.type !== 'code') found.push(node);
+    else for (const child of node.children) found.push(child);
+  }
+  return found;
+}
+
 /** The names that a test reads. */
 export function namesInTest(test: Test): Located<string>[] {
   if ('name' in test) return [test.name];

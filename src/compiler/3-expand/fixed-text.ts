@@ -1,0 +1,55 @@
+import { textOf } from '../../base/source-file.js';
+import type { CompileQuery } from '../1-parse/inputs.js';
+import { MANIFEST } from '../1-parse/parse-files.js';
+import { variableFor } from '../2-link/conditions.js';
+import { recognize, type Vocabulary, vocabularyOf } from '../2-link/recognize.js';
+import type { Fragment } from '../model/fragment.js';
+import type { AgentSpec, Manifest } from '../model/manifest.js';
+import { mappedText, trimmedText } from '../model/segments.js';
+import { ownNodesOf } from '../model/tree.js';
+import { SegmentWriter } from './segment-writer.js';
+import type { Expansion } from './walk.js';
+
+/** A text with more is left to each agent's own expansion, which holds the agent to the limits. */
+const MOST_NODES = 100;
+
+const NO_INCLUDES: Expansion['includes'] = new Map();
+
+/** As if one agent had the vars of all. What is plain text or a placeholder to it, is that to each of them. */
+const ALL_VARS: CompileQuery<Manifest, Pick<AgentSpec, 'vars'> & { readonly vocabulary: Vocabulary }> = {
+  compute(manifest) {
+    const maps = new Set(manifest.agents.map(({ vars }) => vars));
+    const vars = new Map([...maps].flatMap((map) => [...map]));
+    return { vars, vocabulary: vocabularyOf({ vars }, manifest) };
+  },
+};
+
+/**
+ * The expansion of a text that holds nothing but notes and run-time placeholders, as they are typed. It is the same in
+ * every agent, so agents share it. For any other text it is undefined.
+ */
+export const FIXED_TEXT: CompileQuery<Fragment, Expansion | undefined> = {
+  compute(fragment, run) {
+    const { tree, spanOf } = fragment;
+    const manifest = run.ask(MANIFEST, '');
+    const nodes = ownNodesOf(tree);
+    if (!manifest || tree.openFence || nodes.length > MOST_NODES) return undefined;
+    const anyAgent = run.ask(ALL_VARS, manifest);
+    const writer = new SegmentWriter(fragment, { segments: 0 }, tree.start);
+    for (const node of nodes) {
+      if (node.type === 'note') writer.replace(node, []);
+      else if (node.type !== 'placeholder' || node.isEscaped) return undefined;
+      else if (!manifest.literal.has(node.name)) {
+        const { name } = node;
+        const { kind } = recognize(node, anyAgent.vocabulary);
+        if (kind === 'text') continue;
+        const placeholder = kind === 'placeholder' ? manifest.placeholders.get(name) : undefined;
+        if (!placeholder || placeholder.list || variableFor(name, anyAgent, manifest)) return undefined;
+        writer.replace(node, [{ kind: 'placeholder', text: textOf(node), origin: spanOf(node), name, placeholder }]);
+      }
+    }
+    const segments = writer.finish(tree.end);
+    const trimmed = trimmedText(mappedText(segments));
+    return { segments, trimmed, openFence: undefined, includes: NO_INCLUDES, branches: [], height: 0 };
+  },
+};
