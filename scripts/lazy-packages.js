@@ -6,6 +6,7 @@ export const LAZY_PACKAGES = [
   'picomatch',
   'remark-parse',
   'smol-toml',
+  'string-width',
   'unified',
   'yaml',
 ];

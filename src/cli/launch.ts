@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 
 type Program = typeof import('./main.js');
-type Chunk = (load: (name: string) => unknown, module: { exports: unknown }, url: URL) => void;
+type Chunk = (load: (name: string) => unknown, module: { exports: object }, url: URL) => void;
 type PackageChunk = { readonly namespace: Readonly<Record<string, unknown>> };
 
 /** Only the V8 that made a code cache can use it. Any other compiles the chunk as usual. */
@@ -47,7 +47,8 @@ export function loadProgram(): { readonly scripts: ReadonlyMap<string, Script>; 
       if (!loaded.has(name)) {
         const module = { exports: {} };
         chunkOf(name)(load, module, url);
-        loaded.set(name, module.exports);
+        // esbuild exports through getters, which are slow in a loop. No export is ever assigned again.
+        loaded.set(name, { ...module.exports });
       }
       return loaded.get(name);
     };

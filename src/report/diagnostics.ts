@@ -7,6 +7,12 @@ function shown(text: string): string {
   return printable(text).replaceAll('\t', '    ');
 }
 
+/** string-width builds its Unicode tables as it loads, which takes longer than many builds. */
+function widthOf(text: string): number {
+  const visible = shown(text);
+  return /^[ -~]*$/.test(visible) ? visible.length : stringWidth(visible);
+}
+
 function frame(
   place: Partial<SourceLocation>,
   gutter: number,
@@ -24,7 +30,7 @@ function frame(
     `${arrow}:${line}:${column}`,
     bar,
     `${colors.blue(`${String(line).padStart(gutter)} |`)} ${shown(text)}`,
-    `${bar} ${' '.repeat(stringWidth(shown(text.slice(0, start))))}${mark(Math.max(1, stringWidth(shown(text.slice(start, end)))))}`,
+    `${bar} ${' '.repeat(widthOf(text.slice(0, start)))}${mark(Math.max(1, widthOf(text.slice(start, end))))}`,
   ];
 }
 

@@ -23,6 +23,7 @@ export class RunContext {
   readonly compilation: Compilation;
   readonly committed: CommittedBuilds;
   #snapshots: Snapshot[] | undefined;
+  #hasFormerOutputs: boolean | undefined;
   #savedTexts: ReadonlyMap<string, string> | undefined;
 
   private constructor(workspace: Workspace, files: FileSystem) {
@@ -45,7 +46,10 @@ export class RunContext {
 
   /** Whether an earlier build wrote a file that no agent asks for now. */
   get hasFormerOutputs(): boolean {
-    return writtenPaths(this.history, this.files).some((path) => !this.compilation.project?.outputPaths.has(path));
+    this.#hasFormerOutputs ??= writtenPaths(this.history, this.files).some(
+      (path) => !this.compilation.project?.outputPaths.has(path),
+    );
+    return this.#hasFormerOutputs;
   }
 
   get snapshots(): Snapshot[] {

@@ -12,12 +12,18 @@ const MOST_GROWTH = 3;
 type SavedText = [path: string, text: string];
 
 // Bytes that UTF-8 never uses mark the copies, so that nothing needs escaping and an unfinished copy is passed over.
-const START = Buffer.of(0xff);
-const END = Buffer.of(0xfe);
+const START = 0xff;
+const END = 0xfe;
 const COPY = /\xff([^\xfe\xff]*)\xfe([^\xfe\xff]*)\xfe/g;
 
 function bytesOf(texts: readonly SavedText[]): Buffer {
-  return Buffer.concat(texts.flatMap(([path, text]) => [START, Buffer.from(path), END, Buffer.from(text), END]));
+  const bytes = Buffer.allocUnsafe(texts.flat().reduce((sum, text) => sum + Buffer.byteLength(text), 3 * texts.length));
+  let offset = 0;
+  for (const saved of texts) {
+    offset = bytes.writeUInt8(START, offset);
+    for (const text of saved) offset = bytes.writeUInt8(END, offset + bytes.write(text, offset));
+  }
+  return bytes;
 }
 
 /** The last build's outputs, by path. */

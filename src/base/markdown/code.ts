@@ -10,11 +10,13 @@ interface Doubtful extends Range {
 }
 
 function doubtfulIn(text: string, block: Range): Doubtful[] {
-  return stretchesOf(text, block).flatMap((stretch) => {
+  const found: Doubtful[] = [];
+  for (const stretch of stretchesOf(text, block)) {
     const own = text.slice(stretch.start, stretch.end);
     const first = own.indexOf('`');
-    return first === -1 ? [] : [{ start: stretch.start + first, end: stretch.start + own.lastIndexOf('`'), stretch }];
-  });
+    if (first !== -1) found.push({ start: stretch.start + first, end: stretch.start + own.lastIndexOf('`'), stretch });
+  }
+  return found;
 }
 
 /** Tells code from prose. A block is parsed only if an offset with a backtick on both sides is asked about. */

@@ -86,7 +86,7 @@ export interface RootNode extends Parent<'root'> {
 }
 
 class Positioned {
-  readonly source: SourceFile;
+  declare readonly source: SourceFile;
 
   constructor(source: SourceFile) {
     this.source = source;
@@ -109,6 +109,22 @@ export function createNode<Type extends string, Fields extends Range>(
   return Object.assign(new Positioned(source), fields);
 }
 
+/** Paragraphs are most of a tree, and a constructor makes them several times as fast as `createNode` does. */
+export class Paragraph extends Positioned implements Parent<'paragraph'> {
+  declare readonly type: 'paragraph';
+  declare readonly start: number;
+  declare readonly end: number;
+  declare readonly children: TreeNode[];
+
+  constructor(source: SourceFile, { start, end }: Range) {
+    super(source);
+    this.type = 'paragraph';
+    this.start = start;
+    this.end = end;
+    this.children = [];
+  }
+}
+
 /** The nodes of one type below `parent`, in the order of the source. */
 export function nodesOf<Type extends TreeNode['type']>(
   parent: { readonly children: readonly TreeNode[] },
@@ -117,7 +133,7 @@ export function nodesOf<Type extends TreeNode['type']>(
 ): Extract<TreeNode, { type: Type }>[] {
   for (const node of parent.children) {
     if (node.type === type) found.push(node as Extract<TreeNode, { type: Type }>);
-    if ('children' in node) nodesOf(node, type, found);
+    if ('children' in node && node.children.length) nodesOf(node, type, found);
   }
   return found;
 }

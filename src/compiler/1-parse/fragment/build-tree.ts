@@ -1,13 +1,11 @@
 import type { Outline } from '../../../base/markdown/outline.js';
 import { covers, type Range, type SourceFile } from '../../../base/source-file.js';
-import { type BlockNode, createNode, type RootNode, type TreeNode } from '../../model/tree.js';
+import { type BlockNode, createNode, Paragraph, type RootNode, type TreeNode } from '../../model/tree.js';
 
 type OpenBlock = BlockNode & { readonly children: TreeNode[] };
 
 function blocksOf(source: SourceFile, { headings, paragraphs, codeBlocks, indentedBlocks }: Outline): OpenBlock[] {
-  const blocks: OpenBlock[] = [];
-  for (const { start, end } of paragraphs)
-    blocks.push(createNode(source, { type: 'paragraph', start, end, children: [] }));
+  const blocks: OpenBlock[] = paragraphs.map((range) => new Paragraph(source, range));
   for (const { start, end, depth } of headings)
     blocks.push(createNode(source, { type: 'heading', start, end, children: [], depth }));
   for (const { start, end } of codeBlocks)
