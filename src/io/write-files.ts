@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
@@ -68,10 +68,13 @@ class Transaction {
   }
 
   stage(change: FileChange): void {
-    const { realPath, after, mode } = change;
+    const { realPath, before, after } = change;
     if (!after) return;
     this.#options.onProgress?.(`writing ${relativePath(this.#options.folder, realPath)}`);
-    this.#attempt('write', realPath, () => this.#staged.set(change, stage(realPath, after, mode ?? modeOf(realPath))));
+    this.#attempt('write', realPath, () => {
+      const mode = change.mode ?? (before && modeOf(realPath));
+      this.#staged.set(change, stage(realPath, after, mode));
+    });
   }
 
   #rename(from: string, to: string): void {
@@ -91,8 +94,8 @@ class Transaction {
   /** Runs `replace` right after checking that the file still holds what the caller read. */
   #replaceIfUnchanged({ realPath, before, after }: FileChange, replace: () => void): void {
     const { folder } = this.#options;
-    const mode = modeOf(realPath);
-    const current = readOwnFile(realPath, folder);
+    const mode = before && modeOf(realPath);
+    const current = before || existsSync(realPath) ? readOwnFile(realPath, folder) : undefined;
     if (!isSame(current, before)) {
       if (isSame(current, after)) return;
       throw new FileChanged(realPath, folder);

@@ -14,10 +14,13 @@ import type { Expansion, Link, Walk } from './walk.js';
 
 function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
   const direct = [at];
-  return segments.map((segment) => ({
-    ...segment,
-    includedAt: segment.includedAt ? [...segment.includedAt, at] : direct,
-  }));
+  return segments.map((segment) => {
+    const includedAt = segment.includedAt?.concat(at) ?? direct;
+    // Nested includes copy each segment once a level, and a spread costs several times as much.
+    return segment.kind === 'text'
+      ? { kind: 'text', text: segment.text, origin: segment.origin, includedAt }
+      : { ...segment, includedAt };
+  });
 }
 
 function includeCycle(cycle: readonly Link[], at: Span): Problem {

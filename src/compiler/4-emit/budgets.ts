@@ -4,14 +4,16 @@ import { all, assume, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { type Conditional, withConditions } from '../model/logic.js';
 import type { AgentSpec } from '../model/manifest.js';
-import { type MappedText, mappedText, placeholdersIn, type Segment } from '../model/segments.js';
+import { type MappedText, mappedText, type Segment } from '../model/segments.js';
 import { NO_TARGET, TARGET } from '../model/subjects.js';
 
 export const TOTAL = 'total';
 export const TOOLS = 'tools';
 
 export function reservedFor({ segments }: MappedText): number {
-  return placeholdersIn(segments).reduce((sum, { placeholder }) => sum + (placeholder.maxTokens ?? 0), 0);
+  let reserved = 0;
+  for (const segment of segments) if (segment.kind === 'placeholder') reserved += segment.placeholder.maxTokens ?? 0;
+  return reserved;
 }
 
 type Share = Omit<Cost, 'label' | 'category'>;
@@ -65,7 +67,14 @@ export function costsOf(
           { when: item.when, weight: beside(), reserved: 0 },
         ]
       : [{ when: item.when, weight: tokens + reserved, reserved }];
-    return shares.map((share) => ({ label, category, ...share, when: assume(share.when, inTarget) }));
+    return shares.map((share) => ({
+      label,
+      category,
+      when: assume(share.when, inTarget),
+      weight: share.weight,
+      reserved: share.reserved,
+      unbounded: share.unbounded,
+    }));
   };
   return [
     ...[...weights].flatMap(([fragment, tokens]) =>
@@ -81,8 +90,11 @@ export function costsOf(
 function byLabel(costs: readonly Cost[]): Cost[] {
   const merged = new Map<string, Cost>();
   for (const cost of costs) {
-    const { weight = 0, reserved = 0 } = merged.get(cost.label) ?? {};
-    merged.set(cost.label, { ...cost, weight: weight + cost.weight, reserved: reserved + cost.reserved });
+    const other = merged.get(cost.label);
+    merged.set(
+      cost.label,
+      other ? { ...cost, weight: other.weight + cost.weight, reserved: other.reserved + cost.reserved } : cost,
+    );
   }
   return [...merged.values()];
 }

@@ -19,7 +19,7 @@ export function fold(fragments: readonly ExpandedFragment[], agent: AgentSpec, s
     const glue = index < active.length - 1 ? agent.separator : endingOf(agent);
     for (const segment of fragment.segments) segments.push(segment);
     if (glue) segments.push({ kind: 'separator', text: glue });
-    const each = { fragment, start, text: fragment.text + glue };
+    const each = { fragment, start, glue, text: fragment.text + glue };
     start += each.text.length;
     return each;
   });
@@ -34,7 +34,8 @@ export function weigh(
   count: CountTokens,
 ): Map<ExpandedFragment, number> {
   const shares = countPieces(
-    prompt.placed.map(({ text }) => text),
+    // Counting copies a joined string, and the prompt would keep that copy of its own `text`.
+    prompt.placed.map(({ fragment, glue }) => fragment.text + glue),
     count,
   );
   const inPrompt = new Map(prompt.placed.map(({ fragment }, index) => [fragment, shares[index]]));

@@ -45,6 +45,8 @@ interface PlacedFragment {
   readonly fragment: ExpandedFragment;
   /** Where the fragment starts in the prompt. */
   readonly start: number;
+  /** The separator or the ending that follows it. */
+  readonly glue: string;
   /** The fragment and the separator or final newline after it. */
   readonly text: string;
 }
