@@ -77,7 +77,6 @@ export function lineEndAt(text: string, offset: number): number {
   return end === -1 ? text.length : end;
 }
 
-/** The whole line that holds `offset`. */
 /** Where the line after the first `count` lines starts. If the text has too few, that is at or just past its end. */
 export function offsetAfterLines(text: string, count: number): number {
   let start = 0;
@@ -85,6 +84,7 @@ export function offsetAfterLines(text: string, count: number): number {
   return start;
 }
 
+/** The whole line that holds `offset`. */
 export function lineAt(source: SourceFile, offset: number): Span {
   return { source, start: lineStartAt(source.text, offset), end: lineEndAt(source.text, offset) };
 }
@@ -95,6 +95,16 @@ export function textOf({ source, start, end }: Span): string {
 
 export function spliced(text: string, { start, end }: Range, inserted: string): string {
   return text.slice(0, start) + inserted + text.slice(end);
+}
+
+/** Like `spliced`, for several ranges in any order. Text that two of them cover is dropped once. */
+export function withEdits(text: string, edits: readonly (Range & { readonly text: string })[]): string {
+  let [result, copied] = ['', 0];
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    result += text.slice(copied, edit.start) + edit.text;
+    copied = Math.max(copied, edit.end);
+  }
+  return result + text.slice(copied);
 }
 
 /** A line with its line end, or a last line that has none. */

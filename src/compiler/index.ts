@@ -23,7 +23,7 @@ export { schemaTree } from './1-parse/tools/input-schema.js';
 export { TOOL_LIST } from './2-link/conditions.js';
 export { fillSettings } from './2-link/fill-settings.js';
 export { includedName } from './2-link/mentioned.js';
-export { recognize, type Vocabulary } from './2-link/recognize.js';
+export { recognize, type Vocabulary, vocabularyOf } from './2-link/recognize.js';
 export { FRAGMENT_EXTENSION, normalizeName, SourceTree } from './2-link/source-tree.js';
 
 // Expanding: the text of each fragment.

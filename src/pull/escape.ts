@@ -1,9 +1,16 @@
 import { ignoreProblems } from '../base/diagnostic.js';
 import { codeTest } from '../base/markdown/code.js';
 import { outlineOf } from '../base/markdown/outline.js';
-import { covers, type Range, type SourceFile } from '../base/source-file.js';
+import { covers, type Range, type SourceFile, withEdits } from '../base/source-file.js';
 import type { TextEdit } from '../base/text-edit.js';
-import { type Fragment, findFrontmatter, findOwnNodes, paddedYaml, recognize } from '../compiler/index.js';
+import {
+  type Fragment,
+  findFrontmatter,
+  findOwnNodes,
+  paddedYaml,
+  recognize,
+  vocabularyOf,
+} from '../compiler/index.js';
 import type { AgentSources } from './agent-sources.js';
 import { changesBetween } from './changes.js';
 import { setIn } from './edit-yaml.js';
@@ -15,15 +22,6 @@ const BREAK = '<!-- promptc: -->';
 
 /** Escaping one thing can uncover another that it hid, as a note hides a placeholder. */
 const MOST_ROUNDS = 6;
-
-export function withEdits(text: string, edits: readonly (Range & { readonly text: string })[]): string {
-  let [result, copied] = ['', 0];
-  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
-    result += text.slice(copied, edit.start) + edit.text;
-    copied = Math.max(copied, edit.end);
-  }
-  return result + text.slice(copied);
-}
 
 /** A fragment's new text, while it is being made to mean no more than the edited output says. */
 class Draft {
@@ -88,11 +86,7 @@ class Draft {
     if (node.type === 'field') return node.isInCode ? 'text' : 'unknown';
     if (node.type !== 'placeholder') return 'placeholder';
     if (manifest.literal.has(node.name)) return 'text';
-    const vars = [...built.agent.vars.keys()];
-    const { kind } = recognize(node, {
-      known: new Set([...vars, ...manifest.placeholders.keys()]),
-      declared: new Set([...vars, ...manifest.declaredPlaceholders]),
-    });
+    const { kind } = recognize(node, vocabularyOf(built.agent, manifest));
     const isRuntimes = built.agent.targets.some(({ name }) =>
       manifest.targets.get(name)?.runtimeVariables?.includes(node.name),
     );

@@ -44,6 +44,11 @@ interface Proof {
   readonly pulled: Pulled;
 }
 
+interface Trial {
+  readonly edits: readonly TextEdit[];
+  readonly after: Compilation;
+}
+
 class Puller {
   readonly diagnostics: Diagnostic[] = [];
   readonly #input: PullInput;
@@ -68,14 +73,14 @@ class Puller {
     });
   }
 
-  compile(pulled: readonly Pulled[]): { readonly edits: TextEdit[]; readonly after: Compilation } {
+  compile(pulled: readonly Pulled[]): Trial {
     const { manifest, compileWith } = this.#input;
     const edits = combine(pulled, manifest.source);
     return { edits, after: compileWith(edits) };
   }
 
   /** Edits that are independent and plain are proven by one compilation, where `proven` takes one for each file. */
-  provenTogether(outputs: PullInput['outputs']): Proof[] | undefined {
+  provenTogether(outputs: PullInput['outputs']): { readonly proofs: Proof[]; readonly trial: Trial } | undefined {
     const [manner] = MANNERS;
     if (!manner || outputs.length < 2) return undefined;
     try {
@@ -83,8 +88,9 @@ class Puller {
         wanted,
         pulled: { path: wanted.output.path, ...mapOutput(wanted, this.#input.manifest, manner) },
       }));
-      const { after } = this.compile(proofs.map(({ pulled }) => pulled));
-      return proofs.every(({ wanted }) => outputIn(after, wanted)?.content === wanted.text) ? proofs : undefined;
+      const trial = this.compile(proofs.map(({ pulled }) => pulled));
+      const isProven = proofs.every(({ wanted }) => outputIn(trial.after, wanted)?.content === wanted.text);
+      return isProven ? { proofs, trial } : undefined;
     } catch (error) {
       if (error instanceof Refusal) return undefined;
       throw error;
@@ -151,8 +157,9 @@ function wouldNotBuild(path: string, { message, help }: Diagnostic): Refusal {
 export function planPull(input: PullInput): PullPlan {
   const puller = new Puller(input);
   const { diagnostics } = puller;
+  const together = puller.provenTogether(input.outputs);
   const proofs =
-    puller.provenTogether(input.outputs) ??
+    together?.proofs ??
     puller.each(input.outputs, (edited) => {
       const wanted = wantedOf(edited);
       return { wanted, pulled: puller.proven(wanted) };
@@ -161,7 +168,7 @@ export function planPull(input: PullInput): PullPlan {
   if (diagnostics.length) return { diagnostics };
 
   const pulled = proofs.map((proof) => proof.pulled);
-  const { edits, after } = puller.compile(pulled);
+  const { edits, after } = together?.trial ?? puller.compile(pulled);
   const paths = listOf(
     pulled.map(({ path }) => path),
     3,

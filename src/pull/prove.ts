@@ -2,6 +2,7 @@ import { type Problem, Refusal } from '../base/diagnostic.js';
 import { lineAt, textOf } from '../base/source-file.js';
 import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
 import { commonPrefixLength } from '../snapshot/hunks.js';
+import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
 import type { Wanted } from './map-output.js';
 import { lineLike } from './unmapped.js';
 
@@ -18,7 +19,7 @@ export function shown(text: string): string {
 
 function helpFor({ output, text }: Wanted, offset: number, isRepeated: boolean): string {
   if (isRepeated) return 'a loop or a second include repeats this text: edit every copy alike, or edit the source';
-  if (/^---\n.*?\n---\n$/s.test(text.slice(0, offset)) && output.content[offset] !== '\n' && text[offset] === '\n')
+  if (writtenFrontmatter(text)?.block.length === offset && output.content[offset] !== '\n' && text[offset] === '\n')
     return 'set `version: 2` in the manifest, which writes a blank line after the frontmatter, and pull again';
   return 'write this line as a build would, or make the edit in the sources, and pull again';
 }

@@ -5,6 +5,7 @@ import { type Output, parseLooseYaml, type Segment } from '../compiler/index.js'
 import { PROMPT_KEY } from '../targets/codex-agent/options.js';
 import { plainData, syntaxErrorIn } from '../targets/codex-agent/parsed-toml.js';
 import { typedLines } from '../targets/shared/verbatim.js';
+import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
 import { unmapped } from './unmapped.js';
 
 /** A setting of an output. In YAML it has its lines, without their indent. */
@@ -19,8 +20,6 @@ export interface ReadOutput {
   /** The prompt, without the escapes of the file's format. */
   readonly body: string;
 }
-
-const FRONTMATTER = /^---\n(?:(.*?\n)??)---\n/s;
 
 function unreadable(file: SourceFile, offset: number, format: string, detail: string): Error {
   const cause = `leaves ${format} that cannot be read: ${detail}`;
@@ -66,7 +65,7 @@ interface Format {
 export function formatOf({ path, content, segments, prompt }: Output, runsJinja: boolean): Format {
   const hasSettings = segments.some(({ kind }) => kind === 'setting');
   if (hasSettings && path.endsWith('.toml')) return { body: prompt.segments, read: readToml };
-  const head = hasSettings ? FRONTMATTER.exec(content)?.[0] : '';
+  const head = hasSettings ? writtenFrontmatter(content)?.block : '';
   if (head === undefined)
     return { body: [], read: (text, file) => ({ settings: readYaml(text, 0, file, 'agent'), body: '' }) };
   let offset = 0;
@@ -75,11 +74,11 @@ export function formatOf({ path, content, segments, prompt }: Output, runsJinja:
     return offset > head.length;
   });
   const read = (text: string, file: SourceFile): ReadOutput => {
-    const [block, yaml = ''] = head ? (FRONTMATTER.exec(text) ?? []) : [''];
-    if (block === undefined) throw unreadable(file, 0, 'frontmatter', 'it needs a `---` line above it and below it');
-    const rest = text.slice(block.length);
+    const found = head ? writtenFrontmatter(text) : { block: '', yaml: '' };
+    if (!found) throw unreadable(file, 0, 'frontmatter', 'it needs a `---` line above it and below it');
+    const rest = text.slice(found.block.length);
     return {
-      settings: readYaml(yaml, '---\n'.length, file),
+      settings: readYaml(found.yaml, '---\n'.length, file),
       body: runsJinja ? rest.replace(/\$\{"(\$\{?|\{[%#])"\}/g, '$1') : rest,
     };
   };

@@ -1,3 +1,4 @@
+import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
 import type { Baseline, Snapshot } from './baseline.js';
 import type { TextChange } from './edits.js';
 
@@ -10,7 +11,7 @@ interface Shown {
 function settingsIn(path: string, content: string, { showsJson }: Shown): string {
   if (path.endsWith('.toml')) return content.replace(/^developer_instructions = """\n[\s\S]*?"""\n/m, '').trimEnd();
   const isData = /\.ya?ml$/.test(path) || (showsJson && path.endsWith('.json'));
-  return (isData ? content : (/^---\n([\s\S]*?\n)---\n/.exec(content)?.[1] ?? '')).trimEnd();
+  return (isData ? content : (writtenFrontmatter(content)?.yaml ?? '')).trimEnd();
 }
 
 /** Granting an agent a tool changes no fragment, but a reviewer has to see it. */
