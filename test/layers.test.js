@@ -15,7 +15,9 @@ const imports = readdirSync(SOURCE, { recursive: true })
   .filter((path) => path.endsWith('.ts'))
   .flatMap((path) => {
     const from = path.replaceAll(sep, '/');
-    const found = readFileSync(join(SOURCE, path), 'utf8').matchAll(/(?:from |import\(|^import )'([^']+)'/gm);
+    const found = readFileSync(join(SOURCE, path), 'utf8').matchAll(
+      /(?:from |import\(|getBuiltinModule\(|^import )'([^']+)'/gm,
+    );
     return Array.from(found, ([, name]) => {
       const isOwn = name.startsWith('.');
       return { from, isOwn, to: isOwn ? posix.join(posix.dirname(from), name).replace(/\.js$/, '.ts') : name };
@@ -43,6 +45,11 @@ test('no phase of the compiler imports a later one', () => {
 test('nothing below io/ touches the disk, a process or the network', () => {
   const impure = imports.filter(({ to }) => /^node:(?:fs|child_process|net|http|os)\b/.test(to));
   expect(named(impure.filter(({ from }) => layerOf(from) > LAYERS.indexOf('io')))).toEqual([]);
+});
+
+test("no export is assigned again, since the command's launcher copies exports once", () => {
+  const files = [...new Set(imports.map(({ from }) => from))];
+  expect(files.filter((path) => /^export (?:let|var) /m.test(readFileSync(join(SOURCE, path), 'utf8')))).toEqual([]);
 });
 
 test('no folders import each other in a circle', () => {

@@ -63,20 +63,45 @@ test('a .promptc folder that came from elsewhere is not trusted', () => {
   expect(seals()).toEqual([expect.not.stringMatching(cacheSeal), expect.not.stringMatching(resultSeal)]);
 });
 
-test.each([
-  ['missing', (installed, name) => rmSync(installed.path(name))],
-  ['from another Node', (installed, name) => installed.write({ [name]: Buffer.alloc(4096, 7) })],
-])("the command works when V8's code cache is %s", (_state, spoil) => {
+function installedCopy() {
   const installed = project();
   for (const name of ['package.json', 'lib/cli', 'lib/data']) {
     cpSync(join(REPOSITORY, name), installed.path(name), { recursive: true });
   }
+  return installed;
+}
+
+function buildWith(installed, app) {
+  const args = [installed.path('lib/cli/promptc.cjs'), 'build'];
+  return spawnSync(process.execPath, args, { cwd: app.folder, env: ENV, encoding: 'utf8' });
+}
+
+test('a plain build loads no package but yaml, even to show a warning', () => {
+  const installed = installedCopy();
+  const unneeded = readdirSync(installed.path('lib/cli')).filter((name) => /^package-(?!yaml)/.test(name));
+  expect(unneeded).toContain('package-remark-parse.js');
+  for (const name of unneeded) installed.remove(`lib/cli/${name}`);
+  const app = project({ [MANIFEST]: 'vars: { X: 1 }\nagents: { a: { fragments: a.md } }', 'sources/a.md': 'A.' });
+  expect(buildWith(installed, app)).toMatchObject({ status: 0, stderr: expect.stringContaining('var-unused') });
+  expect(app.prompt('a')).toBe('A.\n');
+});
+
+test('an output is checked again after an edit, in either kind of line end', () => {
+  const app = builtProject();
+  const [path, built] = ['dist/b/system_prompt.md', app.prompt('b')];
+  for (const text of [built.replaceAll('\n', '\r\n'), built]) {
+    expect(app.write({ [path]: text }).json('build')).toMatchObject({ status: 0, written: [] });
+    expect(app.write({ [path]: text.replace('short', 'small') }).json('check').status).toBe(1);
+  }
+});
+
+test.each([
+  ['missing', (installed, name) => rmSync(installed.path(name))],
+  ['from another Node', (installed, name) => installed.write({ [name]: Buffer.alloc(4096, 7) })],
+])("the command works when V8's code cache is %s", (_state, spoil) => {
+  const installed = installedCopy();
   spoil(installed, `lib/cli/${readdirSync(installed.path('lib/cli')).find((name) => name.endsWith('.bin'))}`);
   const app = project(TWO_AGENTS);
-  const { status } = spawnSync(process.execPath, [installed.path('lib/cli/promptc.cjs'), 'build'], {
-    cwd: app.folder,
-    env: ENV,
-  });
-  expect(status).toBe(0);
+  expect(buildWith(installed, app).status).toBe(0);
   expect(app.contents()).toEqual(builtProject().contents());
 });

@@ -9,6 +9,8 @@ const content = fc.oneof(
     '',
     '',
     'text',
+    '**text**',
+    '*text',
     '```',
     '````',
     '~~~',

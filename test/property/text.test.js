@@ -90,6 +90,7 @@ test("token counts equal gpt-tokenizer's, however fragments meet", async () => {
     "'LL",
     "'",
     'word',
+    ' word',
     'WORD',
     'Word',
     '12',
@@ -107,6 +108,7 @@ test("token counts equal gpt-tokenizer's, however fragments meet", async () => {
   ];
   const text = fc.oneof(
     textOf(pieces, 12),
+    textOf(pieces, 40),
     fc.string({ unit: 'grapheme' }),
     fc.string().map((ascii) => ascii.replace(/[`~<{-]/g, '')),
   );
