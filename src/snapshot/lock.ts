@@ -1,4 +1,5 @@
 import { hashOf } from '../base/hash.js';
+import { type Ask, askOnce, type Query } from '../base/memo.js';
 import { compareNaturally } from '../base/order.js';
 import type { Attachment, BuiltAgent, ListedFragment } from '../compiler/index.js';
 import { attachmentLogic, fragmentLogicLines, inputsOf, itemLogic } from './logic.js';
@@ -187,17 +188,20 @@ function listText(items: readonly unknown[], indent: string): string {
 }
 
 /** One line for each file and fragment, so that the lock reads and merges well in git. */
-export function lockText({ agents, paths, imported }: Lock): string {
-  const agentText = ([name, agent]: [string, LockedAgent]): string => {
+const AGENT_TEXT: Query<LockedAgent, string> = {
+  compute(agent) {
     const fields = Object.entries(agent).map(
       ([key, value]) => `"${key}": ${Array.isArray(value) ? listText(value, '      ') : JSON.stringify(value)}`,
     );
-    return `${JSON.stringify(name)}: ${block('{', fields, '}', '    ')}`;
-  };
+    return block('{', fields, '}', '    ');
+  },
+};
+
+export function lockText({ agents, paths, imported }: Lock, ask: Ask = askOnce): string {
   const sorted = [...agents].sort(([a], [b]) => compareNaturally(a, b));
   const entries = paths
     ? [...[...paths].map(([name, own]) => agentLines(name, own)), `"${END_OF_LIST}": null`]
-    : sorted.map(agentText);
+    : sorted.map(([name, agent]) => `${JSON.stringify(name)}: ${ask(AGENT_TEXT, agent)}`);
   const fields = [
     `"version": ${LOCK_VERSIONS[paths ? 'paths' : 'full']}`,
     `"agents": ${block('{', entries, '}', '  ')}`,

@@ -81,8 +81,9 @@ export class Workspace extends ProjectFolder {
 
   /** Saves the next run from parsing the lock that this one writes. */
   lockTextOf(lock: Lock): string {
-    const text = lockText(lock);
-    this.#memo.start(lock).ask(LOCK, text);
+    const { ask } = this.#memo.start(lock);
+    const text = lockText(lock, ask);
+    ask(LOCK, text);
     return text;
   }
 
