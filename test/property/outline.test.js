@@ -36,6 +36,6 @@ test('the fast outline finds the same headings and code as remark-parse', () => 
     fc.property(markdown, (text) => {
       expect(fastOutline(text)).toEqual(remarkOutline(text));
     }),
-    { ...settings(4000), examples: [['-\n\n\t`\n10. #']] },
+    { ...settings(4000), examples: [['-\n\n\t`\n10. #'], ['a ```\nword\n    > \n-```js']] },
   );
 });

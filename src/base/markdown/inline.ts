@@ -38,7 +38,10 @@ const INLINE_NODES: Query<string, readonly InlineNode[]> = {
       if ('children' in node) node.children.forEach(visit);
     };
     // The marks of a quote are no part of its text, and the parser would not count a leading byte order mark.
-    const blanked = text.replace(/(?<=\n)[ \t>]+/g, (marks) => ' '.repeat(marks.length)).replace(/^\ufeff/, '.');
+    // A line of nothing but such marks is text after all, or it would have ended the block.
+    const blanked = text
+      .replace(/(?<=\n)[ \t>]+(?=([^\n]?))/g, (marks, next) => (next ? ' ' : '.').repeat(marks.length))
+      .replace(/^\ufeff/, '.');
     visit(parser.parse(blanked));
     return found;
   },
