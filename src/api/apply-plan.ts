@@ -65,7 +65,7 @@ export function applyPlan(context: RunContext, plan: Plan): Applied {
     observations.note('own', realPath, bytes);
     if (mode !== undefined) observations.note('mode', realPath, modeOf(realPath));
   }
-  if (steps.length || recordText !== history.recordText) saveBuiltTexts(context);
+  saveBuiltTexts(context);
   return {
     written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),
     removed: steps.filter(({ bytes }) => !bytes).map(({ path }) => path),

@@ -23,6 +23,7 @@ function readCodeCache(name: string): Buffer | undefined {
 
 /** Stands for a package until one of its exports is read. The proxy is the prototype, which esbuild's interop keeps. */
 function onFirstUse(loadPackage: () => unknown): unknown {
+  // The interop asks for `__esModule` at once, and then leaves the default export alone.
   const get = (_target: object, key: string): unknown =>
     key === '__esModule' || (loadPackage() as PackageChunk).namespace[key];
   return Object.create(new Proxy({}, { get }));

@@ -19,10 +19,14 @@ type Question = keyof Answers;
 
 export type Fingerprint = readonly [question: Question, path: string, answer: string];
 
+function digestOfFile(hash: string): string {
+  return `#${hash}`;
+}
+
 function digestOf(answer: Answers[Question]): string {
   if (answer === undefined) return '';
   if (typeof answer === 'number') return String(answer);
-  if (answer instanceof Uint8Array) return `#${hashOf(answer)}`;
+  if (answer instanceof Uint8Array) return digestOfFile(hashOf(answer));
   return hashOf(typeof answer === 'string' ? answer : JSON.stringify([...answer]));
 }
 
@@ -38,12 +42,12 @@ export function observeDisk(disk: Host, state: StateFolder): DiskObservations {
   });
 }
 
-/** `outputHashes` has the hash of each text that was built, by its file's real path, so that none is hashed twice. */
+/** `outputHashes` are those of the files that are known to be up to date, by real path, so that none is hashed twice. */
 export function fingerprintsOf({ all }: DiskObservations, outputHashes: ReadonlyMap<string, string>): Fingerprint[] {
   return all.map(({ question, path, answer }) => {
     // A file in CRLF holds the same text in other bytes.
     const hash = question === 'own' && Buffer.isBuffer(answer) && !answer.includes(CR) && outputHashes.get(path);
-    return [question, path, hash ? `#${hash}` : digestOf(answer)];
+    return [question, path, hash ? digestOfFile(hash) : digestOf(answer)];
   });
 }
 

@@ -63,12 +63,11 @@ export class StateFolder {
     if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
   }
 
-  /** Adds to a file that is there already and has at most `mostBytes`, and says whether it did. */
-  tryAppend(name: string, content: Uint8Array, mostBytes: number): boolean {
+  /** Adds to a file that is there already, and says whether it did. */
+  tryAppend(name: string, content: Uint8Array): boolean {
     const file = join(this.path, name);
     const appended = this.#attempt(() => {
-      const stats = this.#isReal(this.path, 'isDirectory') ? lstatSync(file) : undefined;
-      if (!stats?.isFile() || stats.size > mostBytes) return false;
+      if (!this.#isReal(this.path, 'isDirectory') || !this.#isReal(file, 'isFile')) return false;
       appendFileSync(file, content);
       return true;
     });

@@ -95,7 +95,9 @@ class Transaction {
   #replaceIfUnchanged({ realPath, before, after }: FileChange, replace: () => void): void {
     const { folder } = this.#options;
     const mode = before && modeOf(realPath);
-    const current = before || existsSync(realPath) ? readOwnFile(realPath, folder) : undefined;
+    // Asking first is quicker than the error that reading a new file would throw.
+    const mayExist = before !== undefined || existsSync(realPath);
+    const current = mayExist ? readOwnFile(realPath, folder) : undefined;
     if (!isSame(current, before)) {
       if (isSame(current, after)) return;
       throw new FileChanged(realPath, folder);

@@ -18,7 +18,7 @@ const MOST_COMPARED = 16;
 
 const LONG_PARAGRAPHS: Query<Fragment, readonly { readonly words: string; readonly at: Span }[]> = {
   compute({ tree }) {
-    const notes = tree.source.text.includes('promptc:') ? nodesOf(tree, 'note') : [];
+    const notes = nodesOf(tree, 'note');
     return nodesOf(tree, 'paragraph')
       .filter(({ start, end }) => end - start >= LONG_PARAGRAPH && !covers(notes, start))
       .map((at) => ({ at, words: textOf(at).replaceAll('\n', ' ') }));

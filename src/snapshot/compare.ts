@@ -179,7 +179,6 @@ function byName(snapshots: readonly Snapshot[]): Snapshot[] {
   return snapshots.toSorted((a, b) => compareNaturally(a.built.name, b.built.name));
 }
 
-/** What the next build will report, if nothing changes. */
 export function noChange(snapshots: readonly Snapshot[]): Comparison {
   return { agents: byName(snapshots).map(unchangedAgent), edits: [] };
 }

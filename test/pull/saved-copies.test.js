@@ -1,14 +1,18 @@
 // Outside git, only the copy in .promptc/ can be the base of a merge.
 import { readFileSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { MANIFEST, project } from '../support/project.js';
 import { built } from './support.js';
 
+const INTERFERE = fileURLToPath(new URL('../support/interfere.cjs', import.meta.url));
 const COPIES = '.promptc/prompts.outputs';
 
 function threeAgents() {
   const fragments = { 'a.md': 'Größe 0 is here. 文\n', 'b.md': 'Two is here.\n', 'c.md': 'Three is here.\n' };
-  const others = '  second: { fragments: b.md }\n  third: { fragments: c.md }\n';
-  return built(fragments, { list: ['a.md'], agent: '', others });
+  const others = '  second: { fragments: [long.md, b.md] }\n  third: { fragments: [long.md, c.md] }\n';
+  // With only a few words in each output, every build would write the whole file anew.
+  return built({ ...fragments, 'long.md': 'Be brief.\n'.repeat(50) }, { list: ['long.md', 'a.md'], agent: '', others });
 }
 
 /** Edits one end of a sentence in the output and the other in its source, and returns the merged source. */
@@ -48,7 +52,29 @@ test('a copy that was cut short is no base, and spoils no other', () => {
   expect(app.json('pull')).toMatchObject({ status: 1, codes: ['edit-unmapped'] });
 });
 
-test('the next build that writes restores copies that were lost', () => {
-  const app = threeAgents().remove(COPIES).edit('sources/b.md', 'Two', 'II').build();
+test('a build restores lost copies, also after a build of one agent', () => {
+  const app = threeAgents().remove(COPIES).edit('sources/b.md', 'Two', 'II').build('second').build();
   expect(merged(app, 'third', 'c.md', 'Three')).toBe('This is there.\n');
+});
+
+test('a text is saved by the build that writes it, though one that failed has recorded it', () => {
+  const app = threeAgents().remove('dist/second').edit('sources/b.md', 'Two', 'II');
+  const rules = [{ call: 'renameSync', path: 'second/system_prompt.md', code: 'EACCES' }];
+  const failed = app.json('build', { node: ['--require', INTERFERE], env: { INTERFERE: JSON.stringify({ rules }) } });
+  expect(failed.codes).toEqual(['io-error']);
+  expect(merged(app.build(), 'second', 'b.md', 'II')).toBe('This is there.\n');
+});
+
+test('a side file that outgrows its copy is not merged against the old one', () => {
+  const lines = (count) => Array.from({ length: count }, (_, index) => `Line ${index} of the reference.\n`).join('');
+  const app = project({
+    [MANIFEST]: `version: 2\nlock: paths\nagents:\n  a: { description: Does it, fragments: s/SKILL.md, targets: { skill: { files: "s/**" } } }`,
+    'sources/s/SKILL.md': 'Skill.\n',
+    'sources/s/other.txt': lines(2000),
+    'sources/s/big.txt': lines(2000),
+  }).build();
+  app.write({ 'sources/s/big.txt': `${lines(3000)}Removed later.\n` }).build();
+  app.edit('sources/s/big.txt', 'Removed later.\n', '').edit('.agents/skills/a/big.txt', 'Line 5 ', 'Row 5 ');
+  expect(app.json('pull')).toMatchObject({ status: 1, codes: ['edit-unmapped'] });
+  expect(app.read('sources/s/big.txt')).toBe(lines(3000));
 });

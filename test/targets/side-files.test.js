@@ -57,6 +57,11 @@ describe.each(['full', 'paths'])("a skill's side files, with `lock: %s`", (lock)
   });
 });
 
+it("leaves out macOS's file for a folder's icon", () => {
+  const made = built().write({ 'sources/pdf/Icon\r': '' }).build('--strict');
+  expect(made.has(`${SKILL}/Icon\r`)).toBe(false);
+});
+
 it.each([
   [['pdf/scripts/*.sh'], ['scripts/run.sh']],
   [['pdf', '!**/*.{png,md}'], ['scripts/run.sh']],

@@ -23,7 +23,6 @@ export class RunContext {
   readonly compilation: Compilation;
   readonly committed: CommittedBuilds;
   #snapshots: Snapshot[] | undefined;
-  #hasFormerOutputs: boolean | undefined;
   #savedTexts: ReadonlyMap<string, string> | undefined;
 
   private constructor(workspace: Workspace, files: FileSystem) {
@@ -46,10 +45,7 @@ export class RunContext {
 
   /** Whether an earlier build wrote a file that no agent asks for now. */
   get hasFormerOutputs(): boolean {
-    this.#hasFormerOutputs ??= writtenPaths(this.history, this.files).some(
-      (path) => !this.compilation.project?.outputPaths.has(path),
-    );
-    return this.#hasFormerOutputs;
+    return writtenPaths(this.history, this.files).some((path) => !this.compilation.project?.outputPaths.has(path));
   }
 
   get snapshots(): Snapshot[] {
@@ -107,7 +103,7 @@ export class RunContext {
   }
 
   /** What the next build will report, if nothing changes. */
-  compareWithItself(): Comparison {
+  get nextComparison(): Comparison {
     return noChange(this.snapshots);
   }
 

@@ -52,7 +52,7 @@ export function saveResult(context: RunContext, { ok, diagnostics }: Result): vo
   const saved: SavedResult = {
     place: placeOf(workspace),
     fingerprints: fingerprintsOf(workspace.observations, hashesOfWholeOutputs(context)),
-    result: { ...resultOf(diagnostics, true), ...context.compareWithItself() },
+    result: { ...resultOf(diagnostics, true), ...context.nextComparison },
   };
   writeSealed(workspace.state, workspace.stateName('result'), saved);
 }

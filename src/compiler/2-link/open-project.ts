@@ -49,9 +49,10 @@ function viewOf(run: CompileRun, manifest: Manifest): Project {
 
 const views = new WeakMap<CompileRun, Project>();
 
-/** The project as one run sees it. A run has one manifest. */
+/** The project as one run sees it. */
 export function openProject(run: CompileRun, manifest: Manifest): Project {
-  const view = views.get(run) ?? viewOf(run, manifest);
+  const known = views.get(run);
+  const view = known?.manifest === manifest ? known : viewOf(run, manifest);
   views.set(run, view);
   return view;
 }

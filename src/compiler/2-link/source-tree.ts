@@ -22,6 +22,11 @@ function refIn(layer: Layer, name: string, realPath: string): SourceRef {
   return { name, path, realPath, layer, key: keyOf(name, path, realPath) };
 }
 
+/** Like any glob, `**` leaves out a name such as the `Icon\r` of macOS. */
+function isOneLine(name: string): boolean {
+  return /^.*$/.test(name);
+}
+
 export interface Matches {
   /** In natural order. */
   readonly refs: readonly SourceRef[];
@@ -113,9 +118,9 @@ export class SourceTree {
       .map((segment) => `${segment}/`)
       .join('');
     const rest = segments.slice(fixed).join('/');
-    // The walk passes over hidden names itself, so `**` needs no matcher.
+    // Nearly every build asks for `**`, and should not load picomatch for that. The walk passes over hidden names.
     const matches =
-      rest === '**' ? undefined : globTest({ value: rest, at: NOWHERE }, (problem) => problems.push(problem));
+      rest === '**' ? isOneLine : globTest({ value: rest, at: NOWHERE }, (problem) => problems.push(problem));
     const mostDepth = rest.includes('**') ? Number.POSITIVE_INFINITY : segments.length - fixed;
     const seesHidden = /(?:^|[/{,])\./.test(rest);
     const found = new Map<string, SourceRef>();
@@ -124,7 +129,7 @@ export class SourceTree {
     const walk = (layer: Layer, folder: string, prefix: string, ancestors: readonly string[]): void => {
       for (const [name, listed] of this.#files.list(folder) ?? []) {
         if (name === 'node_modules' || (name.startsWith('.') && (!seesHidden || isInGitFolder(name)))) continue;
-        const isWanted = fileName.test(name) && (!matches || matches(prefix + name));
+        const isWanted = fileName.test(name) && matches(prefix + name);
         const mayDescend = ancestors.length < mostDepth && listed.kind !== 'file';
         if (!isWanted && !mayDescend) continue;
         if (++visited > MAX_SOURCE_FILES) return;

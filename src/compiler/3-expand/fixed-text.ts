@@ -5,7 +5,7 @@ import { variableFor } from '../2-link/conditions.js';
 import { recognize, type Vocabulary, vocabularyOf } from '../2-link/recognize.js';
 import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import { mappedText, trimmedText } from '../model/segments.js';
+import { trimmedText } from '../model/segments.js';
 import { ownNodesOf } from '../model/tree.js';
 import { SegmentWriter } from './segment-writer.js';
 import type { Expansion } from './walk.js';
@@ -15,8 +15,8 @@ const MOST_NODES = 100;
 
 const NO_INCLUDES: Expansion['includes'] = new Map();
 
-/** As if one agent had the vars of all. What is plain text or a placeholder to it, is that to each of them. */
-const ALL_VARS: CompileQuery<Manifest, Pick<AgentSpec, 'vars'> & { readonly vocabulary: Vocabulary }> = {
+/** Stands for an agent that has every agent's vars. Where no var touches a text for it, none does for a real agent. */
+const ANY_AGENT: CompileQuery<Manifest, Pick<AgentSpec, 'vars'> & { readonly vocabulary: Vocabulary }> = {
   compute(manifest) {
     const maps = new Set(manifest.agents.map(({ vars }) => vars));
     const vars = new Map([...maps].flatMap((map) => [...map]));
@@ -34,7 +34,7 @@ export const FIXED_TEXT: CompileQuery<Fragment, Expansion | undefined> = {
     const manifest = run.ask(MANIFEST, '');
     const nodes = ownNodesOf(tree);
     if (!manifest || tree.openFence || nodes.length > MOST_NODES) return undefined;
-    const anyAgent = run.ask(ALL_VARS, manifest);
+    const anyAgent = run.ask(ANY_AGENT, manifest);
     const writer = new SegmentWriter(fragment, { segments: 0 }, tree.start);
     for (const node of nodes) {
       if (node.type === 'note') writer.replace(node, []);
@@ -49,7 +49,7 @@ export const FIXED_TEXT: CompileQuery<Fragment, Expansion | undefined> = {
       }
     }
     const segments = writer.finish(tree.end);
-    const trimmed = trimmedText(mappedText(segments));
+    const trimmed = trimmedText(segments);
     return { segments, trimmed, openFence: undefined, includes: NO_INCLUDES, branches: [], height: 0 };
   },
 };

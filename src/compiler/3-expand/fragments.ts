@@ -35,8 +35,8 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
   let length = 0;
   return list.flatMap((listed): ExpandedFragment[] => {
     const { entry, parsed, clauses } = listed;
-    const isListed = whenOf(clauses);
-    if (isListed === false) return [];
+    const whenListed = whenOf(clauses);
+    if (whenListed === false) return [];
     const fencesBefore = notes.openFences.length;
     const whole = expander.expandListed(listed);
     const { includes, branches } = whole;
@@ -47,7 +47,7 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
     if (length - agent.separator.length > MAX_OUTPUT_BYTES) throw tooLarge(entry.path.at);
 
     const isFilled = !agent.trims || (body.template ? whenFilled(segments, space) : body.text !== '');
-    const when = all([isListed, isFilled]);
+    const when = all([whenListed, isFilled]);
     if (when === false) return [];
     const mayOpenFence =
       (includes.size || parsed.hasTags) && !body.template && notes.openFences.length === fencesBefore;

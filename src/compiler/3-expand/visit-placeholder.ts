@@ -83,6 +83,7 @@ function isRuntimeVariable({ name, spelling }: PlaceholderNode, { agent, manifes
   );
 }
 
+/** fixed-text.ts decides the cases that need no agent in the same way. */
 export function visitPlaceholder(node: PlaceholderNode, walk: Walk): void {
   const { expanding, writer, found } = walk;
   const { manifest, vocabulary, notes } = expanding;

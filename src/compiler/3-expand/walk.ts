@@ -21,7 +21,7 @@ export interface Link {
 /** A text for one agent: notes out, includes in, vars filled, and the logic that the build can decide decided. */
 export interface Expansion {
   readonly segments: readonly Segment[];
-  /** Without its blank lines, if agents share it. */
+  /** If agents share it: the text without its leading and trailing blank lines. */
   readonly trimmed?: MappedText;
   /** The fence that it ends inside. */
   readonly openFence: Span | undefined;

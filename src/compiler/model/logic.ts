@@ -130,14 +130,15 @@ export function whenSpells(segments: readonly Segment[], text: string, space: Fl
 export function textInCase(template: MappedText, values: Case, trims: boolean): MappedText {
   const fixed = new Map([...values].filter(([name]) => !variesInLoop(name)));
   const segments = decide(template.segments, fixed).filter(({ kind, text }) => kind !== 'tag' || text);
-  return trims ? trimmedText(mappedText(segments)) : mappedText(segments);
+  return trims ? trimmedText(segments) : mappedText(segments);
 }
 
 /** `segments` may hold tags. `defaults` says which case is the text itself. */
 export function branchingText(segments: readonly Segment[], defaults: Case, trims: boolean): BranchingText {
-  const whole = mappedText(segments);
-  const template = hasTags(segments) ? whole : undefined;
-  const { segments: own, text } = template ? textInCase(template, defaults, trims) : trims ? trimmedText(whole) : whole;
+  const template = hasTags(segments) ? mappedText(segments) : undefined;
+  const { segments: own, text } = template
+    ? textInCase(template, defaults, trims)
+    : (trims ? trimmedText : mappedText)(segments);
   return { segments: own, text, template };
 }
 

@@ -58,12 +58,8 @@ export function generated(text: string, origin: Span): Segment {
   return { kind: 'generated', text, origin };
 }
 
-function textOfSegment({ text }: Segment): string {
-  return text;
-}
-
 export function joinSegments(segments: readonly Segment[]): string {
-  return segments.map(textOfSegment).join('');
+  return segments.map(({ text }) => text).join('');
 }
 
 function cut(segment: Segment, start: number, end: number): Segment {
@@ -198,14 +194,8 @@ export function withoutBlankLines(text: string): Range {
 }
 
 /** The text without its leading and trailing blank lines. */
-export function trimmedText({ segments, text }: MappedText): MappedText {
+export function trimmedText(segments: readonly Segment[]): MappedText {
+  const text = joinSegments(segments);
   const { start, end } = withoutBlankLines(text);
-  const kept: Segment[] = [];
-  let offset = 0;
-  for (const segment of segments) {
-    const segmentEnd = offset + segment.text.length;
-    if (segment.text && segmentEnd > start && offset < end) kept.push(cut(segment, start - offset, end - offset));
-    offset = segmentEnd;
-  }
-  return { segments: kept, text: text.slice(start, end) };
+  return { segments: new SourceMap(segments).slice(start, end), text: text.slice(start, end) };
 }

@@ -2,7 +2,7 @@ import type { Span } from '../../base/source-file.js';
 import { all, any, conjunctsOf, flagsIn, not, type When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import { blocksIn, type Conditional, hasTags, onlyWhen, withConditions } from './logic.js';
-import { mappedText, type Segment, SourceMap, trimmedText, withoutBlankLines } from './segments.js';
+import { type Segment, SourceMap, trimmedText, withoutBlankLines } from './segments.js';
 import { nameOfSubject, variesInLoop } from './subjects.js';
 
 // Which blank lines lie at the edge of a text depends on the branches taken. So white space that may be at an edge is
@@ -105,14 +105,14 @@ function trimEdge(
 
 /** Like `trimmedText`, for whichever branches are taken. `at` is the origin for tags that have no better one. */
 export function trimBranches(segments: readonly Segment[], space: FlagSpace, at: Span): readonly Segment[] {
-  if (!hasTags(segments)) return trimmedText(mappedText(segments)).segments;
+  if (!hasTags(segments)) return trimmedText(segments).segments;
   return trimEdge(trimEdge(segments, 'first', space, at), 'last', space, at);
 }
 
 /** The trimmed text and a line end. Most branches end their own last line, so this needs fewer conditions. */
 export function trimmedLines(segments: readonly Segment[], space: FlagSpace, at: Span): readonly Segment[] {
   const lineEnd: Segment = { kind: 'separator', text: '\n' };
-  if (!hasTags(segments)) return [...trimmedText(mappedText(segments)).segments, lineEnd];
+  if (!hasTags(segments)) return [...trimmedText(segments).segments, lineEnd];
   return trimEdge([...trimEdge(segments, 'first', space, at), lineEnd], 'last', space, at, true);
 }
 
