@@ -7,6 +7,8 @@ import { Watcher } from './watcher.js';
 import { corpusWorkload, largeFragmentWorkload, range, standardWorkload } from './workloads.js';
 
 const MOST = 1.1;
+/** For the runs that take seconds. */
+const LONG_ROUNDS = 15;
 
 function copiesOf(workload, scratch) {
   return ['promptc', 'other checkout'].map((tool) => new Copy(scratch, tool, { ...workload, version: 1 }));
@@ -45,7 +47,7 @@ const PARTS = {
 
   scale(scratch) {
     const copies = copiesOf(standardWorkload(10), scratch);
-    compareRuns(copies, coldRun, 9);
+    compareRuns(copies, coldRun, LONG_ROUNDS);
     compare(
       'peak memory',
       copies.map((copy) => copy.peakMemory()),
@@ -56,9 +58,9 @@ const PARTS = {
   corpus(scratch) {
     const workload = corpusWorkload();
     if (!workload) return console.log('  skipped: set PROMPTC_CORPUS');
-    compareRuns(copiesOf(workload, scratch), promptcRuns, 9);
+    compareRuns(copiesOf(workload, scratch), promptcRuns, LONG_ROUNDS);
     console.log('  one 2 MB fragment');
-    compareRuns(copiesOf(largeFragmentWorkload(), scratch), coldRun, 9);
+    compareRuns(copiesOf(largeFragmentWorkload(), scratch), coldRun, LONG_ROUNDS);
   },
 
   stress(scratch) {

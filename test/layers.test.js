@@ -15,9 +15,7 @@ const imports = readdirSync(SOURCE, { recursive: true })
   .filter((path) => path.endsWith('.ts'))
   .flatMap((path) => {
     const from = path.replaceAll(sep, '/');
-    const found = readFileSync(join(SOURCE, path), 'utf8').matchAll(
-      /(?:from |import\(|getBuiltinModule\(|^import )'([^']+)'/gm,
-    );
+    const found = readFileSync(join(SOURCE, path), 'utf8').matchAll(/(?:from |import\(|^import )'([^']+)'/gm);
     return Array.from(found, ([, name]) => {
       const isOwn = name.startsWith('.');
       return { from, isOwn, to: isOwn ? posix.join(posix.dirname(from), name).replace(/\.js$/, '.ts') : name };

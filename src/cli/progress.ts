@@ -8,12 +8,15 @@ const ERASE_LINE = '\r\x1b[2K';
 export class Progress {
   #startedAt: number | undefined;
   #drawnAt = 0;
+  #isTerminal: boolean | undefined;
 
   /** The compiler never yields, so it calls this as it goes, in place of a timer. */
   readonly update = (activity: string): void => {
     const now = Date.now();
     this.#startedAt ??= now;
-    if (now - this.#startedAt < QUIET_MS || now - this.#drawnAt < REDRAW_MS || !isTerminal(STDERR)) return;
+    if (now - this.#startedAt < QUIET_MS || now - this.#drawnAt < REDRAW_MS) return;
+    this.#isTerminal ??= isTerminal(STDERR);
+    if (!this.#isTerminal) return;
     this.#drawnAt = now;
     write(STDERR, `${ERASE_LINE}${activity.slice(0, 60)}… ${((now - this.#startedAt) / 1000).toFixed(1)} s`);
   };

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { workTreeOf } from './disk-host.js';
 
@@ -39,7 +40,7 @@ function environmentFor(folder: string): NodeJS.ProcessEnv {
 
 export function git(folder: string, args: readonly string[], input = ''): GitOutput {
   // Most builds never run git, and this module takes several milliseconds to load.
-  const { spawnSync } = process.getBuiltinModule('node:child_process');
+  const { spawnSync } = createRequire(process.execPath)('node:child_process') as typeof import('node:child_process');
   const { status, stdout, stderr } = spawnSync('git', args, {
     cwd: folder,
     input,

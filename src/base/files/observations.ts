@@ -33,12 +33,13 @@ export class Observations<Answers extends object> {
   }
 
   ask<Question extends keyof Answers & string>(question: Question, path: string): Answers[Question] {
-    const seen = this.#seen.get(question + path);
+    const key = question + path;
+    const seen = this.#seen.get(key);
     if (seen) return seen.answer as Answers[Question];
     // The path counts before it is read, so that a file that cannot be read is still watched.
     this.#pathsFor(question).add(path);
     const answer = this.#readers[question](path);
-    this.#seen.set(question + path, { question, path, answer });
+    this.#seen.set(key, { question, path, answer });
     return answer;
   }
 
