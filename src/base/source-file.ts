@@ -51,9 +51,15 @@ export function indexAtOffset<Item>(items: readonly Item[], offset: number, star
   return low - 1;
 }
 
+function startOfRange({ start }: Range): number {
+  return start;
+}
+
 /** The one of `ranges`, which are in order and do not overlap, that holds `offset`. */
 export function rangeAt<Item extends Range>(ranges: readonly Item[], offset: number): Item | undefined {
-  const range = ranges[indexAtOffset(ranges, offset, ({ start }) => start)];
+  const index = indexAtOffset(ranges, offset, startOfRange);
+  // V8 looks up an index of -1 as a name, which is many times slower.
+  const range = index === -1 ? undefined : ranges[index];
   return range && offset < range.end ? range : undefined;
 }
 

@@ -37,6 +37,7 @@ const BLOCK_STARTERS = '>#`~=-*_+0123456789';
 const ATX_MARKER = /#{1,6}(?![^ \t\n])/y;
 const FENCE_OPENER = /`{3,}(?=[^`\n]*(?![^\n]))|~{3,}/y;
 const FENCE_CLOSER = /(?:`+|~+)(?=[ \t]*(?![^\n]))/y;
+const MAY_CLOSE_FENCE = /[ \t]*[`~]/y;
 const UNDERLINE = /(?:=+|-+)[ \t]*(?![^\n])/y;
 const THEMATIC_BREAK = /([-*_])[ \t]*\1[ \t]*\1/y;
 const LIST_MARKER = /(?:[-*+]|\d{1,9}[.)])(?![^ \t\n])/y;
@@ -56,7 +57,7 @@ function isSpace(character: string | undefined): boolean {
 class BlockScanner {
   readonly outline: Outline = { headings: [], paragraphs: [], codeBlocks: [], indentedBlocks: [] };
   readonly #text: string;
-  readonly #containers: number[] = [];
+  #containers: number[] = [];
   #leaf: Leaf | undefined;
   /** An item that starts with two blank lines takes no text, but to remark-parse it is open until some comes. */
   #lastItem: 'filled' | 'empty' | 'spent' = 'filled';
@@ -129,20 +130,21 @@ class BlockScanner {
   /** The short way for a line such as `- Be brief.`, which starts a list item unless it is in a fence. */
   #scanPlainItem(start: number): boolean {
     if (this.#leaf?.kind === 'fence' || !this.#match(PLAIN_ITEM, start)) return false;
-    this.#containers.length = 0;
-    this.#containers.push(PLAIN_ITEM_INDENT);
+    this.#containers = [PLAIN_ITEM_INDENT];
     this.#lastItem = 'filled';
     this.#leaf = { kind: 'paragraph', range: { start: start + PLAIN_ITEM_INDENT, end: this.#lineEnd } };
     this.outline.paragraphs.push(this.#leaf.range);
     return true;
   }
 
-  /** The short way for most lines: outside any container, and empty or starting with a letter. */
+  /** The short way for most lines: outside any container, and empty, starting with a letter, or plainly in a fence. */
   #scanPlainLine(start: number): boolean {
+    if (this.#containers.length) return false;
     const end = this.#lineEnd;
-    const letter = this.#text.charCodeAt(start) | LOWER_CASE_BIT;
-    if (this.#containers.length || (start < end && (letter < 0x61 || letter > 0x7a))) return false;
     const leaf = this.#leaf;
+    const letter = this.#text.charCodeAt(start) | LOWER_CASE_BIT;
+    const isPlain = start === end || (letter >= 0x61 && letter <= 0x7a);
+    if (!isPlain && (leaf?.kind !== 'fence' || this.#match(MAY_CLOSE_FENCE, start))) return false;
     if (leaf?.kind === 'fence' || (leaf?.kind === 'paragraph' && start < end)) leaf.range.end = end;
     else if (start < end) {
       this.#leaf = { kind: 'paragraph', range: { start, end } };
@@ -181,7 +183,7 @@ class BlockScanner {
     if (this.#scanLeaf(leafGoesOn)) return;
     // remark-parse ends indented code after one line if that line also closes a container.
     if (depth < this.#containers.length && this.#leaf?.kind === 'indented') this.#leaf = undefined;
-    this.#containers.length = depth;
+    if (depth < this.#containers.length) this.#containers.length = depth;
   }
 
   #isThematicBreak(): boolean {

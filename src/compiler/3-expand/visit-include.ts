@@ -15,7 +15,7 @@ import type { Expansion, Link, Walk } from './walk.js';
 function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
   const direct = [at];
   return segments.map((segment) => {
-    const includedAt = segment.includedAt?.concat(at) ?? direct;
+    const includedAt = segment.includedAt?.toSpliced(segment.includedAt.length, 0, at) ?? direct;
     // Nested includes copy each segment once a level, and a spread costs several times as much.
     return segment.kind === 'text'
       ? { kind: 'text', text: segment.text, origin: segment.origin, includedAt }
