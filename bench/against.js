@@ -7,8 +7,6 @@ import { Watcher } from './watcher.js';
 import { corpusWorkload, largeFragmentWorkload, range, standardWorkload } from './workloads.js';
 
 const MOST = 1.1;
-/** For the runs that take seconds. */
-const LONG_ROUNDS = 15;
 
 function copiesOf(workload, scratch) {
   return ['promptc', 'other checkout'].map((tool) => new Copy(scratch, tool, { ...workload, version: 1 }));
@@ -20,13 +18,13 @@ function compare(what, [ours, theirs], unit = 'ms') {
   judge(`${what} / other`, ours / theirs, 'x', MOST);
 }
 
-function compareRuns(copies, runsOf, rounds) {
+function compareRuns(copies, runsOf) {
   const [ours, theirs] = copies.map(runsOf);
   const pairs = Object.keys(ours).flatMap((name) => [
     [name, ours[name]],
     [`other: ${name}`, theirs[name]],
   ]);
-  const times = interleaved(Object.fromEntries(pairs), rounds);
+  const times = interleaved(Object.fromEntries(pairs));
   for (const name of Object.keys(ours)) judge(`${name} / other`, times[name] / times[`other: ${name}`], 'x', MOST);
 }
 
@@ -47,7 +45,7 @@ const PARTS = {
 
   scale(scratch) {
     const copies = copiesOf(standardWorkload(10), scratch);
-    compareRuns(copies, coldRun, LONG_ROUNDS);
+    compareRuns(copies, coldRun);
     compare(
       'peak memory',
       copies.map((copy) => copy.peakMemory()),
@@ -58,9 +56,9 @@ const PARTS = {
   corpus(scratch) {
     const workload = corpusWorkload();
     if (!workload) return console.log('  skipped: set PROMPTC_CORPUS');
-    compareRuns(copiesOf(workload, scratch), promptcRuns, LONG_ROUNDS);
+    compareRuns(copiesOf(workload, scratch), promptcRuns);
     console.log('  one 2 MB fragment');
-    compareRuns(copiesOf(largeFragmentWorkload(), scratch), coldRun, LONG_ROUNDS);
+    compareRuns(copiesOf(largeFragmentWorkload(), scratch), coldRun);
   },
 
   stress(scratch) {

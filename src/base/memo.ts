@@ -17,6 +17,9 @@ export interface Query<Key, Value, Context = unknown> {
 
 type AnyQuery = Query<unknown, unknown>;
 
+/** The cache file and the lock often need the hash of the same text. */
+export const HASH: Query<string, string> = { compute: (text) => hashOf(text) };
+
 interface Result {
   readonly entry: Entry;
   readonly value: unknown;
@@ -72,8 +75,8 @@ export class Memo {
   }
 
   /** For `Run`: the value that the cache file has for a stored query. */
-  storedValue(entry: Entry): unknown {
-    entry.storeKey = `${entry.query.storedAs} ${hashOf(String(entry.key))}`;
+  storedValue(entry: Entry, keyHash: string): unknown {
+    entry.storeKey = `${entry.query.storedAs} ${keyHash}`;
     const value = this.#stored[entry.storeKey];
     this.#hasNews ||= value === undefined;
     return value;
@@ -185,7 +188,8 @@ export class Run<Context = unknown> {
     this.#reads = reads;
     entry.result = undefined;
     try {
-      const value = (query.storedAs && this.#memo.storedValue(entry)) ?? query.compute(key, this, record);
+      const stored = query.storedAs && this.#memo.storedValue(entry, this.ask(HASH, String(key)));
+      const value = stored ?? query.compute(key, this, record);
       const isSame = old && !old.problems && !problems;
       entry.result =
         isSame && (old.value === value || query.isSame?.(old.value, value)) ? old : { entry, value, problems };

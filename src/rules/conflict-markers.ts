@@ -6,7 +6,8 @@ const MARKER = /^(?:<{7,} .*|={7,}$|>{7,} .*)/gm;
 
 /** Each conflict as its three marker lines. */
 function conflictsIn(text: string): Range[][] {
-  const markers = text.includes('<<<<<<< ') ? [...text.matchAll(MARKER)] : [];
+  if (!text.includes('<<<<<<< ')) return [];
+  const markers = [...text.matchAll(MARKER)];
   const kinds = markers.map(([line]) => line[0]).join('');
   return Array.from(kinds.matchAll(/<=+>/g), ({ 0: found, index }) =>
     markers.slice(index, index + found.length).map((line) => ({ start: line.index, end: line.index + line[0].length })),

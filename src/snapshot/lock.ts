@@ -74,8 +74,8 @@ export interface Lock {
 export const EMPTY_LOCK: Lock = { agents: new Map(), imported: [] };
 
 /** Git may have turned LF into CRLF, which is no change. */
-export function contentHash(text: string): string {
-  return hashOf(text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
+export function contentHash(text: string, hash: (text: string) => string = hashOf): string {
+  return hash(text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
 }
 
 /** The agent's system_prompt.md. With `outDir: null` it has none. */

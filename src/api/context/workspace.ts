@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
-import { Memo, type Query } from '../../base/memo.js';
+import { HASH, Memo, type Query } from '../../base/memo.js';
 import { BUILT_IN } from '../../built-in.js';
 import { type BuiltAgent, type Compilation, compileProject } from '../../compiler/index.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
@@ -34,10 +34,11 @@ const LOCK: Query<string, StoredLock, Lock | undefined> = {
   compute: (text, { context: lock }) => (lock ? { state: 'valid', lock, sides: [lock] } : readLock(text)),
 };
 
-const HASH: Query<string, string> = { compute: contentHash };
-
 const SNAPSHOT: Query<BuiltAgent, Snapshot> = {
-  compute: (built, { ask }) => ({ built, locked: lockAgent(built, (text) => ask(HASH, text)) }),
+  compute: (built, { ask }) => ({
+    built,
+    locked: lockAgent(built, (text) => contentHash(text, (lf) => ask(HASH, lf))),
+  }),
 };
 
 /** A project on disk: its manifest, its lock and its local state. It lives as long as a command does. */

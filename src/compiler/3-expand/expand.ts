@@ -44,12 +44,12 @@ export class Expander implements Expanding {
   readonly conditions: Conditions;
   readonly lists: Lists;
   readonly report: Report;
-  readonly vocabulary: Vocabulary;
   readonly #project: Project;
   readonly #run: CompileRun;
   readonly #included = new Map<Fragment, Expansion>();
   readonly #summaries = new Map<string, readonly Segment[]>();
   readonly #work = { segments: 0 };
+  #vocabulary: Vocabulary | undefined;
 
   constructor({ agent, sources, conditions }: LinkedAgent, project: Project, run: CompileRun, report: Report) {
     const { manifest } = project;
@@ -59,9 +59,13 @@ export class Expander implements Expanding {
     this.conditions = conditions;
     this.report = report;
     this.lists = new Lists(agent, manifest, conditions, (tool) => this.#summaryOf(tool));
-    this.vocabulary = vocabularyOf(agent, manifest);
     this.#project = project;
     this.#run = run;
+  }
+
+  get vocabulary(): Vocabulary {
+    this.#vocabulary ??= vocabularyOf(this.agent, this.manifest);
+    return this.#vocabulary;
   }
 
   /** A text that nothing includes: a listed fragment, a title, a description, a reminder or a template. */
