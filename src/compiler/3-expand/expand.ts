@@ -11,12 +11,12 @@ import type { ListedFragment } from '../model/agent.js';
 import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
-import type { Segment } from '../model/segments.js';
+import { placeholdersIn, type Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import { firstLineOf, trimBranches } from '../model/trim-branches.js';
 import { FIXED_TEXT } from './fixed-text.js';
 import { Lists, type Scope } from './lists.js';
-import { SegmentWriter } from './segment-writer.js';
+import { MOST_WORK, SegmentWriter } from './segment-writer.js';
 import { visitInclude } from './visit-include.js';
 import { visitFor, visitIf } from './visit-logic.js';
 import { visitField, visitPlaceholder } from './visit-placeholder.js';
@@ -79,7 +79,10 @@ export class Expander implements Expanding {
   /** A fragment that the agent lists. */
   expandListed({ parsed, ref }: ListedFragment): Expansion {
     const fixed = this.agent.spelling ? undefined : this.#run.ask(FIXED_TEXT, parsed);
-    if (!fixed) return this.expandWhole(parsed, ref);
+    const work = this.#work.segments + (fixed ? placeholdersIn(fixed.segments).length : 0);
+    // Past the limit, the agent's own expansion finds the place to report.
+    if (!fixed || work > MOST_WORK) return this.expandWhole(parsed, ref);
+    this.#work.segments = work;
     this.#note(parsed);
     return fixed;
   }
