@@ -22,6 +22,10 @@ export class StateFolder {
     return lstatSync(path, { throwIfNoEntry: false })?.[kind]() ?? false;
   }
 
+  #holds(file: string): boolean {
+    return this.#isReal(this.path, 'isDirectory') && this.#isReal(file, 'isFile');
+  }
+
   #attempt<Value>(work: () => Value): Value | undefined {
     try {
       return work();
@@ -50,9 +54,7 @@ export class StateFolder {
 
   readBytes(name: string): Buffer | undefined {
     const file = join(this.path, name);
-    return this.#attempt(() =>
-      this.#isReal(this.path, 'isDirectory') && this.#isReal(file, 'isFile') ? readFileSync(file) : undefined,
-    );
+    return this.#attempt(() => (this.#holds(file) ? readFileSync(file) : undefined));
   }
 
   read(name: string): string | undefined {
@@ -67,7 +69,7 @@ export class StateFolder {
   tryAppend(name: string, content: Uint8Array): boolean {
     const file = join(this.path, name);
     const appended = this.#attempt(() => {
-      if (!this.#isReal(this.path, 'isDirectory') || !this.#isReal(file, 'isFile')) return false;
+      if (!this.#holds(file)) return false;
       appendFileSync(file, content);
       return true;
     });

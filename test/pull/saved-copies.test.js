@@ -1,11 +1,10 @@
 // Outside git, only the copy in .promptc/ can be the base of a merge.
 import { readFileSync, statSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { buildWith } from '../support/interfere.js';
 import { MANIFEST, project } from '../support/project.js';
 import { built } from './support.js';
 
-const INTERFERE = fileURLToPath(new URL('../support/interfere.cjs', import.meta.url));
 const COPIES = '.promptc/prompts.outputs';
 
 function threeAgents() {
@@ -60,7 +59,7 @@ test('a build restores lost copies, also after a build of one agent', () => {
 test('a text is saved by the build that writes it, though one that failed has recorded it', () => {
   const app = threeAgents().remove('dist/second').edit('sources/b.md', 'Two', 'II');
   const rules = [{ call: 'renameSync', path: 'second/system_prompt.md', code: 'EACCES' }];
-  const failed = app.json('build', { node: ['--require', INTERFERE], env: { INTERFERE: JSON.stringify({ rules }) } });
+  const failed = buildWith(app, rules);
   expect(failed.codes).toEqual(['io-error']);
   expect(merged(app.build(), 'second', 'b.md', 'II')).toBe('This is there.\n');
 });

@@ -1,16 +1,12 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { FileSystem } from '../../src/base/files/file-system.js';
 import { diskHost } from '../../src/io/disk-host.js';
 import { changesForEdits } from '../../src/io/edit-sources.js';
 import { writeFiles } from '../../src/io/write-files.js';
+import { buildWith } from '../support/interfere.js';
 import { LOCK, MANIFEST, project } from '../support/project.js';
 
-const INTERFERE = fileURLToPath(new URL('../support/interfere.cjs', import.meta.url));
-
-const buildWith = (app, rules, platform) =>
-  app.json('build', { node: ['--require', INTERFERE], env: { INTERFERE: JSON.stringify({ rules, platform }) } });
 const modeOf = (app, name) => statSync(app.path(name)).mode & 0o777;
 const everythingIn = (app) => [
   app.contents(),

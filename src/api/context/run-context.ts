@@ -53,6 +53,14 @@ export class RunContext {
     return this.#snapshots;
   }
 
+  /** Each output with the hash that the lock has for it. */
+  get hashedOutputs(): { readonly output: Output; readonly hash: string }[] {
+    return this.snapshots.flatMap(({ built, locked }) => {
+      const hashes = new Map(locked.outputs.map(({ path, hash }) => [path, hash]));
+      return built.outputs.map((output) => ({ output, hash: hashes.get(output.path) ?? '' }));
+    });
+  }
+
   get savedTexts(): ReadonlyMap<string, string> {
     this.#savedTexts ??= readSavedTexts(this);
     return this.#savedTexts;

@@ -32,16 +32,9 @@ export function reuseSavedResult(workspace: ProjectFolder): Result | undefined {
   return { ...saved.result, ok: passes(saved.result.diagnostics, workspace.options.strict) };
 }
 
-function hashesOfWholeOutputs({ snapshots }: RunContext): Map<string, string> {
-  const hashes = new Map<string, string>();
-  for (const { built, locked } of snapshots) {
-    const byPath = new Map(locked.outputs.map(({ path, hash }) => [path, hash]));
-    for (const { path, realPath, managed, copy } of built.outputs) {
-      const hash = managed || copy ? undefined : byPath.get(path);
-      if (hash) hashes.set(realPath, hash);
-    }
-  }
-  return hashes;
+function hashesOfWholeOutputs({ hashedOutputs }: RunContext): Map<string, string> {
+  const whole = hashedOutputs.filter(({ output }) => !output.managed && !output.copy);
+  return new Map(whole.map(({ output, hash }) => [output.realPath, hash]));
 }
 
 /** For a run that leaves the outputs and the lock up to date. */

@@ -62,15 +62,16 @@ export function readSavedTexts(context: RunContext): Map<string, string> {
 }
 
 /** This build's copies, and after a build of some agents, the others' too. */
-function wantedCopies({ snapshots, isWholeProject }: RunContext, saved: ReadonlyMap<string, Copy>): Map<string, Copy> {
+function wantedCopies(
+  { hashedOutputs, isWholeProject }: RunContext,
+  saved: ReadonlyMap<string, Copy>,
+): Map<string, Copy> {
   const wanted = new Map(isWholeProject ? [] : saved);
-  for (const { built, locked } of snapshots) {
-    const hashes = new Map(locked.outputs.map(({ path, hash }) => [path, hash]));
-    for (const { path, content, copy } of built.outputs) {
-      if (copy && copy.bytes.length > MAX_SAVED_COPY_BYTES) wanted.delete(path);
-      // The lock's hash is the same for either kind of line end.
-      else wanted.set(path, { path, stamp: `${hashes.get(path)} ${content.length}`, text: content });
-    }
+  for (const { output, hash } of hashedOutputs) {
+    const { path, content, copy } = output;
+    if (copy && copy.bytes.length > MAX_SAVED_COPY_BYTES) wanted.delete(path);
+    // The lock's hash is the same for either kind of line end.
+    else wanted.set(path, { path, stamp: `${hash} ${content.length}`, text: content });
   }
   return wanted;
 }

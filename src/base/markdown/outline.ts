@@ -180,10 +180,10 @@ class BlockScanner {
         return;
       }
     }
-    if (this.#scanLeaf(leafGoesOn)) return;
+    if (this.#scanLeaf(leafGoesOn) || depth >= this.#containers.length) return;
     // remark-parse ends indented code after one line if that line also closes a container.
-    if (depth < this.#containers.length && this.#leaf?.kind === 'indented') this.#leaf = undefined;
-    if (depth < this.#containers.length) this.#containers.length = depth;
+    if (this.#leaf?.kind === 'indented') this.#leaf = undefined;
+    this.#containers.length = depth;
   }
 
   #isThematicBreak(): boolean {

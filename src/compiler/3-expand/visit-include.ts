@@ -16,7 +16,7 @@ function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {
   const direct = [at];
   return segments.map((segment) => {
     const includedAt = segment.includedAt?.toSpliced(segment.includedAt.length, 0, at) ?? direct;
-    // Nested includes copy each segment once a level, and a spread costs several times as much.
+    // Nested includes copy each segment once a level, and a spread is slower.
     return segment.kind === 'text'
       ? { kind: 'text', text: segment.text, origin: segment.origin, includedAt }
       : { ...segment, includedAt };

@@ -109,7 +109,7 @@ export function createNode<Type extends string, Fields extends Range>(
   return Object.assign(new Positioned(source), fields);
 }
 
-/** Paragraphs are most of a tree, and a constructor makes them several times as fast as `createNode` does. */
+/** Paragraphs are most of a tree, and a constructor makes them faster than `createNode` does. */
 export class Paragraph extends Positioned implements Parent<'paragraph'> {
   declare readonly type: 'paragraph';
   declare readonly start: number;

@@ -30,9 +30,7 @@ export function convertTemplates(
   for (const template of roots) uses.visit(template);
   // `system_short.j2` that includes `system.j2` is a variant of it.
   const hasVariant = (template: Template): boolean =>
-    includersOf(template).some(
-      (other) => stemOf(other).match(/^(.+?)(?=$)/) && isVariant(stemOf(other), stemOf(template)),
-    );
+    includersOf(template).some((other) => isVariant(stemOf(other), stemOf(template)));
   const standsAlone = (template: Template): boolean =>
     !uses.dependent.has(template) && (template.isNamed || hasVariant(template));
   const prompts = templates.filter((each) => textOf(each.body).trim() && (roots.has(each) || standsAlone(each)));

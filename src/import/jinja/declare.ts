@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { Data } from '../../targets/shared/reading.js';
 import type { ExistingProject } from '../place/existing-project.js';
@@ -79,8 +80,7 @@ function declareName(
 /** A name that is only tested is a flag, one that is looped over is a list, and any other is a placeholder. */
 export function declareNames(uses: readonly Use[], existing: ExistingProject, report: Report): Declarations {
   const declarations: Declarations = { flags: new Map(), placeholders: new Map(), defaulted: new Set() };
-  const byName = new Map<string, Use[]>(uses.map(({ name }) => [name, []]));
-  for (const use of uses) byName.get(use.name)?.push(use);
+  const byName = groupBy(uses, ({ name }) => name);
   for (const [name, own] of byName) declareName(name, own, declarations, existing, report);
   return declarations;
 }

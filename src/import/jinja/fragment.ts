@@ -1,6 +1,6 @@
 import type { Report } from '../../base/diagnostic.js';
 import { askOnce } from '../../base/memo.js';
-import type { Range } from '../../base/source-file.js';
+import { type Range, withEdits } from '../../base/source-file.js';
 import { parseFragment, type TreeNode } from '../../compiler/index.js';
 import { type FragmentText, fragmentText, STAND_INS } from '../place/fragment-text.js';
 import { readingOf, type Vocabulary } from '../place/marks.js';
@@ -17,11 +17,8 @@ const STOOD_FOR = new Map([...STAND_INS].map(([character, name]) => [name, chara
 /** The text that the compiler finds in a fragment, with a mark for each piece of syntax. */
 function readBack(text: string, vocabulary: Vocabulary): string {
   const { tree } = parseFragment({ path: '', text }, askOnce, true);
-  let [result, copied] = ['', tree.start];
-  const replace = ({ start, end }: Range, by: string): void => {
-    result += text.slice(copied, start) + by;
-    copied = end;
-  };
+  const edits = [{ start: 0, end: tree.start, text: '' }];
+  const replace = ({ start, end }: Range, by: string): void => void edits.push({ start, end, text: by });
   const visit = (node: TreeNode): void => {
     if ('tag' in node) replace(node.tag, MARK);
     if ('children' in node) node.children.forEach(visit);
@@ -33,7 +30,7 @@ function readBack(text: string, vocabulary: Vocabulary): string {
       replace(node, STOOD_FOR.get(node.name) ?? MARK);
   };
   tree.children.forEach(visit);
-  return trimmed(result + text.slice(copied));
+  return trimmed(withEdits(text, edits));
 }
 
 /** A note in code would be text, and one among blank lines takes one away. So each goes to the nearest line that will do. */
