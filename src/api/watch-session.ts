@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Problem, Refusal } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import { messageOf } from '../base/wording.js';
-import { hasSameSources } from '../io/disk-observations.js';
+import { hasSameSources, isStillTrue } from '../io/disk-observations.js';
 import { type FolderEvent, FolderWatcher } from '../io/folder-watcher.js';
 import { GitState } from '../io/git-state.js';
 import type { Result } from '../snapshot/result.js';
@@ -96,8 +96,9 @@ export class WatchSession {
     return existsSync(join(folder, name));
   }
 
+  /** The cache is not worth bringing back a `.promptc/` that someone has deleted. */
   #saveCache(): void {
-    if (this.#hasManifest) this.#workspace.saveCache();
+    if (this.#hasManifest && this.#workspace.state.identity()) this.#workspace.saveCache();
   }
 
   #reportWatchError(error: unknown): void {
@@ -123,6 +124,14 @@ export class WatchSession {
     if (this.#running || [this.#workspace.place.folder, ...this.#builtFiles].every((path) => existsSync(path))) return;
     this.#hasNewDeletion = true;
     void this.#rebuild();
+  }
+
+  /** What happened in a folder before it was watched made no event. Looking writes nothing, while a build would. */
+  #noticeUnseenChanges({ ok }: Result): void {
+    const { observations, host, state } = this.#workspace;
+    if (ok && isStillTrue(observations, host, state)) return;
+    this.#hasNewDeletion = true;
+    this.#isStale = true;
   }
 
   /** If a build throws, only the call that started it rejects. */
@@ -203,8 +212,8 @@ export class WatchSession {
       ...faulty,
       ...layers.map(({ path }) => resolve(folder, path)).filter((path) => path !== folder),
     ];
-    if (await this.#folders.watchOnly(new Set([folder, ...files.folders, ...paths.map((path) => dirname(path))])))
-      this.#isStale = true;
+    const folders = new Set([folder, ...files.folders, ...paths.map((path) => dirname(path))]);
+    if (await this.#folders.watchOnly(folders)) this.#noticeUnseenChanges(result);
 
     // One save often makes several events, and should still be reported once.
     const isWorthReporting =

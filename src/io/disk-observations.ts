@@ -1,3 +1,4 @@
+import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { type HostAnswers, Observations, readersOf } from '../base/files/observations.js';
 import { hashOf } from '../base/hash.js';
@@ -54,6 +55,16 @@ export function fingerprintsOf({ all }: DiskObservations, outputHashes: Readonly
 /** Asks in the same order and stops at the first difference, so it reads nothing that a compile would not. */
 export function matchesFingerprints(observations: DiskObservations, fingerprints: readonly Fingerprint[]): boolean {
   return fingerprints.every(([question, path, digest]) => digestOf(observations.ask(question, path)) === digest);
+}
+
+/** Whether the disk would give a run the same answers now. */
+export function isStillTrue(run: DiskObservations, disk: Host, state: StateFolder): boolean {
+  try {
+    return matchesFingerprints(observeDisk(disk, state), fingerprintsOf(run, new Map()));
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
 }
 
 /** Whether an earlier run read every source that this one did, and found the same bytes. */

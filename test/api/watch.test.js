@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { renameSync, symlinkSync } from 'node:fs';
+import { watch } from 'promptc';
 import { expect, onTestFinished, test } from 'vitest';
 import { CLI, ENV, LOCK, MANIFEST, project } from '../support/project.js';
 import { ONLY_AGENT_A, TWO_AGENTS } from '../support/samples.js';
@@ -125,4 +126,12 @@ test('builds again once a file in the way is gone', async () => {
 
 test('ends at once if it is asked for an agent that does not exist', () => {
   expect(project(TWO_AGENTS).json('watch', 'nope')).toMatchObject({ status: 2, codes: ['usage-invalid'] });
+});
+
+test('sees a save made after the first build read the file, and before its folder was watched', async () => {
+  const app = project(TWO_AGENTS);
+  const saveMeanwhile = () => () => void app.write({ 'sources/rules.md': 'Saved meanwhile.' });
+  const watcher = await watch({ config: app.folder, remarkPlugins: [saveMeanwhile] });
+  onTestFinished(() => watcher.close());
+  expect(app.prompt('b')).toContain('Saved meanwhile.');
 });
