@@ -11,7 +11,7 @@ export {
 export { pairTags } from './1-parse/fragment/pair-tags.js';
 export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
 export { parseTag, type Tag } from './1-parse/fragment/parse-tag.js';
-export { findOwnNodes, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
+export { findOwnNodes, hiddenTagTest, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
 export { flagValueOf, readFlags } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
 export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';

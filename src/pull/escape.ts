@@ -1,12 +1,13 @@
 import { ignoreProblems } from '../base/diagnostic.js';
 import { codeTest } from '../base/markdown/code.js';
 import { outlineOf } from '../base/markdown/outline.js';
-import { covers, type Range, type SourceFile, withEdits } from '../base/source-file.js';
+import { type Range, type SourceFile, withEdits } from '../base/source-file.js';
 import type { TextEdit } from '../base/text-edit.js';
 import {
   type Fragment,
   findFrontmatter,
   findOwnNodes,
+  hiddenTagTest,
   paddedYaml,
   recognize,
   vocabularyOf,
@@ -65,8 +66,7 @@ class Draft {
     const isCode = codeTest(text, outline);
     const literal = fragment.literal === true || new Set([...fragment.literal, ...this.literal]);
     const hasLogic = this.#sources.manifest.features.hasLogic && !fragment.isJinja && literal !== true;
-    const hidesTag = (offset: number): boolean =>
-      !fragment.hasLogicInCode && isCode(offset) && !covers(outline.indentedBlocks, offset);
+    const hidesTag = hiddenTagTest(outline, isCode, fragment.hasLogicInCode);
     const source: SourceFile = { path: '', text };
     const frontmatter = { ...fragment, bodyStart, literal };
     const nodes = findOwnNodes(source, frontmatter, isCode, ignoreProblems, hasLogic ? hidesTag : undefined);

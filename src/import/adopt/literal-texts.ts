@@ -1,8 +1,8 @@
 import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { askOnce } from '../../base/memo.js';
-import { covers, textOf } from '../../base/source-file.js';
-import { nodesOf, parseFragment, recognize, type Vocabulary } from '../../compiler/index.js';
+import { textOf } from '../../base/source-file.js';
+import { hiddenTagTest, nodesOf, parseFragment, recognize, type Vocabulary } from '../../compiler/index.js';
 import { TARGETS } from '../../targets/index.js';
 import type { AgentFile } from './agent-files.js';
 
@@ -17,9 +17,9 @@ const MOST_ROUNDS = 5;
 
 function tagsNotesAndIncludes({ source: { text } }: AgentFile, bodyStart: number): string[] {
   const outline = outlineOf(text, bodyStart);
-  const isCode = codeTest(text, outline);
+  const isHidden = hiddenTagTest(outline, codeTest(text, outline));
   return [...text.matchAll(TAG_NOTE_OR_INCLUDE)]
-    .filter(({ index }) => index >= bodyStart && (!isCode(index) || covers(outline.indentedBlocks, index)))
+    .filter(({ index }) => index >= bodyStart && !isHidden(index))
     .map(([, typed = '']) => typed.trimEnd());
 }
 

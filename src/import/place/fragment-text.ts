@@ -1,7 +1,7 @@
 import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { covers, type Range } from '../../base/source-file.js';
-import { findFrontmatter, spell } from '../../compiler/index.js';
+import { findFrontmatter, hiddenTagTest, spell } from '../../compiler/index.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
 import { isQuietText, type Marks, marksIn, type Vocabulary } from './marks.js';
 
@@ -45,7 +45,7 @@ class Draft {
     this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
     const outline = outlineOf(text);
     this.isCode = codeTest(text, outline);
-    const isHidden = (offset: number): boolean => this.isCode(offset) && !covers(outline.indentedBlocks, offset);
+    const isHidden = hiddenTagTest(outline, this.isCode);
     this.hasOwnLogic = tokens.some(({ kind }) => kind === 'logic');
     this.hasTagInCode = this.live.some(
       ({ start, token }) =>

@@ -3,7 +3,7 @@ import { MAX_BLOCKS, MAX_NESTING } from '../../../base/limits.js';
 import { codeTest } from '../../../base/markdown/code.js';
 import { type Outline, outlineOf } from '../../../base/markdown/outline.js';
 import { type Ask, askOnce } from '../../../base/memo.js';
-import { covers, type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
+import { type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
 import { formatNumber } from '../../../base/wording.js';
 import type { Features } from '../../model/features.js';
 import type { Fragment, Frontmatter } from '../../model/fragment.js';
@@ -13,7 +13,7 @@ import { NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
 import { pairTags } from './pair-tags.js';
 import { type Tag, withWhiteSpace } from './parse-tag.js';
 import { readRuntimeFrontmatter } from './runtime-frontmatter.js';
-import { findOwnNodes } from './scan.js';
+import { findOwnNodes, hiddenTagTest } from './scan.js';
 
 const LIMITS = {
   nesting: {
@@ -47,9 +47,7 @@ function parseBody(
   const scan = (markdown: string, onProblem: Report): { outline: Outline; nodes: (OwnNode | Tag)[] } => {
     const outline = outlineOf(markdown, bodyStart);
     const isCode = codeTest(markdown, outline, ask);
-    // Tags are often indented to show their nesting, so an indented block does not make them text.
-    const hidesTag = (offset: number): boolean =>
-      !frontmatter.hasLogicInCode && isCode(offset) && !covers(outline.indentedBlocks, offset);
+    const hidesTag = hiddenTagTest(outline, isCode, frontmatter.hasLogicInCode);
     return { outline, nodes: findOwnNodes(source, frontmatter, isCode, onProblem, hasLogic ? hidesTag : undefined) };
   };
   const markdown = text.includes('promptc:') ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;

@@ -1,5 +1,6 @@
 import type { Report } from '../../../base/diagnostic.js';
-import type { Range, SourceFile } from '../../../base/source-file.js';
+import type { Outline } from '../../../base/markdown/outline.js';
+import { covers, type Range, type SourceFile } from '../../../base/source-file.js';
 import type { Frontmatter } from '../../model/fragment.js';
 import { closerOf, openerOf, SPELLINGS } from '../../model/spellings.js';
 import { createNode, type OwnNode } from '../../model/tree.js';
@@ -24,6 +25,11 @@ const SYNTAX = new Map(
 );
 
 type CodeTest = (offset: number) => boolean;
+
+/** Code makes a tag text. An indented block does not, since tags are often indented to show their nesting. */
+export function hiddenTagTest(outline: Outline, isCode: CodeTest, hasLogicInCode = false): CodeTest {
+  return (offset) => !hasLogicInCode && isCode(offset) && !covers(outline.indentedBlocks, offset);
+}
 
 const REST_OF_FIELD = /[ \t]*([.|[(][^{}\n]{0,200}?)[ \t]*\}\}/y;
 /** To the closer, unless another tag or another paragraph starts first. */
