@@ -26,7 +26,8 @@ function readUpTo(file: string, limit: number): Buffer | 'folder' {
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) return 'folder';
-    const bytes = Buffer.allocUnsafe(Math.min(stats.size, limit + 1));
+    // A watcher keeps these bytes, and a slice of Node's pool would keep the pool's whole 8 KB alive.
+    const bytes = Buffer.allocUnsafeSlow(Math.min(stats.size, limit + 1));
     let length = 0;
     for (let count = 1; count && length < bytes.length; length += count)
       count = readSync(descriptor, bytes, length, bytes.length - length, length);
