@@ -46,8 +46,6 @@ const AGENT_SOURCES: CompileQuery<'', ReadonlyMap<string, readonly string[]>> = 
   },
 };
 
-const HAS_AGENT_SOURCES: CompileQuery<'', boolean> = { compute: (_key, run) => run.ask(AGENT_SOURCES, '').size > 0 };
-
 /** Absent unless the file of this name is an agent's `source`. */
 const LITERAL_TEXTS: CompileQuery<string, readonly string[] | undefined> = {
   compute: (name, run) => run.ask(AGENT_SOURCES, '').get(name),
@@ -58,7 +56,7 @@ export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined
   compute(key, run, report) {
     const source = run.ask(SOURCE_TEXT, key, report);
     const ref = refOf(key);
-    const literalTexts = run.ask(HAS_AGENT_SOURCES, '') ? run.ask(LITERAL_TEXTS, ref.name) : undefined;
+    const literalTexts = run.ask(LITERAL_TEXTS, ref.name);
     return source && { ref, fragment: parseFragment(source, run.ask, run.ask(HAS_LOGIC, ''), literalTexts) };
   },
 };
