@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ProjectTree } from '../base/files/project-tree.js';
-import { asDestination, inlineReader, pathFrom } from '../base/markdown/links.js';
+import { asDestination, InlineReader, pathFrom } from '../base/markdown/links.js';
 import { textOf } from '../base/source-file.js';
 import { type Finding, type Output, type Project, type Rule, type Segment, SourceMap } from '../compiler/index.js';
 import { basesOf, faultOf, type LinkFault, leadsSomewhere } from './shared/link-faults.js';
@@ -39,9 +39,10 @@ function findingsIn(
   { ask }: Project,
 ): Finding[] {
   const { text, segments } = output.prompt;
-  const inlineAt = inlineReader(text, ask);
+  const inline = new InlineReader(text, ask);
   const map = new SourceMap(segments);
-  return mentionsIn(text, output.path).flatMap((mention): Finding | never[] => {
+  const mentions = mentionsIn(text, output.path, inline, (link) => !leadsSomewhere(link, usualBases, tree));
+  return mentions.flatMap((mention): Finding | never[] => {
     const { kind, path, start, end } = mention;
     const bases = mention.isRunAsImport ? usualBases.slice(0, 1) : usualBases;
     if (leadsSomewhere(path, bases, tree)) return [];
@@ -50,7 +51,7 @@ function findingsIn(
     if (!first?.origin || parts.some((part) => part.kind === 'placeholder')) return [];
     const rebase = rebaseHelp(mention, first, bases[0] ?? '/', tree);
     const fault = rebase ? { cause: 'missing' as const } : faultOf(mention, bases, tree);
-    if (!fault || !isReal(mention, inlineAt)) return [];
+    if (!fault || !isReal(mention, inline)) return [];
     // Gemini's target reports each import that fails, so only a correction is worth adding.
     const isReported = kind === 'import' && posix.basename(output.path) === 'GEMINI.md';
     if (!rebase && !fault.meant && (isReported || mayBeAbsent(mention, text))) return [];

@@ -18,6 +18,19 @@ async function broken(...args) {
   );
 }
 
+/** Each with the name of its file. */
+const UNUSUAL_LINKS = [
+  ['[a]:\n  FOLDER/a.md\n', 'a.md'],
+  ['- [a]: FOLDER/a.md\n', 'a.md'],
+  ['> [a](\n> FOLDER/a.md)\n', 'a.md'],
+  ['# [a](FOLDER/a.md?raw#top)\n', 'a.md'],
+  ['[a](FOLDER/a((b)).md)\n', 'a((b)).md'],
+  ['[a](FOLDER/a\\).md)\n', 'a).md'],
+  ['[a](FOLDER/&eacute;.md)\n', 'é.md'],
+  ['[a](FOLDER/&#233;.md#top)\n', 'é.md'],
+  ['[![a](FOLDER/a.md)](https://a.example)\n', 'a.md'],
+];
+
 describe('link-broken', () => {
   test('finds links, images and definitions, and corrects their case or their folder', async () => {
     const text =
@@ -30,10 +43,14 @@ describe('link-broken', () => {
     ]);
   });
 
+  test.each(UNUSUAL_LINKS)('finds the link in %j', async (text) => {
+    expect(await broken(text.replace('FOLDER', 'gone'))).toEqual([expect.stringMatching(/^gone\/.*\.md$/)]);
+  });
+
   test('passes over addresses, anchors, code, patterns and other outputs', async () => {
     const text =
       '[a](https://a.example/b.md) [b](#top) [c](/c.md) `[d](d.md)` [e](path/to/e.md) \\[f](f.md) [g](dist/a/)\n\n' +
-      '```\n[h](h.md) @h.md\n```\n\n[i](AGENTS.md) ada@example.md\n';
+      '```\n[h](h.md) @h.md\n```\n\n[i](AGENTS.md) ada@example.md\n\n[^1]: Ibid.\n';
     expect(await broken(text)).toEqual([]);
   });
 
@@ -81,6 +98,7 @@ describe('link-broken', () => {
 });
 
 describe('rebaseLinks', () => {
+  const REBASED = '{ agents-md: { rebaseLinks: true } }';
   const others = { 'docs/a b.md': '', 'sources/parts/b.md': '![b](logo.png)', 'sources/parts/logo.png': '' };
   const text = '[a](../../docs/a%20b.md#top) `[a](../../docs/a%20b.md)` [c](docs/) {file:../parts/b.md}\n';
 
@@ -90,6 +108,20 @@ describe('rebaseLinks', () => {
       expect.stringContaining('set `rebaseLinks: true` on the target, or write `docs/a b.md`'),
       expect.stringContaining('or write `sources/parts/logo.png`'),
     ]);
+  });
+
+  test.each(UNUSUAL_LINKS)('rewrites the link in %j', async (text, name) => {
+    const files = filesOf(text.replace('FOLDER', '../../docs'), REBASED, { [`docs/${name}`]: '' });
+    const { diagnostics, agents } = await compile({ files });
+    const written = name.replaceAll('(', '%28').replaceAll(')', '%29');
+    expect(diagnostics).toEqual([]);
+    expect(agents[0].outputs.at(-1).content).toBe(text.replace(/FOLDER.*?\.md/, `docs/${written}`));
+  });
+
+  test('rewrites an image and the link around it', async () => {
+    const files = filesOf('[![a](../parts/logo.png)](../parts/b.md)\n', REBASED, others);
+    const { agents } = await compile({ files });
+    expect(agents[0].outputs.at(-1).content).toBe('[![a](sources/parts/logo.png)](sources/parts/b.md)\n');
   });
 
   test('rewrites each such link for each file, from the fragment or the include that holds it', () => {

@@ -1,4 +1,5 @@
 import type { Nodes, Root } from 'mdast';
+import type { Handle } from 'mdast-util-from-markdown';
 import remarkParse from 'remark-parse';
 import { type Processor, unified } from 'unified';
 import { type Ask, askOnce, type Query } from '../memo.js';
@@ -7,7 +8,8 @@ import type { Range } from '../source-file.js';
 /** The inline Markdown that promptc cares about. A link or an image comes before the nodes in its text. */
 export interface InlineNode extends Range {
   readonly type: 'inlineCode' | 'html' | 'link' | 'image' | 'definition';
-  readonly url?: string;
+  /** Of a link, an image or a definition: where its address is written, inside any angle brackets, and what it says. */
+  readonly destination?: Range & { readonly url: string };
 }
 
 const WANTED: readonly string[] = ['inlineCode', 'html', 'link', 'image', 'definition'];
@@ -22,19 +24,43 @@ const DISABLED = [
 const STRETCH = 16 * 1024;
 const LONGEST_STRETCH = 128 * 1024;
 
+/** mdast has no position for a destination, so it is taken from the parser's token. */
+const destinations = new WeakMap<object, Range>();
+
 let parser: Processor<Root> | undefined;
+
+function createParser(): Processor<Root> {
+  const noteDestination: Handle = function (token) {
+    const brackets = Number(this.sliceSerialize(token).startsWith('<'));
+    destinations.set(this.stack.at(-1) ?? {}, {
+      start: token.start.offset + brackets,
+      end: token.end.offset - brackets,
+    });
+  };
+  return unified()
+    .use(remarkParse)
+    .data('micromarkExtensions', [{ disable: { null: DISABLED } }])
+    .data('fromMarkdownExtensions', [
+      { enter: { resourceDestination: noteDestination, definitionDestination: noteDestination } },
+    ]);
+}
+
+function destinationOf(node: Nodes): Pick<InlineNode, 'destination'> {
+  const range = destinations.get(node);
+  // Without GitHub's extensions, a footnote of one word would pass for a definition.
+  const isFootnote = node.type === 'definition' && node.identifier.startsWith('^');
+  return range && 'url' in node && !isFootnote ? { destination: { ...range, url: node.url } } : {};
+}
 
 const INLINE_NODES: Query<string, readonly InlineNode[]> = {
   storedAs: 'inline',
   compute(text) {
-    parser ??= unified()
-      .use(remarkParse)
-      .data('micromarkExtensions', [{ disable: { null: DISABLED } }]);
+    parser ??= createParser();
     const found: InlineNode[] = [];
     const visit = (node: Nodes): void => {
       const range = { start: node.position?.start.offset ?? 0, end: node.position?.end.offset ?? 0 };
       if (WANTED.includes(node.type))
-        found.push({ type: node.type as InlineNode['type'], ...range, ...('url' in node && { url: node.url }) });
+        found.push({ type: node.type as InlineNode['type'], ...range, ...destinationOf(node) });
       if ('children' in node) node.children.forEach(visit);
     };
     // The marks of a quote are no part of its text, and the parser would not count a leading byte order mark.
@@ -58,13 +84,16 @@ export function stretchesOf(text: string, block: Range): Range[] {
   return stretches;
 }
 
+function moved<Item extends Range>(item: Item, by: number): Item {
+  return { ...item, start: item.start + by, end: item.end + by };
+}
+
 /** The inline nodes of a paragraph or a heading, as remark-parse reads them. They are kept by the block's content. */
 export function inlineNodesIn(text: string, block: Range, ask: Ask = askOnce): InlineNode[] {
   return stretchesOf(text, block).flatMap(({ start, end }) =>
     ask(INLINE_NODES, text.slice(start, end)).map((node) => ({
-      ...node,
-      start: start + node.start,
-      end: start + node.end,
+      ...moved(node, start),
+      ...(node.destination && { destination: moved(node.destination, start) }),
     })),
   );
 }

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Ask } from '../memo.js';
-import { indexAtOffset, type Range } from '../source-file.js';
+import { type Range, rangeAt } from '../source-file.js';
 import { type InlineNode, inlineNodesIn } from './inline.js';
-import { outlineOf } from './outline.js';
+import { type Outline, outlineOf } from './outline.js';
 
 /** A path that a text names. The range is the path as it is written, without an anchor or a query. */
 export interface PathMention extends Range {
@@ -10,51 +10,73 @@ export interface PathMention extends Range {
   readonly path: string;
 }
 
-/** After `](` or a definition's `]:`, in angle brackets or bare with paired parentheses. */
-const DESTINATION = /(\]\(\s*|^[ \t>]*\[(?!\^)[^\]\n]+\]:[ \t]*)(?:<([^<>\n]*)>|((?:[^\s()]|\([^\s()]*\)){1,1000}))/gm;
+/** What every destination follows. It looks ahead at the characters that need no parser, and at the one after them. */
+const BEFORE_DESTINATION = /\][(:] ?(?=([^\s()<>[\]\\&#?]*)(.?))/gs;
+const ENDS_PATH = /^[)#? \t\n]?$/;
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/~]|www\.|$)/i;
+/** The `#` of a character reference, such as `&#233;`, starts no anchor. */
+const QUERY_OR_ANCHOR = /(?:\?|#(?!(?<=&#)\w+;)).*/s;
 
-function decoded(written: string): string {
-  const unescaped = written.replace(/\\([^\w\s])/g, '$1').replaceAll('&amp;', '&');
+function decoded(path: string): string {
   try {
-    return decodeURIComponent(unescaped);
+    return decodeURIComponent(path);
   } catch {
-    return unescaped;
+    return path;
   }
 }
 
-/** All that is shaped like the relative destination of a link, an image or a definition. See `isLinkIn`. */
-export function linkCandidatesIn(text: string): PathMention[] {
-  if (!text.includes('](') && !text.includes(']:')) return [];
-  return [...text.matchAll(DESTINATION)].flatMap(({ 1: lead = '', 2: bracketed, 3: bare = '', index }) => {
-    const written = (bracketed ?? bare).replace(/[#?].*/s, '');
-    const start = index + lead.length + Number(bracketed !== undefined);
-    return NOT_RELATIVE.test(written) ? [] : [{ start, end: start + written.length, path: decoded(written) }];
-  });
+type LinkTest = (link: PathMention) => boolean;
+
+/** False only if it is plain to see that no wanted link starts here, whether or not this is a link at all. */
+function isInQuestion({ 0: lead, 1: plain = '', 2: next = '', index }: RegExpExecArray, isWanted: LinkTest): boolean {
+  if (!plain) return next !== '#';
+  if (NOT_RELATIVE.test(plain)) return false;
+  const start = index + lead.length;
+  return !ENDS_PATH.test(next) || isWanted({ start, end: start + plain.length, path: decoded(plain) });
 }
 
-/** Gives the inline nodes around an offset, or undefined in a code block. It parses only the blocks that are asked about. */
-export type InlineAt = (offset: number) => InlineNode[] | undefined;
+/** Reads a text's inline Markdown. It parses only the blocks that are asked about. */
+export class InlineReader {
+  readonly #text: string;
+  readonly #ask: Ask;
+  readonly #parsed = new Map<Range, InlineNode[]>();
+  #outline: Outline | undefined;
 
-export function inlineReader(text: string, ask: Ask): InlineAt {
-  let blocks: Range[] | undefined;
-  const parsed = new Map<Range, InlineNode[]>();
-  return (offset) => {
-    if (!blocks) {
-      const { paragraphs, headings } = outlineOf(text);
-      blocks = [...paragraphs, ...headings].sort((a, b) => a.start - b.start);
+  constructor(text: string, ask: Ask) {
+    this.#text = text;
+    this.#ask = ask;
+  }
+
+  #nodesOfBlockAt(offset: number): InlineNode[] | undefined {
+    this.#outline ??= outlineOf(this.#text);
+    const block = rangeAt(this.#outline.paragraphs, offset) ?? rangeAt(this.#outline.headings, offset);
+    if (block && !this.#parsed.has(block)) this.#parsed.set(block, inlineNodesIn(this.#text, block, this.#ask));
+    return block && this.#parsed.get(block);
+  }
+
+  /** The inline nodes around an offset, or undefined in a code block. */
+  nodesAt(offset: number): InlineNode[] | undefined {
+    return this.#nodesOfBlockAt(offset)?.filter(({ start, end }) => start <= offset && offset < end);
+  }
+
+  /** The relative destinations of links, images and definitions that pass a test, in order. */
+  links(isWanted: LinkTest): PathMention[] {
+    const blocks = new Set<InlineNode[]>();
+    for (const match of this.#text.matchAll(BEFORE_DESTINATION)) {
+      const nodes = isInQuestion(match, isWanted) && this.#nodesOfBlockAt(match.index);
+      if (nodes) blocks.add(nodes);
     }
-    const block = blocks[indexAtOffset(blocks, offset, ({ start }) => start)];
-    if (!block || offset >= block.end) return undefined;
-    if (!parsed.has(block)) parsed.set(block, inlineNodesIn(text, block, ask));
-    return parsed.get(block)?.filter(({ start, end }) => start <= offset && offset < end);
-  };
-}
-
-/** Whether remark-parse takes a candidate for a destination too. */
-export function isLinkIn(inlineAt: InlineAt, { start, path }: PathMention): boolean {
-  const { url } = inlineAt(start)?.at(-1) ?? {};
-  return url !== undefined && decoded(url.replace(/[#?].*/s, '')) === path;
+    const destinations = [...blocks].flat().flatMap(({ destination }) => destination ?? []);
+    // A link comes before the image in its text, but its destination comes after the image's.
+    return destinations
+      .sort((a, b) => a.start - b.start)
+      .flatMap(({ start, end, url }) => {
+        const path = url.replace(/[#?].*/s, '');
+        const { length } = this.#text.slice(start, end).replace(QUERY_OR_ANCHOR, '');
+        return NOT_RELATIVE.test(path) ? [] : [{ start, end: start + length, path: decoded(path) }];
+      })
+      .filter(isWanted);
+  }
 }
 
 /** The way from a folder to a path, both from one base. `like` lends its leading `./` and its closing `/`. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ProjectTree } from '../../base/files/project-tree.js';
-import { asDestination, inlineReader, isLinkIn, linkCandidatesIn, pathFrom } from '../../base/markdown/links.js';
+import { asDestination, InlineReader, type PathMention, pathFrom } from '../../base/markdown/links.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
 import { allSegmentsOf, branchingText } from '../model/logic.js';
 import type { Project } from '../model/project.js';
@@ -13,20 +13,21 @@ function rebased(
   { ask }: Project,
 ): Segment[] | undefined {
   const text = joinSegments(segments);
-  const inlineAt = inlineReader(text, ask);
   const map = new SourceMap(segments);
-  const result: Segment[][] = [];
-  let done = 0;
-  for (const link of linkCandidatesIn(text)) {
+  const rewritten = (link: PathMention): Segment[] => {
     const replaced = map.slice(link.start, link.end);
     const [first] = replaced;
-    if (!first?.origin || replaced.some(({ kind }) => kind !== 'text' && kind !== 'var')) continue;
+    if (!first?.origin || replaced.some(({ kind }) => kind !== 'text' && kind !== 'var')) return [];
     const source = tree.pathOf(first.origin.source.path);
     const target = source && tree.follow(posix.dirname(source), link.path);
-    if (!tree.has(target) || target === tree.follow(folder, link.path) || !isLinkIn(inlineAt, link)) continue;
+    if (!tree.has(target) || target === tree.follow(folder, link.path)) return [];
     const { origin, includedAt } = first;
-    const way = asDestination(pathFrom(folder, target, link.path));
-    result.push(map.slice(done, link.start), [{ kind: 'escape', text: way, origin, includedAt, replaced }]);
+    return [{ kind: 'escape', text: asDestination(pathFrom(folder, target, link.path)), origin, includedAt, replaced }];
+  };
+  const result: Segment[][] = [];
+  let done = 0;
+  for (const link of new InlineReader(text, ask).links((each) => rewritten(each).length > 0)) {
+    result.push(map.slice(done, link.start), rewritten(link));
     done = link.end;
   }
   return result.length ? [...result.flat(), ...map.slice(done, text.length)] : undefined;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type InlineAt, isLinkIn, linkCandidatesIn, type PathMention } from '../../base/markdown/links.js';
+import type { InlineReader, PathMention } from '../../base/markdown/links.js';
 import { lineEndAt, lineStartAt } from '../../base/source-file.js';
 
 export interface Mention extends PathMention {
@@ -19,8 +19,13 @@ const MAY_BE_ABSENT = /\bif\b.{0,120}\b(?:exists|present)\b/is;
 /** A template's blank, a variable or a glob. */
 const IS_PATTERN = /[{}<>$*[\]|…]|\.{3}|(?:^|\/)path\/to\//;
 
-/** All that looks like a path in the file at `outputPath`. It is cheap, since no Markdown is parsed yet. */
-export function mentionsIn(text: string, outputPath: string): Mention[] {
+/** The links that pass `isWanted`, and all else that looks like a path in the file at `outputPath`. See `isReal`. */
+export function mentionsIn(
+  text: string,
+  outputPath: string,
+  inline: InlineReader,
+  isWanted: (link: string) => boolean,
+): Mention[] {
   const matches = (pattern: RegExp, kind: Mention['kind']): Mention[] =>
     Array.from(text.matchAll(pattern), ({ 0: path, index }) => ({
       kind,
@@ -34,8 +39,9 @@ export function mentionsIn(text: string, outputPath: string): Mention[] {
     name === 'SKILL.md' &&
     LISTED_SIDE_FILE.test(text.slice(lineStartAt(text, start), end)) &&
     /^[^`]*`[^`]*$/.test(text.slice(lineStartAt(text, start), end));
+  const links = inline.links(({ path }) => !IS_PATTERN.test(path) && isWanted(path));
   return [
-    ...linkCandidatesIn(text).map((link): Mention => ({ ...link, kind: 'link' })),
+    ...links.map((link): Mention => ({ ...link, kind: 'link' })),
     ...(text.includes('@') ? matches(IMPORT, 'import').map((each) => ({ ...each, isRunAsImport })) : []),
     ...(name === 'SKILL.md' ? matches(SIDE_FILE, 'sideFile') : []),
     ...matches(IN_CODE, 'code').map((each) => ({ ...each, isListed: isListed(each) })),
@@ -43,13 +49,10 @@ export function mentionsIn(text: string, outputPath: string): Mention[] {
 }
 
 /** Whether Markdown reads it as what it looks like. The text of a link is judged by where the link leads. */
-export function isReal(mention: Mention, inlineAt: InlineAt): boolean {
-  if (mention.kind === 'link') return isLinkIn(inlineAt, mention);
-  return (
-    inlineAt(mention.start)
-      ?.map(({ type }) => type)
-      .join() === (mention.kind === 'code' ? 'inlineCode' : '')
-  );
+export function isReal({ kind, start }: Mention, inline: InlineReader): boolean {
+  if (kind === 'link') return true;
+  const types = inline.nodesAt(start)?.map(({ type }) => type);
+  return types?.join() === (kind === 'code' ? 'inlineCode' : '');
 }
 
 /** Whether its line, or the line that leads into it, says that the file need not exist. */
