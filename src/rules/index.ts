@@ -23,6 +23,7 @@ import { sectionMissing } from './section-missing.js';
 import { sectionOrder } from './section-order.js';
 import { sectionUnexpected } from './section-unexpected.js';
 import { settingMisspelt } from './setting-misspelt.js';
+import { settingOverridden } from './setting-overridden.js';
 import { tagAmbiguous } from './tag-ambiguous.js';
 import { templateForeign } from './template-foreign.js';
 import { textDuplicate } from './text-duplicate.js';
@@ -58,6 +59,7 @@ export const RULES = [
   toolUnavailable,
   textUnreachable,
   settingMisspelt,
+  settingOverridden,
   commentCutsValue,
   permissionShadowed,
   referenceMissing,
