@@ -55,7 +55,7 @@ export function mapOutput({ built, output, file, text }: Wanted, manifest: Manif
     ),
   );
   const target = use && manifest.targets.get(use.name);
-  if (target?.isRenderedLater) {
+  if (output.isCode) {
     const help = 'make the edit in the sources, then run `promptc build --force`';
     throw unmapped(file.path, { cause: 'changes code that promptc generates', place: output.at, help });
   }

@@ -2,8 +2,7 @@ import { parse } from 'smol-toml';
 import { lineAt, lineStartAt, type SourceFile } from '../base/source-file.js';
 import { Field } from '../base/yaml/field.js';
 import { type Output, parseLooseYaml, type Segment } from '../compiler/index.js';
-import { PROMPT_KEY } from '../targets/codex-agent/options.js';
-import { plainData, syntaxErrorIn } from '../targets/codex-agent/parsed-toml.js';
+import { plainData, syntaxErrorIn } from '../targets/shared/parsed-toml.js';
 import { typedLines } from '../targets/shared/verbatim.js';
 import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
 import { unmapped } from './unmapped.js';
@@ -35,9 +34,9 @@ function readYaml(yaml: string, offset: number, file: SourceFile, under?: string
   return new Map(entries.map((field) => [field.key, { value: field.data, typed: typedLines(field) }]));
 }
 
-function readToml(text: string, file: SourceFile): ReadOutput {
+function readToml(text: string, file: SourceFile, promptKey: string): ReadOutput {
   try {
-    const { [PROMPT_KEY]: body, ...settings } = plainData(parse(text));
+    const { [promptKey]: body, ...settings } = plainData(parse(text));
     return {
       settings: new Map(Object.entries(settings).map(([key, value]) => [key, { value }])),
       body: `${body ?? ''}`,
@@ -62,12 +61,16 @@ interface Format {
 }
 
 /** How an output holds its settings and its prompt. A file whose settings are text of a source is all prompt. */
-export function formatOf({ path, content, segments, prompt }: Output, runsJinja: boolean): Format {
+export function formatOf({ dataFormat, content, segments, prompt }: Output, runsJinja: boolean): Format {
+  if (dataFormat?.language === 'toml')
+    return { body: prompt.segments, read: (text, file) => readToml(text, file, dataFormat.promptKey) };
+  if (dataFormat?.language === 'yaml')
+    return {
+      body: [],
+      read: (text, file) => ({ settings: readYaml(text, 0, file, dataFormat.settingsKey), body: '' }),
+    };
   const hasSettings = segments.some(({ kind }) => kind === 'setting');
-  if (hasSettings && path.endsWith('.toml')) return { body: prompt.segments, read: readToml };
-  const head = hasSettings ? writtenFrontmatter(content)?.block : '';
-  if (head === undefined)
-    return { body: [], read: (text, file) => ({ settings: readYaml(text, 0, file, 'agent'), body: '' }) };
+  const head = (hasSettings && writtenFrontmatter(content)?.block) || '';
   let offset = 0;
   const body = segments.filter(({ text }) => {
     offset += text.length;

@@ -25,6 +25,8 @@ const MOST_HUNKS = 200;
 const MOST_SHOWN = 50;
 const MOST_CHARACTERS = 60;
 const FORCE = 'run `promptc build --force`, which saves a copy under .promptc/backups';
+const EDITED = 'was edited after it was built';
+const EDIT_SOURCES = 'promptc generates this code, so make the edits in the sources';
 const PULL = 'run `promptc pull` to move the edits into the sources';
 
 /** What is known of the build that wrote a file. */
@@ -105,15 +107,16 @@ export function describeForeignText(
     return `also, ${message}${place ? ` (${place})` : ''}`;
   });
   const cut = edits.length > MOST_SHOWN ? ['there are more edits below that line'] : [];
+  const advice = output.isCode ? [EDIT_SOURCES, `then ${FORCE}`] : [PULL, `to drop them, ${FORCE}`];
   return {
     at: lineAt(source, start + (edits[0]?.offset ?? 0)),
-    message: `${output.path} was edited after it was built`,
+    message: `${output.path} ${EDITED}`,
     related: first?.belongs && [{ at: first.belongs, message: first.message }],
-    help: [...listed, ...cut, PULL, `to drop them, ${FORCE}`].join('\n'),
+    help: [...listed, ...cut, ...advice].join('\n'),
   };
 }
 
 /** Whether a refusal is for an output that is known to have been edited. */
 export function isForEdit(refusal: Omit<Problem, 'code'> | undefined): boolean {
-  return refusal?.help?.includes(PULL) ?? false;
+  return refusal?.message.endsWith(EDITED) ?? false;
 }

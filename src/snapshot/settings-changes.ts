@@ -1,3 +1,5 @@
+import type { Output } from '../compiler/index.js';
+import { withoutPrompt } from '../targets/shared/toml.js';
 import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
 import type { Baseline, Snapshot } from './baseline.js';
 import type { TextChange } from './edits.js';
@@ -8,22 +10,24 @@ interface Shown {
 }
 
 /** What a target's file says beside the prompt: all of a file of data, or else its frontmatter. */
-function settingsIn(path: string, content: string, { showsJson }: Shown): string {
-  if (path.endsWith('.toml')) return content.replace(/^developer_instructions = """\n[\s\S]*?"""\n/m, '').trimEnd();
-  const isData = /\.ya?ml$/.test(path) || (showsJson && path.endsWith('.json'));
-  return (isData ? content : (writtenFrontmatter(content)?.yaml ?? '')).trimEnd();
+function settingsIn(content: string, format: Output['dataFormat'], { showsJson }: Shown): string {
+  if (!format) return writtenFrontmatter(content)?.yaml ?? '';
+  if (format.language === 'toml') return withoutPrompt(content, format.promptKey);
+  return format.language === 'yaml' || showsJson ? content : '';
 }
 
 /** Granting an agent a tool changes no fragment, but a reviewer has to see it. */
 export function settingsChanges({ built, locked }: Snapshot, baseline: Baseline, shown: Shown): TextChange[] {
   const oldFiles = baseline.agents.get(built.name)?.outputs ?? [];
-  return built.outputs.flatMap(({ path, content, prompt, at, copy }): TextChange[] => {
+  return built.outputs.flatMap(({ path, content, prompt, at, copy, dataFormat }): TextChange[] => {
     if (copy) return [];
     const old = oldFiles.find((file) => file.path === path);
     if (!old || old.hash === locked.outputs.find((file) => file.path === path)?.hash || content === prompt.text)
       return [];
     const oldContent = baseline.outputOf(old);
-    const [before = '', text = ''] = [oldContent ?? content, content].map((each) => settingsIn(path, each, shown));
+    const [before = '', text = ''] = [oldContent ?? content, content].map((each) =>
+      settingsIn(each, dataFormat, shown).trimEnd(),
+    );
     const after = { text, segments: [{ kind: 'generated', text, origin: at } as const] };
     return before === text
       ? []

@@ -60,6 +60,34 @@ describe('a setting', () => {
     expect(pulled(app, file)[MANIFEST]).toContain(written);
   });
 
+  test.each([
+    ['haiku', '"haiku"', 'model: haiku', 'model: opus'],
+    ['Helps', "'Helps'", 'Helps # why', 'Assists'],
+    ['tools:\n  - Read\n  - Grep', 'tools: [Read, Grep]', '[Read, Grep]', '[Read]'],
+  ])('%j that was typed in another way warns once the manifest has another value', (from, typed, old, changed) => {
+    const app = built(TEXT, { agent: BLOCK }).edit(FILE, from, typed);
+    pulled(app, FILE);
+    expect(app.json('check').codes).toEqual([]);
+    const { diagnostics } = app.write({ [MANIFEST]: app.read(MANIFEST).replace(old, changed) }).json('build');
+    expect(diagnostics).toMatchObject([
+      { code: 'setting-overridden', excerpt: { text: expect.stringContaining(changed) } },
+    ]);
+  });
+
+  test.each([
+    ['codex-agent: { path: main.conf, model: aaa }', 'main.conf'],
+    ['claude-code: { path: main.toml, model: aaa }', 'main.toml'],
+    ['claude-code: { path: main.yaml, model: aaa }', 'main.yaml'],
+  ])("is read in its target's format, whatever the extension, with %s", (target, file) => {
+    const app = built(TEXT, { agent: `description: Helps\ntargets:\n  ${target}` });
+    const { edits } = app.write({ 'sources/a.md': 'Help out.\n' }).json('build');
+    expect(edits.map((edit) => edit.file)).toEqual(['sources/a.md']);
+    expect(pulled(app.edit(file, 'aaa', 'bbb').edit(file, 'Help out', 'Help more'), file)).toEqual({
+      [MANIFEST]: expect.stringContaining('model: bbb'),
+      'a.md': 'Help more.\n',
+    });
+  });
+
   test('that another agent inherits needs --shared', () => {
     const app = built(TEXT, { agent: BLOCK, others: '  child: { extends: main }\n' }).edit(FILE, 'haiku', 'opus');
     expect(refused(app)).toMatchObject([{ code: 'edit-shared', file: MANIFEST, agents: ['child'] }]);

@@ -173,6 +173,11 @@ describe('is refused', () => {
 
   test('in generated code', () => {
     const app = built(TWO, { agent: 'targets: [module]' }).edit('dist/main/prompt.json', 'First', '1st');
+    const [{ help }] = app.json('build').diagnostics;
+    expect(help).toMatch(
+      /^promptc generates this code, so make the edits in the sources\nthen run `promptc build --force`/,
+    );
+    expect(app.json('diff').edited).toEqual(['dist/main/prompt.json']);
     expect(refused(app)).toMatchObject([{ code: 'edit-unmapped', file: 'dist/main/prompt.json' }]);
   });
 

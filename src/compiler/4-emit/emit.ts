@@ -132,6 +132,8 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
         prompt: own.prompt,
         managed,
         isReadByRuntime,
+        isCode: target.isRenderedLater,
+        dataFormat: index ? undefined : target.dataFormat,
         hasCrlf: frame?.hasCrlf,
       };
     });

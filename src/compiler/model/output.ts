@@ -3,7 +3,7 @@ import type { Field } from '../../base/yaml/field.js';
 import type { ExpandedFragment } from './agent.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { MappedText, Segment } from './segments.js';
-import type { Target } from './target.js';
+import type { DataFormat, Target } from './target.js';
 
 export interface Destination {
   /** From the manifest's folder. */
@@ -64,6 +64,9 @@ export interface Output extends Destination {
   readonly managed?: { readonly maxBytes: number | undefined } | undefined;
   /** Whether a runtime reads the agent's text from it, in the repository. An application's files are not such. */
   readonly isReadByRuntime?: boolean;
+  /** Whether it is generated for an application, so that an edit of it cannot be pulled. */
+  readonly isCode?: boolean | undefined;
+  readonly dataFormat?: DataFormat | undefined;
   /** Whether the file is saved with CRLF. `content` has only LF. */
   readonly hasCrlf?: boolean | undefined;
   /** Present for a side file, which holds no prompt. Its `content` is only these bytes read as text. */

@@ -54,6 +54,13 @@ export type Targets = ReadonlyMap<string, Target>;
 /** How a file holds a comment. `markdown` uses the frontmatter if there is any, and `html` stays out of it. */
 export type CommentStyle = 'markdown' | 'html' | 'hash' | 'slashes' | 'jinja' | 'none';
 
+/** How a file that is all data is laid out, so that `pull` and the reports can read it. */
+export type DataFormat =
+  | { readonly language: 'toml'; readonly promptKey: string }
+  /** The prompt is in a companion. */
+  | { readonly language: 'yaml'; readonly settingsKey?: string }
+  | { readonly language: 'json' };
+
 /** How to write for one runtime. */
 export interface Target {
   readonly options: Options;
@@ -65,6 +72,8 @@ export interface Target {
   sideFiles?(options: Field): readonly Located<string>[];
   /** For the banner in the main file, then in each companion. The default is `markdown`. */
   readonly comments?: readonly CommentStyle[];
+  /** Of the main file, unless it is text with frontmatter. */
+  readonly dataFormat?: DataFormat;
   /** The runtime's own way to write a placeholder, if it has one. */
   variable?(placeholder: Placeholder, options: Field): string | undefined;
   /** Names that the runtime itself fills in as `${NAME}`, so that they are no unknown placeholders. */

@@ -3,9 +3,9 @@ import { requireDescription, requireName } from '../shared/checks.js';
 import { settingsOf } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
 import type { Settings } from '../shared/settings-text.js';
+import { tomlSegments } from '../shared/toml.js';
 import { options, PROMPT_KEY } from './options.js';
 import { codexAgentFormat } from './read.js';
-import { tomlSegments } from './toml.js';
 
 /** Settings of other runtimes' agents, which are easily copied over. Codex's own keys are too many to list. */
 const FOREIGN_KEYS = ['color', 'temperature', 'permissionMode', 'disallowedTools', 'maxTurns', 'mcpServers'];
@@ -27,6 +27,7 @@ export const codexAgent: RuntimeTarget = {
   defaultPath: (agent) => `.codex/agents/${agent}.toml`,
   facts: { callsByName: true },
   comments: ['hash'],
+  dataFormat: { language: 'toml', promptKey: PROMPT_KEY },
   reading: { fileName: /\.toml$/i, format: codexAgentFormat },
   write(context) {
     const name = requireName(context, /\S/, 'it may not be blank');

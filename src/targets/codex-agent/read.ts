@@ -3,9 +3,9 @@ import * as v from 'valibot';
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
+import { plainData, syntaxErrorIn } from '../shared/parsed-toml.js';
 import type { Data, Definition, DefinitionFormat, FileReader } from '../shared/reading.js';
 import { options, PROMPT_KEY } from './options.js';
-import { plainData, syntaxErrorIn } from './parsed-toml.js';
 
 function tableIn(source: SourceFile, report: Report): TomlTable | undefined {
   try {

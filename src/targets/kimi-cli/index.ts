@@ -27,6 +27,7 @@ export const kimiCli: RuntimeTarget = {
   facts: kimiCliFacts,
   companions: ['.md'],
   comments: ['hash', 'jinja'],
+  dataFormat: { language: 'yaml', settingsKey: 'agent' },
   runsJinja: true,
   variable(placeholder, given) {
     const own = ownVariable(placeholder, given);

@@ -7,6 +7,7 @@ export const moduleTarget: Target = {
   defaultPath: (agent) => `${agent}/prompt.json`,
   companions: ['.js', '.d.ts'],
   comments: ['none', 'slashes', 'slashes'],
+  dataFormat: { language: 'json' },
   isRenderedLater: true,
   write(context) {
     const at = context.options.keyAt;

@@ -2,7 +2,7 @@ import { stringify } from 'smol-toml';
 import type { Span } from '../../base/source-file.js';
 import { messageOf } from '../../base/wording.js';
 import { escapeMatches, generated, type Segment, type TargetContext } from '../../compiler/index.js';
-import { type Settings, settingSegment } from '../shared/settings-text.js';
+import { type Settings, settingSegment } from './settings-text.js';
 
 /** Backslashes, control characters but for tab and line feed, and a quote that would help to close the string. */
 const NEEDS_ESCAPE = /\\|[^\t\n -~\u0080-\uffff]|(?<="")"|"$/g;
@@ -36,4 +36,9 @@ export function tomlSegments(settings: Settings, promptKey: string, context: Tar
     }
   }
   return [...values, ...multilineString(promptKey, context.prompt.segments, context.options.keyAt), ...tables];
+}
+
+/** What `tomlSegments` wrote, less the prompt. */
+export function withoutPrompt(toml: string, promptKey: string): string {
+  return toml.replace(new RegExp(`^${promptKey} = """\\n[\\s\\S]*?"""\\n`, 'm'), '');
 }
