@@ -3,6 +3,7 @@ import { ProjectTree } from '../base/files/project-tree.js';
 import { asDestination, InlineReader, pathFrom } from '../base/markdown/links.js';
 import { textOf } from '../base/source-file.js';
 import { type Finding, type Output, type Project, type Rule, type Segment, SourceMap } from '../compiler/index.js';
+import { hasImportsChecked } from '../targets/shared/file-names.js';
 import { basesOf, faultOf, type LinkFault, leadsSomewhere } from './shared/link-faults.js';
 import { isReal, type Mention, mayBeAbsent, mentionsIn } from './shared/path-mentions.js';
 import { runtimeOutputsOf } from './shared/runtime-outputs.js';
@@ -52,8 +53,8 @@ function findingsIn(
     const rebase = rebaseHelp(mention, first, bases[0] ?? '/', tree);
     const fault = rebase ? { cause: 'missing' as const } : faultOf(mention, bases, tree);
     if (!fault || !isReal(mention, inline)) return [];
-    // Gemini's target reports each import that fails, so only a correction is worth adding.
-    const isReported = kind === 'import' && posix.basename(output.path) === 'GEMINI.md';
+    // Where the target reports each import that fails, only a correction is worth adding.
+    const isReported = kind === 'import' && hasImportsChecked(output.path);
     if (!rebase && !fault.meant && (isReported || mayBeAbsent(mention, text))) return [];
 
     const { origin: at } = first;

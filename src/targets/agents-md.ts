@@ -13,6 +13,7 @@ import {
   reportDroppedComments,
   reportGeminiImports,
 } from './shared/context-hazards.js';
+import { readerOf } from './shared/file-names.js';
 import { described, pathOptions } from './shared/options.js';
 import type { ImportedFile, RuntimeTarget } from './shared/reading.js';
 
@@ -20,14 +21,6 @@ export const BLOCK_START = '<!-- promptc:start -->';
 export const BLOCK_END = '<!-- promptc:end -->';
 
 const CODEX_READS_BYTES = 32_768;
-
-/** The runtime that a file of this name is meant for. Any other name is treated like AGENTS.md. */
-function readerOf(path: string): 'claude' | 'gemini' | 'copilot' | 'any' {
-  const name = posix.basename(path);
-  if (/^CLAUDE(?:\.local)?\.md$/i.test(name)) return 'claude';
-  if (/^GEMINI\.md$/i.test(name)) return 'gemini';
-  return /^copilot-instructions\.md$/i.test(name) ? 'copilot' : 'any';
-}
 
 function maxBytesOf(options: Field, path: string): number | undefined {
   return options.get('maxBytes')?.number ?? (readerOf(path) === 'any' ? CODEX_READS_BYTES : undefined);

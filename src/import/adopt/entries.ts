@@ -2,6 +2,7 @@
 import { basename, dirname, join } from 'node:path';
 import { relativePath } from '../../base/files/paths.js';
 import { TARGETS } from '../../targets/index.js';
+import { STEMS_LOADED_ANYWHERE } from '../../targets/shared/file-names.js';
 import type { Data, ImportedFile } from '../../targets/shared/reading.js';
 import type { ExistingProject } from '../place/existing-project.js';
 import { isOccupied, ownLayer, PREFIXES } from '../place/fragments.js';
@@ -19,8 +20,8 @@ export interface Adoptee extends AgentFile {
   readonly entry: Data;
 }
 
-/** A runtime would load a source of such a name in any folder, and on macOS and Windows in any case. */
-const LOADED_ANYWHERE = /^(?:agents|claude|gemini|skill|copilot-instructions|con|prn|aux|nul|com\d|lpt\d)$/;
+/** A runtime would load a source of such a name in any folder, or Windows would take it for a device. */
+const UNFIT_STEM = new RegExp(`^(?:${STEMS_LOADED_ANYWHERE.join('|')}|con|prn|aux|nul|com\\d|lpt\\d)$`);
 
 function wantedName({ file, reading }: AgentFile, root: string): string {
   if (reading?.kind === 'folder') return agentName(basename(dirname(file)));
@@ -71,7 +72,7 @@ export function placeAdoptees(
     );
     names.add(name.toLowerCase());
 
-    const stem = kebabName(name).replace(LOADED_ANYWHERE, '$&-source');
+    const stem = kebabName(name).replace(UNFIT_STEM, '$&-source');
     const prefix = PREFIXES.find((folder) => !existing.isGlobbed(`${folder}${target}/${stem}.md`)) ?? '';
     const nameFor = (other: string): string => `${prefix}${target}/${other}.md`;
     const isUnused = (other: string): boolean => !sourceNames.has(other) && !isOccupied(other, existing, reader);

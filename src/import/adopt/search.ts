@@ -1,24 +1,12 @@
 // Finds the files that may be agent files, by place and name alone.
 import { basename, dirname, join } from 'node:path';
 import { compareNaturally } from '../../base/order.js';
+import { GEMINI_COMMAND, OTHER_FOLDERS, OTHER_PROMPTS } from '../../targets/shared/other-prompts.js';
 import { isSkippedByRuntime, placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName } from '../read/detect.js';
 import { pluginTarget } from '../read/plugins.js';
 import type { Reader } from '../read/reader.js';
 
-/** Prompts that a runtime reads and that have no target of their own. */
-const OTHER_PROMPTS = new RegExp(
-  `/(?:${[
-    String.raw`[^/]+\.(?:prompt|chatmode)\.md`,
-    String.raw`\.claude/output-styles/.+\.md`,
-    String.raw`\.gemini/system\.md`,
-    String.raw`\.cursor/(?:BUGBOT|commands/.+)\.md`,
-    String.raw`\.opencode/commands?/.+\.md`,
-    String.raw`\.(?:windsurf/rules|clinerules)/.+\.md`,
-    String.raw`\.(?:cursor|windsurf|cline)rules`,
-  ].join('|')})$`,
-);
-const GEMINI_COMMAND = /\/\.gemini\/commands\/.+\.toml$/;
-const HIDDEN_FOLDERS = [...RUNTIME_FOLDERS, '.windsurf', '.clinerules'];
+const HIDDEN_FOLDERS = [...RUNTIME_FOLDERS, ...OTHER_FOLDERS];
 const MAY_BE_PROMPT = /\.(?:mdc?|toml|ya?ml)$|^\.\w+rules$/i;
 
 /** A target's name, or `settings` for a file that only its frontmatter can tell, or `toml` for a Gemini command. */

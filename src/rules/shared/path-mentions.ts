@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { InlineReader, PathMention } from '../../base/markdown/links.js';
 import { lineEndAt, lineStartAt } from '../../base/source-file.js';
+import { runsImports, SKILL_FILE } from '../../targets/shared/file-names.js';
 
 export interface Mention extends PathMention {
   readonly kind: 'link' | 'import' | 'sideFile' | 'code';
@@ -33,17 +34,17 @@ export function mentionsIn(
       start: index,
       end: index + path.length,
     }));
-  const name = posix.basename(outputPath);
-  const isRunAsImport = /^(?:CLAUDE|GEMINI)\b/.test(name);
+  const isSkill = posix.basename(outputPath) === SKILL_FILE;
+  const isRunAsImport = runsImports(outputPath);
   const isListed = ({ start, end }: Mention): boolean =>
-    name === 'SKILL.md' &&
+    isSkill &&
     LISTED_SIDE_FILE.test(text.slice(lineStartAt(text, start), end)) &&
     /^[^`]*`[^`]*$/.test(text.slice(lineStartAt(text, start), end));
   const links = inline.links(({ path }) => !IS_PATTERN.test(path) && isWanted(path));
   return [
     ...links.map((link): Mention => ({ ...link, kind: 'link' })),
     ...(text.includes('@') ? matches(IMPORT, 'import').map((each) => ({ ...each, isRunAsImport })) : []),
-    ...(name === 'SKILL.md' ? matches(SIDE_FILE, 'sideFile') : []),
+    ...(isSkill ? matches(SIDE_FILE, 'sideFile') : []),
     ...matches(IN_CODE, 'code').map((each) => ({ ...each, isListed: isListed(each) })),
   ].filter(({ path }) => !IS_PATTERN.test(path));
 }
