@@ -11,18 +11,11 @@ import { LAYERS } from './layers.js';
 import { LAYOUTS } from './layouts.js';
 import { Sources } from './sources.js';
 
-const tokenQueries = new Map<string, CompileQuery<string, number>>();
-
-/** One query for each glue, so that the key is the fragment's own text, which agents and the lock share with its hash. */
-function tokensWith(name: TokenizerName, glue: string): CompileQuery<string, number> {
-  const storedAs = name + glue;
-  const query = tokenQueries.get(storedAs) ?? {
-    storedAs,
-    compute: (text, { context }) => context.tokenizer(name)(text + glue),
-  };
-  tokenQueries.set(storedAs, query);
-  return query;
+function tokenCounts(name: TokenizerName): CompileQuery<string, number> {
+  return { storedAs: name, compute: (text, { context }) => context.tokenizer(name)(text) };
 }
+
+const TOKENS = { o200k_base: tokenCounts('o200k_base'), cl100k_base: tokenCounts('cl100k_base') };
 
 /** It asks for each thing only when it is used, so that no query depends on more than it needs. */
 function viewOf(run: CompileRun, manifest: Manifest): Project {
@@ -42,8 +35,7 @@ function viewOf(run: CompileRun, manifest: Manifest): Project {
     get warningCodes(): string[] {
       return warningCodesOf(run.context.rules);
     },
-    count: (text) => run.ask(tokensWith(manifest.tokenizer, ''), text),
-    countWithGlue: (text, glue) => run.ask(tokensWith(manifest.tokenizer, glue), text),
+    count: (text) => run.ask(TOKENS[manifest.tokenizer], text),
     ask: run.ask,
     allFragments: (firstLayer) => new Sources(run, manifest).all(firstLayer),
     exists(path) {

@@ -1,8 +1,8 @@
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import type { ExpandedFragment } from '../model/agent.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import type { AgentSpec } from '../model/manifest.js';
 import type { Prompt } from '../model/output.js';
-import type { CountWithGlue } from '../model/project.js';
 import type { Segment } from '../model/segments.js';
 import { countPieces } from '../tokens/count-pieces.js';
 
@@ -31,15 +31,16 @@ export function weigh(
   fragments: readonly ExpandedFragment[],
   prompt: Prompt,
   agent: AgentSpec,
-  count: CountWithGlue,
+  count: CountTokens,
 ): Map<ExpandedFragment, number> {
   const shares = countPieces(
-    prompt.placed.map(({ fragment: { text }, glue }) => ({ text, glue })),
+    // Counting copies a joined string, and the prompt would keep that copy of its own `text`.
+    prompt.placed.map(({ fragment, glue }) => fragment.text + glue),
     count,
   );
   const inPrompt = new Map(prompt.placed.map(({ fragment }, index) => [fragment, shares[index]]));
   return new Map(
-    fragments.map((fragment) => [fragment, inPrompt.get(fragment) ?? count(fragment.text, agent.separator)]),
+    fragments.map((fragment) => [fragment, inPrompt.get(fragment) ?? count(fragment.text + agent.separator)]),
   );
 }
 

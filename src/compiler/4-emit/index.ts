@@ -37,9 +37,9 @@ export function emitAgent(
 
   const main = texts.get(shown) ?? emitSystemPrompt(expanded, undefined);
   const { fragments, prompt, values } = main;
-  const weights = weigh(fragments, prompt, agent, project.countWithGlue);
+  const weights = weigh(fragments, prompt, agent, project.count);
   const costs = [...(agent.budgets.size ? texts : [])].map(([target, text]): [string, Cost[]] => {
-    const own = text === main ? weights : weigh(text.fragments, text.prompt, agent, project.countWithGlue);
+    const own = text === main ? weights : weigh(text.fragments, text.prompt, agent, project.count);
     return [String(target), costsOf(own, expanded, String(target), project.count)];
   });
   const budgets = measureBudgets(agent, new Map(costs), space);

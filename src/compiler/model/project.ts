@@ -5,9 +5,6 @@ import type { Declarations } from './agent.js';
 import type { Layer, SourceRef } from './fragment.js';
 import type { Manifest } from './manifest.js';
 
-/** The tokens of `text + glue`, where the glue is a separator or an ending. */
-export type CountWithGlue = (text: string, glue: string) => number;
-
 /** What all agents share. Whatever is read through it is tracked, so `watch` sees it and no cached result goes stale. */
 export interface Project {
   readonly manifest: Manifest;
@@ -18,7 +15,6 @@ export interface Project {
   readonly outputPaths: ReadonlySet<string>;
   readonly warningCodes: readonly string[];
   readonly count: CountTokens;
-  readonly countWithGlue: CountWithGlue;
   readonly ask: Ask;
   /** Every fragment in the layers from this index on, or none if there are too many to be of use. */
   allFragments(firstLayer?: number): readonly SourceRef[];

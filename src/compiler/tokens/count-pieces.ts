@@ -1,4 +1,4 @@
-import type { CountWithGlue } from '../model/project.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
 
 const WHITESPACE = /[\s\x85]/;
 
@@ -22,26 +22,13 @@ export function nextBoundary(text: string, start: number): number {
   return at;
 }
 
-/** A fragment's text, and the separator or the ending that follows it. */
-interface Piece {
-  readonly text: string;
-  readonly glue: string;
-}
-
-/** What is left of a piece after its last boundary, unless it ends at one. */
-function carriedOver({ text, glue }: Piece, nextCharacter: string): string {
-  if (isBoundary((glue || text).slice(-1), nextCharacter)) return '';
-  const whole = text + glue;
-  return whole.slice(lastBoundary(whole));
-}
-
 /** Each piece's share of the joined text's tokens. The shares add up exactly, and an unchanged piece is a cache hit. */
-export function countPieces(pieces: readonly Piece[], count: CountWithGlue): number[] {
-  let previous: Piece = { text: '', glue: '' };
-  return pieces.map(({ text, glue }) => {
-    if (!text && !glue) return 0;
-    const carried = carriedOver(previous, (text || glue).charAt(0));
-    previous = { text: carried + text, glue };
-    return count(previous.text, glue) - (carried ? count(carried, '') : 0);
+export function countPieces(pieces: readonly string[], count: CountTokens): number[] {
+  let previous = '';
+  return pieces.map((piece) => {
+    if (!piece) return 0;
+    const carried = isBoundary(previous.slice(-1), piece.charAt(0)) ? '' : previous.slice(lastBoundary(previous));
+    previous = carried + piece;
+    return count(previous) - (carried ? count(carried) : 0);
   });
 }
