@@ -6,6 +6,7 @@ import { CLAUDE_PLUGIN_VARIABLES } from './claude/agent.js';
 import { pathsSetting } from './claude/paths.js';
 import { rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
 import { type CommandRunner, dynamicOption, isMeant, neededDynamic, reportCommands } from './shared/dynamic.js';
+import { SKILL_FILE } from './shared/file-names.js';
 import {
   dataOption,
   described,
@@ -52,7 +53,7 @@ function checkedName({ agent, options: given, path, report }: TargetContext): Se
   const { base, dir } = posix.parse(path);
   const name = posix.basename(dir);
   const at = given.get('path')?.at ?? agent.at;
-  if (base !== 'SKILL.md' || !SKILL_NAME.test(name)) {
+  if (base !== SKILL_FILE || !SKILL_NAME.test(name)) {
     const help = 'the file is NAME/SKILL.md, where NAME is 1 to 64 of a-z, 0-9 and single inner hyphens';
     report({ code: 'target-invalid', at, message: `${path} is not a valid place for a skill`, help });
   }
@@ -98,7 +99,7 @@ function reportArguments(context: TargetContext): void {
 
 export const skill: RuntimeTarget = {
   options,
-  defaultPath: (agent) => `.agents/skills/${agent}/SKILL.md`,
+  defaultPath: (agent) => `.agents/skills/${agent}/${SKILL_FILE}`,
   sideFiles: (given) => given.itemsOf('files').map(({ path }) => path),
   runtimeVariables: [...CLAUDE_PLUGIN_VARIABLES, ...SKILL_VARIABLES],
   reading: {

@@ -1,7 +1,7 @@
 import { type Ask, askOnce } from '../memo.js';
 import { covers, type Range, rangeAt } from '../source-file.js';
 import { inlineNodesIn, stretchesOf } from './inline.js';
-import type { Outline } from './outline.js';
+import { inlineBlockAt, type Outline } from './outline.js';
 
 /** The part of a block that lies between its first and its last backtick. Only there can a code span be. */
 interface Doubtful extends Range {
@@ -24,7 +24,7 @@ export function codeTest(text: string, outline: Outline, ask: Ask = askOnce): (o
   const doubtfulByBlock = new Map<Range, Doubtful[]>();
   return (offset) => {
     if (covers(outline.codeBlocks, offset)) return true;
-    const block = rangeAt(outline.paragraphs, offset) ?? rangeAt(outline.headings, offset);
+    const block = inlineBlockAt(outline, offset);
     if (!block) return false;
     if (!doubtfulByBlock.has(block)) doubtfulByBlock.set(block, doubtfulIn(text, block));
     const doubtful = rangeAt(doubtfulByBlock.get(block) ?? [], offset);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Ask } from '../memo.js';
-import { type Range, rangeAt } from '../source-file.js';
+import type { Range } from '../source-file.js';
 import { type InlineNode, inlineNodesIn } from './inline.js';
-import { type Outline, outlineOf } from './outline.js';
+import { inlineBlockAt, type Outline, outlineOf } from './outline.js';
 
 /** A path that a text names. The range is the path as it is written, without an anchor or a query. */
 export interface PathMention extends Range {
@@ -49,7 +49,7 @@ export class InlineReader {
 
   #nodesOfBlockAt(offset: number): InlineNode[] | undefined {
     this.#outline ??= outlineOf(this.#text);
-    const block = rangeAt(this.#outline.paragraphs, offset) ?? rangeAt(this.#outline.headings, offset);
+    const block = inlineBlockAt(this.#outline, offset);
     if (block && !this.#parsed.has(block)) this.#parsed.set(block, inlineNodesIn(this.#text, block, this.#ask));
     return block && this.#parsed.get(block);
   }

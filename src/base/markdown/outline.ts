@@ -1,5 +1,5 @@
 import { MAX_BLOCKS, MAX_NESTING } from '../limits.js';
-import { lineEndAt, type Range } from '../source-file.js';
+import { lineEndAt, type Range, rangeAt } from '../source-file.js';
 
 export interface Heading extends Range {
   readonly depth: number;
@@ -18,6 +18,11 @@ export interface Outline {
   openFence?: Range | undefined;
   /** Where scanning stopped at a limit. */
   stopped?: { readonly offset: number; readonly limit: 'nesting' | 'blocks' };
+}
+
+/** The paragraph or the heading that holds `offset`. Only these hold inline Markdown. */
+export function inlineBlockAt({ paragraphs, headings }: Outline, offset: number): Range | undefined {
+  return rangeAt(paragraphs, offset) ?? rangeAt(headings, offset);
 }
 
 interface Growing {

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { RuntimeFacts } from '../../compiler/index.js';
 import { namesIn, toolGroups, toolsLeftOut } from '../shared/facts.js';
+import { SKILL_FILE } from '../shared/file-names.js';
 
 const TOOLS = toolGroups(
   'Read Write Edit Bash Glob Grep WebFetch WebSearch NotebookEdit TodoWrite AskUserQuestion Skill Agent/Task',
@@ -12,7 +13,7 @@ function placesOfSkill(name: string, folder: string): string[] {
   const above = steps.map((_step, index) => posix.join('.', ...steps.slice(0, steps.length - 1 - index)));
   return above
     .flatMap((parent) => [parent, posix.join(parent, '.claude')])
-    .flatMap((home) => [posix.join(home, 'skills', name, 'SKILL.md'), posix.join(home, 'commands', `${name}.md`)]);
+    .flatMap((home) => [posix.join(home, 'skills', name, SKILL_FILE), posix.join(home, 'commands', `${name}.md`)]);
 }
 
 export const claudeAgentFacts: RuntimeFacts = {
