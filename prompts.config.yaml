@@ -1,5 +1,4 @@
 # yaml-language-server: $schema=./schema.json
-version: 2
 
 # A real project leaves `root` out, so that .claude/agents/ and the rest land where the runtimes look.
 root: dist/runtimes

@@ -23,10 +23,8 @@ export default defineConfig({
     projects: [
       suite('default', {
         include: ['test/**/*.test.{js,ts}'],
-        exclude: ['**/node_modules/**', ...['compat', 'windows', ...separateSuites].map((name) => `test/${name}/**`)],
+        exclude: ['**/node_modules/**', ...['windows', ...separateSuites].map((name) => `test/${name}/**`)],
       }),
-      // The release's promise is about the real executable.
-      suite('compat', { env: { PROMPTC_TEST_SPAWN: '1' } }),
       ...separateSuites.map((name) => suite(name)),
     ],
   },

@@ -1,4 +1,4 @@
-// Times this checkout beside another, on manifest version 1, which every release reads.
+// Times this checkout beside another.
 import { STRESS_CASES } from '../test/support/stress-cases.js';
 import { interleaved, judge, median, show } from './figures.js';
 import { timeStressCase } from './stress.js';
@@ -9,7 +9,7 @@ import { corpusWorkload, largeFragmentWorkload, range, standardWorkload } from '
 const MOST = 1.1;
 
 function copiesOf(workload, scratch) {
-  return ['promptc', 'other checkout'].map((tool) => new Copy(scratch, tool, { ...workload, version: 1 }));
+  return ['promptc', 'other checkout'].map((tool) => new Copy(scratch, tool, workload));
 }
 
 function compare(what, [ours, theirs], unit = 'ms') {
@@ -62,7 +62,7 @@ const PARTS = {
   },
 
   stress(scratch) {
-    const names = Object.keys(STRESS_CASES).filter((name) => STRESS_CASES[name].version !== 2);
+    const names = Object.keys(STRESS_CASES);
     const times = names.map((name) => [CLI, OTHER_CLI].map((cli) => timeStressCase(name, cli, scratch)));
     const sides = [0, 1].map((side) => times.map((pair) => pair[side]));
     compare(

@@ -21,10 +21,10 @@ export function timed(args, cwd) {
   return { ...run, milliseconds: performance.now() - startedAt };
 }
 
-function manifestOf({ agents, version = 2, header = '', agentKeys = '' }) {
+function manifestOf({ agents, header = '', agentKeys = '' }) {
   const agentText = ([name, parts]) =>
     `  ${name}:\n    fragments:\n${parts.map((part) => `      - ${part}.md\n`).join('')}    sections: [${parts.join(', ')}]\n    budget: 1000000\n${agentKeys}`;
-  return `${version === 1 ? '' : `version: ${version}\n`}${header}agents:\n${[...agents].map(agentText).join('')}`;
+  return `${header}agents:\n${[...agents].map(agentText).join('')}`;
 }
 
 const plain = {

@@ -67,7 +67,7 @@ function corpusBodies(folders) {
           .replace(/^---\n[\s\S]*?\n---\n/, '')
           .trim()}\n`,
     );
-  // A few show a template language outside a code block, which version 2 would read as its own logic.
+  // A few show a template language outside a code block, which promptc would read as its own logic.
   return bodies.filter((body) => body.trim() && !body.includes('{%'));
 }
 

@@ -61,18 +61,12 @@ export function diagnosticsPage({ ERRORS, FATAL_ERRORS, WARNINGS }, rules) {
     ]
       .sort(([a], [b]) => (a < b ? -1 : 1))
       .map((row) => row.slice(1));
-  const optIn = rows({}, ({ isOptIn }) => isOptIn);
   return [
     INTRO,
     `## Errors\n\n${table(rows(ERRORS, ({ severity }) => severity === 'error'))}`,
     `These mean that the command could not run, and it exits with 2:\n\n${table(rows(FATAL_ERRORS))}`,
     '## Warnings\n\n`rules` in the manifest sets each to `off`, `warning` or `error`. It never lowers an error.\n',
-    table(rows(WARNINGS, ({ severity, isOptIn }) => severity === 'warning' && !isOptIn)),
-    ...(optIn.length
-      ? [
-          `These are on with \`version: 2\`. In version 1 they are off unless \`rules\` turns them on:\n\n${table(optIn)}`,
-        ]
-      : []),
+    table(rows(WARNINGS, ({ severity }) => severity === 'warning')),
     '## Rules\n',
     ...rules.toSorted((a, b) => (a.code < b.code ? -1 : 1)).map(entry),
   ].join('\n');

@@ -1,4 +1,4 @@
-import type { AgentV2 } from "promptc/runtime";
+import type { Agent } from "promptc/runtime";
 
 export type Values = { CWD?: string; KIMI_WORK_DIR?: string } &
   { OS?: string; KIMI_OS?: string } &
@@ -8,9 +8,8 @@ export type Values = { CWD?: string; KIMI_WORK_DIR?: string } &
 
 export type Flags = {
   "has_git"?: boolean;
-  "has_agent_md"?: boolean;
-  "has_hooks"?: boolean;
   "has_lsp"?: boolean;
+  "has_hooks"?: boolean;
   "has_mcp"?: boolean;
   "has_vision"?: boolean;
   "model"?: "claude" | `gpt-${string}` | `kimi-${string}`;
@@ -18,5 +17,5 @@ export type Flags = {
 
 export type Templates = {};
 
-declare const agent: AgentV2<Values, Flags, Templates>;
+declare const agent: Agent<Values, Flags, Templates>;
 export default agent;

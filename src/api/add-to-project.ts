@@ -68,7 +68,7 @@ export async function addToProject<Summary>(
       paths: paths.map((path) => resolve(path)),
       manifestName: name,
       projectMarkers: MANIFEST_NAMES,
-      manifestHead: `${schemaComment(folder)}version: 2\n`,
+      manifestHead: schemaComment(folder),
       lockName,
       lock: project.get(lockPath)?.toString(),
       ignoredByGit,

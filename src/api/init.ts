@@ -73,7 +73,7 @@ export function init(directory: string): string[] {
   const contentOf = (path: string): string => {
     const text = readFileSync(join(template, path), 'utf8');
     if (path.endsWith('.md')) return text;
-    return schemaComment(folder) + text.replace(/^version: .*\n/, (line) => line + projectSettings(folder));
+    return schemaComment(folder) + projectSettings(folder) + text;
   };
   // The manifest comes last, so that an interrupted run can be repeated.
   return [...fragments.sort(), MANIFEST_NAMES[0]]

@@ -61,7 +61,7 @@ function lintIn(host: Host, paths: readonly string[], exclude: readonly string[]
       exclude,
       manifestName: MANIFEST_IN_MEMORY,
       projectMarkers: [],
-      manifestHead: 'version: 2\n',
+      manifestHead: '',
       lockName: lockNameOf(MANIFEST_IN_MEMORY),
       lock: undefined,
       strict: false,

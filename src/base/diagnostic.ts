@@ -52,6 +52,10 @@ export interface Problem {
   readonly sharedBy?: readonly string[] | undefined;
 }
 
+export function severityOf({ severity, code }: Problem): Severity {
+  return severity ?? defaultSeverity(code);
+}
+
 export type Report = (problem: Problem) => void;
 
 export const ignoreProblems: Report = () => {};
@@ -101,7 +105,7 @@ export function toDiagnostic(problem: Problem, agents: readonly string[] = []): 
   const { code, message, help, at, fix } = problem;
   return {
     code,
-    severity: problem.severity ?? defaultSeverity(code),
+    severity: severityOf(problem),
     message,
     ...(help === undefined ? {} : { help }),
     ...(typeof at === 'string'

@@ -1,5 +1,5 @@
-import { defaultSeverity, type Severity } from './codes.js';
-import { type Diagnostic, type Problem, type Report, toDiagnostic } from './diagnostic.js';
+import type { Severity } from './codes.js';
+import { type Diagnostic, type Problem, type Report, severityOf, toDiagnostic } from './diagnostic.js';
 import { compareNaturally } from './order.js';
 import type { Range, Span } from './source-file.js';
 
@@ -64,7 +64,7 @@ export class ProblemList {
   }
 
   #add(raised: Problem, agent?: string): void {
-    const usual = raised.severity ?? defaultSeverity(raised.code);
+    const usual = severityOf(raised);
     const severity = usual === 'error' ? usual : (this.#levelOf(raised, agent) ?? usual);
     if (severity === 'off') return;
     const group = `${raised.code}\0${severity}\0${fileOf(raised)}`;

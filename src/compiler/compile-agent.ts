@@ -1,4 +1,4 @@
-import type { Report } from '../base/diagnostic.js';
+import { type Report, severityOf } from '../base/diagnostic.js';
 import type { CompileQuery, CompileRun } from './1-parse/inputs.js';
 import { withNarrowerValues } from './1-parse/manifest/flags.js';
 import { MANIFEST } from './1-parse/parse-files.js';
@@ -27,7 +27,12 @@ function linkAndExpand(agent: AgentSpec, project: Project, run: CompileRun, repo
 
 /** The phases for one agent. The first, parsing, happens as the others ask for files. */
 export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
-  compute(agent, run, report) {
+  compute(agent, run, onProblem) {
+    let hasErrors = false;
+    const report: Report = (problem) => {
+      hasErrors ||= severityOf(problem) === 'error';
+      onProblem(problem);
+    };
     const manifest = run.ask(MANIFEST, '');
     const planned = manifest && run.ask(LAYOUTS, manifest).byAgent.get(agent);
     if (!planned) return undefined;
@@ -36,7 +41,7 @@ export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
     const { agent: withSettings, layout } = withSourceSettings(planned.agent, planned.layout, manifest, run, report);
     const expanded = linkAndExpand(withSettings, project, run, report);
     const unfilled = [...planned.unfilled, ...expanded.unfilled];
-    const built = emitAgent({ ...expanded, unfilled }, layout, project, report);
+    const built = { ...emitAgent({ ...expanded, unfilled }, layout, project, report), hasErrors };
     checkAgent(built, project, run, report);
     return built;
   },

@@ -55,7 +55,7 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
   const problems = new ProblemList();
   const manifest = run.ask(MANIFEST, '', problems.report);
   if (!manifest) return { problems, agents: [], files: [], variant: (built) => built };
-  applyRuleLevels(manifest, run, problems);
+  applyRuleLevels(manifest, problems);
 
   const project = openProject(run, manifest);
   const { byAgent } = run.ask(LAYOUTS, manifest);

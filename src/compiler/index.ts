@@ -68,7 +68,6 @@ export {
   type When,
   whenOf,
 } from './model/conditions.js';
-export { FEATURES, type Features } from './model/features.js';
 export { FlagSpace } from './model/flag-space.js';
 export type { Fragment, FragmentFile, SourceRef } from './model/fragment.js';
 export {

@@ -105,11 +105,9 @@ class Importer extends Destination {
     const found = existingProject(host.folder, manifest, compilation);
     const ownFolders = this.hasManifest ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder)) : [];
     const folders = paths.filter((path) => reader.isFolder(path));
-    const templates = found.features.hasLogic
-      ? new Templates(folders, Boolean(this.input.trimsBlocks), reader)
-      : undefined;
+    const templates = new Templates(folders, Boolean(this.input.trimsBlocks), reader);
     const { originals, skipped } = discover(paths, new Set(ownFolders), { ...this.input, templates }, reader);
-    const conversion = convertTemplates(templates?.all ?? [], found, reader);
+    const conversion = convertTemplates(templates.all, found, reader);
     if (!originals.length && !conversion.prompts.length && !this.hasFailed) {
       const named = paths.map((path) => reader.pathOf(path));
       const help = 'name a prompt, a folder of section files, or the files of agents, rules or skills';

@@ -56,7 +56,6 @@ export class AgentSources {
 
   /** What these includes put in front of each line that they bring in. */
   marginOf(includedAt: readonly Span[]): string {
-    if (!this.manifest.features.indentsIncludes) return '';
     const margins = includedAt.map(({ source: { text }, start, end }) => {
       const before = text.slice(text.lastIndexOf('\n', start) + 1, start);
       return /^[ \t>]*$/.test(before) && /^[ \t]*(?:\n|$)/.test(text.slice(end)) ? before : '';

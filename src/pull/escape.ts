@@ -65,11 +65,11 @@ class Draft {
     const outline = outlineOf(text, bodyStart);
     const isCode = codeTest(text, outline);
     const literal = fragment.literal === true || new Set([...fragment.literal, ...this.literal]);
-    const hasLogic = this.#sources.manifest.features.hasLogic && !fragment.isJinja && literal !== true;
+    const hasLogic = !fragment.isJinja && literal !== true;
     const hidesTag = hiddenTagTest(outline, isCode, fragment.hasLogicInCode);
     const source: SourceFile = { path: '', text };
     const frontmatter = { ...fragment, bodyStart, literal };
-    const nodes = findOwnNodes(source, frontmatter, isCode, ignoreProblems, hasLogic ? hidesTag : undefined);
+    const nodes = findOwnNodes(source, frontmatter, isCode, ignoreProblems, hidesTag);
     const openers = [...text.matchAll(/<!--\s*promptc:|\{%/g)].filter(
       ({ 0: opener, index }) => index >= bodyStart && (opener === '{%' ? hasLogic && !hidesTag(index) : !isCode(index)),
     );

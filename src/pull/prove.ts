@@ -2,7 +2,6 @@ import { type Problem, Refusal } from '../base/diagnostic.js';
 import { lineAt, textOf } from '../base/source-file.js';
 import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
 import { commonPrefixLength } from '../snapshot/hunks.js';
-import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
 import type { Wanted } from './map-output.js';
 import { lineLike } from './unmapped.js';
 
@@ -17,10 +16,8 @@ export function shown(text: string): string {
   return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
 }
 
-function helpFor({ output, text }: Wanted, offset: number, isRepeated: boolean): string {
+function helpFor(isRepeated: boolean): string {
   if (isRepeated) return 'a loop or a second include repeats this text: edit every copy alike, or edit the source';
-  if (writtenFrontmatter(text)?.block.length === offset && output.content[offset] !== '\n' && text[offset] === '\n')
-    return 'set `version: 2` in the manifest, which writes a blank line after the frontmatter, and pull again';
   return 'write this line as a build would, or make the edit in the sources, and pull again';
 }
 
@@ -39,7 +36,7 @@ export function mismatch(wanted: Wanted, rebuilt: Output | undefined): Refusal {
     code: 'edit-unmapped',
     at: lineLike(file, text, offset),
     message: `the sources cannot give this edit back: a build would ${given} here`,
-    help: helpFor(wanted, offset, isRepeated) + (place ? ` (the text comes from ${place.source.path})` : ''),
+    help: helpFor(isRepeated) + (place ? ` (the text comes from ${place.source.path})` : ''),
   };
   return new Refusal(problem);
 }

@@ -4,7 +4,6 @@ import { allowancesIn, type Rule } from '../compiler/index.js';
 export const allowUnknown: Rule<'allow-unknown'> = {
   code: 'allow-unknown',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A note or frontmatter allows a code that is no warning.',
   reason:
     'A misspelt code allows nothing, and an error cannot be allowed. See ' +

@@ -38,7 +38,6 @@ function findingsIn(top: Field, prose: readonly Field[] = []): Finding[] {
 export const commentCutsValue: Rule<'comment-cuts-value'> = {
   code: 'comment-cuts-value',
   severity: 'warning',
-  isOptIn: true,
   summary: '` #word` cuts or empties an unquoted value in the manifest or in frontmatter.',
   reason:
     'YAML drops the rest of the line without a word. It counts in a description, a title, a var or a value of ' +

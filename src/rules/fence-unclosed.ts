@@ -38,22 +38,19 @@ export const fenceUnclosed: Rule<'fence-unclosed'> = {
   summary: 'A text ends inside a code fence. It is an error if anything can follow.',
   reason:
     'An open fence turns all that comes after it into code. At the very end of the prompt it does no harm yet, ' +
-    'so there it is only a warning. In version 2 a fence in the value of a var counts too.',
+    'so there it is only a warning. A fence in the value of a var counts too.',
   bad: [
     { text: 'Run this:\n\n```sh\nnpm test\n' },
-    { text: '{{STEPS}}\n', project: 'version: 2\nvars: { STEPS: "```sh\\nnpm test" }' },
-  ],
-  good: [
-    { text: 'Run this:\n\n```sh\nnpm test\n```\n' },
     { text: '{{STEPS}}\n', project: 'vars: { STEPS: "```sh\\nnpm test" }' },
   ],
-  checkAgent({ fragments, openFences, space }, { ask, manifest }, report) {
+  good: [{ text: 'Run this:\n\n```sh\nnpm test\n```\n' }],
+  checkAgent({ fragments, openFences, space }, { ask }, report) {
     for (const { at, followedBy } of openFences) report(unclosedFence(at, followedBy));
     fragments.forEach((fragment, index) => {
       const { template, when } = fragment;
       const inBranch = template && !fragment.openFence ? fenceLeftOpenInSomeCase(template, space, ask) : undefined;
       const ownFence = fragment.openFence ?? inBranch?.at;
-      const openFence = ownFence ?? (manifest.features.hasOptInRules ? fenceFromVar(fragment) : undefined);
+      const openFence = ownFence ?? fenceFromVar(fragment);
       if (!openFence) return;
       const follower = fragments
         .slice(index + 1)

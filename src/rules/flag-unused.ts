@@ -4,7 +4,6 @@ import { unusedAmong } from './shared/used-names.js';
 export const flagUnused: Rule<'flag-unused'> = {
   code: 'flag-unused',
   severity: 'warning',
-  isOptIn: true,
   summary: 'No condition or tag tests a flag.',
   reason: 'Switching it changes no prompt. Often the text that it was meant to guard goes to every agent.',
   bad: [{ text: 'Commit each step.\n', project: 'flags: { has_git: true }' }],

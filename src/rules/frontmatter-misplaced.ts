@@ -6,7 +6,6 @@ const LEAD = /^(?:\s|<!--(?:(?!-->).)*-->)*(?=---[ \t]*\n)/s;
 export const frontmatterMisplaced: Rule<'frontmatter-misplaced'> = {
   code: 'frontmatter-misplaced',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A block of settings stands after a comment, a space or another block, so it reaches the model as text.',
   reason:
     'Frontmatter counts only at the very top of a file. Below a licence comment, say, its conditions are not read, ' +

@@ -28,14 +28,14 @@ export const hiddenCharacter: Rule<'hidden-character'> = {
   summary: 'Text holds bidi controls or tag characters, which a reviewer cannot see.',
   reason:
     'A model reads these characters, while an editor hides them or reorders the text around them. The flags of ' +
-    'England, Scotland and Wales are spelt with tag characters, and do not count. In version 2 the values of vars are checked too.',
-  bad: [{ text: 'Be kind.\u202e\n' }, { text: 'Be {{MOOD}}.\n', project: 'version: 2\nvars: { MOOD: "kind\\u202e" }' }],
-  good: [{ text: 'Be kind.\n' }, { text: 'Be {{MOOD}}.\n', project: 'vars: { MOOD: "kind\\u202e" }' }],
+    'England, Scotland and Wales are spelt with tag characters, and do not count. The values of vars are checked too.',
+  bad: [{ text: 'Be kind.\u202e\n' }, { text: 'Be {{MOOD}}.\n', project: 'vars: { MOOD: "kind\\u202e" }' }],
+  good: [{ text: 'Be kind.\n' }],
   checkText({ source, bodyStart, spanOf }, _project, report) {
     findingsIn(source.text, bodyStart, spanOf).forEach(report);
   },
-  checkAgent(agent, { manifest }, report) {
-    for (const value of manifest.features.hasOptInRules ? varValuesOf(agent) : [])
+  checkAgent(agent, _project, report) {
+    for (const value of varValuesOf(agent))
       findingsIn(value.text, 0, (range) => spanInValue(value, range)).forEach(report);
   },
 };

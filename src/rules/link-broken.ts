@@ -79,7 +79,6 @@ const agent = 'targets: [agents-md]';
 export const linkBroken: Rule<'link-broken'> = {
   code: 'link-broken',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A link, an image, an `@import` or a path leads nowhere from the file that a runtime reads.',
   reason:
     'A model that is sent to a file that is not there goes on without it, and nobody is told. See ' +

@@ -48,7 +48,6 @@ function permissionsIn(rules: Field | undefined): Permission[] {
 export const permissionShadowed: Rule<'permission-shadowed'> = {
   code: 'permission-shadowed',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A later permission cancels an earlier one, in a runtime where the last match wins.',
   reason:
     'The earlier rule never applies, so a command that seems denied is allowed, or the other way round. ' +

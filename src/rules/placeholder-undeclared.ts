@@ -53,22 +53,18 @@ export const placeholderUndeclared: Rule<'placeholder-undeclared'> = {
   severity: 'warning',
   summary: '`{{name}}` is not declared, so it stays as text.',
   reason:
-    'It has the shape of a placeholder, but nothing will fill it. In version 2, a code span counts too if it is only ' +
+    'It has the shape of a placeholder, but nothing will fill it. A code span counts too if it is only ' +
     '`{{UPPER_NAME}}`, alone or in a path. A line that speaks of syntax, variables or templates does not count in a project that declares no names.',
-  bad: [
-    { text: 'Greet {{customer}} by name.\n' },
-    { text: 'Save to `{{PLANS_DIR}}/plan.md`.\n', project: 'version: 2' },
-  ],
+  bad: [{ text: 'Greet {{customer}} by name.\n' }, { text: 'Save to `{{PLANS_DIR}}/plan.md`.\n' }],
   good: [
     { text: 'Greet {{customer}} by name.\n', project: 'placeholders: { customer: {} }' },
-    { text: 'Save to `{{PLANS_DIR}}`.\n' },
-    { text: 'Write `Hello {{NAME}}` there.\n', project: 'version: 2' },
-    { text: 'Their syntax for a secret is `{{SECRET_URI}}`.\n', project: 'version: 2' },
+    { text: 'Write `Hello {{NAME}}` there.\n' },
+    { text: 'Their syntax for a secret is `{{SECRET_URI}}`.\n' },
   ],
   checkAgent(agent, project, report) {
-    const { advice, features } = project.manifest;
+    const { advice } = project.manifest;
     const inProse = agent.unfilled.filter(({ kind }) => kind === 'undeclared');
-    for (const { node, at } of [...inProse, ...(features.hasOptInRules ? undeclaredInCode(agent, project) : [])]) {
+    for (const { node, at } of [...inProse, ...undeclaredInCode(agent, project)]) {
       report({
         at,
         message: `\`${textOf(node)}\` looks like a placeholder, but it is not declared, so it stays as text`,

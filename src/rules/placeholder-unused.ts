@@ -4,7 +4,6 @@ import { unusedAmong } from './shared/used-names.js';
 export const placeholderUnused: Rule<'placeholder-unused'> = {
   code: 'placeholder-unused',
   severity: 'warning',
-  isOptIn: true,
   summary: 'No text writes, tests or loops over a declared placeholder.',
   reason: 'Its value never reaches the model. Often the text still has the name from before a rename.',
   bad: [{ text: 'Work on the ticket.\n', project: 'placeholders: { TICKET: {} }' }],

@@ -6,7 +6,6 @@ const help = 'give the agent a fragment with text, or look at the conditions tha
 export const promptEmpty: Rule<'prompt-empty'> = {
   code: 'prompt-empty',
   severity: 'warning',
-  isOptIn: true,
   summary: 'An output has no text.',
   reason:
     'When conditions leave every fragment out, the build still succeeds and the model gets no instructions. A ' +
@@ -25,8 +24,9 @@ export const promptEmpty: Rule<'prompt-empty'> = {
     },
   ],
   checkAgent(built, { manifest }, report) {
-    const { agent, fragments, linked, outputs } = built;
-    if (!manifest.isComplete || !linked.isComplete) return;
+    const { agent, fragments, linked, outputs, hasErrors } = built;
+    // The text may be missing only because of an error.
+    if (!manifest.isComplete || !linked.isComplete || hasErrors) return;
     const read = runtimeOutputsOf(built);
     const isBlank = (text: string): boolean => !/\S/.test(text);
     for (const { path, at, prompt } of read)

@@ -4,7 +4,7 @@ import { ignoreProblems } from '../base/diagnostic.js';
 import type { Located } from '../base/source-file.js';
 import { didYouMean } from '../base/suggest.js';
 import type { Finding, Project, Rule, SettingReference, WholeProject } from '../compiler/index.js';
-import { targetsOf, type UsedTarget } from './shared/target-settings.js';
+import type { UsedTarget } from './shared/target-settings.js';
 
 /** One file of an agent for a runtime. */
 interface AgentFile extends UsedTarget {
@@ -14,8 +14,8 @@ interface AgentFile extends UsedTarget {
 }
 
 function agentFilesOf({ agents, project: { manifest } }: WholeProject): AgentFile[] {
-  return agents.flatMap(({ agent }) =>
-    targetsOf(agent, manifest).flatMap((used) => {
+  return agents.flatMap(({ agent, layout }) =>
+    layout.targets.flatMap((used) => {
       const { target, options } = used;
       if (!target.facts) return [];
       const given = options.itemsOf('path').map(({ path }) => path.value);
@@ -73,7 +73,6 @@ function sharedNames(files: readonly AgentFile[]): Finding[] {
 export const referenceMissing: Rule<'reference-missing'> = {
   code: 'reference-missing',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A sub-agent, a skill or a file that a setting names does not exist, or two agents have one runtime name.',
   reason:
     'The runtime stops, or goes on without it. What the build itself writes counts as existing. Built-in agents, ' +

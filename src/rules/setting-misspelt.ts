@@ -22,7 +22,6 @@ function keysMeant(typed: string, known: readonly string[], { targets }: Manifes
 export const settingMisspelt: Rule<'setting-misspelt'> = {
   code: 'setting-misspelt',
   severity: 'warning',
-  isOptIn: true,
   summary: "A key in `extra`, `verbatim` or adopted frontmatter is one slip from one of the runtime's keys.",
   reason:
     'Most runtimes pass over a key that they do not know, so the setting has no effect. Case, `-` and `_` count as ' +

@@ -24,7 +24,6 @@ const withRevision = (revision: string): string =>
 export const settingOverridden: Rule<'setting-overridden'> = {
   code: 'setting-overridden',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A setting has no effect, since `verbatim` gives the same key another value.',
   reason:
     '`pull` keeps a setting in its place and adds its lines to `verbatim` if they were typed in a special way. ' +

@@ -3,7 +3,6 @@ import { nodesOf, type Rule } from '../compiler/index.js';
 export const tagAmbiguous: Rule<'tag-ambiguous'> = {
   code: 'tag-ambiguous',
   severity: 'warning',
-  isOptIn: true,
   summary: 'A tag in code stays as text, although it names a declared flag or list.',
   reason:
     'Prompts about Django or Ansible show such tags, so in a fence or a code span they are text. ' +

@@ -34,7 +34,6 @@ const FOREIGN_SYNTAX: Query<Fragment, readonly { readonly at: Span; readonly nam
 export const templateForeign: Rule<'template-foreign'> = {
   code: 'template-foreign',
   severity: 'warning',
-  isOptIn: true,
   summary: 'Prose holds template syntax that nothing will run.',
   reason:
     'Text that was moved from Handlebars, Jinja or another engine keeps its tags, and the model reads them as they ' +

@@ -43,10 +43,10 @@ export const textDuplicate: Rule<'text-duplicate'> = {
   summary: 'A paragraph of 120 characters or more is in one prompt twice.',
   reason:
     'A copy costs tokens, and the two drift apart. Shorter paragraphs are often repeated on purpose, and ' +
-    'copies that exclude each other do not count. In version 2, nor do copies in one file with other text between them.',
+    'copies that exclude each other do not count. Nor do copies in one file with other text between them.',
   bad: [{ text: `${ADVICE}\n${ADVICE}` }],
   good: [{ text: 'Be brief.\n\nBe brief.\n' }],
-  checkAgent({ fragments, space }, { ask, manifest }, report) {
+  checkAgent({ fragments, space }, { ask }, report) {
     const seen = new Map<string, { readonly when: When; readonly at: Span }[]>();
     const visit = (fragment: ExpandedFragment, parsed: Fragment, includedAt?: Span): void => {
       const { listed } = fragment;
@@ -61,10 +61,7 @@ export const textDuplicate: Rule<'text-duplicate'> = {
           seen.set(words, [{ when, at }]);
           continue;
         }
-        const first = earlier.find(
-          (other) =>
-            !(manifest.features.hasOptInRules && isRestated(other.at, at)) && space.satisfy(all([other.when, when])),
-        );
+        const first = earlier.find((other) => !isRestated(other.at, at) && space.satisfy(all([other.when, when])));
         if (!first) {
           if (earlier.length < MOST_COMPARED) earlier.push({ when, at });
           continue;

@@ -97,7 +97,6 @@ function verdictsFor(built: BuiltAgent, { manifest, layers }: Project): Verdict[
 export const textUnreachable: Rule<'text-unreachable'> = {
   code: 'text-unreachable',
   severity: 'warning',
-  isOptIn: true,
   summary:
     "Text can reach none of its agents' outputs, or a run-time loop is dropped from a target that cannot run it.",
   reason:

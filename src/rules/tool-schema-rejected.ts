@@ -84,7 +84,6 @@ function withSchema(properties: string): Rule['bad'][number] {
 export const toolSchemaRejected: Rule<'tool-schema-rejected'> = {
   code: 'tool-schema-rejected',
   severity: 'warning',
-  isOptIn: true,
   summary: "A tool's schema is valid, but a provider would refuse it.",
   reason:
     'One such schema fails every request that offers the tool. These count: `oneOf`, `anyOf`, `allOf`, `enum` or ' +

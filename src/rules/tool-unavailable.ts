@@ -65,9 +65,7 @@ function missingDeclaredTools(built: BuiltAgent, manifest: Manifest): Finding[] 
     return {
       at,
       message: `the text names the tool \`${name}\`, which the agent lacks${describeCase(new Map(shown))}`,
-      help: manifest.features.hasLogic
-        ? `put the sentence inside \`{% if "${name}" in tools %}\`, or give the agent the tool`
-        : `move the sentence to a fragment with \`when: { tool: ${name} }\`, or give the agent the tool`,
+      help: `put the sentence inside \`{% if "${name}" in tools %}\`, or give the agent the tool`,
     };
   });
 }
@@ -95,7 +93,6 @@ const WITH_GREP = {
 export const toolUnavailable: Rule<'tool-unavailable'> = {
   code: 'tool-unavailable',
   severity: 'warning',
-  isOptIn: true,
   summary: "In some case, a prompt, a tool's description, a reminder or a template names a tool that the agent lacks.",
   reason:
     "The model tries the tool and fails, or makes up its result. The names are the manifest's `tools`, and a " +

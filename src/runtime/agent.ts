@@ -1,5 +1,5 @@
 import type { CountTokens } from './estimate-tokens.js';
-import type { CompiledPrompt, CompiledPromptV1, FlagValue } from './format.js';
+import type { CompiledPrompt, FlagValue } from './format.js';
 
 export type TextValues = { readonly [name: string]: string | undefined };
 export type AnyValues = { readonly [name: string]: string | readonly (string | object)[] | undefined };
@@ -13,15 +13,15 @@ export interface Named<Values, Flags, Templates = unknown> {
   readonly [names]?: { readonly values: Values; readonly flags: Flags; readonly templates?: Templates };
 }
 
-/** The export of prompt.js: the content of prompt.json, typed with the values and flags that it takes. */
-export interface Agent<Values = TextValues, Flags = AnyFlags> extends CompiledPromptV1, Named<Values, Flags> {}
-
-/** The same for format version 2. `Templates` maps the name of each template to its values. */
-export interface AgentV2<Values = AnyValues, Flags = AnyFlags, Templates = AnyTemplates>
+/**
+ * The export of prompt.js: the content of prompt.json, typed with the values and flags that it takes. `Templates` maps
+ * the name of each template to its values.
+ */
+export interface Agent<Values = AnyValues, Flags = AnyFlags, Templates = AnyTemplates>
   extends CompiledPrompt,
     Named<Values, Flags, Templates> {}
 
-/** The type of an imported JSON file gives each object the keys of its siblings, so it is no `CompiledPromptV1`. */
+/** The type of an imported JSON file gives each object the keys of its siblings, so it is no `CompiledPrompt`. */
 export interface PromptJson {
   readonly version: number;
   readonly name: string;

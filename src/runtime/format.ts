@@ -1,7 +1,5 @@
-/** The version of a prompt.json that needs nothing from version 2, so that older runtimes can read it. */
-export const FORMAT_VERSION = 1;
-/** The version with branches, loops, lists and templates, and the newest that this release reads. */
-export const LOGIC_FORMAT_VERSION = 2;
+/** The format that a build writes. Each older one is a part of it, so the runtime reads those as they are. */
+export const FORMAT_VERSION = 2;
 
 /** How deep branches and loops may nest. An `else` is one level down, so each `elif` counts. */
 export const MAX_NESTING = 100;
@@ -87,22 +85,22 @@ export interface FlagDefinition {
 }
 
 /** What sections, tools, reminders and templates have in common. */
-export interface Entry<When = Condition> {
-  readonly when?: When;
+export interface Entry {
+  readonly when?: Condition;
   /** Removes the outer blank lines once the logic is resolved, before values go in. */
   readonly trim?: boolean;
 }
 
-export interface SectionDefinition<Text = Template, When = Condition> extends Entry<When> {
+export interface SectionDefinition extends Entry {
   readonly section: string;
-  readonly text: Text;
+  readonly text: Template;
   /** Ends the cacheable prefix after this section. */
   readonly cacheBreak?: boolean;
 }
 
-export interface ToolDefinition<Text = Template, When = Condition> extends Entry<When> {
+export interface ToolDefinition extends Entry {
   readonly name: string;
-  readonly description: Text;
+  readonly description: Template;
   /** A JSON Schema whose `type` is `object`. */
   readonly schema: { readonly [keyword: string]: unknown };
 }
@@ -116,10 +114,10 @@ export interface Trigger {
   readonly everyTurns?: number;
 }
 
-export interface ReminderDefinition<Text = Template, When = Condition> extends Entry<When> {
+export interface ReminderDefinition extends Entry {
   readonly name: string;
   readonly trigger?: Trigger;
-  readonly text: Text;
+  readonly text: Template;
 }
 
 export interface TemplateDefinition extends Entry {
@@ -127,8 +125,8 @@ export interface TemplateDefinition extends Entry {
   readonly text: Template;
 }
 
-/** The content of prompt.json, in either version. */
-export interface CompiledPrompt<Text = Template, When = Condition> {
+/** The content of prompt.json. */
+export interface CompiledPrompt {
   readonly version: number;
   readonly name: string;
   readonly description?: string;
@@ -138,12 +136,9 @@ export interface CompiledPrompt<Text = Template, When = Condition> {
   readonly separator: string;
   /** Goes after the last of them. With no section, the text is empty. */
   readonly ending: string;
-  readonly sections: readonly SectionDefinition<Text, When>[];
-  readonly tools: readonly ToolDefinition<Text, When>[];
-  readonly reminders: readonly ReminderDefinition<Text, When>[];
+  readonly sections: readonly SectionDefinition[];
+  readonly tools: readonly ToolDefinition[];
+  readonly reminders: readonly ReminderDefinition[];
   /** Absent when there are none. */
   readonly templates?: readonly TemplateDefinition[];
 }
-
-/** Version 1 keeps a type of its own, since programs that walk its nodes know only these. */
-export type CompiledPromptV1 = CompiledPrompt<readonly (string | PlaceholderReference)[], FlagCondition>;

@@ -1,5 +1,5 @@
-export type { Agent, AgentV2, RenderOptions } from './agent.js';
-export type { CompiledPrompt as CompiledPromptV2, CompiledPromptV1 as CompiledPrompt } from './format.js';
+export type { Agent, RenderOptions } from './agent.js';
+export type { CompiledPrompt } from './format.js';
 export { anthropicSystem, anthropicTools, openaiChatTools, openaiResponsesTools } from './providers.js';
 export { type RenderedPrompt, type RenderedTemplate, type RenderedTool, render, renderTemplate } from './render.js';
 export { getTool, listTools } from './tools.js';

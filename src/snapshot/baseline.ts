@@ -112,8 +112,7 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
     if (branchesHash) texts.set(branchesHash, mappedTexts[index]?.template?.text);
   let hashedLogic: Map<string, string> | undefined;
   return {
-    // Unlike a stored lock, a compilation with no `inputs` is known to have no logic.
-    agents: new Map(snapshots.map(({ built, locked }) => [built.name, { ...locked, inputs: locked.inputs ?? [] }])),
+    agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),
     outputOf: ({ path }) => outputs.get(path),
     textOf(_agent, hash) {
       if (texts.has(hash)) return texts.get(hash);

@@ -116,9 +116,8 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
   const old = baseline.agents.get(name);
   if (isSameAgent(locked, old)) return unchangedAgent(snapshot);
   const outputs = outputStatuses(old, locked);
-  const comparesLogic = old?.inputs !== undefined;
   const lists = (['fragments', 'tools', 'reminders', 'templates'] as const).map((key) =>
-    compareLists(old?.[key] ?? [], locked[key] ?? [], { areFragments: key === 'fragments', comparesLogic }),
+    compareLists(old?.[key] ?? [], locked[key] ?? [], { areFragments: key === 'fragments' }),
   );
   const differences = lists.flatMap((list) => list.differences);
   const inputs = inputChanges(snapshot, baseline);

@@ -42,7 +42,7 @@ export interface ListComparison {
 export function compareLists(
   old: readonly Item[],
   now: readonly Item[],
-  { areFragments, comparesLogic }: { readonly areFragments: boolean; readonly comparesLogic: boolean },
+  { areFragments }: { readonly areFragments: boolean },
 ): ListComparison {
   const pairs = pairUp(old, now, areFragments);
   const kept = pairs.filter((index) => index !== undefined);
@@ -54,7 +54,7 @@ export function compareLists(
     const before = old[pairs[index] ?? -1];
     // A renamed file keeps its text, and is expected to keep its condition.
     const predecessor = before ?? removed.find(({ hash }) => hash === item.hash);
-    const hasNewLogic = comparesLogic && !isSameLogic(predecessor, item);
+    const hasNewLogic = !isSameLogic(predecessor, item);
     if (hasNewLogic) changedLogic.push({ old: predecessor, now: item });
     // A new condition or default can bring a fragment into system_prompt.md, or take it out.
     const hasBranches = Boolean(before?.branchesHash ?? item.branchesHash);

@@ -59,7 +59,6 @@ export interface LockedAgent {
   readonly tools: readonly LockedAttachment[];
   readonly reminders: readonly LockedAttachment[];
   readonly templates?: readonly LockedAttachment[] | undefined;
-  /** Where it is absent, nothing is known of the agent's logic: the first release recorded none. */
   readonly inputs?: readonly LockedInput[] | undefined;
 }
 
@@ -132,22 +131,10 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
     reminders: built.reminders.map(lockAttachment('reminder')),
     ...(built.templates.length > 0 && { templates: built.templates.map(lockAttachment('template')) }),
   };
-  const inputs = inputsOf(built);
-  // An empty list is written too where logic could be added, so that the first condition, default or trigger shows.
-  const mayHaveLogic =
-    inputs.length > 0 ||
-    built.reminders.length > 0 ||
-    [...built.agent.flags.values()].some(({ isRuntime }) => isRuntime) ||
-    [...locked.fragments, ...locked.tools, ...(locked.templates ?? [])].some(
-      ({ logic, logicHash }) => logic ?? logicHash,
-    );
-  if (!mayHaveLogic) return locked;
-  return {
-    ...locked,
-    inputs: inputs.flatMap(({ kind, name, logic }) =>
-      logic ? [{ section: `${kind}:${name}`, ...lockLogic(logic) }] : [],
-    ),
-  };
+  const inputs = inputsOf(built).flatMap(({ kind, name, logic }) =>
+    logic ? [{ section: `${kind}:${name}`, ...lockLogic(logic) }] : [],
+  );
+  return inputs.length ? { ...locked, inputs } : locked;
 }
 
 /** The texts that the lock holds only as a `logicHash`. */
@@ -162,16 +149,11 @@ export function isSameLogic(a: LockedLogic | undefined, b: LockedLogic | undefin
   return a?.logic === b?.logic && a?.logicHash === b?.logicHash;
 }
 
-function withoutLogic(key: string, value: unknown): unknown {
-  return key === 'logic' || key === 'logicHash' || key === 'inputs' ? undefined : value;
-}
-
-/** Whether a stored entry still describes the agent. One that records no logic is compared without it. */
+/** Whether a stored entry still describes the agent. An empty list of inputs says the same as none. */
 export function isSameAgent(fresh: LockedAgent | undefined, stored: LockedAgent | undefined): boolean {
   if (!fresh || !stored || fresh === stored) return fresh === stored;
-  if (fresh.tokens !== stored.tokens) return false;
-  if (stored.inputs) return JSON.stringify({ ...fresh, inputs: fresh.inputs ?? [] }) === JSON.stringify(stored);
-  return JSON.stringify(fresh, fresh.inputs && withoutLogic) === JSON.stringify(stored);
+  const textOf = (agent: LockedAgent): string => JSON.stringify({ ...agent, inputs: agent.inputs ?? [] });
+  return fresh.tokens === stored.tokens && textOf(fresh) === textOf(stored);
 }
 
 function block(open: string, lines: readonly string[], close: string, indent: string): string {

@@ -37,18 +37,18 @@ export function logicEdit(
     : [{ agent, file, subject, before, after, tokenDelta: 0, isSetting: true }];
 }
 
-/** How the agent's flags and placeholders differ from the baseline's, if it records them. */
+/** How the agent's flags and placeholders differ from the baseline's. */
 export function inputChanges(
   { built, locked }: Snapshot,
   baseline: Baseline,
 ): { readonly changes: Change[]; readonly edits: TextChange[] } {
-  const oldInputs = baseline.agents.get(built.name)?.inputs;
-  const old = new Map(oldInputs?.map((input) => [input.section, input]));
+  const before = baseline.agents.get(built.name);
+  const old = new Map(before?.inputs?.map((input) => [input.section, input]));
   const now = new Map(locked.inputs?.map((input) => [input.section, input]));
   const changes: Change[] = [];
   const edits: TextChange[] = [];
   // An input that is no longer used needs no entry, since the text or the condition that used it has one.
-  for (const { kind, name, logic } of oldInputs ? inputsOf(built) : []) {
+  for (const { kind, name, logic } of before ? inputsOf(built) : []) {
     const section = `${kind}:${name}`;
     if (isSameLogic(old.get(section), now.get(section))) continue;
     const origin = declarationOf(kind, name, built);

@@ -7,7 +7,6 @@ import { wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
 import { generated, type TargetContext } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText } from './shared/checks.js';
 import {
-  reportClaudeImports,
   reportCopilotImports,
   reportDroppedBlock,
   reportDroppedComments,
@@ -44,16 +43,12 @@ function isReadByClaude({ path, exists, manifest }: TargetContext): boolean {
 
 function reportHazards(context: TargetContext): void {
   const reader = readerOf(context.path);
-  if (!context.manifest.features.hasRuntimeChecks) {
-    if (reader !== 'claude') return;
-    reportClaudeImports(context);
-    reportDroppedComments(context, 'all');
-  } else if (reader === 'gemini') reportGeminiImports(context);
+  if (reader === 'gemini') reportGeminiImports(context);
   else {
     if (reader !== 'claude') reportCopilotImports(context);
     if (reader !== 'claude' && !isReadByClaude(context)) return;
     // An `@name` that is no file does no harm, and `link-broken` reports one that was meant as a path.
-    reportDroppedComments(context, 'sentences');
+    reportDroppedComments(context);
     if (!context.options.get('managed')?.boolean) reportDroppedBlock(context);
   }
 }

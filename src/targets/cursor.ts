@@ -29,14 +29,13 @@ function reportRepeatedKeys({ options: given, report }: TargetContext): void {
 /** Cursor does not read this line as YAML: it cuts at each comma, and takes quotes and spaces as part of a glob. */
 function globsOf(context: TargetContext): Located<string> | undefined {
   const globs = typedGlobs(context, 'globs');
-  const isAsTyped = context.options.get('globs') && !context.manifest.features.expandsGlobs;
-  return globs && { ...globs, value: isAsTyped ? globs.value.join(',') : commaSeparated(globs, context) };
+  return globs && { ...globs, value: commaSeparated(globs, context) };
 }
 
 /** The frontmatter of an agent's `source` is written as it was typed, so its braces are not expanded. */
-function checkSourceGlobs({ options: given, fragments, manifest, report }: TargetContext): void {
+function checkSourceGlobs({ options: given, fragments, report }: TargetContext): void {
   const globs = given.get('globs');
-  if (!globs || !manifest.features.hasRuntimeChecks) return;
+  if (!globs) return;
   if (!fragments.some(({ listed }) => listed.parsed.source === globs.at.source)) return;
   if (!/\{[^{}]*,/.test(textOf(globs.at))) return;
   report({
@@ -48,8 +47,8 @@ function checkSourceGlobs({ options: given, fragments, manifest, report }: Targe
   });
 }
 
-function checkExtension({ path, options: given, manifest, report }: TargetContext): void {
-  if (path.endsWith('.mdc') || !manifest.features.hasRuntimeChecks) return;
+function checkExtension({ path, options: given, report }: TargetContext): void {
+  if (path.endsWith('.mdc')) return;
   report({
     code: 'target-invalid',
     severity: 'warning',

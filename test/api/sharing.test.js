@@ -8,7 +8,7 @@ const TONE = 'Be kind.\n\nAsk when in doubt.\n';
 
 function appFiles(lock, layer = 'npm:@acme/prompts/core') {
   return {
-    [MANIFEST]: `version: 2\nlock: ${lock}\nsources: ["${layer}", sources]\nagents: { a: { fragments: [tone.md, rules.md] } }\n`,
+    [MANIFEST]: `lock: ${lock}\nsources: ["${layer}", sources]\nagents: { a: { fragments: [tone.md, rules.md] } }\n`,
     'sources/rules.md': 'Be short.\n',
     'package.json': '{\n  "devDependencies": {\n    "@acme/prompts": "1.0.0"\n  }\n}\n',
     '.gitignore': 'node_modules\n',
@@ -43,7 +43,7 @@ describe('an npm layer', () => {
     ['npm:@acme/prompts/../other', 'does not name a package', 'npm:NAME'],
   ])('%s is an error at its place', (layer, message, help) => {
     expect(installed('full').write(appFiles('full', layer)).json('build').diagnostics).toMatchObject([
-      { file: MANIFEST, line: 3, message: expect.stringContaining(message), help: expect.stringContaining(help) },
+      { file: MANIFEST, line: 2, message: expect.stringContaining(message), help: expect.stringContaining(help) },
     ]);
   });
 

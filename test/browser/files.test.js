@@ -8,7 +8,7 @@ const open = usePreviewPage();
 test('each file has a button that copies its exact text, escapes included', async () => {
   const { folder, page, follow, shown, clipboard } = await open({
     ...SAMPLE,
-    [RULES]: 'Keep `${HOME}` and {% raw %}.\n',
+    [RULES]: 'Keep `${HOME}` and `{% raw %}`.\n',
   });
   await follow('Files');
   for (const target of ['kimi-cli', 'claude-code', 'module']) {

@@ -7,8 +7,7 @@ import { RULES, usePreviewPage } from './open-page.js';
 const open = usePreviewPage();
 
 const FILES = {
-  [MANIFEST]: `version: 2
-vars:
+  [MANIFEST]: `vars:
   LANGUAGES: [Go, Rust]
 flags:
   can_edit: false

@@ -6,7 +6,7 @@ import { MANIFEST, project, REPOSITORY } from '../support/project.js';
 import { launchChromium } from './chromium.js';
 
 const FILES = {
-  [MANIFEST]: 'version: 2\noutDir: src/prompts\nagents: { a: { fragments: a.md, targets: [module] } }\n',
+  [MANIFEST]: 'outDir: src/prompts\nagents: { a: { fragments: a.md, targets: [module] } }\n',
   'sources/a.md': 'Work in {{CWD}}.\n',
   'index.html': '<p></p><script type="module" src="/src/main.js"></script>',
   'src/main.js': `import { render } from 'promptc/runtime';

@@ -6,6 +6,7 @@ function example() {
   return project({
     [MANIFEST]: `
 tokenizer: cl100k_base
+rules: { flag-unused: off }
 vars: { PRODUCT: Acme }
 placeholders:
   TICKET: { default: none, maxTokens: 20 }

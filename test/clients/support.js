@@ -2,9 +2,9 @@ import { expect } from 'vitest';
 import { project } from '../support/project.js';
 import { helperFiles } from '../support/targets.js';
 
-/** A repository that holds the built agent `helper`, from a version 2 manifest. */
+/** A repository that holds the built agent `helper`. */
 export function builtHelper(targets, text, { files, ...settings } = {}) {
-  return project({ ...helperFiles(targets, text, { version: 2, ...settings }), ...files })
+  return project({ ...helperFiles(targets, text, settings), ...files })
     .build()
     .commit();
 }

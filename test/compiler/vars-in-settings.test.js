@@ -3,8 +3,8 @@ import { MANIFEST } from '../support/project.js';
 import { found } from '../support/rules.js';
 import { compileFiles, splitFrontmatter } from '../support/targets.js';
 
-function build(agent, top = 'vars: { PRODUCT: Acme }', { version = 2, files } = {}) {
-  const manifest = `version: ${version}\n${top}\nagents:\n  a:\n    fragments: [a.md]\n${agent.replace(/^/gm, '    ')}\n`;
+function build(agent, top = 'vars: { PRODUCT: Acme }', { files } = {}) {
+  const manifest = `${top}\nagents:\n  a:\n    fragments: [a.md]\n${agent.replace(/^/gm, '    ')}\n`;
   return compileFiles({ [MANIFEST]: manifest, 'sources/a.md': 'Be brief.\n', ...files });
 }
 
@@ -17,8 +17,7 @@ describe('a var in a setting', () => {
     expect(built.problems).toEqual([]);
     expect(settingsOf(built).description).toBe('Helps with A: #1');
     const { outputs } = await compileFiles({
-      [MANIFEST]: `version: 2
-agents:
+      [MANIFEST]: `agents:
   base: { abstract: true, fragments: [a.md], description: "For {{PRODUCT}}", targets: [claude-code] }
   a: { extends: base, vars: { PRODUCT: Acme } }
   b: { extends: base, vars: { PRODUCT: Zeta } }`,
@@ -26,11 +25,6 @@ agents:
     });
     const descriptions = ['a', 'b'].map((name) => settingsOf({ outputs }, `.claude/agents/${name}.md`).description);
     expect(descriptions).toEqual(['For Acme', 'For Zeta']);
-  });
-
-  test('stays text in version 1', async () => {
-    const built = await build(described('Helps with {{PRODUCT}}'), '', { version: 1 });
-    expect([built.problems, settingsOf(built).description]).toEqual([[], 'Helps with {{PRODUCT}}']);
   });
 
   test('can give a path, a number, a choice and a list, which are then validated', async () => {

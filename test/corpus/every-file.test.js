@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { compile } from 'promptc';
 import { expect, test } from 'vitest';
 import { estimateTokens } from '../../src/runtime/estimate-tokens.js';
-import { CORPUS, corpusFiles } from '../support/corpus.js';
+import { CORPUS, corpusFiles, DBT, WITH_TAGS } from '../support/corpus.js';
 import { fastOutline, remarkOutline } from '../support/outlines.js';
 import { filesFor, ORACLES } from '../support/prompts.js';
 import { settings } from '../support/property.js';
@@ -17,22 +17,23 @@ const EXPECTED = {
   'cursor-rules/cursorrules-cursor-ai-nextjs-14-tailwind-seo-setup.mdc': ['warning fence-unclosed 131'],
   'cursor-rules/cypress-integration-testing-cursorrules-prompt-file.mdc': ['warning fence-unclosed 119'],
   'cursor-rules/flutter-riverpod-cursorrules-prompt-file.mdc': ['warning placeholder-undeclared 13'],
-  'cursor-rules/github-cursorrules-prompt-file-instructions.mdc': ['warning text-duplicate 73'],
+  'cursor-rules/go-temporal-dsl-prompt-file.mdc': ['warning prompt-empty 1'],
   'cursor-rules/jest-unit-testing-cursorrules-prompt-file.mdc': ['warning fence-unclosed 78'],
   'cursor-rules/nextjs15-react19-vercelai-tailwind-cursorrules-prompt-file.mdc': ['warning fence-unclosed 77'],
   'cursor-rules/playwright-defect-tracking-cursorrules-prompt-file.mdc': ['warning fence-unclosed 53'],
   'cursor-rules/playwright-integration-testing-cursorrules-prompt-file.mdc': ['warning fence-unclosed 114'],
   'cursor-rules/python-flask-json-guide-cursorrules-prompt-file.mdc': ['warning fence-unclosed 10'],
-  'cursor-rules/snowflake-snowpark-dbt-cursorrules-prompt-file.mdc': [
+  [DBT]: [
+    'error tag-invalid 113',
     'warning placeholder-undeclared 114',
+    'error tag-invalid 151',
+    'error flag-unknown 152',
+    'error tag-invalid 153',
     'warning placeholder-undeclared 168',
+    'error tag-invalid 168',
+    'error tag-invalid 168',
   ],
   'cursor-rules/sveltekit-typescript-guide-cursorrules-prompt-file.mdc': ['warning fence-unclosed 21'],
-  'cursor-rules/typescript-vite-tailwind-cursorrules-prompt-file.mdc': [
-    'warning text-duplicate 51',
-    'warning text-duplicate 61',
-    'warning text-duplicate 68',
-  ],
   'cursor-rules/vitest-unit-testing-cursorrules-prompt-file.mdc': ['warning fence-unclosed 80'],
   'kimi-cli/system.md': ['error placeholder-unknown 5'],
 };
@@ -50,7 +51,7 @@ test('the diagnostics are the known ones', async () => {
 
 test.each(Object.keys(ORACLES))('each body comes out byte for byte, with its exact count in %s', async (tokenizer) => {
   expect(texts.size).toBeGreaterThan(400);
-  for (const [path, text] of texts) {
+  for (const [path, text] of [...texts].filter(([name]) => !WITH_TAGS.includes(name))) {
     const { agents } = await compile({ files: filesFor([text], { trim: false }, { tokenizer, literal: LITERAL }) });
     expect([path, agents[0]?.text, agents[0]?.tokens]).toEqual([path, bodyOf(text), ORACLES[tokenizer](bodyOf(text))]);
   }

@@ -8,8 +8,7 @@ const [, DOCUMENTED_SETUP] = /```lua\n(.*?)```/s.exec(readFileSync(join(REPOSITO
 
 test('Neovim, set up as the docs say, sees a typo, fixes it, completes, jumps and renames', () => {
   const app = project({
-    [MANIFEST]: `version: 2
-vars:
+    [MANIFEST]: `vars:
   PRODUCT: Forge
 placeholders:
   TICKET: { maxTokens: 20 }
@@ -47,7 +46,7 @@ agents:
     typo: { code: 'placeholder-unknown', text: '{{PRODCT}}', isUnsaved: true },
     fixed: 'You are {{PRODUCT}}. 😀 Ask {{PRODUCT}}.',
     completed: 'Work on {{TICKET}}.',
-    definition: { line: 5, word: 'TICKET' },
+    definition: { line: 4, word: 'TICKET' },
   });
   expect(app.read('sources/git.md')).toBe('Work{% if in_repo %} and commit{% endif %}.\n');
   expect(app.has('dist')).toBe(false);

@@ -49,7 +49,7 @@ describe('adopt', () => {
     expect(made.git('status', '--porcelain', '--untracked-files=no')).toBe('');
     const { status, codes } = made.json('check');
     expect([status, codes.filter((code) => /^(?:placeholder|tag|note)-/.test(code))]).toEqual([0, []]);
-    expect(manifestOf(made)).toMatchObject({ version: 2, lock: 'paths', outDir: null });
+    expect(manifestOf(made)).toMatchObject({ lock: 'paths', outDir: null });
   });
 
   it('writes three lines for a file', () => {

@@ -18,7 +18,6 @@ describe('a Jinja template', () => {
     });
     const result = imported(made, 'a.j2', '_skill.j2');
     expect(manifestOf(made)).toEqual({
-      version: 2,
       flags: { web: { default: false, runtime: true }, cli: { default: true, runtime: true } },
       placeholders: {
         ...{ user: { default: 'you' }, model: {}, hint: {} },
@@ -116,15 +115,9 @@ describe('a Jinja template', () => {
   });
 
   test('gets a warning for a name that the project declares differently', () => {
-    const manifest = 'version: 2\nflags:\n  web: true\nagents:\n  old: { fragments: [old.md] }\n';
+    const manifest = 'flags:\n  web: true\nagents:\n  old: { fragments: [old.md] }\n';
     const made = project({ [MANIFEST]: manifest, 'sources/old.md': 'Old.\n', 'a.j2': '{% if web %}W{% endif %}' });
     expect(placesIn(imported(made, 'a.j2'))).toEqual(['import-incomplete a.j2:1']);
-  });
-
-  test('stays text in a version 1 project', () => {
-    const made = project({ [MANIFEST]: 'version: 1\n', 'a.j2': '{% if x %}A{% endif %}\n' });
-    imported(made, 'a.j2');
-    expect(made.prompt('a')).toBe('{% if x %}A{% endif %}\n');
   });
 });
 

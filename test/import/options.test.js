@@ -1,14 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { project } from '../support/project.js';
-import { claudeAgent, imported, manifestOf } from './helpers.js';
+import { claudeAgent, imported } from './helpers.js';
 
 describe('import', () => {
-  it('writes version 2, and keeps text that would be logic there', () => {
+  it('keeps text that would be logic', () => {
     const tags = '{% if a %}A{% endif %} \\{% raw %} \\{{user.name}} {% open';
     const text = `# One\n\n${tags}\n\n    {% else %}\n\n# Two\n\n{{TICKET}} {{TICKET | upper}} ${tags}\n`;
     const made = project({ 'p.md': text });
     imported(made, 'p.md');
-    expect(manifestOf(made).version).toBe(2);
     expect(made.prompt('p')).toBe(text);
   });
 

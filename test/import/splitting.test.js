@@ -35,15 +35,6 @@ describe('one big prompt', () => {
     expect(made.prompt('p')).toBe(text);
   });
 
-  test('is never cut inside a Jinja block', () => {
-    const made = project({
-      'prompts.config.yaml': 'version: 1\n',
-      'p.md': '# A\n\n{% if x %}\n\n# B\n\n{% endif %}\n\n# C\n',
-    });
-    imported(made, 'p.md');
-    expect(manifestOf(made).agents.p.sections).toEqual(['a', 'c']);
-  });
-
   test('is cut between XML elements, and never inside one', () => {
     const text =
       'Hi.\n\n<rules>\n# One\n\n# Two\n</rules>\n\n<examples>\n<example>\n# Summary\n</example>\n</examples>\n';

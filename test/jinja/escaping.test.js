@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { compile } from '../../src/index.js';
-import { CORPUS, corpusFiles } from '../support/corpus.js';
+import { CORPUS, corpusFiles, WITH_TAGS } from '../support/corpus.js';
 import { renderWithKimi } from '../support/jinja.js';
 import { MANIFEST, REPOSITORY } from '../support/project.js';
 
@@ -55,7 +55,7 @@ async function renderAgents(sources, agents, settings) {
 }
 
 describe('the corpus', () => {
-  const paths = corpusFiles();
+  const paths = corpusFiles().filter((path) => !WITH_TAGS.includes(path));
   const texts = paths.map((path) => readFileSync(join(CORPUS, path), 'utf8'));
   const bodies = texts.map((text) =>
     withLf(text)
@@ -113,8 +113,10 @@ describe('literal text', () => {
     const atoms = [...'${}%#"\'\\-+ \n\té😀\u2028\u0085\f', '`x', '${', '{%', '%}', '{#', '#}', '${x}', '{% raw %}'];
     const textOf = (units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
     const value = textOf([...atoms, '\r', '\r\n', '${KIMI_OS}', '<<CWD>>']);
-    // A backslash before a placeholder, or `${{` around it, would make it text by promptc's own rules.
-    const plain = textOf(atoms.filter((atom) => atom !== '\\')).map((text) => text.replaceAll('${{', '${ {'));
+    // A backslash before a placeholder, or `${{` around it, would make it text by promptc's own rules. Tags are its own too.
+    const plain = textOf(atoms.filter((atom) => atom !== '\\')).map((text) =>
+      text.replaceAll('${{', '${ {').replace(/\{(?=[%#])/g, '{ '),
+    );
     const name = fc.constantFrom('FIRST', 'SECOND', 'TICKET', 'CWD', 'KIMI_SHELL');
     const fragment = fc.oneof(
       textOf(atoms).map((text) => ({ isLiteral: true, pieces: [{ text }] })),
@@ -177,7 +179,7 @@ describe('a `template: jinja` fragment', () => {
   });
 
   it('leaves a value, a neighbour and a `$` before a tag as text', async () => {
-    const sources = { 'a.md': jinja('<<TAG>> <<SIGN>>{% if true %}5{% endif %}.'), 'b.md': '{% endif %} {# kept #}' };
+    const sources = { 'a.md': jinja('<<TAG>> <<SIGN>>{% if true %}5{% endif %}.'), 'b.md': '\\{% endif %} {# kept #}' };
     const vars = { TAG: '{% if %}', SIGN: '$' };
     expect(await renderAgents(sources, { a: { fragments: ['a.md', 'b.md'], vars } })).toEqual({
       a: { text: '{% if %} $5.\n\n{% endif %} {# kept #}' },

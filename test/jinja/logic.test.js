@@ -54,7 +54,9 @@ test('JavaScript, the generated Python and Jinja2 give the same text', async () 
       expect(withoutOuterBlankLines(text), label).toBe(withoutOuterBlankLines(inJinja[job][index]));
     }
   }
-  expect(jobs.filter(({ agent }) => agent.version === 2).length).toBeGreaterThan(jobs.length / 2);
+  expect(jobs.filter(({ agent }) => /"(?:when|for)":/.test(JSON.stringify(agent))).length).toBeGreaterThan(
+    jobs.length / 2,
+  );
 
   const longest = jobs.toSorted((a, b) => b.template.length - a.template.length).slice(0, 3);
   const folder = project(Object.fromEntries(longest.map(({ source }, index) => [`prompt${index}.py`, source])));
@@ -89,7 +91,6 @@ test("Kimi CLI's Jinja gives what the runtime gives, to the last blank line", as
 test("Kimi's own system.md is one fragment for kimi-cli, module and python", async () => {
   const original = readFileSync(join(CORPUS, 'kimi-cli/system.md'), 'utf8');
   const manifest = `
-version: 2
 placeholders: { ROLE_ADDITIONAL: {} }
 agents:
   a: { fragments: system.md, targets: { module: {}, python: {}, kimi-cli: { system_prompt_args: { ROLE_ADDITIONAL: '' } } } }`;

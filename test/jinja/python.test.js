@@ -42,7 +42,7 @@ it('no value changes the fixed prefix of a generated prompt without a cache brea
 
 it('both have the same limits', () => {
   const agentOf = (text, maxTokens) =>
-    compiled({ version: 2, placeholders: { L: declared({ list: true, maxTokens }) }, sections: [section(text)] });
+    compiled({ placeholders: { L: declared({ list: true, maxTokens }) }, sections: [section(text)] });
   const nested = (depth) => (depth ? [branch({ all: [] }, nested(depth - 1))] : ['deep']);
   const items = (length, text) => ({ values: { L: Array(length).fill(text) }, counter: 'words' });
   const results = renderInBoth([

@@ -15,7 +15,7 @@ test('unsaved text gets what check says once it is saved, and nothing is written
   editor.type(IDENTITY, 'You are {{PRODUCT}}', '😀 é\r\nYou 😀 are {{PRODCT}}');
   editor.type('sources/core/skills.md', 'has_git', 'has_gti').type(MANIFEST, '[bash]', '[bsah]');
   expect(await editor.problems()).toEqual([
-    'prompts.config.yaml:20 manifest-invalid bsah',
+    'prompts.config.yaml:19 manifest-invalid bsah',
     'sources/core/identity.md:2 placeholder-unknown {{PRODCT}}',
     'sources/core/skills.md:1 flag-unknown has_gti',
   ]);
@@ -80,7 +80,7 @@ test('changes made outside the editor are seen, but an open text wins', async ()
   app.remove(MANIFEST);
   await expect.poll(() => editor.request('promptc/projects', {}), SOON).toEqual([]);
   app.write({ [MANIFEST]: FILES[MANIFEST].replace('[bash]', '[bsah]') });
-  await expect.poll(() => editor.problems(), SOON).toEqual(['prompts.config.yaml:20 manifest-invalid bsah']);
+  await expect.poll(() => editor.problems(), SOON).toEqual(['prompts.config.yaml:19 manifest-invalid bsah']);
 });
 
 test('each manifest of a workspace is served, under the names that the editor uses', async () => {

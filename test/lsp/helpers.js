@@ -3,8 +3,7 @@ import { Editor } from '../support/editor.js';
 import { MANIFEST, project } from '../support/project.js';
 
 export const FILES = {
-  [MANIFEST]: `version: 2
-vars:
+  [MANIFEST]: `vars:
   PRODUCT: Forge
 placeholders:
   TICKET: { description: The open ticket., maxTokens: 20 }

@@ -9,17 +9,17 @@ test('definition and references know every kind of name', async () => {
   const { editor } = await editing();
   const ask = async (...question) => editor.places(await editor.ask(...question)).sort();
   const definitions = [
-    [IDENTITY, 'PRO‸DUCT', [`${MANIFEST}:27 PRODUCT`, `${MANIFEST}:3 PRODUCT`]],
-    [IDENTITY, 'TICKET‸', [`${MANIFEST}:5 TICKET`]],
+    [IDENTITY, 'PRO‸DUCT', [`${MANIFEST}:2 PRODUCT`, `${MANIFEST}:26 PRODUCT`]],
+    [IDENTITY, 'TICKET‸', [`${MANIFEST}:4 TICKET`]],
     [IDENTITY, 'to‸ne', [`${TONE}:1`]],
     [IDENTITY, 'Yo‸u', []],
-    [GIT, 'tool: ba‸sh', [`${MANIFEST}:11 bash`]],
-    [SKILLS, 'has‸_git', [`${MANIFEST}:8 has_git`]],
-    [SKILLS, 'gpt‸-5', [`${MANIFEST}:9 gpt-5`]],
-    [SKILLS, '{{skill.pa‸th', [`${MANIFEST}:6 path`]],
+    [GIT, 'tool: ba‸sh', [`${MANIFEST}:10 bash`]],
+    [SKILLS, 'has‸_git', [`${MANIFEST}:7 has_git`]],
+    [SKILLS, 'gpt‸-5', [`${MANIFEST}:8 gpt-5`]],
+    [SKILLS, '{{skill.pa‸th', [`${MANIFEST}:5 path`]],
     [SKILLS, '{{sk‸ill.name', [`${SKILLS}:6 skill`]],
     [SKILLS, 'end‸for', [`${SKILLS}:6 for`]],
-    [MANIFEST, 'extends: ba‸se', [`${MANIFEST}:13 base`]],
+    [MANIFEST, 'extends: ba‸se', [`${MANIFEST}:12 base`]],
     [MANIFEST, 'core/g‸it.md', [`${GIT}:1`]],
     [MANIFEST, 'g‸it?', [`${GIT}:1`]],
     ['README.md', 'PRO‸DUCT', []],
@@ -31,14 +31,14 @@ test('definition and references know every kind of name', async () => {
     [
       TONE,
       'PRO‸DUCT',
-      [`${MANIFEST}:27`, `${MANIFEST}:3`, `${IDENTITY}:1`, `${TONE}:1`, `${BASH}:1`].map((at) => `${at} PRODUCT`),
+      [`${MANIFEST}:2`, `${MANIFEST}:26`, `${IDENTITY}:1`, `${TONE}:1`, `${BASH}:1`].map((at) => `${at} PRODUCT`),
     ],
     [
       MANIFEST,
       'has‸_git',
-      [`${MANIFEST}:17`, `${MANIFEST}:28`, `${MANIFEST}:8`, `${SKILLS}:1`].map((at) => `${at} has_git`),
+      [`${MANIFEST}:16`, `${MANIFEST}:27`, `${MANIFEST}:7`, `${SKILLS}:1`].map((at) => `${at} has_git`),
     ],
-    [GIT, '`ba‸sh`', [`${MANIFEST}:11`, `${MANIFEST}:20`, `${GIT}:2`, `${GIT}:4`].map((at) => `${at} bash`)],
+    [GIT, '`ba‸sh`', [`${MANIFEST}:10`, `${MANIFEST}:19`, `${GIT}:2`, `${GIT}:4`].map((at) => `${at} bash`)],
     [SKILLS, 'el‸se', [`${SKILLS}:1 if`, `${SKILLS}:3 else`, `${SKILLS}:5 endif`]],
     [TONE, 'Spe‸ak', [`${IDENTITY}:3 ../shared/tone.md`]],
   ];
@@ -55,8 +55,8 @@ test('definition in a generated file opens the source of that text, though the f
   const ask = async (name, marked) => editor.places(await editor.ask('definition', name, marked));
   const [prompt, agent] = ['dist/coder/system_prompt.md', '.claude/agents/coder.md'];
   expect(await ask(prompt, 'Speak ‸as')).toEqual([`${TONE}:1 a`]);
-  expect(await ask(prompt, 'are Fo‸rge')).toEqual([`${MANIFEST}:3 Forge`]);
-  expect(await ask(agent, 'op‸us')).toEqual([`${MANIFEST}:24 opus`]);
+  expect(await ask(prompt, 'are Fo‸rge')).toEqual([`${MANIFEST}:2 Forge`]);
+  expect(await ask(agent, 'op‸us')).toEqual([`${MANIFEST}:23 opus`]);
   expect(await editor.request('promptc/projects', { uri: editor.uri('dist/reviewer/system_prompt.md') })).toEqual([
     { manifest: editor.uri(MANIFEST), agent: 'reviewer' },
   ]);

@@ -103,8 +103,7 @@ test('a move out of a glob is told, since no edit can mend it', async () => {
 
 test("a rename reaches a tool's schema, and stops at an installed package", async () => {
   const { editor } = await editing({
-    [MANIFEST]: `version: 2
-sources: ["npm:shared", sources]
+    [MANIFEST]: `sources: ["npm:shared", sources]
 vars: { TEAM: Core, SHELL: zsh }
 tools: { run: { description: run.md, schema: run.json } }
 agents: { a: { fragments: [team.md], tools: [run] } }

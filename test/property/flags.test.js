@@ -36,7 +36,11 @@ test('checking run-time flags finds just what building each combination finds', 
         const codesWith = async (flagOf) => {
           const flags = Object.fromEntries(FLAGS.map((name, index) => [name, flagOf(index)]));
           const { diagnostics } = await compile({
-            files: filesFor(texts, { fragments, sections: rules, budget, trim: false, separator: '' }, { flags }),
+            files: filesFor(
+              texts,
+              { fragments, sections: rules, budget, trim: false, separator: '' },
+              { flags, rules: { 'prompt-empty': 'off', 'text-unreachable': 'off' } },
+            ),
           });
           return diagnostics.map(({ code }) => code);
         };

@@ -72,6 +72,8 @@ test(
         const files = filesFor([first, second], { fragments: '0.md', trim: false }, { vars: { V: 'v' } });
         const compilation = compileInternally(files);
         assertLocated(compilation, files);
+        // Logic and indented includes leave text out or repeat it, and have properties of their own.
+        if (/\{%.*%\}|^[ \t>]+\{file:/ms.test(`${first}\n${second}`)) return;
         let copied = 0;
         for (const { kind, text: emitted, origin } of compilation.agents[0].prompt.segments) {
           if (kind !== 'var') deepStrictEqual(emitted, origin.source.text.slice(origin.start, origin.end));
@@ -79,7 +81,7 @@ test(
           // Only frontmatter, notes, includes and an escape's backslash may be left out.
           ok(
             origin.start >= copied &&
-              /^(?:---\n.*\n---\n)?(?:\\|\{file:[^}]*\}|\s*<!-- promptc:[\s\S]*?-->\s*)*$/.test(
+              /^(?:---\n.*\n---\n)?(?:\\|\s*\{file:[^}]*\}\s*|\s*<!-- promptc:[\s\S]*?-->\s*)*$/.test(
                 first.slice(copied, origin.start),
               ),
           );

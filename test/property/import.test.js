@@ -12,19 +12,17 @@ const bodies = fc
   .sample(fc.array(fc.constantFrom(...PIECES), { maxLength: 30, size: 'max' }), { seed: 4, numRuns: 400 })
   .map((pieces) => `Start ${pieces.join('')} end\n`);
 
-// In version 2, a plain prompt that is valid Jinja becomes logic, which test/jinja covers. A stray tag keeps it text.
+// A plain prompt that is valid Jinja becomes logic, which test/jinja covers. A stray tag keeps it text.
 const withoutLogic = bodies.map((body) => (body.includes('{%') ? `{% endfor %} ${body}` : body));
-const VERSION_1 = { 'prompts.config.yaml': 'agents:\n  old: { fragments: [old.md] }\n', 'sources/old.md': 'Old.\n' };
 const plainPlace = (index) => [`p${index}.md`, ''];
 
 test.each([
-  ['plain prompts in a version 1 project', plainPlace, bodies, VERSION_1],
   ['plain prompts whose tags are no logic', plainPlace, withoutLogic],
   ['Claude Code agents', (index) => [`.claude/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n\n`]],
   ['Kimi Code agents', (index) => [`.kimi-code/agents/p${index}.md`, `---\nname: p${index}\ndescription: d\n---\n\n`]],
-])('generated %s come back byte for byte', (_kind, placeOf, texts = bodies, existing = {}) => {
+])('generated %s come back byte for byte', (_kind, placeOf, texts = bodies) => {
   const files = Object.fromEntries(texts.map((body, index) => [placeOf(index)[0], placeOf(index)[1] + body]));
-  const made = project({ ...existing, ...files });
+  const made = project(files);
   const { diagnostics } = made.json('import', ...Object.keys(files));
   expect(diagnostics.filter(({ severity }) => severity === 'error')).toEqual([]);
   made.build();

@@ -118,7 +118,7 @@ test(
   () => {
     fc.assert(
       fc.property(tagSoup, (text) => {
-        const { tree, problems } = parseFragment({ path: 'a.md', text }, undefined, true);
+        const { tree, problems } = parseFragment({ path: 'a.md', text });
         ok(problems.every(({ at }) => at.start >= 0 && at.start <= at.end && at.end <= text.length));
         let reached = 0;
         const pass = ({ start, end }) => {

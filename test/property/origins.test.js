@@ -73,6 +73,7 @@ function assertLookupsAgree({ segments, content }) {
       for (const range of map.rangesOf(character)) {
         for (const found of map.slice(range.start, range.end)) {
           if (found.kind === 'text') deepStrictEqual(found.origin, character);
+          else if (found.kind === 'generated') ok(sourceText(found.origin).includes(found.text), 'an indent, repeated');
           else ok(found.kind === 'escape' && join(found.replaced).includes(text[0]), content);
         }
       }

@@ -35,8 +35,7 @@ const SOURCES = {
 };
 
 function projectFor([target, options], lock) {
-  const manifest = `version: 2
-lock: ${lock}
+  const manifest = `lock: ${lock}
 vars: { LANG: Go, MANY: [x, y] }
 flags: { git: true }
 placeholders: { WHERE: { default: here } }

@@ -12,12 +12,11 @@ const PIECES = [
 const vars = fc.subarray(['ROLE', 'CWD', 'KIMI_OS', 'HOME']).map((names) => names.map((name) => [name, 'x']));
 
 /** All that the agents get from the text, with its origins. */
-function outcome(text, agentVars, version) {
+function outcome(text, agentVars) {
   const agents = agentVars.map((own, index) => [`a${index}`, { fragments: 'a.md', vars: Object.fromEntries(own) }]);
   const manifest = {
-    version,
     literal: ['KEPT'],
-    placeholders: { TICKET: { default: 'none' }, FILES: version === 2 ? { list: true } : { default: 'none' } },
+    placeholders: { TICKET: { default: 'none' }, FILES: { list: true } },
     agents: Object.fromEntries(agents),
   };
   const { agents: built, problems } = compileInternally({
@@ -38,15 +37,10 @@ function outcome(text, agentVars, version) {
 // An include keeps a text from being shared, and that of an empty file adds nothing.
 test('a text that agents share is what each would have expanded for itself', () => {
   fc.assert(
-    fc.property(
-      textOf(PIECES, 6),
-      fc.array(vars, { minLength: 1, maxLength: 3 }),
-      fc.constantFrom(1, 2),
-      (start, agentVars, version) => {
-        const text = `${start}\n\nEnd.`;
-        expect(outcome(text, agentVars, version)).toEqual(outcome(`${text}{file:empty.md}`, agentVars, version));
-      },
-    ),
+    fc.property(textOf(PIECES, 6), fc.array(vars, { minLength: 1, maxLength: 3 }), (start, agentVars) => {
+      const text = `${start}\n\nEnd.`;
+      expect(outcome(text, agentVars)).toEqual(outcome(`${text}{file:empty.md}`, agentVars));
+    }),
     settings(400),
   );
 });

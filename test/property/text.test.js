@@ -171,7 +171,7 @@ test("every output line's blame points at source text that produced it", () => {
               expect.stringContaining(origin.text),
             ]);
           else if (origin.kind === 'generated')
-            expect(textFrom(origin)).toMatch(origin.file === MANIFEST ? /^"Title"/ : /^#/);
+            expect(textFrom(origin)).toMatch(origin.file === MANIFEST ? /^"Title"/ : /^#|^[ >]+\{file:/);
           else expect(origin.text ? textFrom(origin).slice(0, origin.text.length) : textFrom(origin)).toBe(origin.text);
           for (const [depth, place] of origin.includedAt.entries()) {
             expect(textFrom(place)).toMatch(

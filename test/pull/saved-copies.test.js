@@ -67,7 +67,7 @@ test('a text is saved by the build that writes it, though one that failed has re
 test('a side file that outgrows its copy is not merged against the old one', () => {
   const lines = (count) => Array.from({ length: count }, (_, index) => `Line ${index} of the reference.\n`).join('');
   const app = project({
-    [MANIFEST]: `version: 2\nlock: paths\nagents:\n  a: { description: Does it, fragments: s/SKILL.md, targets: { skill: { files: "s/**" } } }`,
+    [MANIFEST]: `lock: paths\nagents:\n  a: { description: Does it, fragments: s/SKILL.md, targets: { skill: { files: "s/**" } } }`,
     'sources/s/SKILL.md': 'Skill.\n',
     'sources/s/other.txt': lines(2000),
     'sources/s/big.txt': lines(2000),

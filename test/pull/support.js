@@ -8,7 +8,7 @@ export function built(fragments, { top = '', agent = 'targets: [agents-md]', lis
   const names = list ?? Object.keys(fragments).filter((name) => !name.startsWith('_'));
   const own = `fragments: [${names.join(', ')}]\n${agent}`.replace(/^/gm, '    ');
   return project({
-    [MANIFEST]: `version: 2\n${top}\nagents:\n  main:\n${own}\n${others}`,
+    [MANIFEST]: `${top}\nagents:\n  main:\n${own}\n${others}`,
     ...Object.fromEntries(Object.entries(fragments).map(([name, text]) => [`sources/${name}`, text])),
   }).build();
 }

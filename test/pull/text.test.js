@@ -112,7 +112,7 @@ describe('vars', () => {
 
   test.each(['22', '200', '2'])('a value edited to %s names its place in the manifest', (value) => {
     expect(refused(withVar().edit(AGENTS, '20', value))).toMatchObject([
-      { code: 'edit-unmapped', file: AGENTS, line: 3, related: [{ file: MANIFEST, line: 3 }] },
+      { code: 'edit-unmapped', file: AGENTS, line: 3, related: [{ file: MANIFEST, line: 2 }] },
     ]);
   });
 

@@ -3,8 +3,7 @@ import { expect, test } from 'vitest';
 import { MANIFEST, project } from '../support/project.js';
 
 const FILES = {
-  [MANIFEST]: `version: 2
-flags:
+  [MANIFEST]: `flags:
   admin: { runtime: true }
   model: { values: [claude, gpt-*], runtime: true }
 placeholders:
@@ -105,9 +104,8 @@ test("a module takes a model's name that only a glob allows, and has the templat
   expect(renderTemplate(agent, 'task', { values: { TICKET: 'T-1' } }).text).toBe('Fix T-1.');
 });
 
-test('a module stays at version 1 unless it needs more, and has only the flags that it uses', () => {
-  const manifest = `version: 2
-flags: { on: true, used: { runtime: true }, other: { runtime: true } }
+test('a module has only the flags that it uses', () => {
+  const manifest = `flags: { on: true, used: { runtime: true }, other: { runtime: true } }
 agents:
   a: { fragments: [a.md, { path: b.md, when: used }], targets: [module] }
   b: { fragments: [a.md, { path: b.md, when: other }], targets: [module] }`;
@@ -116,6 +114,6 @@ agents:
     'sources/a.md': '{% if on and target == "module" %}\na\n{% else %}\nb\n{% endif %}\n',
     'sources/b.md': 'b',
   });
-  const { version, flags, sections } = JSON.parse(app.build().read('dist/a/prompt.json'));
-  expect([version, Object.keys(flags), sections[0].text]).toEqual([1, ['used'], ['a']]);
+  const { flags, sections } = JSON.parse(app.build().read('dist/a/prompt.json'));
+  expect([Object.keys(flags), sections[0].text]).toEqual([['used'], ['a']]);
 });

@@ -97,16 +97,10 @@ test('an agent with no logic adds nothing to the lock', () => {
   expect(builtProject().read(LOCK)).not.toMatch(/logic|inputs/);
 });
 
-test('a lock that records no logic is no drift, and gains it when it is next written', () => {
-  const app = removeLogic(project(FILES).build());
-  expect(app.json('check', '--strict')).toMatchObject({ status: 0, agents: [{ status: 'unchanged' }] });
-  expect(app.json('build', '--frozen')).toMatchObject({ status: 0, written: [] });
-  const { agents, edits } = app.edit('sources/intro.md', 'Work', 'Focus').json('build');
-  expect([agents[0].changes.length, edits.length]).toEqual([1, 1]);
-  expect(app.edit(MANIFEST, 'role: admin', 'role: guest').json('diff', '--exit-code').status).toBe(1);
-});
-
-test('with such a lock, the changed words come from prompt.json', () => {
-  const app = removeLogic(project({ ...FILES, ...MODULE }).build()).edit(MANIFEST, 'role: admin', 'role: guest');
-  expect(app.json('diff').edits.map(marked)).toEqual([expect.stringContaining('"[-admin-]{+guest+}"')]);
+test('the next build completes a lock that records no logic', () => {
+  const app = project(FILES).build();
+  const complete = app.read(LOCK);
+  expect(removeLogic(app).json('check').codes).toEqual(['snapshot-drift']);
+  expect(app.json('build').written).toEqual([LOCK]);
+  expect(app.read(LOCK)).toBe(complete);
 });

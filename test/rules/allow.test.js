@@ -25,8 +25,7 @@ test.each([
 test('a warning that `rules` raises can be allowed, and an error cannot', async () => {
   expect((await compiled(`${NOTE}\n{{one}}\n`, 'rules: { placeholder-undeclared: error }')).ok).toBe(true);
   const text = '<!-- promptc: allow placeholder-unknown -->\n{{CDW}}\n';
-  expect(marked(await compiled(text))).toEqual(['{{CDW}}']);
-  expect(marked(await compiled(text, 'version: 2'))).toEqual(['placeholder-unknown', '{{CDW}}']);
+  expect(marked(await compiled(text))).toEqual(['placeholder-unknown', '{{CDW}}']);
 });
 
 test('frontmatter allows a warning in its whole file, even one that no agent uses', async () => {
@@ -39,12 +38,11 @@ test('frontmatter allows a warning in its whole file, even one that no agent use
 test("an agent's rules are inherited, and leave the other agents alone", async () => {
   const agents = `a: { fragments: [a.md], vars: { SPARE: x }, rules: { placeholder-undeclared: off, var-unused: off } },
     b: { extends: a }, c: { extends: a, rules: { placeholder-undeclared: error } },
-    d: { fragments: [a.md], rules: { template-foreign: warning } }`;
-  const { diagnostics } = await compiled('{{one}} {{> part}}\n', '', agents);
+    d: { fragments: [a.md] }`;
+  const { diagnostics } = await compiled('{{one}}\n', '', agents);
   expect(diagnostics.map(({ code, severity, agents }) => `${severity} ${code} ${agents}`)).toEqual([
     'error placeholder-undeclared c',
     'warning placeholder-undeclared d',
-    'warning template-foreign d',
   ]);
 });
 

@@ -2,19 +2,17 @@ import { compile } from 'promptc';
 import { describe, expect, test } from 'vitest';
 import { RULES } from '../../src/rules/index.js';
 
-function filesOf({ text, files, agent = '', project = '' }, rule) {
+function filesOf({ text, files, agent = '', project = '' }) {
   const keys = /^fragments:/m.test(agent) ? agent : `fragments: [a.md]\n${agent}`;
-  const version = rule.isOptIn && !/^version:/m.test(project) ? 'version: 2\n' : '';
   return {
-    'prompts.config.yaml': `${version}${project}\nagents:\n  a:\n${keys.trimEnd().replace(/^/gm, '    ')}\n`,
+    'prompts.config.yaml': `${project}\nagents:\n  a:\n${keys.trimEnd().replace(/^/gm, '    ')}\n`,
     ...(text !== undefined && { 'sources/a.md': text }),
     ...files,
   };
 }
 
 describe.each(RULES)('$code', (rule) => {
-  const codesOf = async (example) =>
-    (await compile({ files: filesOf(example, rule) })).diagnostics.map(({ code }) => code);
+  const codesOf = async (example) => (await compile({ files: filesOf(example) })).diagnostics.map(({ code }) => code);
 
   test('has examples of both kinds', () => {
     expect(Math.min(rule.bad.length, rule.good.length)).toBeGreaterThan(0);

@@ -13,13 +13,16 @@ const SLIPS = {
   'option value': { [MANIFEST]: agent("targets: ['[[agent-md|agents-md]]']") },
   'value that needs quotes': { [MANIFEST]: agent('spelling: [[<NAME>>|"<<NAME>>"]]') },
   'target option': { [MANIFEST]: agent('targets: { agents-md: { [[managd|managed]]: true } }') },
-  'flag setting': { [MANIFEST]: agent('flags: { [[admn|admin]]: true }', 'flags: { admin: false }') },
+  'flag setting': {
+    [MANIFEST]: agent('flags: { [[admn|admin]]: true }', 'flags: { admin: false }'),
+    'sources/a.md': 'Hi.{% if admin %} Boss.{% endif %}\n',
+  },
   'flag in frontmatter': {
     [MANIFEST]: agent('', 'flags: { admin: true }'),
     'sources/a.md': '---\nwhen: [[admn|admin]]\n---\nHi.\n',
   },
   'flag in a tag': {
-    [MANIFEST]: agent('', 'version: 2\nflags: { admin: true }'),
+    [MANIFEST]: agent('', 'flags: { admin: true }'),
     'sources/a.md': '{% if [[admn|admin]] %}Hi.{% endif %}\n',
   },
   'value in a condition': {
@@ -36,7 +39,6 @@ const SLIPS = {
   'sources folder': { [MANIFEST]: agent('', 'sources: ./[[sorces|sources]]') },
   include: { 'sources/a.md': '{file:[[rules.md|parts/rules.md]]}\n', 'sources/parts/rules.md': 'No.\n' },
   'misplaced frontmatter': {
-    [MANIFEST]: agent('', 'version: 2'),
     'sources/a.md': '[[<!-- c -->\n|]]---\nsection: x\n---\n[[|<!-- c -->\n]]Hi.\n',
   },
 };

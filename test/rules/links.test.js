@@ -5,7 +5,7 @@ import { eventually, startWatching } from '../support/watching.js';
 
 function filesOf(text, targets = '[agents-md]', others = {}) {
   return {
-    [MANIFEST]: `version: 2\nagents: { a: { description: Helps., fragments: [core/a.md], targets: ${targets} } }`,
+    [MANIFEST]: `agents: { a: { description: Helps., fragments: [core/a.md], targets: ${targets} } }`,
     'sources/core/a.md': text,
     ...others,
   };

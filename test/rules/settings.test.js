@@ -75,7 +75,7 @@ describe('permission-shadowed', () => {
     const parent = withTarget('opencode:\n  permission: { bash: { "rm *": deny } }');
     const child = '  b:\n    extends: a\n    targets: { opencode: { permission: { bash: { "*": allow } } } }\n';
     expect(await check(parent + child)).toMatchObject([
-      { code: 'permission-shadowed', agents: ['b'], line: 8, related: [{ line: 11 }] },
+      { code: 'permission-shadowed', agents: ['b'], line: 7, related: [{ line: 10 }] },
     ]);
   });
 });

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 
 test("a fault in a var's value is located in the manifest, and an open fence is an error if text follows", async () => {
   const manifest =
-    'version: 2\nvars:\n  MOOD: kind\u202e\n  STEPS: |\n    Run:\n    ```sh\n    npm test\n' +
+    'vars:\n  MOOD: kind\u202e\n  STEPS: |\n    Run:\n    ```sh\n    npm test\n' +
     'agents: { a: { fragments: [a.md, b.md] } }\n';
   const files = {
     'prompts.config.yaml': manifest,
@@ -11,7 +11,7 @@ test("a fault in a var's value is located in the manifest, and an open fence is 
     'sources/b.md': 'End.\n',
   };
   expect((await compile({ files })).diagnostics).toMatchObject([
-    { code: 'hidden-character', file: 'prompts.config.yaml', line: 3, column: 13 },
-    { code: 'fence-unclosed', severity: 'error', file: 'prompts.config.yaml', line: 6, column: 5 },
+    { code: 'hidden-character', file: 'prompts.config.yaml', line: 2, column: 13 },
+    { code: 'fence-unclosed', severity: 'error', file: 'prompts.config.yaml', line: 5, column: 5 },
   ]);
 });

@@ -1,7 +1,7 @@
 /** A prompt.json with only the fields that a test cares about. */
 export function compiled(fields = {}) {
   return {
-    version: 1,
+    version: 2,
     name: 'coder',
     placeholders: {},
     flags: {},
@@ -28,7 +28,6 @@ export const declared = (fields) => ({ aliases: [], ...fields });
 
 /** Uses every kind of value and flag that the typed targets declare. */
 export const TYPED_AGENT = compiled({
-  version: 2,
   placeholders: {
     CWD: declared({ aliases: ['WORK_DIR'] }),
     BOTH: declared(),

@@ -14,7 +14,7 @@ const placeholders = {
   SHORTER: declared({ list: true, maxTokens: 4 }),
 };
 const flags = { has_git: booleanFlag(true) };
-const agentOf = (sections, fields) => compiled({ version: 2, placeholders, flags, ending: '', sections, ...fields });
+const agentOf = (sections, fields) => compiled({ placeholders, flags, ending: '', sections, ...fields });
 const run = (sections, values, more) =>
   render(agentOf(sections), { values, countTokens: (text) => text.length, ...more });
 const textOf = (template, values) => run([section(template)], values).text;

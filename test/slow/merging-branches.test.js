@@ -18,7 +18,7 @@ function startingFiles() {
   const paragraphs = (name) => Array.from({ length: PARAGRAPHS }, (_, index) => `Rule ${index} of ${name}.\n`);
   const agents = AGENTS.map((name) => agentEntry(name, `${name}.md, shared.md`)).join('');
   return {
-    [MANIFEST]: `version: 2\nlock: paths\noutDir: null\nagents:\n${agents}`,
+    [MANIFEST]: `lock: paths\noutDir: null\nagents:\n${agents}`,
     ...Object.fromEntries(FRAGMENTS.map((name) => [`sources/${name}.md`, paragraphs(name).join('\n')])),
   };
 }

@@ -4,8 +4,7 @@ import { LOCK, MANIFEST, project } from '../support/project.js';
 
 const RULES = 'Be {{TONE}}.\n\nRead before you write.\n\nKeep changes small.\n\nRun the tests.\n';
 const FILES = {
-  [MANIFEST]: `version: 2
-lock: paths
+  [MANIFEST]: `lock: paths
 outDir: null
 vars:
   TONE: brief
@@ -269,7 +268,7 @@ test.each([
   app.git('init');
   app.run('init');
   expect(app.json('build', '--strict').codes).toEqual([]);
-  expect(app.read(MANIFEST)).toContain('\nversion: 2\n');
+  expect(app.read(MANIFEST)).not.toContain('version');
   expect(JSON.parse(app.read(LOCK)).version).toBe(version);
   expect(app.has(`${outDir}/coder/system_prompt.md`)).toBe(true);
 });

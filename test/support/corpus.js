@@ -14,3 +14,8 @@ export function corpusFiles(folder = '.') {
     .filter((path) => /\.(md|mdc|xml)$/.test(path) && path !== 'README.md')
     .sort();
 }
+
+/** It shows dbt's tags outside any code fence, so nothing tells them from promptc's own. */
+export const DBT = 'cursor-rules/snowflake-snowpark-dbt-cursorrules-prompt-file.mdc';
+/** The files whose text is not their output. Kimi's tags are logic, and test/jinja renders them. */
+export const WITH_TAGS = [DBT, 'kimi-cli/system.md'];

@@ -80,7 +80,7 @@ const placeholder = (fields, limit) =>
   fc.record({ aliases: fc.constant([]), maxTokens: maybe(fc.integer({ min: 1, max: limit }), 3), ...fields });
 const named = (name, key) => entry({ name: fc.constant(name), [key]: template });
 
-/** A prompt.json of version 2, with one template, named `task`. */
+/** A prompt.json with one template, named `task`. */
 export const generatedPrompt = fc
   .record({
     placeholders: fc.record({
@@ -101,7 +101,7 @@ export const generatedPrompt = fc
   })
   .map((fields) => {
     const flags = { on: { default: true, values: [true, false] }, model: { default: 'claude', values: MODELS } };
-    return JSON.parse(JSON.stringify(compiled({ version: 2, flags, ...fields })));
+    return JSON.parse(JSON.stringify(compiled({ flags, ...fields })));
   });
 
 /** What a caller may pass to such a prompt, as `renderInPython` takes it. */

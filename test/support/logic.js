@@ -4,7 +4,6 @@ import fc from 'fast-check';
 export function manifestFor(agent, flags) {
   const flag = (name, declaration) => ({ ...declaration, ...(flags ? { default: flags[name] } : { runtime: true }) });
   return JSON.stringify({
-    version: 2,
     vars: { PRODUCT: 'Acme', EMPTY: '', LANGS: ['Go', 'Rust'] },
     flags: { a: flag('a'), b: flag('b'), model: flag('model', { values: ['m1', 'm2', 'm3'] }) },
     placeholders: { NOTE: {}, NOTES: { list: true }, SKILLS: { list: ['name', 'path?'] } },

@@ -2,7 +2,8 @@ import { MANIFEST } from './project.js';
 import { eventually, startWatching } from './watching.js';
 
 export const SAMPLE = {
-  [MANIFEST]: `flags:
+  [MANIFEST]: `rules: { flag-unused: off }
+flags:
   has_git: { default: true, runtime: true }
   has_lsp: { default: false, runtime: true }
   model: { default: claude, values: [claude, gpt], runtime: true }

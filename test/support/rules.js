@@ -1,9 +1,9 @@
 import { compile } from 'promptc';
 import { MANIFEST } from './project.js';
 
-/** The diagnostics of a version 2 project whose one fragment is `a.md`. */
+/** The diagnostics of a project whose one fragment is `a.md`. */
 export async function check(manifest, text = 'Be brief.\n', files = {}) {
-  const all = { [MANIFEST]: `version: 2\n${manifest}`, 'sources/a.md': text, ...files };
+  const all = { [MANIFEST]: manifest, 'sources/a.md': text, ...files };
   return (await compile({ files: all })).diagnostics;
 }
 

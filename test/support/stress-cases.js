@@ -20,13 +20,11 @@ const glob = (pattern, codes) => ({
   files: () => ({ ...listing(pattern), [`sources/${'a'.repeat(200)}.md`]: 'a' }),
 });
 
-/** A version 2 agent with forty run-time flags, whose budget and sections are checked in every branch. */
+/** An agent with forty run-time flags, whose budget and sections are checked in every branch. */
 const logic = (text, codes = []) => ({
-  version: 2,
   codes,
   files: () => ({
     [MANIFEST]: JSON.stringify({
-      version: 2,
       vars: { TEN: range(10) },
       flags: Object.fromEntries(range(40).map((index) => [`f${index}`, { runtime: true, default: true }])),
       rules: { 'var-unused': 'off', 'flag-unused': 'off', 'prompt-empty': 'off' },
@@ -95,7 +93,7 @@ export const STRESS_CASES = {
   'includes 32 deep': includeChain(32, (include) => include, 'leaf', []),
   'includes 33 deep': includeChain(33, (include) => include, 'leaf', REFUSED),
   'an include bomb': includeChain(30, (include) => `${include}\n${include}`, 'leaf', REFUSED),
-  'an include bomb of empty files': includeChain(30, (include) => include + include, '', []),
+  'an include bomb of empty files': includeChain(30, (include) => include + include, '', ['prompt-empty']),
   'extends 32 deep': manifest(() => extendsChain(32), []),
   'extends 33 deep': manifest(() => extendsChain(33)),
   'an alias bomb': manifest(
@@ -136,7 +134,6 @@ export const STRESS_CASES = {
     REFUSED,
   ),
   'an include bomb of branches that are off': {
-    version: 2,
     codes: REFUSED,
     files: () => ({
       ...logic(() => '{file:0.md}').files(),

@@ -22,9 +22,9 @@ export function compileHelper(...args) {
   return compileFiles(helperFiles(...args));
 }
 
-/** Splits a file whose frontmatter starts at byte 0. */
+/** Splits a file whose frontmatter starts at byte 0. The blank line after it is no part of the body. */
 export function splitFrontmatter(file) {
-  const [, yaml, body] = /^---\n((?:.*\n)*?)---\n([\s\S]*)$/.exec(file);
+  const [, yaml, body] = /^---\n((?:.*\n)*?)---\n\n?([\s\S]*)$/.exec(file);
   return {
     yaml,
     body,

@@ -18,9 +18,9 @@ const RIGHT = [
   "renderTemplate(agent, 'fix-bug', { values: { TASK: '' }, flags: { has_git: false } }).text",
   "renderTemplate(agent, '404')",
   "renderTemplate(JSON.parse(''), 'any', { values: { ANY: [{ a: '' }] } })",
-  "render(JSON.parse('') as CompiledPromptV2, { values: { ANY: ['a'] } })",
-  "renderTemplate(JSON.parse('') as CompiledPromptV2, 'any')",
-  'const any: AgentV2 = agent',
+  "render(JSON.parse('') as CompiledPrompt, { values: { ANY: ['a'] } })",
+  "renderTemplate(JSON.parse('') as CompiledPrompt, 'any')",
+  'const any: Agent = agent',
   'render(exact)',
   '[render(exact)].map(anthropicSystem)',
   "anthropicSystem(render(exact), { ttl: '1h' })",
@@ -39,21 +39,19 @@ const WRONG = [
   "renderTemplate(agent, '404', { flags: { model: 'gemini' } })",
   "renderTemplate(agent, 'other')",
   "renderTemplate(exact, 'any')",
-  'render(released)',
   "anthropicSystem(render(exact), { ttl: '2h' })",
 ];
 
 it('prompt.d.ts types lists, globs, templates and the values that only a branch needs', () => {
   const calls = [...RIGHT, ...WRONG];
   const imports = [
-    "import { type AgentV2, anthropicSystem, type CompiledPromptV2, render, renderTemplate } from 'promptc/runtime';",
-    ...['agent', 'exact', 'released'].map((name) => `import ${name} from './${name}.js';`),
+    "import { type Agent, anthropicSystem, type CompiledPrompt, render, renderTemplate } from 'promptc/runtime';",
+    ...['agent', 'exact'].map((name) => `import ${name} from './${name}.js';`),
   ];
   const app = project({
     'package.json': '{ "type": "module" }',
-    'agent.d.ts': declarationOf(TYPED_AGENT, true),
-    'exact.d.ts': declarationOf(CONDITIONAL, true),
-    'released.d.ts': declarationOf(CONDITIONAL, false),
+    'agent.d.ts': declarationOf(TYPED_AGENT),
+    'exact.d.ts': declarationOf(CONDITIONAL),
     'use.ts': [imports.join(' '), ...calls].join(';\n'),
     'tsconfig.json': JSON.stringify({
       compilerOptions: { strict: true, module: 'nodenext', noEmit: true, types: [] },
@@ -70,17 +68,14 @@ it('prompt.d.ts types lists, globs, templates and the values that only a branch 
   expect([...new Set(refused)], stdout).toEqual(WRONG);
 });
 
-it.each([
-  [1, '({ TICKET: string })'],
-  [2, '{ TICKET?: string }'],
-])("a version %i manifest types a conditional section's value as %s", (version, type) => {
+it("a conditional section's value is optional", () => {
   const app = project({
     'sources/a.md': 'Hello\n',
     'sources/git.md': 'Ticket {{TICKET}}\n',
-    [MANIFEST]: `version: ${version}
+    [MANIFEST]: `
 placeholders: { TICKET: { description: The ticket } }
 flags: { has_git: { default: true, runtime: true } }
 agents: { coder: { fragments: [a.md, { path: git.md, when: has_git }], targets: [module] } }`,
   }).build();
-  expect(app.read('dist/coder/prompt.d.ts')).toContain(`export type Values = ${type};`);
+  expect(app.read('dist/coder/prompt.d.ts')).toContain('export type Values = { TICKET?: string };');
 });

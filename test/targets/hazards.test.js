@@ -6,7 +6,7 @@ describe('cursor', () => {
   it('writes globs bare and comma-separated, and `alwaysApply` as a bare boolean', async () => {
     const { outputs } = await compileHelper({ cursor: { globs: ['**/*.ts', 'src/**'], alwaysApply: 'yes' } });
     expect(outputs[FILES.cursor]).toBe(
-      '---\ndescription: Helps\nglobs: **/*.ts,src/**\nalwaysApply: true\n---\nBe brief.\n',
+      '---\ndescription: Helps\nglobs: **/*.ts,src/**\nalwaysApply: true\n---\n\nBe brief.\n',
     );
   });
 
@@ -30,8 +30,7 @@ describe('text that a runtime would not take literally', () => {
     [['skill'], 'Stop!`ls`', 'error', 6, 5],
     [['skill'], '```\n!`ls`\n```', 'error', 7, 1],
     [['skill'], '```!\nls\n```', 'error', 6, 1],
-    [claudeMd, 'Read @docs/a.md', 'warning', 6, 6],
-    [claudeMd, '<!-- hidden -->', 'warning', 6, 1],
+    [claudeMd, '<!-- Always run the tests before you commit. -->', 'warning', 6, 1],
     [{ 'agents-md': { managed: true } }, '```\n<!-- promptc:end -->\n```', 'error', 7, 1],
   ])('is reported once, at its source, for %j: %j', async (targets, text, severity, line, column) => {
     const { diagnostics } = await withSecondFragment(targets, text);
@@ -39,10 +38,10 @@ describe('text that a runtime would not take literally', () => {
   });
 
   it.each([
-    [['kimi-code'], '`${HOME}` ${other} $cwd {% x %}'],
+    [['kimi-code'], '`${HOME}` ${other} $cwd `{% x %}`'],
     [['skill'], 'Use `` ! `` and `x`. Good! `ls`, or `a!`. $HOME'],
     [claudeMd, 'Mail a@b.example, use `@scope/x`\n\n```\n@a\n<!-- b -->\n```'],
-    [['agents-md', 'claude-code', 'opencode', 'cursor'], '@a.md $1 !`ls` `${cwd}`\n\n<!-- b -->'],
+    [['agents-md', 'claude-code', 'opencode', 'cursor'], '@team $1 !`ls` `${cwd}`\n\n<!-- b -->'],
   ])('is not reported for %j: %j', async (targets, text) => {
     expect((await withSecondFragment(targets, text)).problems).toEqual([]);
   });

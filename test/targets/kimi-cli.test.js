@@ -48,13 +48,13 @@ describe('kimi-cli', () => {
   });
 
   it('escapes each opener, also one that a value forms with its neighbour', async () => {
-    const result = await compileHelper(['kimi-cli'], '`${HOME}` {% a %} {#b} <<SIGN>>{c}', { vars: { SIGN: '$' } });
+    const result = await compileHelper(['kimi-cli'], '`${HOME}` \\{% a %} {#b} <<SIGN>>{c}', { vars: { SIGN: '$' } });
     expect(bodyOf(result, 'kimi-cli')).toBe('`${"${"}HOME}` ${"{%"} a %} ${"{#"}b} ${"${"}c}\n');
   });
 
   it('tests a variable once for a fragment that is all one branch', async () => {
     const files = {
-      'prompts.config.yaml': 'version: 2\nagents: { a: { fragments: a.md, description: d, targets: [kimi-cli] } }',
+      'prompts.config.yaml': 'agents: { a: { fragments: a.md, description: d, targets: [kimi-cli] } }',
       'sources/a.md': '{% if KIMI_SKILLS %}\nUse skills.\n{% endif %}\n',
     };
     const { agents } = await compile({ files });

@@ -14,15 +14,15 @@ async function fileOf(target, options = {}, text = undefined, settings = {}) {
 
 describe('each target', () => {
   it.each([
-    ['copilot-agent', '.github/agents/helper.agent.md', '---\ndescription: Helps\n---\nBe brief.\n'],
+    ['copilot-agent', '.github/agents/helper.agent.md', '---\ndescription: Helps\n---\n\nBe brief.\n'],
     [
       'copilot-instructions',
       '.github/instructions/helper.instructions.md',
-      '---\ndescription: Helps\napplyTo: "**"\n---\nBe brief.\n',
+      '---\ndescription: Helps\napplyTo: "**"\n---\n\nBe brief.\n',
     ],
-    ['claude-rule', '.claude/rules/helper.md', '---\ndescription: Helps\n---\nBe brief.\n'],
-    ['claude-command', '.claude/commands/helper.md', '---\ndescription: Helps\n---\nBe brief.\n'],
-    ['gemini-agent', '.gemini/agents/helper.md', '---\nname: helper\ndescription: Helps\n---\nBe brief.\n'],
+    ['claude-rule', '.claude/rules/helper.md', '---\ndescription: Helps\n---\n\nBe brief.\n'],
+    ['claude-command', '.claude/commands/helper.md', '---\ndescription: Helps\n---\n\nBe brief.\n'],
+    ['gemini-agent', '.gemini/agents/helper.md', '---\nname: helper\ndescription: Helps\n---\n\nBe brief.\n'],
     [
       'codex-agent',
       '.codex/agents/helper.toml',
@@ -79,7 +79,7 @@ it('a rule with no settings has no frontmatter, unless its text would be taken f
   const plain = { agent: { description: undefined } };
   expect((await fileOf('claude-rule', {}, 'Text.\n', plain))[1]).toBe('Text.\n');
   expect((await fileOf('claude-rule', {}, '---\nOne.\n---\nTwo.\n', plain))[1]).toBe(
-    '---\n---\n---\nOne.\n---\nTwo.\n',
+    '---\n---\n\n---\nOne.\n---\nTwo.\n',
   );
 });
 
@@ -87,7 +87,7 @@ it('`markdown` writes any frontmatter at any path', async () => {
   const options = { path: 'docs/a.prompt.md', frontmatter: { agent: 'no', tools: ['x'] } };
   expect(await fileOf('markdown', options)).toEqual([
     options.path,
-    '---\nagent: "no"\ntools:\n  - x\n---\nBe brief.\n',
+    '---\nagent: "no"\ntools:\n  - x\n---\n\nBe brief.\n',
   ]);
 });
 

@@ -5,9 +5,8 @@ it.each([
   ['CLAUDE.md', '@docs/style.md', []],
   ['app/CLAUDE.md', 'See @../docs/style.md', []],
   [['CLAUDE.md', 'AGENTS.md'], '@AGENTS.md', []],
-  ['CLAUDE.md', '@AGENTS.md', ['warning target-invalid']],
-  ['app/CLAUDE.md', '@docs/style.md', ['warning target-invalid']],
-  ['CLAUDE.md', '@/docs/style.md', ['warning target-invalid']],
+  ['CLAUDE.md', '@AGENTS.md', ['warning link-broken']],
+  ['app/CLAUDE.md', '@docs/style.md', ['warning link-broken']],
 ])('in %j, the import %j gives %j', async (path, text, problems) => {
   const files = { ...helperFiles({ 'agents-md': { path } }, text), 'docs/style.md': 'Tabs.' };
   expect((await compileFiles(files)).problems).toEqual(problems);

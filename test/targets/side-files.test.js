@@ -9,7 +9,7 @@ const OTHER_IMAGE = Buffer.from([0x89, 0x50, 0x0d, 0x0a, 0x00, 0xfe, 0xff]);
 
 function manifest(files, top = '') {
   const skill = `{ files: ${JSON.stringify(files)} }`;
-  return `version: 2\n${top}agents:\n  pdf:\n    description: d\n    fragments: pdf/SKILL.md\n    targets: { skill: ${skill} }\n`;
+  return `${top}agents:\n  pdf:\n    description: d\n    fragments: pdf/SKILL.md\n    targets: { skill: ${skill} }\n`;
 }
 
 const SOURCES = {

@@ -1,24 +1,20 @@
 import assert from 'node:assert/strict';
 import { closeSync, openSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { RELEASE } from '../compat/projects.js';
-import { Project } from '../support/project-folder.js';
+import { Project, REPOSITORY } from '../support/project-folder.js';
 import { assertFields, LOCK, MANIFEST, project, SAMPLE, SAMPLE_PROMPT, withCrlf } from './support.js';
 
 const OUTPUT = 'dist/coder/system_prompt.md';
 
-for (const name of ['example', 'team']) {
-  test(`the project ${name} passes as Linux built it, and builds to the same bytes`, () => {
-    const app = project(new Project(join(RELEASE, 'projects', name)).contents()).remove('local-state');
-    const { [LOCK]: lock, ...before } = app.contents();
-    assertFields(app.json('check', '--strict'), { status: 0, codes: [] });
-    app.remove('dist').remove(LOCK).remove('.promptc').build('--strict');
-    const { [LOCK]: rebuiltLock, ...after } = app.contents();
-    assert.deepEqual(after, before);
-    assert.partialDeepStrictEqual(JSON.parse(rebuiltLock), JSON.parse(lock));
-  });
-}
+test('the example passes as Linux built it, and builds to the same bytes', () => {
+  const repository = new Project(REPOSITORY);
+  const app = project({ [MANIFEST]: repository.read(MANIFEST), [LOCK]: repository.read(LOCK) });
+  for (const folder of ['sources', 'dist']) app.inside(folder).write(repository.inside(folder).contents());
+  const before = app.contents();
+  assertFields(app.json('check', '--strict'), { status: 0, codes: [] });
+  app.remove('dist').remove(LOCK).build('--strict');
+  assert.deepEqual(app.contents(), before);
+});
 
 test('build, edit, check and build again', () => {
   const app = project(SAMPLE);

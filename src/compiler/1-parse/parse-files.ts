@@ -30,11 +30,6 @@ export const SOURCE_TEXT: CompileQuery<string, SourceFile | null | undefined> = 
   isSame: (old, now) => Boolean(old && old.text === now?.text),
 };
 
-/** Apart from the manifest, so that no fragment is parsed again for each edit of it. */
-const HAS_LOGIC: CompileQuery<'', boolean> = {
-  compute: (_key, run) => run.ask(MANIFEST, '')?.features.hasLogic ?? false,
-};
-
 const AGENT_SOURCES: CompileQuery<'', ReadonlyMap<string, readonly string[]>> = {
   compute(_key, run) {
     const literal = new Map<string, readonly string[]>();
@@ -57,7 +52,7 @@ export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined
     const source = run.ask(SOURCE_TEXT, key, report);
     const ref = refOf(key);
     const literalTexts = run.ask(LITERAL_TEXTS, ref.name);
-    return source && { ref, fragment: parseFragment(source, run.ask, run.ask(HAS_LOGIC, ''), literalTexts) };
+    return source && { ref, fragment: parseFragment(source, run.ask, literalTexts) };
   },
 };
 

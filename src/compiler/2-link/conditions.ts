@@ -238,9 +238,7 @@ export class Conditions {
     if (known !== undefined) return known;
     tools.set(name, 'open');
     const listed = this.ofReference(this.#agent.tools, name);
-    // Version 1 looks only at the agent's list here, and its prompts must not change.
-    const readsDescription = listed !== false && this.#project.manifest.features.hasLogic;
-    const own = readsDescription ? this.#project.declarations.tools.get(name)?.content.requirements : undefined;
+    const own = listed !== false ? this.#project.declarations.tools.get(name)?.content.requirements : undefined;
     const when = all([listed, whenOf(this.clauses(own ?? []))]);
     tools.set(name, when);
     return when;

@@ -7,7 +7,6 @@ import type { CompileQuery } from '../1-parse/inputs.js';
 import { checkInputSchema } from '../1-parse/tools/input-schema.js';
 import { isXmlDescription, readXmlDescription } from '../1-parse/tools/xml-description.js';
 import type { Declarations, Declared } from '../model/agent.js';
-import type { Features } from '../model/features.js';
 import type { Manifest, ToolSpec } from '../model/manifest.js';
 import { Sources } from './sources.js';
 
@@ -15,17 +14,11 @@ const NO_INPUT = { type: 'object', properties: {} };
 
 const SCHEMA_PROBLEMS: Query<string, readonly YamlProblem[]> = { storedAs: 'input-schema', compute: checkInputSchema };
 
-function readDescription(
-  path: Located<string>,
-  sources: Sources,
-  features: Features,
-  ask: Ask,
-  report: Report,
-): Declared | undefined {
+function readDescription(path: Located<string>, sources: Sources, ask: Ask, report: Report): Declared | undefined {
   if (!isXmlDescription(path.value)) return readText(path, sources, report);
   const ref = sources.file(path, report);
   const xml = ref && sources.text(ref, path.at, report);
-  const content = xml && readXmlDescription(xml, features, ask, report);
+  const content = xml && readXmlDescription(xml, ask, report);
   return content && { ref, at: path.at, content };
 }
 
@@ -56,7 +49,7 @@ export const DECLARATIONS: CompileQuery<Manifest, Declarations> = {
     const tools = new Map<string, Declared>();
     const reminders = new Map<string, Declared>();
     for (const [name, spec] of manifest.tools) {
-      const description = readDescription(spec.description, sources, manifest.features, run.ask, report);
+      const description = readDescription(spec.description, sources, run.ask, report);
       const schema = readSchema(spec, sources, run.ask, report);
       if (description) tools.set(name, { ...description, ...schema });
     }

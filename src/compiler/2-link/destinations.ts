@@ -98,7 +98,7 @@ export class Destinations {
       });
       return undefined;
     }
-    if (this.#manifest.features.hasRuntimeChecks) reportUnportablePath(path, at, report);
+    reportUnportablePath(path, at, report);
     const destination = { path, realPath, at };
     const key = realPath.normalize('NFC').toLowerCase();
     const folders: string[] = [];

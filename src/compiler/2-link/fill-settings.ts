@@ -145,7 +145,6 @@ function filledOptions(options: Field, filler: SettingsFiller): Field {
 export function fillSettings(agent: AgentSpec, manifest: Manifest, report: Report): FilledAgent {
   const filler = new SettingsFiller(agent, manifest, report, true);
   const { unfilled, names } = filler;
-  if (!manifest.features.fillsSettings) return { agent, unfilled, names };
   const written = agent.description;
   const description = written && { ...written, value: filler.text(written.value, written.at, 'prose') };
   const targets = agent.targets.map((use) => ({ ...use, options: filledOptions(use.options, filler) }));

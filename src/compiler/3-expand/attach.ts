@@ -11,7 +11,7 @@ import type { Expander } from './expand.js';
 
 function filledSchema({ schema, schemaSource: source }: Declared, expander: Expander): Declared['schema'] {
   const { agent, manifest, notes, report } = expander;
-  const tree = source && manifest.features.fillsSettings && mayHoldPlaceholder(source.text) && schemaTree(source);
+  const tree = source && mayHoldPlaceholder(source.text) && schemaTree(source);
   if (!tree) return schema;
   const filler = new SettingsFiller(agent, manifest, report, false);
   const filled = toData(filler.node(tree, 'nested'));

@@ -21,8 +21,8 @@ export function fenceLeftOpen({ segments, text }: MappedText): Span | undefined 
 }
 
 function withTitle(title: Located<string>, body: readonly Segment[], expander: Expander, ask: Ask): Segment[] {
-  const { agent, conditions, manifest } = expander;
-  const { segments } = expander.expandWhole(parseTitle(title, manifest.features, ask), { name: '', realPath: '' });
+  const { agent, conditions } = expander;
+  const { segments } = expander.expandWhole(parseTitle(title, ask), { name: '', realPath: '' });
   const trimmed = agent.trims ? trimBranches(body, conditions.space, title.at) : body;
   return [generated('## ', title.at), ...segments, generated('\n\n', title.at), ...trimmed];
 }

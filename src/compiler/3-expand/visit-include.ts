@@ -100,7 +100,7 @@ function ownLineOf({ source, start, end }: IncludeNode, { writer, fragment }: Wa
 
 function write(node: IncludeNode, at: Span, segments: readonly Segment[], walk: Walk): void {
   const { expanding, writer, fragment } = walk;
-  const line = expanding.manifest.features.indentsIncludes && ownLineOf(node, walk);
+  const line = ownLineOf(node, walk);
   if (!line) {
     writer.replace(node, segments);
     return;

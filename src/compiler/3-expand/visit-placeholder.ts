@@ -61,13 +61,7 @@ function fill(node: PlaceholderNode, origin: Span, walk: Walk): Segment[] {
   const variable = variableFor(name, agent, manifest);
   const placeholder = manifest.placeholders.get(name);
   if (variable ? variable.items : placeholder?.list) {
-    const loop = `write \`{% for item in ${name} %}\``;
-    invalid(
-      origin,
-      `\`${name}\` is a list`,
-      manifest.features.hasLogic ? loop : `set \`version: 2\`, and ${loop}`,
-      walk,
-    );
+    invalid(origin, `\`${name}\` is a list`, `write \`{% for item in ${name} %}\``, walk);
     return [];
   }
   if (variable) return [{ kind: 'var', text: variable.value, origin, name, definedAt: variable.at }];

@@ -1,9 +1,8 @@
 import type { Span } from '../../base/source-file.js';
 import type { CompiledPrompt, Entry as PromptEntry, Template } from '../../runtime/format.js';
-import { FORMAT_VERSION, LOGIC_FORMAT_VERSION } from '../../runtime/format.js';
+import { FORMAT_VERSION } from '../../runtime/format.js';
 import type { When } from '../model/conditions.js';
 import { allSegmentsOf, type BranchingText, namesTestedBy, placeholdersOf } from '../model/logic.js';
-import { placeholderTestedAs } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
 import { conditionOf, templateOf } from './compiled-template.js';
 import { endingOf } from './fold.js';
@@ -23,17 +22,10 @@ export function compiledPromptOf(parts: PromptParts, origins: DataOrigins = new 
   const texts: Conditioned[] = [...fragments, ...tools, ...reminders, ...templates];
   const tested = namesTestedBy(texts);
   const placeholders = [...placeholdersOf(texts, manifest.placeholders).values()];
-  const flags = [...agent.flags].filter(
-    ([name, { isRuntime }]) => isRuntime && (tested.has(name) || !manifest.features.hasExactModules),
-  );
-  const needsLogic =
-    templates.length > 0 ||
-    [...tested].some(placeholderTestedAs) ||
-    texts.some(({ template }) => template) ||
-    fragments.some(({ listed }) => listed.entry.isCacheBreak);
+  const flags = [...agent.flags].filter(([name, { isRuntime }]) => isRuntime && tested.has(name));
   const textOf = (text: BranchingText): Template => templateOf(allSegmentsOf(text), origins);
   const prompt: CompiledPrompt = {
-    version: needsLogic ? LOGIC_FORMAT_VERSION : FORMAT_VERSION,
+    version: FORMAT_VERSION,
     name: agent.name,
     description: agent.description?.value,
     placeholders: Object.fromEntries(placeholders.map(({ name, ...definition }) => [name, definition])),

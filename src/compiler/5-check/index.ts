@@ -1,6 +1,6 @@
 import type { DiagnosticCode } from '../../base/codes.js';
 import type { Report } from '../../base/diagnostic.js';
-import type { Allowance, ProblemList, RuleLevel } from '../../base/problem-list.js';
+import type { Allowance, ProblemList } from '../../base/problem-list.js';
 import type { CompileQuery, CompileRun } from '../1-parse/inputs.js';
 import { filesReadIn } from '../1-parse/inputs.js';
 import { FRAGMENT_FILE, MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
@@ -20,24 +20,8 @@ function reportAs({ code, severity }: Rule, report: Report): ReportFinding {
   return (finding) => report({ code: code as DiagnosticCode, severity, ...finding });
 }
 
-/** The project's level for each warning that is not simply on. */
-function levelsOf({ rules: levels, features }: Manifest, { context }: CompileRun): Map<string, RuleLevel> {
-  const off = context.rules.filter(({ isOptIn }) => isOptIn && !features.hasOptInRules);
-  return new Map([...off.map(({ code }): [string, RuleLevel] => [code, 'off']), ...levels]);
-}
-
-/** Rules that were always on still run when switched off, since their graver findings are errors. */
-const ACTIVE_RULES: CompileQuery<Manifest, readonly Rule[]> = {
-  compute(manifest, run) {
-    const levels = levelsOf(manifest, run);
-    const isOn = (code: string): boolean =>
-      levels.get(code) !== 'off' || manifest.agents.some(({ rules }) => (rules.levels.get(code) ?? 'off') !== 'off');
-    return run.context.rules.filter(({ code, isOptIn }) => !isOptIn || isOn(code));
-  },
-};
-
-export function applyRuleLevels(manifest: Manifest, run: CompileRun, problems: ProblemList): void {
-  problems.rules = levelsOf(manifest, run);
+export function applyRuleLevels(manifest: Manifest, problems: ProblemList): void {
+  problems.rules = manifest.rules;
   problems.agentRules = new Map(
     manifest.agents.flatMap(({ name, rules }) => (rules.levels.size ? [[name, rules]] : [])),
   );
@@ -67,13 +51,13 @@ const TEXT_CHECKS: CompileQuery<Fragment, void> = {
     const manifest = run.ask(MANIFEST, '');
     if (!manifest) return;
     const project = openProject(run, manifest);
-    for (const rule of run.ask(ACTIVE_RULES, manifest)) rule.checkText?.(fragment, project, reportAs(rule, report));
+    for (const rule of run.context.rules) rule.checkText?.(fragment, project, reportAs(rule, report));
   },
 };
 
 export function checkAgent(agent: BuiltAgent, project: Project, run: CompileRun, report: Report): void {
   for (const text of agent.texts) run.ask(TEXT_CHECKS, text, report);
-  for (const rule of run.ask(ACTIVE_RULES, project.manifest)) rule.checkAgent?.(agent, project, reportAs(rule, report));
+  for (const rule of run.context.rules) rule.checkAgent?.(agent, project, reportAs(rule, report));
 }
 
 export function checkProject(
@@ -88,6 +72,6 @@ export function checkProject(
   if (!isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
   const names = mentionedTexts(project, new Sources(run, manifest), parsedFiles(run));
   const whole = { project, agents, texts: [...names.keys()], inputs: filesReadIn(run) };
-  for (const rule of run.ask(ACTIVE_RULES, manifest)) rule.checkProject?.(whole, reportAs(rule, problems.report));
+  for (const rule of run.context.rules) rule.checkProject?.(whole, reportAs(rule, problems.report));
   checkCategories(agents, manifest, names, problems);
 }

@@ -155,6 +155,8 @@ export interface BuiltAgent extends ExpandedAgent {
   readonly budgets: readonly BudgetUse[];
   /** system_prompt.md comes first. */
   readonly outputs: readonly Output[];
+  /** Whether a phase before the rules gave an error, so that some of its text may be missing. */
+  readonly hasErrors?: boolean;
 }
 
 /** Every text that the agent gives a model. */

@@ -3,7 +3,6 @@ import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { FlagValue, PlaceholderDefinition, Trigger } from '../../runtime/format.js';
 import type { Advice } from './advice.js';
-import type { Features } from './features.js';
 import type { Spelling } from './spellings.js';
 import type { Targets } from './target.js';
 import type { TokenizerName } from './tokenizer-name.js';
@@ -119,7 +118,6 @@ export interface Manifest {
   /** Those that it may name. */
   readonly targets: Targets;
   readonly advice: Advice;
-  readonly features: Features;
   /** False if faulty parts were dropped, so that something may seem absent which is only misspelt. */
   readonly isComplete: boolean;
   /** Empty if `sources` is left to its default. */

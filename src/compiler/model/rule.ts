@@ -26,8 +26,6 @@ export interface Rule<Code extends string = string> {
   readonly code: Code;
   /** The manifest's `rules` can switch off or raise a warning, but not an error. */
   readonly severity: Severity;
-  /** A warning that is off in a version 1 manifest, where it could fail someone's `--strict`. */
-  readonly isOptIn?: boolean;
   /** One sentence for the table of codes. */
   readonly summary: string;
   /** Why it matters, and what does not count. */

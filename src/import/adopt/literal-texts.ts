@@ -29,12 +29,10 @@ export function literalTextsIn(file: AgentFile, vocabulary: Vocabulary): string[
   const hasOthers = source.text.search(TAG_NOTE_OR_INCLUDE) !== -1;
   if (!hasOthers && !PLACEHOLDER_OPENER.test(source.text)) return [];
   const filledByRuntime = TARGETS.get(target)?.runtimeVariables ?? [];
-  const texts = new Set(
-    hasOthers ? tagsNotesAndIncludes(file, parseFragment(source, askOnce, false, []).bodyStart) : [],
-  );
+  const texts = new Set(hasOthers ? tagsNotesAndIncludes(file, parseFragment(source, askOnce, []).bodyStart) : []);
   for (let round = 0, known = -1; known < texts.size && round < MOST_ROUNDS; round++) {
     known = texts.size;
-    const { tree } = parseFragment(source, askOnce, true, [...texts]);
+    const { tree } = parseFragment(source, askOnce, [...texts]);
     for (const node of nodesOf(tree, 'field')) if (!node.isInCode || node.isEscaped) texts.add(textOf(node));
     for (const node of nodesOf(tree, 'placeholder')) {
       const isShellStyle = node.spelling === '${NAME}';

@@ -22,8 +22,8 @@ interface Discovered {
 }
 
 interface Filters extends Pick<ImportInput, 'exclude' | 'ignoredByGit'> {
-  /** Takes the Jinja templates. Absent if the manifest's version has no logic. */
-  readonly templates: Templates | undefined;
+  /** Takes the Jinja templates. */
+  readonly templates: Templates;
 }
 
 const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
@@ -38,7 +38,7 @@ class Discovery implements Discovered {
   readonly #reader: Reader;
   readonly #ignored: ReadonlySet<string>;
   readonly #ignoredByGit: IgnoredByGit;
-  readonly #templates: Templates | undefined;
+  readonly #templates: Templates;
   readonly #isExcluded: (file: string) => boolean;
   /** Real paths, so that a file reached twice is imported once. */
   readonly #claimed = new Set<string>();
@@ -68,7 +68,7 @@ class Discovery implements Discovered {
       const count = this.originals.length;
       const own = this.#withoutProjectDocuments(files).filter((file) => !hasOwnFormat(file));
       const others = this.#isProject(folder) ? own : this.#withoutJinja(own, false);
-      const rest = this.#addAgents(others).filter(({ file }) => !this.#templates?.get(file));
+      const rest = this.#addAgents(others).filter(({ file }) => !this.#templates.get(file));
       const holdsAgents = this.originals.length > count || files.some((file) => definitions.has(file));
       if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, NO_AGENT);
       else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
@@ -149,7 +149,6 @@ class Discovery implements Discovered {
   }
 
   #withoutJinja(files: readonly string[], areNamed: boolean): readonly string[] {
-    if (!this.#templates) return files;
     for (const file of files) if (JINJA_FILE.test(file)) this.#templates.addFile(file, areNamed);
     return files.filter((file) => !JINJA_FILE.test(file));
   }
@@ -183,7 +182,7 @@ class Discovery implements Discovered {
     const { originals, used } = composeSections(folder, members, outside, this.#reader);
     for (const original of originals) if (original.body.sections.length) this.originals.push(original);
     for (const markdown of used) reportUnusedSettings(markdown, [], this.#reader.report);
-    for (const at of this.#templates ? [...used].flatMap(({ body }) => firstTagInProse(body) ?? []) : []) {
+    for (const at of [...used].flatMap(({ body }) => firstTagInProse(body) ?? [])) {
       const help = 'to make them logic, name the files `.j2`, and join them with `{% include %}`';
       const message = 'the tags of a section file are imported as plain text';
       this.#reader.report({ code: 'import-incomplete', at, message, help });
@@ -195,8 +194,7 @@ class Discovery implements Discovered {
   #addPlain(markdown: MarkdownFile): void {
     const original = textOf(markdown.body).trim() && originalOf(markdown, this.#reader.report);
     if (!original) this.#skip(markdown.file, 'empty');
-    else if (isTemplate(original) || !this.#templates?.takePlain(original, markdown.body))
-      this.originals.push(original);
+    else if (isTemplate(original) || !this.#templates.takePlain(original, markdown.body)) this.originals.push(original);
   }
 }
 

@@ -1,5 +1,4 @@
 import type { Report } from '../../base/diagnostic.js';
-import { askOnce } from '../../base/memo.js';
 import { type Range, withEdits } from '../../base/source-file.js';
 import { parseFragment, type TreeNode } from '../../compiler/index.js';
 import { type FragmentText, fragmentText, STAND_INS } from '../place/fragment-text.js';
@@ -16,7 +15,7 @@ const STOOD_FOR = new Map([...STAND_INS].map(([character, name]) => [name, chara
 
 /** The text that the compiler finds in a fragment, with a mark for each piece of syntax. */
 function readBack(text: string, vocabulary: Vocabulary): string {
-  const { tree } = parseFragment({ path: '', text }, askOnce, true);
+  const { tree } = parseFragment({ path: '', text });
   const edits = [{ start: 0, end: tree.start, text: '' }];
   const replace = ({ start, end }: Range, by: string): void => void edits.push({ start, end, text: by });
   const visit = (node: TreeNode): void => {
@@ -62,7 +61,7 @@ export function fragmentOf(
   report: Report,
 ): FragmentText {
   const { tokens, comments } = tokensOf(pieces, pathOf);
-  const draft = fragmentText(tokens, vocabulary, true);
+  const draft = fragmentText(tokens, vocabulary);
   const marked = pieces.map((piece) => (piece.kind === 'text' ? piece.text : piece.kind === 'comment' ? '' : MARK));
   const expected = trimmed(marked.join(''));
   const differenceIn = (body: string): number | undefined =>

@@ -30,7 +30,7 @@ export function draftAgents(
     onProgress(`splitting ${name} (${index + 1} of ${agents.length})`);
     const fragments = original.body.sections.map((section) => ({
       section,
-      ...fragmentText(tokenize(section.text, original, placeholders), vocabulary, existing.features.hasLogic),
+      ...fragmentText(tokenize(section.text, original, placeholders), vocabulary),
     }));
     return { ...agent, fragments };
   });

@@ -3,13 +3,12 @@ import { ignoreProblems } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
 import type { RuleLevel } from '../../base/problem-list.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { BuiltAgent, Compilation, Features, Flag, FragmentFile, Placeholder } from '../../compiler/index.js';
-import { FEATURES, normalizeName, readFlags, readPlaceholders } from '../../compiler/index.js';
+import type { BuiltAgent, Compilation, Flag, FragmentFile, Placeholder } from '../../compiler/index.js';
+import { normalizeName, readFlags, readPlaceholders } from '../../compiler/index.js';
 import { type Candidate, candidatesOf, type Vocabulary } from './marks.js';
 
 /** The project that an import goes into, which may be empty. Folders are absolute. */
 export interface ExistingProject {
-  readonly features: Features;
   readonly layers: readonly string[];
   readonly root: string;
   readonly outDir: string;
@@ -55,7 +54,6 @@ export function existingProject(
     .filter(({ value }) => isGlob(value))
     .map((glob) => globTest(glob, ignoreProblems));
   return {
-    features: FEATURES[manifest.get('version')?.number === 2 ? 2 : 1],
     layers: (layers.length ? layers : ['sources']).map((layer) => resolve(folder, layer)),
     root: resolve(folder, manifest.get('root')?.path.value ?? '.'),
     outDir: resolve(folder, manifest.get('outDir')?.path.value ?? 'dist'),

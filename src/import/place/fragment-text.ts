@@ -31,10 +31,10 @@ class Draft {
   readonly hasOwnLogic: boolean;
   readonly hasTagInCode: boolean;
   readonly isCode: (offset: number) => boolean;
-  readonly #hidesTag: ((offset: number) => boolean) | undefined;
+  readonly #hidesTag: (offset: number) => boolean;
   #marks: Marks | undefined;
 
-  constructor(tokens: readonly Token[], hasLogic: boolean) {
+  constructor(tokens: readonly Token[]) {
     let text = '';
     for (const token of tokens) {
       if (token.kind !== 'text') this.live.push({ start: text.length, end: text.length + token.text.length, token });
@@ -51,7 +51,7 @@ class Draft {
       ({ start, token }) =>
         token.kind === 'logic' && [...token.text.matchAll(/\{%/g)].some(({ index }) => isHidden(start + index)),
     );
-    this.#hidesTag = hasLogic ? (offset) => !this.hasTagInCode && isHidden(offset) : undefined;
+    this.#hidesTag = (offset) => !this.hasTagInCode && isHidden(offset);
   }
 
   marksWith(literal: ReadonlySet<string>): Marks {
@@ -79,7 +79,7 @@ class Draft {
 
   with(found: readonly Found[]): Draft {
     const all = [...found, ...this.live].sort((a, b) => a.start - b.start);
-    return found.length ? new Draft(withTextBetween(this.text, all), this.#hidesTag !== undefined) : this;
+    return found.length ? new Draft(withTextBetween(this.text, all)) : this;
   }
 }
 
@@ -141,8 +141,8 @@ function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
 }
 
 /** Writes a section so that the compiler finds its placeholders, vars and tags in it, and nothing else. */
-export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary, hasLogic: boolean): FragmentText {
-  let draft = new Draft(tokens, hasLogic);
+export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): FragmentText {
+  let draft = new Draft(tokens);
   draft = draft.with(respelledInCode(draft));
   for (let round = 0, previous: Draft | undefined; draft !== previous && round < MAX_ROUNDS; round++) {
     const current = draft;

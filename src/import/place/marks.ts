@@ -32,8 +32,7 @@ export interface Marks {
 interface MarkSettings {
   readonly isJinja: boolean;
   readonly literal: ReadonlySet<string>;
-  /** Absent if the manifest's version has no logic. */
-  readonly hidesTag?: ((offset: number) => boolean) | undefined;
+  readonly hidesTag: (offset: number) => boolean;
 }
 
 /** `text` is a fragment's body, with no frontmatter. */

@@ -4,9 +4,8 @@ import type { ExistingProject } from './existing-project.js';
 import { STAND_INS } from './fragment-text.js';
 import { candidatesIn, isQuietText, withNames } from './marks.js';
 
-/** Version 2 fills vars into settings. What only looks like one gets a stand-in for its first character. */
-export function withSettingsAsText(entry: Data, { features, vocabulary, vars }: ExistingProject): Data {
-  if (!features.fillsSettings) return entry;
+/** Vars are filled into settings. What only looks like one gets a stand-in for its first character. */
+export function withSettingsAsText(entry: Data, { vocabulary, vars }: ExistingProject): Data {
   const ownVars = Object.keys(entry.vars ?? {});
   const known = withNames(vocabulary, ownVars);
   const standIns = new Map<string, string>();

@@ -28,7 +28,7 @@ export function labelled(labels: Iterable<string>, kind: CompletionItemKind, det
 
 export function values({ manifest }: ProjectView, wanted: 'texts' | 'lists' | 'all'): Candidate[] {
   const vars = new Set(manifest.declaredVars.map(({ value }) => value));
-  return [...new Set([...valueNamesOf(manifest), ...(manifest.features.hasLogic ? [TOOL_LIST] : [])])]
+  return [...new Set([...valueNamesOf(manifest), TOOL_LIST])]
     .filter((name) => wanted === 'all' || (fieldsOf(name, manifest) !== undefined) === (wanted === 'lists'))
     .map((label) => {
       const isOwn = manifest.declaredPlaceholders.has(label);

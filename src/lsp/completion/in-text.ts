@@ -73,8 +73,8 @@ export function offerInText(cursor: Cursor, name: string, view: ProjectView): Of
   const { source, offset } = cursor;
   const before = source.text.slice(Math.max(lineStartAt(source.text, offset), offset - 500), offset);
   const after = source.text.slice(offset, lineEndAt(source.text, offset));
-  const blocks = view.manifest.features.hasLogic ? openBlocks(cursor) : [];
-  const tag = view.manifest.features.hasLogic ? OPEN_TAG.exec(before)?.[1] : undefined;
+  const blocks = openBlocks(cursor);
+  const tag = OPEN_TAG.exec(before)?.[1];
   const closes = (label: string): boolean => tag === undefined || /^(?:else|endif|endfor)$/.test(label);
   /** Replaces the word at the cursor, and adds what is missing of the closer. */
   const offer = (typed: string, candidates: readonly Candidate[], closer = '', word = /^[\w.-]*\w/): Offer => {

@@ -156,6 +156,5 @@ export function addMentionsInText(fragment: Fragment, name: string, view: Projec
 export function addMentionsInSetting(at: Span, view: ProjectView, add: AddMention): void {
   const spanOf = ({ start, end }: Range): Span => ({ source: at.source, start: at.start + start, end: at.start + end });
   const text = textOf(at);
-  if (/[{<]/.test(text))
-    addMentionsInText(parseSnippet(text, spanOf, undefined, view.manifest.features.hasLogic), '', view, add);
+  if (/[{<]/.test(text)) addMentionsInText(parseSnippet(text, spanOf), '', view, add);
 }

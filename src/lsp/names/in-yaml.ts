@@ -28,14 +28,14 @@ function addWord(word: YamlWord, view: ProjectView, add: AddMention): void {
   const role = roleAt(word);
   if (!role) return;
   const { kind, owner, isDeclaration } = role;
-  const { text, keys } = word;
+  const { text } = word;
   const isPlainYaml = !/^["']/.test(textOf(word.at));
   const at = isPlainYaml ? word.at : { ...word.at, start: word.at.start + 1, end: word.at.end - 1 };
   // A last `?` marks a field or a section as optional.
   const bare = text.replace(/\?$/, '');
   switch (kind) {
     case 'text':
-      if (keys.at(-1) === 'title' || view.manifest.features.fillsSettings) addMentionsInSetting(at, view, add);
+      addMentionsInSetting(at, view, add);
       break;
     case 'file':
     case 'fileOrSection': {

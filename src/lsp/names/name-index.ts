@@ -25,7 +25,7 @@ export class NameIndex {
   private constructor(view: ProjectView) {
     this.view = view;
     const add = (mention: Mention): void => void this.#listFor(mention.at.source).push(mention);
-    const { source, features, tools } = view.manifest;
+    const { source, tools } = view.manifest;
     // The manifest's model has lost what an agent overrides and what is faulty, so this reads the YAML itself.
     const { root } = parseYaml(source.text);
     if (root) addMentionsInYaml(new Field(root, source), false, view, add);
@@ -34,7 +34,7 @@ export class NameIndex {
       if (fragment.data && !fragment.literalTexts) addMentionsInYaml(fragment.data, true, view, add);
       addMentionsInText(fragment, ref.name, view, add);
     }
-    for (const { schema } of features.fillsSettings ? tools.values() : []) {
+    for (const { schema } of tools.values()) {
       const ref = schema && view.find(schema.value);
       const json = ref && view.read(ref);
       if (json) addMentionsInSetting({ source: json, start: 0, end: json.text.length }, view, add);

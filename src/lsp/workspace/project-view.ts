@@ -97,7 +97,7 @@ export class ProjectView {
   }
 
   parse(source: SourceFile): Fragment {
-    return parseFragment(source, undefined, this.manifest.features.hasLogic);
+    return parseFragment(source);
   }
 
   /** The name of an agent that has this source or output. */

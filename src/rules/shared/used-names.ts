@@ -33,7 +33,7 @@ function usedNames({ project, texts }: WholeProject): Set<string> {
   for (const { entries, tools, reminders, templates } of manifest.agents)
     for (const { requirements } of [...entries, ...tools, ...reminders, ...templates]) add(namesIn(requirements));
   for (const agent of manifest.agents) add([...fillSettings(agent, manifest, ignoreProblems).names]);
-  for (const { schemaSource } of manifest.features.fillsSettings ? project.declarations.tools.values() : [])
+  for (const { schemaSource } of project.declarations.tools.values())
     add(nodesOf(parseSnippet(schemaSource?.text ?? '').tree, 'placeholder').map(({ name }) => name));
   return used;
 }

@@ -112,12 +112,9 @@ export const claudeCode: RuntimeTarget = {
   },
   write(context) {
     // Claude Code skips an invalid file without a word, so this is the only place to find out.
-    const { hasRuntimeChecks } = context.manifest.features;
-    const name = requireName(context, hasRuntimeChecks ? CLAUDE_CODE_NAME : /^\S/, 'start it with a letter or a digit');
-    if (hasRuntimeChecks) {
-      checkValues(context);
-      checkHooks(context);
-    }
+    const name = requireName(context, CLAUDE_CODE_NAME, 'start it with a letter or a digit');
+    checkValues(context);
+    checkHooks(context);
     const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
     return [withFrontmatter(yamlSegments(settings), context)];
   },

@@ -14,7 +14,7 @@ export const claudeRule: RuntimeTarget = {
   defaultPath: (agent) => `.claude/rules/${agent}.md`,
   reading: {},
   write(context) {
-    reportDroppedComments(context, 'sentences');
+    reportDroppedComments(context);
     const settings = {
       ...descriptionSetting(context),
       ...pathsSetting(context),

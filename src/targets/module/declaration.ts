@@ -1,4 +1,4 @@
-import { type CompiledPrompt, type FlagDefinition, type FlagValue, FORMAT_VERSION } from '../../runtime/format.js';
+import type { CompiledPrompt, FlagDefinition, FlagValue } from '../../runtime/format.js';
 import { hasWildcard, type Parameter, signatureOf } from '../shared/signature.js';
 
 function typeOf({ list }: Parameter): string {
@@ -35,23 +35,21 @@ function objectType(members: readonly string[]): string {
   return members.length > 0 ? `{\n${members.map((member) => `  ${member};\n`).join('')}}` : '{}';
 }
 
-/** The text of prompt.d.ts. `exactTypes` is false for a version 1 manifest, whose declarations must not change. */
-export function declarationOf(prompt: CompiledPrompt, exactTypes: boolean): string {
-  const { values, flags, templates } = signatureOf(prompt, exactTypes);
+/** The text of prompt.d.ts. */
+export function declarationOf(prompt: CompiledPrompt): string {
+  const { values, flags, templates } = signatureOf(prompt);
   const types = new Map([
     ['Values', valuesType(values, '  ')],
     ['Flags', objectType([...flags].map(([name, flag]) => `${JSON.stringify(name)}?: ${flagType(flag)}`))],
+    [
+      'Templates',
+      objectType([...templates].map(([name, own]) => `${JSON.stringify(name)}: ${valuesType(own, '    ')}`)),
+    ],
   ]);
-  const hasLogic = prompt.version > FORMAT_VERSION;
-  if (hasLogic) {
-    const members = [...templates].map(([name, own]) => `${JSON.stringify(name)}: ${valuesType(own, '    ')}`);
-    types.set('Templates', objectType(members));
-  }
-  const agent = hasLogic ? 'AgentV2' : 'Agent';
-  return `import type { ${agent} } from "promptc/runtime";
+  return `import type { Agent } from "promptc/runtime";
 
 ${[...types].map(([name, type]) => `export type ${name} = ${type};\n`).join('\n')}
-declare const agent: ${agent}<${[...types.keys()].join(', ')}>;
+declare const agent: Agent<${[...types.keys()].join(', ')}>;
 export default agent;
 `;
 }

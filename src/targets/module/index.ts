@@ -17,7 +17,7 @@ export const moduleTarget: Target = {
     return [
       [...json, generated('\n', at)],
       [generated('export default ', at), ...json, generated(';\n', at)],
-      [generated(declarationOf(prompt, context.manifest.features.hasExactModules), at)],
+      [generated(declarationOf(prompt), at)],
     ];
   },
 };

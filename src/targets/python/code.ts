@@ -28,7 +28,7 @@ function renderTemplate(templates: readonly (readonly string[])[]): string[] {
 
 /** The fixed runtime, then the agent's types and functions. They read the prompt from `_AGENT`. */
 export function codeOf(prompt: CompiledPrompt): string {
-  const { values, flags, templates } = signatureOf(prompt, true);
+  const { values, flags, templates } = signatureOf(prompt);
   const types = new TypedDicts();
   const render = `${definition('render', [valuesParameter(types.values(values), values)], 'RenderedPrompt')}
     """Renders the system prompt, tools and reminders for these values and flags."""

@@ -10,19 +10,6 @@ function importsProjectFile({ start, end }: Range, { path, prompt, exists }: Tar
   return !/^~?\//.test(imported) && exists(posix.join(posix.dirname(path), imported));
 }
 
-export function reportClaudeImports(context: TargetContext): void {
-  const imports = rangesInProse(context.prompt.text, /(?<!\S)@(?:\.{0,2}\/|~\/|\w)\S*/g);
-  // An import of a Markdown file is meant as one. In version 2, `link-broken` says if the file is missing.
-  const isLink = ({ start, end }: Range): boolean =>
-    context.manifest.features.hasOptInRules && /^@[\w.][\w./-]*\.mdc?$/.test(context.prompt.text.slice(start, end));
-  const doubtful = imports.filter((range) => !importsProjectFile(range, context) && !isLink(range));
-  reportUnsafeText(context, doubtful, {
-    severity: 'warning',
-    effect: (path) => `in CLAUDE.md, \`${path}\` imports the file of that name`,
-    help: 'put it in backticks, unless that is what you want',
-  });
-}
-
 /** A comment of a few words is a mark for some tool, such as `prettier-ignore`, and the model does not miss it. */
 const FEWEST_WORDS_FOR_MODEL = 5;
 
@@ -32,14 +19,18 @@ function isForModel(text: string, { start }: Range): boolean {
   return words.length >= FEWEST_WORDS_FOR_MODEL && !/generated|do not (?:edit|remove|modify)/i.test(comment);
 }
 
-export function reportDroppedComments(context: TargetContext, which: 'all' | 'sentences'): void {
+export function reportDroppedComments(context: TargetContext): void {
   const { text } = context.prompt;
   const comments = rangesInProse(text, /(?<=^ {0,3})<!--/gm);
-  reportUnsafeText(context, which === 'all' ? comments : comments.filter((range) => isForModel(text, range)), {
-    severity: 'warning',
-    effect: () => `Claude Code drops this comment from ${posix.basename(context.path)}`,
-    help: 'make it plain text, or a `<!-- promptc: … -->` note if it is not for the model',
-  });
+  reportUnsafeText(
+    context,
+    comments.filter((range) => isForModel(text, range)),
+    {
+      severity: 'warning',
+      effect: () => `Claude Code drops this comment from ${posix.basename(context.path)}`,
+      help: 'make it plain text, or a `<!-- promptc: … -->` note if it is not for the model',
+    },
+  );
 }
 
 /** A block of `key: value` lines is taken to be meant as frontmatter. */

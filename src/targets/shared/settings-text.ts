@@ -68,12 +68,9 @@ export function yamlSegments(settings: Settings): Segment[] {
   return splitSettings(yamlText(valuesOf(settings)), settings, []);
 }
 
-export function withFrontmatter(
-  frontmatter: readonly Segment[],
-  { manifest, options, prompt }: TargetContext,
-): Segment[] {
+export function withFrontmatter(frontmatter: readonly Segment[], { options, prompt }: TargetContext): Segment[] {
   const fence = generated('---\n', options.keyAt);
-  const isPadded = manifest.features.padsFrontmatter && /^[^\n]/.test(prompt.text);
+  const isPadded = /^[^\n]/.test(prompt.text);
   return [fence, ...frontmatter, fence, ...(isPadded ? [generated('\n', options.keyAt)] : []), ...prompt.segments];
 }
 

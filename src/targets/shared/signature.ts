@@ -19,19 +19,15 @@ interface Signature {
   readonly templates: ReadonlyMap<string, readonly Parameter[]>;
 }
 
-/** Allowed for every agent, so that the flags from `promptc/environment` can be passed as they are. */
-const ENVIRONMENT_FLAGS = ['has_git', 'has_agent_md', 'has_hooks'];
-
 export function hasWildcard(value: string): boolean {
   return /[*?]/.test(value);
 }
 
-/** With `exactTypes`, a value that only a conditional entry prints is optional. Released declarations require it. */
-export function signatureOf(prompt: CompiledPrompt, exactTypes: boolean): Signature {
+/** A value that only a conditional entry prints is optional. */
+export function signatureOf(prompt: CompiledPrompt): Signature {
   const tools = prompt.tools.map(({ when, description }) => ({ when, text: description }));
   const entries = [...prompt.sections, ...tools, ...prompt.reminders];
-  const alwaysWritten = entries.filter(({ when }) => !when || !exactTypes).flatMap(({ text }) => text);
-  const environment = ENVIRONMENT_FLAGS.map((name) => [name, { default: false, values: [true, false] }] as const);
+  const alwaysWritten = entries.filter(({ when }) => !when).flatMap(({ text }) => text);
 
   function parametersOf(used: readonly string[], printed: readonly string[]): Parameter[] {
     return Object.entries(prompt.placeholders)
@@ -45,7 +41,7 @@ export function signatureOf(prompt: CompiledPrompt, exactTypes: boolean): Signat
 
   return {
     values: parametersOf(entries.flatMap(usedBy), alwaysPrinted(alwaysWritten)),
-    flags: new Map<string, FlagDefinition>([...environment, ...Object.entries(prompt.flags)]),
+    flags: new Map(Object.entries(prompt.flags)),
     templates: new Map(
       prompt.templates?.map((template) => [
         template.name,

@@ -1,5 +1,3 @@
-version: 2
-
 # Filled in at build time. {{CWD}}, {{OS}} and {{DATE}} are built in, and are left for run time.
 vars:
   PRODUCT: Acme

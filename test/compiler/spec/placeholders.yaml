@@ -54,7 +54,7 @@ an unknown upper-case name in prose is an error:
   diagnostics: [placeholder-unknown a.md:2:5, placeholder-unknown a.md:2:16]
   says: 'write `\${HOME}` or list HOME under `literal`'
 in code it is text:
-  text: "`{{TICKET}}` `$<TARGET_FILE>`\n"
+  text: "`open {{TICKET}}` `$<TARGET_FILE>`\n"
   output: same
 unless it starts KIMI_ or is in angle brackets:
   text: "`${KIMI_WORKDIR}` `<<TICKET>>`\n"
@@ -74,7 +74,7 @@ near misses fail in prose and in code:
     ]
   says: ["did you mean `{{CWD}}`?", "did you mean `{{GIT_STATUS}}`?"]
 two edits are too many for a short name:
-  text: "`{{DAYS}}`\n"
+  text: "`in {{DAYS}}`\n"
   output: same
 lower case is no near miss as a shell variable, or in code:
   text: "${cwd} ${date} `{{cwd}}`\n"
@@ -92,7 +92,7 @@ heredocs are not placeholders:
   text: "```sh\ncat <<DATE > f\nDATE\ncat <<EOF >> f\nEOF\ncat << END >> f\nEND\n```\n"
   output: same
 a closer later in the line makes it someone else's syntax:
-  text: "{{ CWD | upper }} ${OS:-linux}\n"
+  text: "${CWD%/*} ${OS:-linux}\n"
   output: same
 another plain name in double braces is a warning in prose:
   text: "{{input}} `{{input}}`\n"

@@ -64,5 +64,5 @@ fragments that never meet are in no order:
 a section missing in one target names it:
   agent: "targets: cursor\nsections: [a]\nfragments: [{ path: a.md, unless: { target: cursor } }]"
   text: a
-  diagnostics: section-missing
+  diagnostics: [prompt-empty, section-missing]
   says: when target=cursor

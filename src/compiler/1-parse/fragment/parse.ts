@@ -5,7 +5,6 @@ import { type Outline, outlineOf } from '../../../base/markdown/outline.js';
 import { type Ask, askOnce } from '../../../base/memo.js';
 import { type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
 import { formatNumber } from '../../../base/wording.js';
-import type { Features } from '../../model/features.js';
 import type { Fragment, Frontmatter } from '../../model/fragment.js';
 import type { OwnNode } from '../../model/tree.js';
 import { buildTree } from './build-tree.js';
@@ -38,7 +37,6 @@ function withoutTicksInNotes(text: string, nodes: readonly (OwnNode | Tag)[]): s
 function parseBody(
   source: SourceFile,
   frontmatter: Frontmatter,
-  hasLogic: boolean,
   ask: Ask,
   report: Report,
 ): Pick<Fragment, 'tree' | 'hasTags'> {
@@ -48,7 +46,7 @@ function parseBody(
     const outline = outlineOf(markdown, bodyStart);
     const isCode = codeTest(markdown, outline, ask);
     const hidesTag = hiddenTagTest(outline, isCode, frontmatter.hasLogicInCode);
-    return { outline, nodes: findOwnNodes(source, frontmatter, isCode, onProblem, hasLogic ? hidesTag : undefined) };
+    return { outline, nodes: findOwnNodes(source, frontmatter, isCode, onProblem, hidesTag) };
   };
   const markdown = text.includes('promptc:') ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;
   const { outline, nodes } = scan(markdown, report);
@@ -61,18 +59,13 @@ function parseBody(
 }
 
 /** With `literalTexts` the file is an agent's `source`, whose frontmatter is its runtime's. */
-export function parseFragment(
-  source: SourceFile,
-  ask: Ask = askOnce,
-  hasLogic = false,
-  literalTexts?: readonly string[],
-): Fragment {
+export function parseFragment(source: SourceFile, ask: Ask = askOnce, literalTexts?: readonly string[]): Fragment {
   const problems: Problem[] = [];
   const report: Report = (problem) => problems.push(problem);
   const frontmatter = literalTexts
     ? { ...readRuntimeFrontmatter(source, ask), literalTexts }
     : readFrontmatter(source, ask, report);
-  const body = parseBody(source, frontmatter, hasLogic, ask, report);
+  const body = parseBody(source, frontmatter, ask, report);
   return { source, ...body, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
 }
 
@@ -82,22 +75,17 @@ function spansIn(source: SourceFile): Fragment['spanOf'] {
 }
 
 /** For text that is not a file of its own, and so has no frontmatter. `spanOf` says where it was written. */
-export function parseSnippet(
-  text: string,
-  spanOf?: (range: Range) => Span,
-  ask: Ask = askOnce,
-  hasLogic = false,
-): Fragment {
+export function parseSnippet(text: string, spanOf?: (range: Range) => Span, ask: Ask = askOnce): Fragment {
   const source = { path: '', text };
   const locate = spanOf ?? spansIn(source);
   const problems: Problem[] = [];
-  const body = parseBody(source, NO_FRONTMATTER, hasLogic, ask, ({ at, related: _inSnippet, ...problem }) =>
+  const body = parseBody(source, NO_FRONTMATTER, ask, ({ at, related: _inSnippet, ...problem }) =>
     problems.push({ ...problem, at: typeof at === 'object' ? locate(at) : at }),
   );
   return { source, ...body, problems, isSnippet: true, spanOf: locate, ...NO_FRONTMATTER };
 }
 
 /** An entry's `title`, as one line. */
-export function parseTitle({ value, at }: Located<string>, features: Features, ask: Ask): Fragment {
-  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask, features.hasLogic);
+export function parseTitle({ value, at }: Located<string>, ask: Ask): Fragment {
+  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask);
 }

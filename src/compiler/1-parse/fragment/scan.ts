@@ -46,7 +46,7 @@ class Scanner {
   readonly #hidesTag: CodeTest | undefined;
   #heredocEnds: Set<string> | undefined;
 
-  constructor(source: SourceFile, frontmatter: Frontmatter, isCode: CodeTest, report: Report, hidesTag?: CodeTest) {
+  constructor(source: SourceFile, frontmatter: Frontmatter, isCode: CodeTest, report: Report, hidesTag: CodeTest) {
     this.#hidesTag = frontmatter.isJinja || frontmatter.literal === true ? undefined : hidesTag;
     this.#source = source;
     this.#text = source.text;
@@ -211,13 +211,13 @@ class Scanner {
   }
 }
 
-/** promptc's own syntax in a text, in order. With `hidesTag` it has logic, except where that says so. */
+/** promptc's own syntax in a text, in order. `hidesTag` says where a tag is text. */
 export function findOwnNodes(
   source: SourceFile,
   frontmatter: Frontmatter,
   isCode: CodeTest,
   report: Report,
-  hidesTag?: CodeTest,
+  hidesTag: CodeTest,
 ): (OwnNode | Tag)[] {
   return new Scanner(source, frontmatter, isCode, report, hidesTag).nodes;
 }

@@ -7,7 +7,6 @@ import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js'
 import { validate } from '../../../base/yaml/validate.js';
 import type { Trigger } from '../../../runtime/format.js';
 import { MANIFEST_ADVICE } from '../../model/advice.js';
-import { FEATURES } from '../../model/features.js';
 import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
 import type { Extensions } from '../../model/rule.js';
 import type { Targets } from '../../model/target.js';
@@ -50,7 +49,6 @@ function readReminder(reminder: Field): ReminderSpec {
 
 /** `top` has been validated. */
 export function manifestOf(top: Field, targets: Targets, report: Report): Manifest {
-  const features = FEATURES[top.get('version')?.number === 2 ? 2 : 1];
   const mapOf = <Value>(key: string, read: (field: Field) => Value): Map<string, Value> =>
     new Map(top.entriesOf(key).map((field) => [field.key, read(field)]));
   const project = {
@@ -71,11 +69,10 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     source: top.at.source,
     targets,
     advice: MANIFEST_ADVICE,
-    features,
     isComplete: agents.length === written.size && appended.isComplete,
     layers: top.itemsOf('sources').map(({ path }) => path),
     outDir: top.get('outDir')?.path,
-    hasPromptFiles: !(features.allowsNoOutDir && top.entries.some(({ key, isNull }) => key === 'outDir' && isNull)),
+    hasPromptFiles: !top.entries.some(({ key, isNull }) => key === 'outDir' && isNull),
     lock: top.get('lock')?.text === 'paths' ? 'paths' : 'full',
     root: top.get('root')?.path,
     declaredVars: [top, ...written.values()]

@@ -176,17 +176,14 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
   });
   return keyed({
     version: optional(
-      v.picklist(
-        [1, 2],
-        'this promptc reads `version: 1` and `version: 2`\nwrite it without quotes, or for a later version upgrade promptc',
-      ),
-      'Version 2 adds logic in fragments and more warnings. The default is 1.',
+      v.picklist([1, 2], 'this promptc does not know that `version`\nremove the key, or upgrade promptc'),
+      'Has no effect, and can be left out.',
     ),
     sources: optional(
       oneOrMany(filePath),
       "The fragments' folder, or layers of them: a later layer's file replaces the same path. `npm:NAME` is a package.",
     ),
-    outDir: optional(filePath, 'Where system_prompt.md files go. The default is dist. In version 2, null writes none.'),
+    outDir: optional(filePath, 'Where system_prompt.md files go. The default is dist. null writes none.'),
     lock: optional(
       choice(['full', 'paths']),
       'With `paths` the lock lists only the outputs, so that branches merge. The default is `full`.',

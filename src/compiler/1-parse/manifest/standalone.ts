@@ -33,7 +33,10 @@ export function standaloneManifest({ folder, file, names, advice, targets }: Sta
       ...declared.map((name): [string, Placeholder] => [name, { name, aliases: [] }]),
     ]),
     declaredPlaceholders: new Set(declared),
-    rules: new Map([['fragment-unused', 'off']]),
+    rules: new Map([
+      ['fragment-unused', 'off'],
+      ['prompt-empty', 'off'],
+    ]),
     agents: [
       { ...readAgent(empty, defaults, ignoreProblems), entries: [plainEntry({ value: file, at: NOWHERE }, false)] },
     ],

@@ -2,7 +2,6 @@ import { parseXml, XmlCdata, XmlElement, XmlError, XmlText } from '@rgrove/parse
 import type { Report } from '../../../base/diagnostic.js';
 import type { Ask } from '../../../base/memo.js';
 import { indexAtOffset, type SourceFile, type Span } from '../../../base/source-file.js';
-import type { Features } from '../../model/features.js';
 import type { Fragment } from '../../model/fragment.js';
 import { parseSnippet } from '../fragment/parse.js';
 
@@ -45,12 +44,7 @@ export function isXmlDescription(name: string): boolean {
 }
 
 /** The trimmed description in a `*_prompt.xml` file. */
-export function readXmlDescription(
-  source: SourceFile,
-  features: Features,
-  ask: Ask,
-  report: Report,
-): Fragment | undefined {
+export function readXmlDescription(source: SourceFile, ask: Ask, report: Report): Fragment | undefined {
   const root = parseRoot(source, report);
   if (!root) return undefined;
   const tagOf = (element: XmlElement): Span => ({
@@ -80,10 +74,5 @@ export function readXmlDescription(
     const run = runs[indexAtOffset(runs, lead + offset, ({ start }) => start)];
     return run ? run.fileOffset + lead + offset - run.start : description.start;
   };
-  return parseSnippet(
-    whole.trim(),
-    ({ start, end }) => ({ source, start: inFile(start), end: inFile(end) }),
-    ask,
-    features.hasLogic,
-  );
+  return parseSnippet(whole.trim(), ({ start, end }) => ({ source, start: inFile(start), end: inFile(end) }), ask);
 }
