@@ -63,9 +63,11 @@ export function diagnosticsPage({ ERRORS, FATAL_ERRORS, WARNINGS }, rules) {
       .map((row) => row.slice(1));
   return [
     INTRO,
-    `## Errors\n\n${table(rows(ERRORS, ({ severity }) => severity === 'error'))}`,
+    `## Errors\n\n${table(rows(ERRORS, ({ severity, canBeAllowed }) => severity === 'error' && !canBeAllowed))}`,
+    'These stop a build too, but you can [allow](checks.md#allowing-a-warning) them where the text is as you mean it:\n',
+    table(rows({}, ({ severity, canBeAllowed }) => severity === 'error' && canBeAllowed)),
     `These mean that the command could not run, and it exits with 2:\n\n${table(rows(FATAL_ERRORS))}`,
-    '## Warnings\n\n`rules` in the manifest sets each to `off`, `warning` or `error`. It never lowers an error.\n',
+    '## Warnings\n\n`rules` in the manifest sets each to `off`, `warning` or `error`.\n',
     table(rows(WARNINGS, ({ severity }) => severity === 'warning')),
     '## Rules\n',
     ...rules.toSorted((a, b) => (a.code < b.code ? -1 : 1)).map(entry),

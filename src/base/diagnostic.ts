@@ -46,6 +46,8 @@ export interface Problem {
   readonly help?: string | undefined;
   readonly related?: readonly { readonly at: Span; readonly message: string }[] | undefined;
   readonly severity?: Severity;
+  /** For an error that rests on a guess at what was meant: the author may allow it, as any warning can be. */
+  readonly canBeAllowed?: boolean | undefined;
   /** The one safe correction. It is dropped unless every agent that uses the file gives the same. */
   readonly fix?: readonly TextEdit[] | undefined;
   /** For a problem in the manifest: the agents that share the faulty text, and so must agree on the fix. */

@@ -3,7 +3,8 @@ import { type Diagnostic, type Problem, type Report, severityOf, toDiagnostic } 
 import { compareNaturally } from './order.js';
 import type { Range, Span } from './source-file.js';
 
-export type RuleLevel = Severity | 'off';
+/** With `default`, an agent takes back the level that the project or its parent set. */
+export type RuleLevel = Severity | 'off' | 'default';
 
 export const MOST_PER_CODE_AND_FILE = 500;
 
@@ -13,15 +14,14 @@ export interface AgentRules {
   readonly at: Span;
 }
 
-/** A warning that is allowed in a range of a file. */
+/** A code that is allowed in a range of a file. */
 export interface Allowance extends Range {
   readonly code: string;
 }
 
 interface Entry {
   problem: Problem;
-  /** Whether it was raised as a warning, whatever level `rules` gives it. */
-  readonly isWarning: boolean;
+  readonly canBeAllowed: boolean;
   readonly agents: Set<string>;
 }
 
@@ -41,7 +41,7 @@ function fixKeyOf({ fix = [] }: Problem): string {
 export class ProblemList {
   rules: ReadonlyMap<string, RuleLevel> = new Map();
   agentRules: ReadonlyMap<string, AgentRules> = new Map();
-  /** What a file allows. Only files with a warning are asked about. */
+  /** What a file allows. Only files with a problem that can be allowed are asked about. */
   allowancesIn: (path: string) => readonly Allowance[] = () => [];
   /** The agents that use a file. */
   usersOf: (path: string) => readonly string[] = () => [];
@@ -65,8 +65,10 @@ export class ProblemList {
 
   #add(raised: Problem, agent?: string): void {
     const usual = severityOf(raised);
-    const severity = usual === 'error' ? usual : (this.#levelOf(raised, agent) ?? usual);
-    if (severity === 'off') return;
+    const canBeAllowed = usual === 'warning' || raised.canBeAllowed === true;
+    const level = (canBeAllowed && this.#levelOf(raised, agent)) || 'default';
+    if (level === 'off') return;
+    const severity = level === 'default' ? usual : level;
     const group = `${raised.code}\0${severity}\0${fileOf(raised)}`;
     let key = `${group}\0${startOf(raised)}\0${raised.message}`;
     let problem: Problem = { ...raised, severity };
@@ -79,16 +81,16 @@ export class ProblemList {
         problem = { code: raised.code, severity, at: raised.at, message };
       }
     }
-    const entry = this.#entries.get(key) ?? { problem, isWarning: usual === 'warning', agents: new Set<string>() };
+    const entry = this.#entries.get(key) ?? { problem, canBeAllowed, agents: new Set<string>() };
     if (entry.problem.fix && fixKeyOf(entry.problem) !== fixKeyOf(problem))
       entry.problem = { ...entry.problem, fix: undefined };
     this.#entries.set(key, entry);
     if (agent !== undefined) entry.agents.add(agent);
   }
 
-  #isAllowed({ problem, isWarning }: Entry): boolean {
+  #isAllowed({ problem, canBeAllowed }: Entry): boolean {
     const offset = startOf(problem);
-    const allowances = isWarning ? this.allowancesIn(fileOf(problem)) : [];
+    const allowances = canBeAllowed ? this.allowancesIn(fileOf(problem)) : [];
     return allowances.some(({ code, start, end }) => code === problem.code && start <= offset && offset <= end);
   }
 
@@ -107,9 +109,10 @@ export class ProblemList {
       );
   }
 
-  /** The paths of the files that have a warning. */
-  get filesWithWarnings(): Set<string> {
-    return new Set([...this.#entries.values()].flatMap(({ problem, isWarning }) => (isWarning ? fileOf(problem) : [])));
+  /** The paths of the files that have a problem that can be allowed. */
+  get filesWithAllowable(): Set<string> {
+    const entries = [...this.#entries.values()].filter(({ canBeAllowed }) => canBeAllowed);
+    return new Set(entries.map(({ problem }) => fileOf(problem)));
   }
 
   /** In file order. With `agents`, problems that reach only other agents are left out. */

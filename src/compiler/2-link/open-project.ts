@@ -4,7 +4,7 @@ import type { Declarations } from '../model/agent.js';
 import type { Layer } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
-import { warningCodesOf } from '../model/rule.js';
+import { allowableCodesOf } from '../model/rule.js';
 import type { TokenizerName } from '../model/tokenizer-name.js';
 import { DECLARATIONS } from './declarations.js';
 import { LAYERS } from './layers.js';
@@ -32,8 +32,8 @@ function viewOf(run: CompileRun, manifest: Manifest): Project {
     get outputPaths(): ReadonlySet<string> {
       return run.ask(LAYOUTS, manifest).realPaths;
     },
-    get warningCodes(): string[] {
-      return warningCodesOf(run.context.rules);
+    get allowableCodes(): string[] {
+      return allowableCodesOf(run.context.rules);
     },
     count: (text) => run.ask(TOKENS[manifest.tokenizer], text),
     ask: run.ask,

@@ -16,8 +16,8 @@ import type { ReportFinding, Rule } from '../model/rule.js';
 import { allowancesIn } from './allowances.js';
 import { checkCategories } from './categories.js';
 
-function reportAs({ code, severity }: Rule, report: Report): ReportFinding {
-  return (finding) => report({ code: code as DiagnosticCode, severity, ...finding });
+function reportAs({ code, severity, canBeAllowed }: Rule, report: Report): ReportFinding {
+  return (finding) => report({ code: code as DiagnosticCode, severity, canBeAllowed, ...finding });
 }
 
 export function applyRuleLevels(manifest: Manifest, problems: ProblemList): void {
@@ -31,7 +31,7 @@ export function applyRuleLevels(manifest: Manifest, problems: ProblemList): void
 export function applyAllowances(project: Project, run: CompileRun, problems: ProblemList): void {
   const parsed = new Map<string, Fragment>();
   for (const { ref, fragment } of parsedFiles(run)) parsed.set(ref.path, fragment);
-  const unread = problems.filesWithWarnings;
+  const unread = problems.filesWithAllowable;
   for (const path of [...parsed.keys(), project.manifest.source.path, '']) unread.delete(path);
   for (const ref of unread.size ? project.allFragments() : []) {
     const file = unread.has(ref.path) ? run.ask(FRAGMENT_FILE, ref.key) : undefined;

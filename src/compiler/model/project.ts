@@ -13,7 +13,7 @@ export interface Project {
   readonly declarations: Declarations;
   /** The real paths of every agent's outputs. */
   readonly outputPaths: ReadonlySet<string>;
-  readonly warningCodes: readonly string[];
+  readonly allowableCodes: readonly string[];
   readonly count: CountTokens;
   readonly ask: Ask;
   /** Every fragment in the layers from this index on, or none if there are too many to be of use. */

@@ -24,8 +24,9 @@ interface Example {
 /** One kind of mistake, found by looking at what the compiler has made. */
 export interface Rule<Code extends string = string> {
   readonly code: Code;
-  /** The manifest's `rules` can switch off or raise a warning, but not an error. */
   readonly severity: Severity;
+  /** Whether a note or the manifest's `rules` can allow its errors. A warning always can be allowed. */
+  readonly canBeAllowed?: boolean;
   /** One sentence for the table of codes. */
   readonly summary: string;
   /** Why it matters, and what does not count. */
@@ -39,9 +40,10 @@ export interface Rule<Code extends string = string> {
   checkProject?(whole: WholeProject, report: ReportFinding): void;
 }
 
-/** The codes that can be switched off, raised or allowed. */
-export function warningCodesOf(rules: readonly Rule[]): string[] {
-  return [...Object.keys(WARNINGS), ...rules.filter(({ severity }) => severity === 'warning').map(({ code }) => code)];
+/** The codes that a note can allow, and that `rules` can give a level. */
+export function allowableCodesOf(rules: readonly Rule[]): string[] {
+  const allowable = rules.filter(({ severity, canBeAllowed }) => severity === 'warning' || canBeAllowed);
+  return [...Object.keys(WARNINGS), ...allowable.map(({ code }) => code)];
 }
 
 export interface WholeProject {

@@ -30,7 +30,7 @@ export function readVariable(field: Field): Variable {
 
 export function readRuleLevels(owner: Field): Map<string, RuleLevel> {
   return new Map(
-    owner.entriesOf('rules').map(({ key, text, isNull }) => [key, isNull ? 'warning' : (text as RuleLevel)]),
+    owner.entriesOf('rules').map(({ key, text, isNull }) => [key, isNull ? 'default' : (text as RuleLevel)]),
   );
 }
 

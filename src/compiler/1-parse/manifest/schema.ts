@@ -18,7 +18,7 @@ import {
   wholeNumber,
   yesOrNo,
 } from '../../../base/yaml/shapes.js';
-import { type Extensions, type Rule, warningCodesOf } from '../../model/rule.js';
+import { allowableCodesOf, type Extensions, type Rule } from '../../model/rule.js';
 import { SPELLINGS } from '../../model/spellings.js';
 import { type Options, schemasOf } from '../../model/target.js';
 import { TOKENIZER_NAMES } from '../../model/tokenizer-name.js';
@@ -76,7 +76,9 @@ function levelsSchema(rules: readonly Rule[]): Schema {
     ...Object.entries(WARNINGS),
     ...rules.map(({ code, summary }) => [code, summary] as const),
   ]);
-  const levels = Object.fromEntries(warningCodesOf(rules).map((code) => [code, optional(level, summaries.get(code))]));
+  const levels = Object.fromEntries(
+    allowableCodesOf(rules).map((code) => [code, optional(level, summaries.get(code))]),
+  );
   return keyed(levels, 'errors cannot be turned off; the warnings are');
 }
 
