@@ -14,12 +14,13 @@ function misuse(message: string, help: string): Problem {
 export function overrideValues(
   found: Readonly<Record<string, string>>,
   settings: readonly (readonly [name: string, value: unknown])[],
-  { vars }: AgentSpec,
+  { vars, flags }: AgentSpec,
   { placeholders }: Manifest,
   report: Report,
 ): Map<string, unknown> {
   const values = new Map<string, unknown>(Object.entries(found));
   for (const [name, value] of settings) {
+    if (flags.has(name)) continue;
     const placeholder = placeholders.get(name);
     const names = placeholder ? [placeholder.name, ...placeholder.aliases] : [name];
     if (names.some((each) => vars.has(each))) {
@@ -34,6 +35,14 @@ export function overrideValues(
     }
   }
   return values;
+}
+
+/** The flags that `--values` and `--set` give, as `--flag` would give them. */
+export function flagsAmong(
+  settings: readonly (readonly [name: string, value: unknown])[],
+  { flags }: AgentSpec,
+): [name: string, text: string][] {
+  return settings.flatMap(([name, value]) => (flags.has(name) && value !== null ? [[name, String(value)]] : []));
 }
 
 function readFlag(name: string, text: string | undefined, { flags }: AgentSpec): FlagValue | Problem {

@@ -2,7 +2,7 @@ import type { CountTokens } from './estimate-tokens.js';
 import type { CompiledPrompt, FlagValue } from './format.js';
 
 export type TextValues = { readonly [name: string]: string | undefined };
-export type AnyValues = { readonly [name: string]: string | readonly (string | object)[] | undefined };
+export type AnyValues = { readonly [name: string]: FlagValue | readonly (string | object)[] | undefined };
 export type AnyTemplates = { readonly [name: string]: AnyValues };
 export type AnyFlags = { readonly [name: string]: FlagValue | undefined };
 
@@ -34,13 +34,16 @@ export interface PromptJson {
  */
 type Checked<T> = T & object & { readonly [names]?: never };
 
+/** A flag may be given among the values. */
+type WithFlags<Values, Flags> = string extends keyof Flags ? Values : Values & Flags;
+
 export type RenderOptions<Values = TextValues, Flags = AnyFlags> = {
   readonly flags?: Checked<Flags>;
   /** Measures values against their `maxTokens`. The default is a cautious estimate. */
   readonly countTokens?: CountTokens;
 } & (Record<never, never> extends Values
-  ? { readonly values?: Checked<Values> }
-  : { readonly values: Checked<Values> });
+  ? { readonly values?: Checked<WithFlags<Values, Flags>> }
+  : { readonly values: Checked<WithFlags<Values, Flags>> });
 
 export type RenderArguments<Values, Flags> =
   Record<never, never> extends Values

@@ -31,7 +31,7 @@ export function fill<Result>(
   options: RenderOptions<AnyValues>,
   compose: (write: Write) => Result,
 ): Result & { readonly truncated: readonly Truncation[] } {
-  const flags = resolveFlags(agent, options.flags ?? {});
+  const flags = resolveFlags(agent, options.flags ?? {}, options.values ?? {});
   const read = valueReader(agent, options.values ?? {});
   const countTokens = remembering(checkedCounter(options.countTokens));
   const allItems = (list: string): readonly Item[] => (read(list) ?? []) as readonly Item[];

@@ -49,6 +49,11 @@ it('describes the working folder, and lets --set and --flag overrule it', () => 
   expect(below.run('render', 'coder', ...values, ...flags).stdout).toBe('Acme in /x: a={{CWD}}$&\n\nAsk .\n\nGPT.\n');
 });
 
+it('takes a flag among the values', () => {
+  const folder = example().write({ 'values.json': '{ "owned": true, "OWNER": "Ada" }' });
+  expect(folder.run('render', 'coder', '--values', 'values.json').stdout).toContain('Ask Ada.');
+});
+
 it("cuts a long value by the manifest's tokenizer, and says so", () => {
   const ticket = 'Привет, это строка\n'.repeat(30);
   const tokens = countTokens(ticket);

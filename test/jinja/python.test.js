@@ -29,6 +29,21 @@ it('Python and JavaScript agree on generated prompts and values', () => {
   expect(share(({ text }) => text?.includes('[truncated]'))).toBeGreaterThan(0.05);
 });
 
+it('both take a flag among the values, and refuse one that is respelt or given twice', () => {
+  const agent = compiled({
+    flags: { can_refund: { default: true, values: [true, false] } },
+    sections: [section(['Help.']), section(['Refund.'], { flag: 'can_refund', in: [true] })],
+  });
+  const cases = [
+    { values: { can_refund: false }, flags: {} },
+    { values: {}, flags: { canRefund: false } },
+    { values: { CAN_REFUND: false }, flags: {} },
+    { values: { can_refund: false }, flags: { can_refund: true } },
+  ];
+  const results = renderInBoth([[agent, cases]]).map(({ text, error }) => text ?? Boolean(error));
+  expect(results).toEqual(['Help.\n', true, true, true]);
+});
+
 it('no value changes the fixed prefix of a generated prompt without a cache break', () => {
   const hasOnePrefix = (prompt, first, second) => {
     const agent = { ...prompt, sections: prompt.sections.map((each) => ({ ...each, cacheBreak: false })) };

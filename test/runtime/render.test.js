@@ -19,6 +19,33 @@ const agent = compiled({
   ],
 });
 
+describe('a flag that would not be read', () => {
+  const values = { CWD: '/app', GIT_STATUS: 'clean' };
+
+  it.each(['hasGit', 'HAS_GIT', 'has-git'])('is refused as %s, among the flags or the values', (name) => {
+    const message = `has no flag ${name}. Did you mean has_git?`;
+    expect(() => render(agent, { values, flags: { [name]: true } })).toThrow(message);
+    expect(() => render(agent, { values: { ...values, [name]: true } })).toThrow(message);
+  });
+
+  it('is refused in a Map or a list of pairs', () => {
+    expect(() => render(agent, { values, flags: new Map([['has_git', true]]) })).toThrow('must be a plain object');
+    expect(() => render(agent, { values, flags: [['has_git', true]] })).toThrow('must be a plain object');
+    expect(() => render(agent, { values: new Map(Object.entries(values)) })).toThrow('must be a plain object');
+  });
+
+  it('counts among the values, unless the flags say otherwise', () => {
+    const given = { ...values, has_git: true };
+    expect(render(agent, { values: given }).text).toContain('Git: clean');
+    expect(() => render(agent, { values: given, flags: { has_git: false } })).toThrow('another in values');
+    expect(() => render(agent, { values: { ...values, has_git: 'true' } })).toThrow('cannot be "true"');
+  });
+
+  it("is passed over if it is another agent's", () => {
+    expect(render(agent, { values, flags: { has_hooks: true } }).text).toBe(render(agent, { values }).text);
+  });
+});
+
 describe('values', () => {
   it('fills the sections that the default flags choose', () => {
     expect(render(agent, { values: { CWD: '/app' } }).text).toBe('You write code.\n\nIn /app on none\n');

@@ -2,7 +2,7 @@ import { resultSoFar } from '../../api/context/results.js';
 import { RunContext } from '../../api/context/run-context.js';
 import { Workspace } from '../../api/context/workspace.js';
 import { fillPrompt } from '../../assemble/fill-prompt.js';
-import { overrideFlags, overrideValues } from '../../assemble/overrides.js';
+import { flagsAmong, overrideFlags, overrideValues } from '../../assemble/overrides.js';
 import { formatNumber, plural } from '../../base/wording.js';
 import { readEnvironment } from '../../environment/read-environment.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
@@ -30,10 +30,11 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
 
   const report = compilation.problems.reportFor(name);
   const environment = await readEnvironment();
+  const flagSettings = [...flagsAmong(settings, built.agent), ...args.texts('flag').map(splitSetting)];
   const filling = {
     reader: '`promptc render`',
     values: overrideValues(environment.values, settings, built.agent, manifest, report),
-    flags: overrideFlags(environment.flags, args.texts('flag').map(splitSetting), built.agent, report),
+    flags: overrideFlags(environment.flags, flagSettings, built.agent, report),
     // Not the project's own counter, which would keep a count of every passing value in the cache.
     countTokens: (text: string): number => loadTokenizer(manifest.tokenizer)(text),
   };

@@ -136,10 +136,30 @@ def _declared_value(values: list[str | bool], given: object) -> str | bool | Non
     return None
 
 
-def _resolve_flags(agent: _Json, given: Mapping[str, object]) -> dict[str, str | bool]:
+def _letters(name: str) -> str:
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def _refuse_respelt(agent: _Json, flags: Mapping[str, object], values: Mapping[str, object]) -> None:
+    """A flag that the caller set in vain would take its default, and the wrong branch would be sent."""
+    placeholders = {name for key, each in agent["placeholders"].items() for name in [key, *each["aliases"]]}
+    for flag in agent["flags"]:
+        # Values are often shared between agents, so one of them may be another agent's placeholder.
+        is_set = flags.get(flag) is not None or values.get(flag) is not None
+        for name in [*flags, *([] if is_set else values.keys() - placeholders)]:
+            if name not in agent["flags"] and _letters(name) == _letters(flag):
+                raise ValueError(f'Agent "{agent["name"]}" has no flag {name}. Did you mean {flag}?')
+
+
+def _resolve_flags(agent: _Json, given: Mapping[str, object], values: Mapping[str, object]) -> dict[str, str | bool]:
+    _refuse_respelt(agent, given, values)
     flags = {}
     for name, flag in agent["flags"].items():
-        value = flag["default"] if given.get(name) is None else given[name]
+        as_value = None if name in agent["placeholders"] else values.get(name)
+        choices = [each for each in (given.get(name), as_value) if each is not None] or [flag["default"]]
+        value = choices[0]
+        if value != choices[-1]:
+            raise ValueError(f'Flag {name} of agent "{agent["name"]}" has one value in flags and another in values.')
         declared = _declared_value(flag["values"], value)
         if declared is None:
             allowed = ", ".join(map(repr, flag["values"]))
@@ -178,7 +198,7 @@ class _Inputs:
 
     def __init__(self, agent: _Json, values: _Given, flags: _Given, count_tokens: CountTokens | None) -> None:
         self.agent = agent
-        self.flags = _resolve_flags(agent, flags or {})
+        self.flags = _resolve_flags(agent, flags or {}, values or {})
         self.short_lists: dict[str, Truncation] = {}
         self._given = values or {}
         self._count_tokens = count_tokens or _estimate_tokens
