@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { isInside } from '../base/files/paths.js';
 import { modeOf, sweepStaged } from '../io/atomic-write.js';
 import { writeFiles } from '../io/write-files.js';
-import type { Plan, Step } from '../snapshot/plan.js';
+import type { Plan, Step } from '../snapshot/plan/plan.js';
 import type { Result } from '../snapshot/result.js';
 import type { RunContext } from './context/run-context.js';
 import { saveBuiltTexts } from './context/saved-texts.js';

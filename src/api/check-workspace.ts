@@ -1,6 +1,6 @@
 import { ignoredByGit } from '../io/git.js';
-import { reportLockDrift, reportOutputDrift } from '../snapshot/drift.js';
-import type { Plan } from '../snapshot/plan.js';
+import { reportLockDrift, reportOutputDrift } from '../snapshot/plan/drift.js';
+import type { Plan } from '../snapshot/plan/plan.js';
 import type { Result } from '../snapshot/result.js';
 import type { ProjectFolder } from './context/project-folder.js';
 import { resultSoFar } from './context/results.js';

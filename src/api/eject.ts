@@ -14,7 +14,7 @@ import { rangeOfEntry } from '../import/place/manifest-text.js';
 import { overlay } from '../import/prove/overlay.js';
 import { withMutex } from '../io/mutex.js';
 import { type FileChange, writeFiles } from '../io/write-files.js';
-import { type Lock, lockText } from '../snapshot/lock.js';
+import { type Lock, lockText } from '../snapshot/lock/lock.js';
 import { type Result, resultOf } from '../snapshot/result.js';
 import type { WorkspaceOptions } from './context/project-folder.js';
 import { type History, Workspace } from './context/workspace.js';

@@ -9,8 +9,8 @@ import { overlay } from '../import/prove/overlay.js';
 import { diskHost, readOwnFile, unlessAbsent, workTreeOf } from '../io/disk-host.js';
 import { lockNameOf, MANIFEST_NAMES } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
-import { filesInLock } from '../snapshot/ownership.js';
-import { readLock } from '../snapshot/read-lock.js';
+import { readLock } from '../snapshot/lock/read-lock.js';
+import { filesInLock } from '../snapshot/plan/ownership.js';
 
 /** It is never written, and no project's manifest takes its place. */
 const MANIFEST_IN_MEMORY = '.promptc-lint.yaml';

@@ -10,9 +10,9 @@ import { parseYaml } from '../base/yaml/parse.js';
 import { reportYamlProblems } from '../base/yaml/tree.js';
 import { BUILT_IN } from '../built-in.js';
 import { type Compilation, compileProject } from '../compiler/index.js';
-import { type LockedFile, lockText } from '../snapshot/lock.js';
-import { filesInLock } from '../snapshot/ownership.js';
-import { readLock, type StoredLock } from '../snapshot/read-lock.js';
+import { type LockedFile, lockText } from '../snapshot/lock/lock.js';
+import { readLock, type StoredLock } from '../snapshot/lock/read-lock.js';
+import { filesInLock } from '../snapshot/plan/ownership.js';
 import type { ImportInput } from './plan.js';
 import { Reader } from './read/reader.js';
 

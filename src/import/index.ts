@@ -1,7 +1,7 @@
 // The pipeline: discover the originals, read them, place them in the project, and prove the result by compiling it.
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
 import { listOf } from '../base/wording.js';
-import { filesInLock } from '../snapshot/ownership.js';
+import { filesInLock } from '../snapshot/plan/ownership.js';
 import { Destination } from './destination.js';
 import { discover } from './discover/discover.js';
 import { type Conversion, convertTemplates, withDeclarations } from './jinja/convert.js';

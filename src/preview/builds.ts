@@ -1,5 +1,5 @@
 import type { RunContext } from '../api/context/run-context.js';
-import { type Baseline, compiledBaseline } from '../snapshot/baseline.js';
+import { type Baseline, compiledBaseline } from '../snapshot/compare/baseline.js';
 import type { Comparison, Result } from '../snapshot/result.js';
 
 /** The builds that the page draws on. Recording one costs nothing: the work waits until a page asks. */

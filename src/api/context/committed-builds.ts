@@ -3,12 +3,12 @@ import type { FileSystem } from '../../base/files/file-system.js';
 import type { Compilation, Output } from '../../compiler/index.js';
 import { type Commit, GitHistory } from '../../io/git-history.js';
 import type { Revision } from '../../io/git-host.js';
-import type { Snapshot } from '../../snapshot/baseline.js';
 import { isMergeOf } from '../../snapshot/conflicts.js';
-import { contentHash } from '../../snapshot/lock.js';
+import type { Snapshot } from '../../snapshot/lock/lock.js';
+import { contentHash } from '../../snapshot/lock/lock.js';
+import type { OwnedFile } from '../../snapshot/lock/write-record.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
-import type { GitEvidence } from '../../snapshot/ownership.js';
-import type { OwnedFile } from '../../snapshot/write-record.js';
+import type { GitEvidence } from '../../snapshot/plan/ownership.js';
 import { compileAt, type PastBuild, usesFilesFromDisk } from './past-build.js';
 import type { Workspace } from './workspace.js';
 

@@ -5,10 +5,10 @@ import { relativePath } from '../../base/files/paths.js';
 import { suggest } from '../../base/suggest.js';
 import type { Output } from '../../compiler/index.js';
 import type { EditedOutput } from '../../pull/wanted.js';
-import { contentHash } from '../../snapshot/lock.js';
+import { contentHash } from '../../snapshot/lock/lock.js';
+import { isPullUndone } from '../../snapshot/lock/write-record.js';
 import { builtPartOf, findBlock } from '../../snapshot/managed-block.js';
-import type { Step } from '../../snapshot/plan.js';
-import { isPullUndone } from '../../snapshot/write-record.js';
+import type { Step } from '../../snapshot/plan/plan.js';
 import { lastBuiltText } from './last-built-text.js';
 import type { RunContext } from './run-context.js';
 

@@ -12,12 +12,12 @@ import {
   itemsOf,
   joinBaselines,
   lockBaseline,
-  type Snapshot,
-} from '../../snapshot/baseline.js';
-import { contentHash, isSameAgent, type LockedAgent, type LockedFile } from '../../snapshot/lock.js';
+} from '../../snapshot/compare/baseline.js';
+import { textBaseline } from '../../snapshot/compare/text-baseline.js';
+import type { Snapshot } from '../../snapshot/lock/lock.js';
+import { contentHash, isSameAgent, type LockedAgent, type LockedFile } from '../../snapshot/lock/lock.js';
+import { readLock } from '../../snapshot/lock/read-lock.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
-import { readLock } from '../../snapshot/read-lock.js';
-import { textBaseline } from '../../snapshot/text-baseline.js';
 import { compileAt, type PastBuild, usesFilesFromDisk } from './past-build.js';
 import type { RunContext } from './run-context.js';
 

@@ -3,7 +3,7 @@ import { isInside } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import { listOf } from '../../base/wording.js';
 import { ignoredByGit } from '../../io/git.js';
-import type { Plan } from '../../snapshot/plan.js';
+import type { Plan } from '../../snapshot/plan/plan.js';
 import type { RunContext } from './run-context.js';
 
 /** A hash of the outputs' paths, and of each .gitignore above them. */

@@ -1,15 +1,10 @@
-import {
-  type Baseline,
-  compiledBaseline,
-  joinBaselines,
-  lockBaseline,
-  type Snapshot,
-} from '../../snapshot/baseline.js';
-import { contentHash, type LockedAgent, type LockedFile } from '../../snapshot/lock.js';
+import { type Baseline, compiledBaseline, joinBaselines, lockBaseline } from '../../snapshot/compare/baseline.js';
+import { textBaseline } from '../../snapshot/compare/text-baseline.js';
+import type { Snapshot } from '../../snapshot/lock/lock.js';
+import { contentHash, type LockedAgent, type LockedFile } from '../../snapshot/lock/lock.js';
+import { allPaths, type OwnedPaths } from '../../snapshot/lock/paths-lock.js';
+import { recordedLock } from '../../snapshot/lock/write-record.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
-import { allPaths, type OwnedPaths } from '../../snapshot/paths-lock.js';
-import { textBaseline } from '../../snapshot/text-baseline.js';
-import { recordedLock } from '../../snapshot/write-record.js';
 import type { RunContext } from './run-context.js';
 
 /** Finds, agent by agent, the build that the outputs on disk came from, when the lock lists only their paths. */

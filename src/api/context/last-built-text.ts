@@ -1,8 +1,8 @@
 import type { Output } from '../../compiler/index.js';
 import { hunksOf } from '../../snapshot/hunks.js';
-import { contentHash } from '../../snapshot/lock.js';
+import { contentHash } from '../../snapshot/lock/lock.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
-import { filesInLock } from '../../snapshot/ownership.js';
+import { filesInLock } from '../../snapshot/plan/ownership.js';
 import type { RunContext } from './run-context.js';
 
 function distance(a: string, b: string): number {

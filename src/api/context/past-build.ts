@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { BuiltAgent, Compilation } from '../../compiler/index.js';
 import { type GitHost, gitHost, type Revision } from '../../io/git-host.js';
-import { readLock } from '../../snapshot/read-lock.js';
+import { readLock } from '../../snapshot/lock/read-lock.js';
 import type { Workspace } from './workspace.js';
 
 export interface PastBuild {

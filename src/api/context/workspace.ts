@@ -7,12 +7,12 @@ import { readSealed, writeSealed } from '../../io/cache.js';
 import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
 import { lockNameOf } from '../../io/find-manifest.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
-import type { Snapshot } from '../../snapshot/baseline.js';
-import { keptFormerOutputs } from '../../snapshot/left-overs.js';
-import { contentHash, type Lock, lockAgent, lockText } from '../../snapshot/lock.js';
-import { filesInLock } from '../../snapshot/ownership.js';
-import { readLock, type StoredLock } from '../../snapshot/read-lock.js';
-import { readWriteRecord, type WriteRecord } from '../../snapshot/write-record.js';
+import type { Snapshot } from '../../snapshot/lock/lock.js';
+import { contentHash, type Lock, lockAgent, lockText } from '../../snapshot/lock/lock.js';
+import { readLock, type StoredLock } from '../../snapshot/lock/read-lock.js';
+import { readWriteRecord, type WriteRecord } from '../../snapshot/lock/write-record.js';
+import { keptFormerOutputs } from '../../snapshot/plan/left-overs.js';
+import { filesInLock } from '../../snapshot/plan/ownership.js';
 import { CommittedBuilds } from './committed-builds.js';
 import { ProjectFolder } from './project-folder.js';
 

@@ -5,7 +5,7 @@ import { lineAt } from '../../base/source-file.js';
 import { listOf } from '../../base/wording.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { BuiltAgent } from '../../compiler/index.js';
-import { contentHash } from '../../snapshot/lock.js';
+import { contentHash } from '../../snapshot/lock/lock.js';
 import { Destination } from '../destination.js';
 import { existingProject, ruleLevelsIn } from '../place/existing-project.js';
 import type { ImportInput, Plan } from '../plan.js';

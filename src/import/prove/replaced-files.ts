@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { BuiltAgent } from '../../compiler/index.js';
-import { contentHash, type LockedFile } from '../../snapshot/lock.js';
+import { contentHash, type LockedFile } from '../../snapshot/lock/lock.js';
 import { runtimeByFileName } from '../read/detect.js';
 import type { Original } from '../read/original.js';
 import type { Reader } from '../read/reader.js';

@@ -1,4 +1,4 @@
-import { type BuiltAgent, textsOf } from '../compiler/index.js';
+import { textsOf } from '../../compiler/index.js';
 import {
   contentHash,
   hashedLogicOf,
@@ -7,19 +7,14 @@ import {
   type LockedAttachment,
   type LockedFile,
   promptFileOf,
-} from './lock.js';
+  type Snapshot,
+} from '../lock/lock.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
 export interface Baseline {
   readonly agents: ReadonlyMap<string, LockedAgent>;
   outputOf(file: LockedFile): string | undefined;
   textOf(agent: string, hash: string): string | undefined;
-}
-
-/** A built agent with its entry in the lock. */
-export interface Snapshot {
-  readonly built: BuiltAgent;
-  readonly locked: LockedAgent;
 }
 
 /** In the order of `textsOf`. */

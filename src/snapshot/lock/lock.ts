@@ -1,7 +1,7 @@
-import { hashOf } from '../base/hash.js';
-import { type Ask, askOnce, type Query } from '../base/memo.js';
-import { compareNaturally } from '../base/order.js';
-import type { Attachment, BuiltAgent, ListedFragment } from '../compiler/index.js';
+import { hashOf } from '../../base/hash.js';
+import { type Ask, askOnce, type Query } from '../../base/memo.js';
+import { compareNaturally } from '../../base/order.js';
+import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/index.js';
 import { attachmentLogic, fragmentLogicLines, inputsOf, itemLogic } from './logic.js';
 import { agentLines, END_OF_LIST, type OwnedPaths } from './paths-lock.js';
 
@@ -68,6 +68,12 @@ export interface Lock {
   readonly paths?: OwnedPaths | undefined;
   /** Originals that `import` read, and that a build may therefore replace. */
   readonly imported: readonly LockedFile[];
+}
+
+/** A built agent with its entry in the lock. */
+export interface Snapshot {
+  readonly built: BuiltAgent;
+  readonly locked: LockedAgent;
 }
 
 export const EMPTY_LOCK: Lock = { agents: new Map(), imported: [] };

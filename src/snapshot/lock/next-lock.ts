@@ -1,5 +1,5 @@
-import type { Manifest } from '../compiler/index.js';
-import type { Snapshot } from './baseline.js';
+import type { Manifest } from '../../compiler/index.js';
+import type { Snapshot } from './lock.js';
 import { isSameAgent, type Lock } from './lock.js';
 import { hasSamePaths, pathsOf } from './paths-lock.js';
 import type { StoredLock } from './read-lock.js';

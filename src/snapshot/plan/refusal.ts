@@ -1,9 +1,9 @@
-import { normalizeLineEnds } from '../base/decode.js';
-import type { Problem } from '../base/diagnostic.js';
-import { lineAt, lineStartAt, positionAt, type Span } from '../base/source-file.js';
-import type { Output, Segment } from '../compiler/index.js';
-import { SourceMap } from '../compiler/index.js';
-import { type Hunk, hunksOf } from './hunks.js';
+import { normalizeLineEnds } from '../../base/decode.js';
+import type { Problem } from '../../base/diagnostic.js';
+import { lineAt, lineStartAt, positionAt, type Span } from '../../base/source-file.js';
+import type { Output, Segment } from '../../compiler/index.js';
+import { SourceMap } from '../../compiler/index.js';
+import { type Hunk, hunksOf } from '../hunks.js';
 
 /** The last character up to `offset` that has an origin. Words added at the end of a line or a string go with it. */
 function segmentAt({ content, segments }: Output, offset: number): Segment | undefined {

@@ -1,7 +1,8 @@
-import type { Output } from '../compiler/index.js';
-import { withoutPrompt } from '../targets/shared/toml.js';
-import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
-import type { Baseline, Snapshot } from './baseline.js';
+import type { Output } from '../../compiler/index.js';
+import { withoutPrompt } from '../../targets/shared/toml.js';
+import { writtenFrontmatter } from '../../targets/shared/written-frontmatter.js';
+import type { Snapshot } from '../lock/lock.js';
+import type { Baseline } from './baseline.js';
 import type { TextChange } from './edits.js';
 
 interface Shown {

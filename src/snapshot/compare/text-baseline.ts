@@ -1,9 +1,10 @@
 import { diffLines } from 'diff';
-import type { ExpandedFragment, Output } from '../compiler/index.js';
-import type { CountTokens } from '../runtime/estimate-tokens.js';
-import type { Baseline, Snapshot } from './baseline.js';
-import { MAX_LINE_EDITS } from './hunks.js';
-import { contentHash, type LockedFragment } from './lock.js';
+import type { ExpandedFragment, Output } from '../../compiler/index.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import { MAX_LINE_EDITS } from '../hunks.js';
+import type { Snapshot } from '../lock/lock.js';
+import { contentHash, type LockedFragment } from '../lock/lock.js';
+import type { Baseline } from './baseline.js';
 
 /** Where each of these rising offsets of `now` was in `old`. Removed lines go with the text before them. */
 function oldOffsets(old: string, now: string, offsets: readonly number[]): number[] | undefined {

@@ -1,9 +1,9 @@
-import type { Problem } from '../base/diagnostic.js';
-import type { ProblemList } from '../base/problem-list.js';
-import { isSameAgent } from './lock.js';
+import type { Problem } from '../../base/diagnostic.js';
+import type { ProblemList } from '../../base/problem-list.js';
+import { isSameAgent } from '../lock/lock.js';
+import type { StoredLock } from '../lock/read-lock.js';
+import type { Comparison } from '../result.js';
 import type { Plan, Step } from './plan.js';
-import type { StoredLock } from './read-lock.js';
-import type { Comparison } from './result.js';
 
 const REBUILD = 'run `promptc build`, and commit the result';
 

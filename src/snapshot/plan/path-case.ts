@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import type { FileSystem } from '../base/files/file-system.js';
+import type { FileSystem } from '../../base/files/file-system.js';
 
 export interface Rename {
   readonly from: string;

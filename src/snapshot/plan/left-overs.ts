@@ -1,7 +1,7 @@
-import { findBlock, ownText, withoutBlock } from './managed-block.js';
+import type { OwnedFile } from '../lock/write-record.js';
+import { findBlock, ownText, withoutBlock } from '../managed-block.js';
 import { entryFor, type KnownHashes, Ownership, type OwnershipInput } from './ownership.js';
 import type { Rewrite } from './plan-file.js';
-import type { OwnedFile } from './write-record.js';
 
 /** The names that promptc gives its files in `<outDir>/<agent>/`. Any other output may once have been a user's file. */
 const BUILD_PRODUCT = /(?:^|\/)([^/]+)\/(?:system_prompt\.md|prompt\.(?:js|json|d\.ts|py))$/;

@@ -1,15 +1,15 @@
 import { basename } from 'node:path';
-import { isInside } from '../base/files/paths.js';
-import type { ProblemList } from '../base/problem-list.js';
-import { type Output, textsOf } from '../compiler/index.js';
+import { isInside } from '../../base/files/paths.js';
+import type { ProblemList } from '../../base/problem-list.js';
+import { type Output, textsOf } from '../../compiler/index.js';
+import { hashedLogicOf, type Lock, lockText, promptFileOf } from '../lock/lock.js';
+import { isSameLock, type LockInput, nextLock } from '../lock/next-lock.js';
+import { isPullUndone, type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
 import { planLeftOver } from './left-overs.js';
-import { hashedLogicOf, type Lock, lockText, promptFileOf } from './lock.js';
-import { isSameLock, type LockInput, nextLock } from './next-lock.js';
 import { type KnownHashes, Ownership, type OwnershipInput } from './ownership.js';
 import { foldCase, type Rename, renamesToSpell, spellingOnDisk } from './path-case.js';
 import { planCopy } from './plan-copy.js';
 import { type Outcome, planOutput, type Rewrite } from './plan-file.js';
-import { isPullUndone, type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
 export interface Step extends Rewrite {
   readonly path: string;

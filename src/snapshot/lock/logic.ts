@@ -1,6 +1,6 @@
 // An agent's logic is what decides its text besides the text itself: conditions, triggers, flags and placeholders.
 // Each part is written out as lines of words, so that the lock can hold it and a report can compare it like any text.
-import type { Span } from '../base/source-file.js';
+import type { Span } from '../../base/source-file.js';
 import {
   type Attachment,
   type BuiltAgent,
@@ -12,7 +12,7 @@ import {
   textsOf,
   type When,
   whenOf,
-} from '../compiler/index.js';
+} from '../../compiler/index.js';
 
 /** A run-time flag or a placeholder that an agent uses. */
 interface Input {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
-import { isRecord } from '../base/collections.js';
-import { conflictSides, hasConflictMarkers } from './conflicts.js';
+import { isRecord } from '../../base/collections.js';
+import { conflictSides, hasConflictMarkers } from '../conflicts.js';
 import { EMPTY_LOCK, LOCK_VERSIONS, type Lock, type LockedAgent } from './lock.js';
 import { END_OF_LIST } from './paths-lock.js';
 

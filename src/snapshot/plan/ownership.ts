@@ -1,10 +1,10 @@
-import { groupBy } from '../base/collections.js';
-import type { FileSystem } from '../base/files/file-system.js';
-import { contentHash, type LockedFile, type LockedText } from './lock.js';
+import { groupBy } from '../../base/collections.js';
+import type { FileSystem } from '../../base/files/file-system.js';
+import { contentHash, type LockedFile, type LockedText } from '../lock/lock.js';
+import type { StoredLock } from '../lock/read-lock.js';
+import { type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
 import { foldCase, spellingOnDisk } from './path-case.js';
-import type { StoredLock } from './read-lock.js';
 import type { LastBuild } from './refusal.js';
-import { type OwnedFile, recordedLock, type WriteRecord } from './write-record.js';
 
 /** The hashes that earlier runs stored for one file. Content that matches one of them is promptc's to replace. */
 export interface KnownHashes extends LastBuild {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { longestRisingRun } from '../base/order.js';
-import { isSameLogic, type LockedAttachment, type LockedFragment } from './lock.js';
-import type { Change } from './result.js';
+import { longestRisingRun } from '../../base/order.js';
+import { isSameLogic, type LockedAttachment, type LockedFragment } from '../lock/lock.js';
+import type { Change } from '../result.js';
 
 /** A fragment, a tool, a reminder or a template. */
 export type Item = LockedAttachment & Partial<Pick<LockedFragment, 'position'>>;

@@ -1,11 +1,11 @@
-import { normalizeLineEnds } from '../base/decode.js';
-import type { Problem } from '../base/diagnostic.js';
-import { lineAt } from '../base/source-file.js';
-import type { Output } from '../compiler/index.js';
-import { tooManyBytes } from '../targets/agents-md.js';
-import { hasConflictMarkers, linesLostInMerge } from './conflicts.js';
-import { contentHash, type LockedFile } from './lock.js';
-import { findBlock, type MarkerFault, ownText, withBlock } from './managed-block.js';
+import { normalizeLineEnds } from '../../base/decode.js';
+import type { Problem } from '../../base/diagnostic.js';
+import { lineAt } from '../../base/source-file.js';
+import type { Output } from '../../compiler/index.js';
+import { tooManyBytes } from '../../targets/agents-md.js';
+import { hasConflictMarkers, linesLostInMerge } from '../conflicts.js';
+import { contentHash, type LockedFile } from '../lock/lock.js';
+import { findBlock, type MarkerFault, ownText, withBlock } from '../managed-block.js';
 import { entryFor, type KnownHashes } from './ownership.js';
 import { describeForeignText } from './refusal.js';
 

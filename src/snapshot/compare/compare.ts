@@ -1,14 +1,21 @@
-import { compareNaturally } from '../base/order.js';
-import { type BuiltAgent, textsOf, tokensBefore } from '../compiler/index.js';
-import type { CountTokens } from '../runtime/estimate-tokens.js';
-import { type Baseline, itemsOf, type Snapshot } from './baseline.js';
+import { compareNaturally } from '../../base/order.js';
+import { type BuiltAgent, textsOf, tokensBefore } from '../../compiler/index.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import { commonPrefixLength } from '../hunks.js';
+import type { Snapshot } from '../lock/lock.js';
+import {
+  isSameAgent,
+  type LockedAgent,
+  type LockedAttachment,
+  type LockedFragment,
+  promptFileOf,
+} from '../lock/lock.js';
+import { itemLogic } from '../lock/logic.js';
+import type { AgentReport, Change, Comparison, Status } from '../result.js';
+import { type Baseline, itemsOf } from './baseline.js';
 import { compareLists, type Difference, type ListComparison } from './differences.js';
 import { EditList, type TextChange } from './edits.js';
-import { commonPrefixLength } from './hunks.js';
-import { isSameAgent, type LockedAgent, type LockedAttachment, type LockedFragment, promptFileOf } from './lock.js';
-import { itemLogic } from './logic.js';
 import { inputChanges, logicEdit } from './logic-changes.js';
-import type { AgentReport, Change, Comparison, Status } from './result.js';
 import { settingsChanges } from './settings-changes.js';
 
 function toChange({ kind, old, now }: Difference): Change {

@@ -1,11 +1,12 @@
 import { type Document, isMap, isScalar, parseDocument } from 'yaml';
-import type { SourceFile, Span } from '../base/source-file.js';
-import type { BuiltAgent, MappedText } from '../compiler/index.js';
-import type { Baseline, Snapshot } from './baseline.js';
+import type { SourceFile, Span } from '../../base/source-file.js';
+import type { BuiltAgent, MappedText } from '../../compiler/index.js';
+import type { Snapshot } from '../lock/lock.js';
+import { isSameLogic, type LockedLogic } from '../lock/lock.js';
+import { generatedText, inputsOf } from '../lock/logic.js';
+import type { Change } from '../result.js';
+import type { Baseline } from './baseline.js';
 import type { TextChange } from './edits.js';
-import { isSameLogic, type LockedLogic } from './lock.js';
-import { generatedText, inputsOf } from './logic.js';
-import type { Change } from './result.js';
 
 const documents = new WeakMap<SourceFile, Document>();
 

@@ -1,11 +1,11 @@
-import { outlineOf } from '../base/markdown/outline.js';
-import { compareNaturally } from '../base/order.js';
-import { indexAtOffset, positionAt } from '../base/source-file.js';
-import type { MappedText } from '../compiler/index.js';
-import { SourceMap } from '../compiler/index.js';
-import type { CountTokens } from '../runtime/estimate-tokens.js';
-import { type Hunk, hunksOf } from './hunks.js';
-import type { Edit } from './result.js';
+import { outlineOf } from '../../base/markdown/outline.js';
+import { compareNaturally } from '../../base/order.js';
+import { indexAtOffset, positionAt } from '../../base/source-file.js';
+import type { MappedText } from '../../compiler/index.js';
+import { SourceMap } from '../../compiler/index.js';
+import type { CountTokens } from '../../runtime/estimate-tokens.js';
+import { type Hunk, hunksOf } from '../hunks.js';
+import type { Edit } from '../result.js';
 
 export interface TextChange {
   readonly agent: string;

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import type { Output } from '../compiler/index.js';
-import { contentHash } from './lock.js';
+import type { Output } from '../../compiler/index.js';
+import { contentHash } from '../lock/lock.js';
 import { entryFor, type KnownHashes } from './ownership.js';
 import type { Outcome } from './plan-file.js';
 

@@ -1,4 +1,4 @@
-import type { BuiltAgent } from '../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/index.js';
 
 /** All that a format 2 lock holds: each agent's outputs, in the manifest's order. */
 export type OwnedPaths = ReadonlyMap<string, readonly string[]>;
