@@ -6,9 +6,10 @@ import type { Host } from '../base/files/host.js';
 import { isInside } from '../base/files/paths.js';
 import { type Linted, lintOriginals } from '../import/adopt/lint.js';
 import { overlay } from '../import/prove/overlay.js';
-import { diskHost, readOwnFile, unlessAbsent, workTreeOf } from '../io/disk-host.js';
+import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
 import { lockNameOf, MANIFEST_NAMES } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
+import { workTreeOf } from '../io/work-tree.js';
 import { readLock } from '../snapshot/lock/read-lock.js';
 import { filesInLock } from '../snapshot/plan/ownership.js';
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Problem, Refusal } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
@@ -117,7 +117,7 @@ export class WatchSession {
     if (isStructural) this.#hasNewDeletion = !existsSync(path) || (this.#hasNewDeletion && !isInput);
     // While a build runs its inputs are not all known, and after a failure any file may be the fix.
     const mayMatter = !this.#ownFiles.has(path) && (isStructural || this.#running !== undefined);
-    if (isInput || mayMatter || !this.#last?.ok) void this.#rebuild();
+    if (isInput || basename(path) === '.gitignore' || mayMatter || !this.#last?.ok) void this.#rebuild();
   }
 
   #noticeDeletedOutputs(): void {

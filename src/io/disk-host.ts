@@ -1,24 +1,9 @@
-import {
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readlinkSync,
-  readSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
 import type { EntryKind, Host } from '../base/files/host.js';
 import { MAX_OUTPUT_BYTES, MAX_SOURCE_BYTES } from '../base/limits.js';
+import { ignoredIn, unmergedIn } from './git-listings.js';
 import { ioRefusal, isAbsent } from './io-errors.js';
-
-/** The git work tree that holds `folder`, if one does. */
-export function workTreeOf(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : workTreeOf(dirname(folder));
-}
+import { workTreeOf } from './work-tree.js';
 
 /** At most `limit` + 1 bytes. Opening does not wait, so a named pipe cannot hang the build. */
 function readUpTo(file: string, limit: number): Buffer | 'folder' {
@@ -80,5 +65,7 @@ export function diskHost(folder: string, onRead?: () => void): Host {
         : unlessAbsent(path, folder, () =>
             lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined,
           ),
+    ignoredIn: (path) => ignoredIn(path, folder),
+    unmergedIn,
   };
 }

@@ -132,6 +132,10 @@ export function gitHost(
     submodules.some((submodule) => isInside(submodule, path)) ||
     (!isCommitted(path) && isOutsideGit(path));
   const hostOf = (path: string): Host => (isFromDisk(path) ? disk : committed);
+  const uncommittedParts = (path: string): string[] =>
+    isCommitted(path)
+      ? [...(disk.list(path)?.keys() ?? [])].flatMap((name) => uncommittedParts(join(path, name)))
+      : [path];
   const readToday = new Set<string>();
   return {
     folder,
@@ -146,6 +150,8 @@ export function gitHost(
       return entries && new Map([...uncommitted, ...entries]);
     },
     readLink: (path) => hostOf(path).readLink(path),
+    ignoredIn: (path) => new Set(disk.list(path) ? [...disk.ignoredIn(path)].flatMap(uncommittedParts) : []),
+    unmergedIn: () => new Set(),
     read(path) {
       if (isFromDisk(path)) readToday.add(path);
       return hostOf(path).read(path);

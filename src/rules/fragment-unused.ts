@@ -1,7 +1,20 @@
+import { Refusal } from '../base/diagnostic.js';
+import type { Files } from '../base/files/file-system.js';
+import { isIgnoredByGit } from '../base/files/ignored.js';
 import { isInside } from '../base/files/paths.js';
 import type { Rule } from '../compiler/index.js';
 
 const NOT_A_PROMPT = /(?:^|\/)(?:readme|license|licence|notice|changelog)\.\w+$/i;
+
+/** A warning is not worth stopping the build for where git cannot be run. */
+function isPrivate(realPath: string, layer: string, files: Files): boolean {
+  try {
+    return isIgnoredByGit(realPath, [layer, files.host.root], files);
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
 
 export const fragmentUnused: Rule<'fragment-unused'> = {
   code: 'fragment-unused',
@@ -9,8 +22,8 @@ export const fragmentUnused: Rule<'fragment-unused'> = {
   summary: 'No agent lists or includes a file of the last layer.',
   reason:
     'Someone may edit it and expect a prompt to change. Earlier layers and packages are shared with other projects, and a ' +
-    'layer that holds the manifest holds much else, so neither is searched. A README or a licence does not ' +
-    'count.',
+    'layer that holds the manifest holds much else, so neither is searched. A README, a licence or a file that ' +
+    'git ignores does not count.',
   bad: [{ text: 'Be brief.\n', files: { 'sources/old.md': 'Be thorough.\n' } }],
   good: [{ text: 'Be brief. {file:tone.md}\n', files: { 'sources/tone.md': 'Be kind.\n' } }],
   checkProject({ project: { layers, files, allFragments }, inputs }, report) {
@@ -18,6 +31,7 @@ export const fragmentUnused: Rule<'fragment-unused'> = {
     if (!last || last.packageName || isInside(last.realPath, files.host.folder)) return;
     for (const { path, realPath } of allFragments(layers.length - 1)) {
       if (inputs.has(realPath) || NOT_A_PROMPT.test(path)) continue;
+      if (isPrivate(realPath, last.realPath, files)) continue;
       report({
         at: path,
         message: `no agent uses ${path}`,

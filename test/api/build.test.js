@@ -211,7 +211,7 @@ describe('with git', () => {
   test('a plain build follows a merge conflict in the lock and the outputs', () => {
     const app = withTwoBranches().edit('sources/rules.md', 'short', 'very terse').build().commit();
     expect(() => app.git('merge', 'other')).toThrow();
-    app.write({ 'sources/rules.md': 'Merged.\n' }).remove('.promptc');
+    app.write({ 'sources/rules.md': 'Merged.\n' }).remove('.promptc').git('add', 'sources');
     expect(app.json('check').status).toBe(1);
     const { status, backups } = app.json('build');
     expect([status, app.prompt('b'), app.read(backups[0].copy)]).toEqual([
@@ -234,7 +234,8 @@ describe('with git', () => {
     const app = withTwoBranches().edit('sources/rules.md', 'short', 'very terse').build().commit();
     expect(() => app.git('merge', 'other')).toThrow();
     app.git('checkout', '--theirs', 'dist');
-    expect(app.write({ 'sources/rules.md': 'Merged.\n' }).remove('.promptc').json('build')).toMatchObject({
+    app.write({ 'sources/rules.md': 'Merged.\n' }).git('add', 'sources');
+    expect(app.remove('.promptc').json('build')).toMatchObject({
       status: 0,
       backups: [],
     });

@@ -28,6 +28,7 @@ describe('diff --base with a layer that is not in git', () => {
 
   test('shows nothing for an empty commit, and the words of an upgrade', () => {
     const app = project({ ...FILES, 'sources/local.md': 'Mine.\n' })
+      .commit()
       .build()
       .commit();
     expect(diff(app)).toMatchObject(UNCHANGED);

@@ -210,14 +210,14 @@ describe('in a fresh clone', () => {
     expect(clone(app.commit()).json('build')).toMatchObject({ codes: [], written: [path], backups: [{ path }] });
   });
 
-  test('git is not run while the sources or the record explain the outputs', () => {
+  test('history is not read while the sources or the record explain the outputs', () => {
     const app = clone(committed());
     const spy = project({ git: '#!/bin/sh\necho "$@" >> "$0.log"\nexit 1\n' });
     chmodSync(spy.path('git'), 0o755);
     const run = (command) => app.spawn(command, { env: { PATH: spy.folder } }).status;
     expect([run('check'), run('build')]).toEqual([0, 0]);
     app.edit('sources/rules.md', 'small', 'tiny');
-    expect([run('build'), spy.has('git.log')]).toEqual([0, false]);
+    expect([run('build'), spy.read('git.log').replaceAll('ls-files -z --unmerged\n', '')]).toEqual([0, '']);
   });
 });
 

@@ -9,7 +9,8 @@ export interface FolderEntry {
 }
 
 /** What may be asked of a project's files. */
-export interface Files extends Pick<FileSystem, 'list' | 'read' | 'realPath' | 'writablePath'> {
+export interface Files
+  extends Pick<FileSystem, 'list' | 'read' | 'ignoredIn' | 'unmergedIn' | 'realPath' | 'writablePath'> {
   readonly host: Pick<Host, 'folder' | 'root'>;
 }
 
@@ -57,6 +58,14 @@ export class FileSystem {
 
   read(file: string): Uint8Array | undefined {
     return this.#observations.ask('source', file);
+  }
+
+  ignoredIn(folder: string): ReadonlySet<string> {
+    return this.#observations.ask('ignored', folder);
+  }
+
+  unmergedIn(folder: string): ReadonlySet<string> {
+    return this.#observations.ask('unmerged', folder);
   }
 
   /** The path with every link followed, whether or not it exists. It is undefined if the links loop. */

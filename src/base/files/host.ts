@@ -10,4 +10,8 @@ export interface Host {
   /** It may stop once it has more than `MAX_SOURCE_BYTES`. */
   read(file: string): Uint8Array | undefined;
   readLink(path: string): string | undefined;
+  /** The files and whole folders below it that git ignores, in NFC. A folder that is itself ignored has none. */
+  ignoredIn(folder: string): ReadonlySet<string>;
+  /** The files below it that git lists as unmerged, in NFC. */
+  unmergedIn(folder: string): ReadonlySet<string>;
 }

@@ -24,6 +24,8 @@ export function treeHost(folder: string, root: string, files: ReadonlyMap<string
     read: (path) => files.get(path)?.read(),
     readLink: (path) =>
       files.get(path)?.kind === 'link' ? new TextDecoder().decode(files.get(path)?.read()) : undefined,
+    ignoredIn: () => new Set(),
+    unmergedIn: () => new Set(),
   };
 }
 

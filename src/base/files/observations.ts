@@ -5,12 +5,20 @@ export interface HostAnswers {
   readonly list: ReturnType<Host['list']>;
   readonly link: string | undefined;
   readonly source: Uint8Array | undefined;
+  readonly ignored: ReadonlySet<string>;
+  readonly unmerged: ReadonlySet<string>;
 }
 
 type Readers<Answers> = { readonly [Question in keyof Answers]: (path: string) => Answers[Question] };
 
 export function readersOf(host: Host): Readers<HostAnswers> {
-  return { list: (path) => host.list(path), link: (path) => host.readLink(path), source: (path) => host.read(path) };
+  return {
+    list: (path) => host.list(path),
+    link: (path) => host.readLink(path),
+    source: (path) => host.read(path),
+    ignored: (path) => host.ignoredIn(path),
+    unmerged: (path) => host.unmergedIn(path),
+  };
 }
 
 interface Observation<Answers> {

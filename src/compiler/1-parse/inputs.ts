@@ -38,11 +38,17 @@ function isSameListing(old: ReadonlyMap<string, FolderEntry>, now: ReadonlyMap<s
   return true;
 }
 
+function isSameSet(old: ReadonlySet<string>, now: ReadonlySet<string>): boolean {
+  return old.size === now.size && [...now].every((path) => old.has(path));
+}
+
 const LISTING = input(({ files }, folder) => files.list(folder), isSameListing);
 export const BYTES = input(
   ({ files }, file) => files.read(file),
   (old, now) => Buffer.compare(old, now) === 0,
 );
+const IGNORED = input(({ files }, folder) => files.ignoredIn(folder), isSameSet);
+const UNMERGED = input(({ files }, folder) => files.unmergedIn(folder), isSameSet);
 const REAL_PATH = input(({ files }, path) => files.realPath(path));
 const WRITABLE_PATH = input(({ files }, path) => files.writablePath(path));
 
@@ -56,6 +62,8 @@ export function trackedFiles(run: CompileRun): Files {
     host: run.context.files.host,
     list: (folder) => run.ask(LISTING, folder),
     read: (file) => run.ask(BYTES, file),
+    ignoredIn: (folder) => run.ask(IGNORED, folder),
+    unmergedIn: (folder) => run.ask(UNMERGED, folder),
     realPath: (path) => run.ask(REAL_PATH, path),
     writablePath: (path) => run.ask(WRITABLE_PATH, path),
   };

@@ -4,7 +4,7 @@ import { globTest, isGlob } from '../../base/files/glob.js';
 import type { Located } from '../../base/source-file.js';
 import type { SourceRef } from '../model/fragment.js';
 import type { AgentSpec } from '../model/manifest.js';
-import { leadsOutside, normalizeName, OUTSIDE, type SourceTree } from './source-tree.js';
+import { leadsOutside, normalizeName, OUTSIDE, passedOverHelp, type SourceTree } from './source-tree.js';
 
 /** A file to copy, and its place beside the target's main file. */
 interface SideFile extends Located<string> {
@@ -34,14 +34,16 @@ export class SideFileFinder {
     if (file === OUTSIDE) report(leadsOutside(value, at));
     if (file) return file === OUTSIDE ? [] : [file];
     const glob = tree.isFolder(value) ? posix.join(value, '**') : value;
-    const found = isGlob(glob) ? tree.glob(glob, this.#isGenerated, 0, /./) : undefined;
+    const found = isGlob(glob) ? tree.glob(glob, this.#isGenerated, { fileName: /./ }) : undefined;
     for (const problem of found?.problems ?? []) report({ ...problem, at });
     if (found?.isOverLimit) {
       report({ code: 'limit-exceeded', at, message: `\`${value}\` leads to too many files`, help: 'narrow it' });
       return [];
     }
     if (!found?.refs.length && !found?.problems.length) {
-      const help = 'write it as the path of a fragment is written, from `sources`';
+      const help = found?.ignored[0]
+        ? passedOverHelp(found.ignored[0])
+        : 'write it as the path of a fragment is written, from `sources`';
       report({ code: 'fragment-missing', at, message: `\`${value}\` matches no file`, help });
     }
     return found?.refs ?? [];

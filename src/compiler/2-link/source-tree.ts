@@ -2,6 +2,7 @@ import { basename, dirname, isAbsolute, posix, resolve } from 'node:path';
 import type { Problem } from '../../base/diagnostic.js';
 import type { Files, FolderEntry } from '../../base/files/file-system.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
+import { isIgnoredByGit } from '../../base/files/ignored.js';
 import { isInGitFolder, isInside } from '../../base/files/paths.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import { compareNaturally } from '../../base/order.js';
@@ -27,12 +28,24 @@ function isOneLine(name: string): boolean {
   return /^.*$/.test(name);
 }
 
+interface GlobOptions {
+  readonly firstLayer?: number;
+  readonly fileName?: RegExp;
+  readonly takesIgnored?: boolean;
+}
+
 export interface Matches {
   /** In natural order. */
   readonly refs: readonly SourceRef[];
+  /** What matches too, but git ignores. */
+  readonly ignored: readonly SourceRef[];
   /** For the caller to locate. */
   readonly problems: readonly Problem[];
   readonly isOverLimit: boolean;
+}
+
+export function passedOverHelp({ path }: SourceRef): string {
+  return `a glob passes over ${path}, since git ignores it; to take it all the same, name it outright`;
 }
 
 export function leadsOutside(name: string, at?: Span): Problem {
@@ -104,11 +117,16 @@ export class SourceTree {
     });
   }
 
+  #isIgnored(realPath: string): boolean {
+    const chosen = [this.#files.host.root, ...this.#layers.map((layer) => layer.realPath)];
+    return isIgnoredByGit(realPath, chosen, this.#files);
+  }
+
+  /** Outputs get committed, so a glob passes over what git ignores, unless it `takesIgnored`. */
   glob(
     pattern: string,
     isGenerated: (realPath: string) => boolean,
-    firstLayer: number,
-    fileName: RegExp = FRAGMENT_EXTENSION,
+    { firstLayer = 0, fileName = FRAGMENT_EXTENSION, takesIgnored = false }: GlobOptions = {},
   ): Matches {
     const problems: Problem[] = [];
     const segments = normalizeName(pattern).split('/');
@@ -124,9 +142,16 @@ export class SourceTree {
     const mostDepth = rest.includes('**') ? Number.POSITIVE_INFINITY : segments.length - fixed;
     const seesHidden = /(?:^|[/{,])\./.test(rest);
     const found = new Map<string, SourceRef>();
+    const ignored: SourceRef[] = [];
     let visited = 0;
 
-    const walk = (layer: Layer, folder: string, prefix: string, ancestors: readonly string[]): void => {
+    const walk = (
+      layer: Layer,
+      folder: string,
+      prefix: string,
+      ancestors: readonly string[],
+      links: readonly string[],
+    ): void => {
       for (const [name, listed] of this.#files.list(folder) ?? []) {
         if (name === 'node_modules' || (name.startsWith('.') && (!seesHidden || isInGitFolder(name)))) continue;
         const isWanted = fileName.test(name) && matches(prefix + name);
@@ -134,22 +159,25 @@ export class SourceTree {
         if (!isWanted && !mayDescend) continue;
         if (++visited > MAX_SOURCE_FILES) return;
         const entry = this.#follow(listed);
-        if (entry === OUTSIDE) {
-          if (isWanted || !name.includes('.')) problems.push(leadsOutside(base + prefix + name));
-        } else if (!entry || isGenerated(entry.path)) {
-        } else if (entry.kind === 'file') {
-          if (isWanted) found.set(base + prefix + name, refIn(layer, base + prefix + name, entry.path));
-        } else if (mayDescend && !ancestors.some((ancestor) => isInside(entry.path, ancestor))) {
-          walk(layer, entry.path, `${prefix}${name}/`, [...ancestors, entry.path]);
+        if (entry === OUTSIDE && (isWanted || !name.includes('.'))) problems.push(leadsOutside(base + prefix + name));
+        if (!entry || entry === OUTSIDE || isGenerated(entry.path)) continue;
+        // Git does not follow links, so it may ignore either a link or what that leads to.
+        const followed = listed.kind === 'link' ? [...links, listed.path] : links;
+        if (entry.kind === 'file' && isWanted) {
+          const ref = refIn(layer, base + prefix + name, entry.path);
+          if (!takesIgnored && [...followed, entry.path].some((path) => this.#isIgnored(path))) ignored.push(ref);
+          else found.set(ref.name, ref);
+        } else if (entry.kind !== 'file' && mayDescend && !ancestors.some((above) => isInside(entry.path, above))) {
+          walk(layer, entry.path, `${prefix}${name}/`, [...ancestors, entry.path], followed);
         }
       }
     };
     for (const layer of this.#layers.slice(firstLayer)) {
       const start = this.#entryAt(layer, base);
       if (start === OUTSIDE) problems.push(leadsOutside(pattern));
-      else if (start?.kind === 'folder') walk(layer, start.path, '', [start.path]);
+      else if (start?.kind === 'folder') walk(layer, start.path, '', [start.path], []);
     }
     const refs = [...found.values()].sort((a, b) => compareNaturally(a.name, b.name));
-    return { refs, problems, isOverLimit: visited > MAX_SOURCE_FILES };
+    return { refs, ignored, problems, isOverLimit: visited > MAX_SOURCE_FILES };
   }
 }

@@ -13,7 +13,15 @@ import type { Manifest } from '../model/manifest.js';
 import { outDirOf } from './destinations.js';
 import { LAYERS } from './layers.js';
 import { LAYOUTS } from './layouts.js';
-import { FRAGMENT_EXTENSION, leadsOutside, type Matches, normalizeName, OUTSIDE, SourceTree } from './source-tree.js';
+import {
+  FRAGMENT_EXTENSION,
+  leadsOutside,
+  type Matches,
+  normalizeName,
+  OUTSIDE,
+  passedOverHelp,
+  SourceTree,
+} from './source-tree.js';
 
 function treeIn(run: CompileRun): SourceTree {
   const manifest = run.ask(MANIFEST, '');
@@ -34,12 +42,14 @@ const FOUND: CompileQuery<string, ReturnType<SourceTree['find']>> = {
   isSame: hasSameJson,
 };
 
-/** The key is the glob, and after a NUL the index of the first layer to search. */
 const MATCHES: CompileQuery<string, Matches> = {
-  compute(key, run) {
-    const cut = key.lastIndexOf('\0');
-    return treeIn(run).glob(key.slice(0, cut), generatedTest(run), Number(key.slice(cut + 1)));
-  },
+  compute: (glob, run) => treeIn(run).glob(glob, generatedTest(run)),
+  isSame: hasSameJson,
+};
+
+/** Every build asks for this and no output comes of it, so it does not wait for git. */
+const ALL_FROM_LAYER: CompileQuery<number, Matches> = {
+  compute: (firstLayer, run) => treeIn(run).glob('**', generatedTest(run), { firstLayer, takesIgnored: true }),
   isSame: hasSameJson,
 };
 
@@ -63,7 +73,7 @@ export class Sources {
 
   /** Every fragment in the layers from this index on, or none if there are too many to be of use. */
   all(firstLayer = 0): readonly SourceRef[] {
-    const { refs, isOverLimit } = this.#run.ask(MATCHES, `**\0${firstLayer}`);
+    const { refs, isOverLimit } = this.#run.ask(ALL_FROM_LAYER, firstLayer);
     return isOverLimit ? [] : refs;
   }
 
@@ -121,12 +131,13 @@ export class Sources {
     const ref = this.#find(path, report);
     if (ref !== undefined) return ref ? [ref] : [];
     const { value, at } = path;
-    const found = isGlob(value) ? this.#run.ask(MATCHES, `${value}\u{0}0`) : undefined;
+    const found = isGlob(value) ? this.#run.ask(MATCHES, value) : undefined;
     if (found?.isOverLimit) throw tooManyFiles(at);
     for (const problem of found?.problems ?? []) report({ ...problem, at });
-    if (!found?.refs.length && !found?.problems.length && !isOptional)
-      this.#reportMissing(path, 'create it, correct the path, or allow it to be absent with `optional: true`', report);
-    return found?.refs ?? [];
+    if (found?.refs.length || found?.problems.length || isOptional) return found?.refs ?? [];
+    const advice = 'create it, correct the path, or allow it to be absent with `optional: true`';
+    this.#reportMissing(path, found?.ignored[0] ? passedOverHelp(found.ignored[0]) : advice, report);
+    return [];
   }
 
   #read<Value>(query: CompileQuery<string, Value | null>, ref: SourceRef, at: Span, report: Report): Value | undefined {

@@ -56,7 +56,13 @@ export function tryAdoption(adoptees: readonly Adoptee[], manifest: Field, desti
     ...adoptees.map(({ sourcePath, saved }) => [destination.writablePath(sourcePath), saved] as const),
     [destination.writablePath(manifestName), withEntries(manifest.at.source.text, 'agents', entries, '')],
   ]);
-  const compilation = destination.compile(overlay(host, writes));
+  // The copy of an unmerged file is unmerged too.
+  const { reader } = destination;
+  const unmerged = new Set(reader.files.unmergedIn(host.root));
+  for (const { file, sourcePath } of adoptees)
+    if (unmerged.has(reader.realPath(file).normalize('NFC')))
+      unmerged.add(destination.writablePath(sourcePath).normalize('NFC'));
+  const compilation = destination.compile(overlay({ ...host, unmergedIn: () => unmerged }, writes));
 
   const bySource = new Map(adoptees.map((adoptee) => [adoptee.sourcePath, adoptee]));
   const byName = new Map(adoptees.map((adoptee) => [adoptee.name, adoptee]));

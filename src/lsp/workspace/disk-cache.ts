@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Host } from '../../base/files/host.js';
 import { FolderWatcher } from '../../io/folder-watcher.js';
 
@@ -15,6 +15,8 @@ export class DiskCache {
   readonly #listings = new Map<string, ReturnType<Host['list']>>();
   readonly #contents = new Map<string, ReturnType<Host['read']>>();
   readonly #links = new Map<string, string | undefined>();
+  readonly #ignored = new Map<string, ReadonlySet<string>>();
+  readonly #unmerged = new Map<string, ReadonlySet<string>>();
   readonly #watcher: FolderWatcher;
   readonly #onChange: () => void;
   #timer: NodeJS.Timeout | undefined;
@@ -24,7 +26,7 @@ export class DiskCache {
   constructor(onChange: () => void, onError: (error: unknown) => void) {
     this.#onChange = onChange;
     this.#watcher = new FolderWatcher(({ path, isStructural }) => {
-      if (isStructural || this.#contents.has(path)) this.#noteChange();
+      if (isStructural || this.#contents.has(path) || basename(path) === '.gitignore') this.#noteChange();
     }, onError);
   }
 
@@ -41,6 +43,12 @@ export class DiskCache {
       list: (folder) => cached(this.#listings, folder, disk.list),
       read: (file) => cached(this.#contents, file, disk.read),
       readLink: (path) => cached(this.#links, path, disk.readLink),
+      ignoredIn: (folder) => cached(this.#ignored, folder, disk.ignoredIn),
+      unmergedIn: (folder) => {
+        // `git add` changes no file that is watched, so git is asked again for as long as there is a conflict.
+        if (this.#unmerged.get(folder)?.size) this.#unmerged.delete(folder);
+        return cached(this.#unmerged, folder, disk.unmergedIn);
+      },
     };
   }
 
@@ -49,7 +57,7 @@ export class DiskCache {
   }
 
   clear(): void {
-    for (const answers of [this.#listings, this.#contents, this.#links]) answers.clear();
+    for (const answers of [this.#listings, this.#contents, this.#links, this.#ignored, this.#unmerged]) answers.clear();
     this.#watchedKey = '';
   }
 

@@ -72,10 +72,10 @@ export class ProjectView {
   }
 
   /** A file, or else what the path matches as a glob. */
-  matches(path: string): readonly SourceRef[] {
+  matches(path: string, takesIgnored = false): readonly SourceRef[] {
     const found = this.find(path);
     if (found || !isGlob(path)) return found ? [found] : [];
-    return this.#tree.glob(path, (realPath) => this.#outputPaths.has(realPath), 0).refs;
+    return this.#tree.glob(path, (realPath) => this.#outputPaths.has(realPath), { takesIgnored }).refs;
   }
 
   read({ path, realPath }: FragmentFile['ref']): SourceFile | undefined {
@@ -88,7 +88,7 @@ export class ProjectView {
     if (this.#texts) return this.#texts;
     const descriptions = [...this.declarations.tools.values()].map(({ ref, content }) => ({ ref, fragment: content }));
     const texts = new Map([...this.#compiled, ...descriptions].map((file) => [file.ref.realPath, file]));
-    for (const ref of this.matches('**')) {
+    for (const ref of this.matches('**', true)) {
       const source = !texts.has(ref.realPath) && this.#holdsOnlyFragments(ref.layer) && this.read(ref);
       if (source) texts.set(ref.realPath, { ref, fragment: this.parse(source) });
     }
