@@ -48,6 +48,7 @@ export const WARNINGS = {
     'With [`lock: paths`](snapshots.md#a-lock-that-merges), git ignores an output, so it has no snapshot.',
   'base-incomplete': 'The sources at `--base` have errors, or lie partly outside the repository.',
   'import-incomplete': 'Part of an original could not be [imported](import.md).',
+  'secret-withheld': '`assemble --diff` [left out a file](commands.md#the-diff) that may hold a secret.',
   'diff-unavailable': '`assemble --diff` found no git, repository or commit.',
 };
 

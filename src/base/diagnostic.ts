@@ -1,5 +1,6 @@
 import { type DiagnosticCode, defaultSeverity, type Severity } from './codes.js';
-import { lineEndAt, NOWHERE, positionAt, type Span } from './source-file.js';
+import { withoutSecrets } from './secrets.js';
+import { lineEndAt, NOWHERE, positionAt, type SourceFile, type Span } from './source-file.js';
 import type { TextEdit } from './text-edit.js';
 
 /** The source line of a location, shortened if it is long. `start` and `end` index `text`. */
@@ -75,6 +76,15 @@ export class Refusal extends Error {
 const EXCERPT_LENGTH = 160;
 const EXCERPT_LEAD = 60;
 
+const shownTexts = new WeakMap<SourceFile, string>();
+
+/** Diagnostics end up in logs and comments, so no excerpt holds a secret, whichever mistake it is about. */
+function shownTextOf(source: SourceFile): string {
+  const shown = shownTexts.get(source) ?? withoutSecrets(source.text);
+  shownTexts.set(source, shown);
+  return shown;
+}
+
 export function locate({ source, start, end }: Span): SourceLocation {
   const from = positionAt(source, start);
   const to = positionAt(source, end);
@@ -91,7 +101,7 @@ export function locate({ source, start, end }: Span): SourceLocation {
     endLine: to.line,
     endColumn: to.column,
     excerpt: {
-      text: lead + source.text.slice(first, last) + (last < lineEnd ? '…' : ''),
+      text: lead + shownTextOf(source).slice(first, last) + (last < lineEnd ? '…' : ''),
       start: start + shift,
       end: Math.min(end, last) + shift,
     },
@@ -108,8 +118,8 @@ export function toDiagnostic(problem: Problem, agents: readonly string[] = []): 
   return {
     code,
     severity: severityOf(problem),
-    message,
-    ...(help === undefined ? {} : { help }),
+    message: withoutSecrets(message),
+    ...(help === undefined ? {} : { help: withoutSecrets(help) }),
     ...(typeof at === 'string'
       ? { file: at, line: 1, column: 1, endLine: 1, endColumn: 1 }
       : at && at !== NOWHERE && locate(at)),
@@ -117,7 +127,7 @@ export function toDiagnostic(problem: Problem, agents: readonly string[] = []): 
     agents,
     related: (problem.related ?? [])
       .filter((other) => other.at !== NOWHERE)
-      .map((other) => ({ message: other.message, ...locate(other.at) })),
+      .map((other) => ({ message: withoutSecrets(other.message), ...locate(other.at) })),
   };
 }
 

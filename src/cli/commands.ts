@@ -113,7 +113,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
       flags: {
         serve: { value: 'PORT', takesOptionalNumber: true, help: 'show a live preview page on this machine' },
         port: { value: 'PORT', help: "the preview page's port" },
-        embed: { help: 'serve the page at a secret address that an editor may frame' },
+        embed: { help: 'let an editor frame the preview page' },
       },
       load: () => import('./commands/watch.js'),
     },

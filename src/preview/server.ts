@@ -39,7 +39,7 @@ interface PreviewOptions {
   /** The manifest's folder. */
   readonly folder: string;
   readonly port: number;
-  /** Serves the page under a secret path, where an editor may frame it and a proxy may pass it on. */
+  /** Lets an editor frame the page, and a proxy pass it on under another host. */
   readonly isEmbedded: boolean;
 }
 
@@ -68,12 +68,13 @@ export class PreviewServer {
   readonly #pages = new Set<ServerResponse>();
   readonly #http = createServer((request, response) => this.#answer(request, response));
 
-  /** What every path starts with. Whoever knows it was told by the user, so it replaces the checks of host and frame. */
-  readonly #secretPath: string;
+  /** What every path starts with, since any user of the machine can reach the port. */
+  readonly #secretPath = `/${randomBytes(16).toString('hex')}`;
+  readonly #isEmbedded: boolean;
   #heartbeat: NodeJS.Timeout | undefined;
 
   private constructor({ folder, isEmbedded }: PreviewOptions) {
-    this.#secretPath = isEmbedded ? `/${randomBytes(16).toString('hex')}` : '';
+    this.#isEmbedded = isEmbedded;
     this.#builds = new Builds(folder);
     this.#routes = routesFor(this.#builds);
   }
@@ -122,7 +123,7 @@ export class PreviewServer {
     const { method, headers, url = '' } = request;
     const [fullPath = ''] = url.split('?', 1);
     const path = fullPath.startsWith(this.#secretPath) ? fullPath.slice(this.#secretPath.length) : '';
-    const isTrusted = Boolean(this.#secretPath && path);
+    const isTrusted = this.#isEmbedded && path !== '';
     const route = this.#routes.get(path);
     response.setHeader(
       'Content-Security-Policy',
@@ -131,6 +132,8 @@ export class PreviewServer {
     if (!isTrusted && !LOOPBACK_HOST.test(headers.host ?? ''))
       refuse(response, 403, `Open the preview at ${LOOPBACK} or localhost.`);
     else if (method !== 'GET' && method !== 'HEAD') refuse(response, 405, 'The preview is read-only.');
+    else if (!path)
+      refuse(response, 404, 'Open the whole address that `promptc watch` printed. It is new for each run.');
     else if (path === '/events') this.#subscribe(request, response);
     else if (!route) refuse(response, 404, 'There is no such page.');
     else {

@@ -1,4 +1,5 @@
 import { type Problem, Refusal } from '../base/diagnostic.js';
+import { withoutSecrets } from '../base/secrets.js';
 import { lineAt, textOf } from '../base/source-file.js';
 import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
 import { commonPrefixLength } from '../snapshot/hunks.js';
@@ -13,7 +14,8 @@ export function outputIn(
 }
 
 export function shown(text: string): string {
-  return JSON.stringify(text.length > 100 ? `${text.slice(0, 100)}…` : text);
+  const masked = withoutSecrets(text);
+  return JSON.stringify(masked.length > 100 ? `${masked.slice(0, 100)}…` : masked);
 }
 
 function helpFor(isRepeated: boolean): string {
@@ -30,7 +32,7 @@ export function mismatch(wanted: Wanted, rebuilt: Output | undefined): Refusal {
   const [segment] = map.slice(offset, offset + 1);
   const place = segment?.origin;
   const isRepeated = segment?.kind === 'text' && map.rangesOf(segment.origin).length > 1;
-  const line = textOf(lineAt({ path: '', text: content }, offset));
+  const line = textOf(lineAt({ path: '', text: withoutSecrets(content) }, offset));
   const given = offset >= content.length ? 'end the file' : line ? `write ${shown(line)}` : 'write a blank line';
   const problem: Problem = {
     code: 'edit-unmapped',

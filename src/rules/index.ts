@@ -18,6 +18,7 @@ import { placeholderUnknown } from './placeholder-unknown.js';
 import { placeholderUnused } from './placeholder-unused.js';
 import { promptEmpty } from './prompt-empty.js';
 import { referenceMissing } from './reference-missing.js';
+import { secretExposed } from './secret-exposed.js';
 import { sectionDuplicate } from './section-duplicate.js';
 import { sectionMissing } from './section-missing.js';
 import { sectionOrder } from './section-order.js';
@@ -35,6 +36,7 @@ import { varUnused } from './var-unused.js';
 /** The codes, the manifest's schema and docs/diagnostics.md are all made from this list. */
 export const RULES = [
   conflictMarkers,
+  secretExposed,
   placeholderUnknown,
   placeholderMalformed,
   placeholderAmbiguous,

@@ -59,8 +59,10 @@ function findingsIn(
 
     const { origin: at } = first;
     const { meant } = fault;
-    // The same text goes into the agent's other files, where the fix has to be right too.
+    // A file of that name in another folder may be another file, so it is only suggested. The same text goes into
+    // the agent's other files, where the fix has to be right too.
     const isSafe =
+      fault.cause === 'case' &&
       meant &&
       first.kind === 'text' &&
       textOf(at) === text.slice(start, end) &&

@@ -1,3 +1,5 @@
+import { withoutSecrets } from '../base/secrets.js';
+
 export function hasConflictMarkers(text: string): boolean {
   return /^<{7}(?: |\r?$)/m.test(text) && /^={7}\r?$/m.test(text) && /^>{7}(?: |\r?$)/m.test(text);
 }
@@ -19,7 +21,7 @@ export function conflictSides(text: string): [string, string] {
 /** The lines of a merged output that `content` lacks. A side of a conflict that `wasBuilt` holds no edit, so its lines do not count. */
 export function linesLostInMerge(merged: string, content: string, wasBuilt: (text: string) => unknown): string[] {
   const sides = hasConflictMarkers(merged) ? conflictSides(merged) : [merged];
-  const linesOf = (text: string): string[] => text.split(/\r?\n/);
+  const linesOf = (text: string): string[] => withoutSecrets(text).split(/\r?\n/);
   const generated = new Set([content, ...sides.filter(wasBuilt)].flatMap(linesOf));
   return [...new Set(sides.flatMap(linesOf))].filter((line) => line.trim() && !generated.has(line));
 }

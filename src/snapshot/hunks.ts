@@ -1,4 +1,5 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
+import { withoutSecrets } from '../base/secrets.js';
 import type { WordRun } from './result.js';
 
 /** Neighbouring lines that differ. */
@@ -7,6 +8,7 @@ export interface Hunk {
   readonly after: string;
   /** Where the first difference is in the new text. */
   readonly offset: number;
+  /** For reports, so with stars in place of secrets. */
   readonly words: readonly WordRun[];
 }
 
@@ -29,7 +31,10 @@ function wordRuns(before: string, after: string): WordRun[] {
     { value: before, removed: true, added: false },
     { value: after, removed: false, added: true },
   ];
-  const changes = (before && after && diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS })) || whole;
+  // The lines differ, so if they look the same then one secret has replaced another.
+  const changes =
+    (before && after && before !== after && diffWordsWithSpace(before, after, { maxEditLength: MAX_WORD_EDITS })) ||
+    whole;
   const runs: WordRun[] = [];
   let removed = '';
   let added = '';
@@ -53,28 +58,32 @@ function wordRuns(before: string, after: string): WordRun[] {
   return runs.filter(({ text }) => text);
 }
 
-function hunkOf(before: string, after: string, start: number): Hunk {
-  const withoutEnd = (lines: string): string => (lines === '\n' ? lines : lines.replace(/\n$/, ''));
-  const shared = before ? commonPrefixLength(before, after) : Math.max(0, after.search(/[^\n]/));
-  return { before, after, offset: start + shared, words: wordRuns(withoutEnd(before), withoutEnd(after)) };
+function withoutEnd(lines: string): string {
+  return lines === '\n' ? lines : lines.replace(/\n$/, '');
 }
 
 export function hunksOf(oldText: string, newText: string): Hunk[] {
   const [oldLines = '', newLines = ''] = [oldText, newText].map((text) => text && `${text}\n`);
+  const [oldShown = '', newShown = ''] = [oldLines, newLines].map(withoutSecrets);
+  const hunkOf = (before: string, after: string, oldStart: number, newStart: number): Hunk => {
+    const shared = before ? commonPrefixLength(before, after) : Math.max(0, after.search(/[^\n]/));
+    const removed = withoutEnd(oldShown.slice(oldStart, oldStart + before.length));
+    const added = withoutEnd(newShown.slice(newStart, newStart + after.length));
+    return { before, after, offset: newStart + shared, words: wordRuns(removed, added) };
+  };
   const changes = oldLines && newLines ? diffLines(oldLines, newLines, { maxEditLength: MAX_LINE_EDITS }) : undefined;
-  if (!changes) return [hunkOf(oldLines, newLines, 0)];
+  if (!changes) return [hunkOf(oldLines, newLines, 0, 0)];
   const hunks: Hunk[] = [];
-  let offset = 0;
-  let before = '';
-  let after = '';
+  let [oldStart, newStart] = [0, 0];
+  let [before, after] = ['', ''];
   for (const { value, added, removed } of [...changes, { value: '', added: false, removed: false }]) {
     if (removed) before += value;
     else if (added) after += value;
     else {
-      if (before || after) hunks.push(hunkOf(before, after, offset));
-      offset += after.length + value.length;
-      before = '';
-      after = '';
+      if (before || after) hunks.push(hunkOf(before, after, oldStart, newStart));
+      oldStart += before.length + value.length;
+      newStart += after.length + value.length;
+      [before, after] = ['', ''];
     }
   }
   return hunks;

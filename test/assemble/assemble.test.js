@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
@@ -41,10 +41,19 @@ describe('the whole', () => {
     expect(folder.run('assemble', '- item').stderr).toContain('put `--` before it');
   });
 
-  it('takes the prompt from stdin only if no argument gives it', async () => {
+  it('puts stdin before the argument, however slow the pipe is', () => {
     const folder = project();
     expect(folder.run('assemble', { input: 'piped\n' }).stdout).toBe('piped\n');
-    expect(await textOf(start(folder, 'argued').stdout)).toBe('argued\n');
+    expect(folder.run('assemble', 'Why?', { input: 'piped\n' }).stdout).toBe('piped\n\nWhy?\n');
+    const pipeline = '(sleep 1.5; echo late) | "$0" "$1" assemble Why?';
+    const { stdout } = spawnSync('sh', ['-c', pipeline, process.execPath, CLI], { cwd: folder.path(), env: ENV });
+    expect(stdout.toString()).toBe('late\n\nWhy?\n');
+  });
+
+  it('does not hang on a socket that stays open, and says so', async () => {
+    const folder = project();
+    const { stdout, stderr } = start(folder, 'argued');
+    expect(await Promise.all([stdout, stderr].map(textOf))).toEqual(['argued\n', expect.stringContaining('not read')]);
     expect(await once(start(folder, '-t', 'absent'), 'exit')).toEqual([2, null]);
   });
 

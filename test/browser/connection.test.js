@@ -5,11 +5,12 @@ import { RULES, usePreviewPage } from './open-page.js';
 
 const open = usePreviewPage();
 
-test('reconnects to a watcher that was started again', async () => {
-  const { folder, preview, shown } = await open();
+test('says that a watcher which was started again has a new address', async () => {
+  const { folder, preview, page, shown } = await open();
   expect(await preview.session.interrupt()).toBe(0);
-  await shown('.status').toContain('Not connected');
-  await startPreview(folder.edit(RULES, 'brief', 'back'), preview.port);
+  await shown('.status').toContain('A new watcher has a new address');
+  const { url } = await startPreview(folder.edit(RULES, 'brief', 'back'), preview.port);
+  await page.goto(url);
   await shown('.prompt').toContain('Be back.');
   await shown('.status').toBe('Live');
 });

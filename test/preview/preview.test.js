@@ -6,8 +6,9 @@ import { SAMPLE, startPreview } from '../support/preview.js';
 import { MANIFEST, project } from '../support/project.js';
 import { eventually } from '../support/watching.js';
 
-/** Unlike `fetch`, this sends the path and the Host header as they are given. */
-async function send({ port }, path, options = {}) {
+/** Unlike `fetch`, this sends the path and the Host header as they are given. The path is from the secret address. */
+async function send({ port, url }, rest, options = {}) {
+  const path = new URL(url).pathname + rest.slice(1);
   const [response] = await once(request({ host: '127.0.0.1', port, path, ...options }).end(), 'response');
   return { status: response.statusCode, headers: response.headers, body: (await response.toArray()).join('') };
 }
@@ -30,7 +31,7 @@ describe('the command', () => {
     const events = (await fetch(`${preview.url}events`)).body.getReader();
     expect(Buffer.from((await events.read()).value).toString()).toBe('data: build\n\n');
     expect(await preview.session.interrupt()).toBe(0);
-    expect(preview.session.stderr).toBe(`Preview: http://127.0.0.1:${preview.port}/\n`);
+    expect(preview.session.stderr).toMatch(/^Preview: http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/\n$/);
   });
 
   test('refuses a busy port before it writes anything', async () => {
@@ -83,18 +84,24 @@ describe('the server', () => {
     }
   });
 
-  test('with --embed, answers only under a secret path, where a frame and a proxy are welcome', async () => {
+  test.each([[[]], [['--embed']]])('with %j, answers only at an address that is new for each run', async (flags) => {
+    const [preview, other] = await Promise.all([0, 1].map(() => startPreview(project(SAMPLE), '0', ...flags)));
+    for (const url of [new URL('/', preview.url), other.url]) {
+      for (const path of ['/', '/api/files?agent=coder', '/events']) {
+        const { status, body } = await send({ port: preview.port, url }, path);
+        expect([status, body]).toEqual([404, expect.stringContaining('Open the whole address')]);
+      }
+    }
+  });
+
+  test('with --embed, a frame and a proxy are welcome', async () => {
     const preview = await startPreview(project(SAMPLE), '0', '--embed');
-    const { pathname } = new URL(preview.url);
-    expect(pathname).toMatch(/^\/[0-9a-f]{32}\/$/);
-    const { status, headers } = await send(preview, pathname, { headers: { host: 'editor.test' } });
+    const { status, headers } = await send(preview, '/', { headers: { host: 'editor.test' } });
     expect(status).toBe(200);
     expect(headers['content-security-policy']).toContain("default-src 'none'");
     expect(headers['content-security-policy']).not.toContain('frame-ancestors');
-    const events = await send(preview, `${pathname}events`, { method: 'HEAD' });
+    const events = await send(preview, '/events', { method: 'HEAD' });
     expect(events.headers['cache-control']).toContain('no-transform');
-    for (const path of ['/', '/api/overview', '/events', `/${'0'.repeat(32)}/`])
-      expect((await send(preview, path)).status).toBe(404);
   });
 
   test('serves no file by its path', async () => {

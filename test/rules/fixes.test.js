@@ -37,7 +37,7 @@ const SLIPS = {
   category: { [MANIFEST]: agent('budget: { [[totl|total]]: 100 }') },
   path: { [MANIFEST]: 'agents: { a: { fragments: [a.md, "[[ruls.md|rules.md]]"] } }', 'sources/rules.md': 'No.\n' },
   'sources folder': { [MANIFEST]: agent('', 'sources: ./[[sorces|sources]]') },
-  include: { 'sources/a.md': '{file:[[rules.md|parts/rules.md]]}\n', 'sources/parts/rules.md': 'No.\n' },
+  include: { 'sources/a.md': '{file:[[parts/rulse.md|parts/rules.md]]}\n', 'sources/parts/rules.md': 'No.\n' },
   'misplaced frontmatter': {
     'sources/a.md': '[[<!-- c -->\n|]]---\nsection: x\n---\n[[|<!-- c -->\n]]Hi.\n',
   },

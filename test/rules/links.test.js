@@ -32,13 +32,13 @@ const UNUSUAL_LINKS = [
 ];
 
 describe('link-broken', () => {
-  test('finds links, images and definitions, and corrects their case or their folder', async () => {
+  test('finds links, images and definitions, and corrects their case', async () => {
     const text =
       '[a](Docs/my%20guide.md#top) ![b](<img/logo (1).png> "Logo") [c](./api.md) [d](docs/)\n\n[e]: gone.md\n';
     expect(await broken(text, undefined, { 'docs/My Guide.md': '', 'docs/api.md': '' })).toEqual([
       'Docs/my%20guide.md -> docs/My%20Guide.md',
       'img/logo (1).png',
-      './api.md -> ./docs/api.md',
+      './api.md',
       'gone.md',
     ]);
   });
@@ -75,7 +75,34 @@ describe('link-broken', () => {
 
   test('offers no fix that would break the link in another output', async () => {
     const targets = '{ agents-md: { path: [AGENTS.md, docs/AGENTS.md] } }';
-    expect(await broken('[a](api.md)\n', targets, { 'docs/api.md': '' })).toEqual(['api.md']);
+    expect(await broken('[a](api.md)\n', targets, { 'docs/api.md': '', 'API.md': '' })).toEqual(['api.md']);
+  });
+
+  test.each(['Write `docs/plan.md`.', 'See [it](docs/plan.md).', '![it](plan.md)', 'Read @docs/plan.md now.'])(
+    "only suggests another folder's file for %s",
+    (text) => {
+      const others = { 'docs/old/plan.md': '' };
+      const runs = [
+        [project({ 'AGENTS.md': text, ...others }), 'lint'],
+        [project(filesOf(text, undefined, others)).build(), 'check'],
+      ];
+      for (const [app, command] of runs) {
+        const { fixed, diagnostics } = app.json(command, '--fix');
+        expect([fixed, diagnostics.map(({ help }) => help)]).toEqual([[], ['did you mean `docs/old/plan.md`?']]);
+      }
+    },
+  );
+
+  test.each([
+    ['core/tone.md', 'old/tone.md', false],
+    ['tone.md', 'old/tone.md', false],
+    ['core/tone.md', 'cores/tone.md', false],
+    ['prats/tone.md', 'parts/tone.md', true],
+    ['core/tnoe.md', 'core/tone.md', true],
+  ])('the missing fragment %s is corrected to %s: %s', async (written, actual, isFixed) => {
+    const files = filesOf(`{file:../${written}}\n`, undefined, { [`sources/${actual}`]: 'Be kind.\n' });
+    const { help, fix } = (await compile({ files })).diagnostics.find(({ code }) => code === 'fragment-missing');
+    expect([help, Boolean(fix)]).toEqual([expect.stringContaining('tone.md`?'), isFixed]);
   });
 
   test('sees a linked file go and come back, through the cache and the saved result', () => {

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { diffSection } from '../../assemble/diff-section.js';
 import { filledTemplate, type TemplateText, unfilledTemplate } from '../../assemble/template-text.js';
+import { withholdSecrets } from '../../assemble/withhold-secrets.js';
 import { type Diagnostic, passes, Refusal, type Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { ProblemList } from '../../base/problem-list.js';
@@ -48,7 +49,8 @@ export async function readPreamble(options: AssembleOptions): Promise<Preamble> 
   const problems = new ProblemList();
   const template = await readTemplate(files, options);
   const pieces: Buffer[] = [Buffer.from(template.text), Buffer.from(readContext(files, problems.report))];
-  if (options.diff) pieces.push(diffSection(readDiff(files.host.folder, problems.report)));
+  if (options.diff)
+    pieces.push(diffSection(withholdSecrets(readDiff(files.host.folder, problems.report), problems.report)));
   const diagnostics = [...template.diagnostics, ...problems.diagnostics()];
   return { ok: passes(diagnostics, options.strict), diagnostics, pieces };
 }

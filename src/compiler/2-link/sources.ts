@@ -96,7 +96,8 @@ export class Sources {
     const { base } = posix.parse(name);
     const namesakes = allNames.filter((other) => posix.basename(other) === base || other === `${name}.md`);
     const meant = nearest(name, allNames) ?? namesakes[0];
-    const certain = new Set([certainMatch(name, allNames) ?? [], namesakes].flat());
+    const slip = certainMatch(name, allNames);
+    const certain = new Set([slip ?? [], namesakes].flat());
     const written = meant && !isGlob(name) ? posix.relative(`/${from ?? ''}`, `/${meant}`) : undefined;
     const folders = layers.map(({ path }) => `${path || '.'}/`).join(' or ');
     const hint = `did you mean \`${written}\`?`;
@@ -109,7 +110,11 @@ export class Sources {
     const message = isGlob(name)
       ? `\`${value}\` matches no fragment in ${folders}`
       : `there is no file \`${name}\` in ${folders}`;
-    const isCertain = meant && written && help === hint && certain.size === 1 && certain.has(meant);
+    // If the folder is there as written, then a file in another folder is another file, and is only suggested.
+    const folder = posix.dirname(name);
+    const isSlip =
+      meant && (posix.dirname(meant) === folder || (slip === meant && !treeIn(this.#run).isFolder(folder)));
+    const isCertain = isSlip && written && help === hint && certain.size === 1 && certain.has(meant);
     report({
       code: 'fragment-missing',
       at,

@@ -42,7 +42,7 @@ function draw(change: Partial<Transient>, next = loaded): void {
 
 function showLoss(): void {
   loading?.abort();
-  draw({ trouble: 'Not connected; retrying' });
+  draw({ trouble: 'Not connected. A new watcher has a new address' });
 }
 
 async function loadAndDraw(signal: AbortSignal): Promise<void> {

@@ -1,3 +1,4 @@
+import { withoutSecrets } from '../../base/secrets.js';
 import { lineEndAt, positionAt, type Span } from '../../base/source-file.js';
 import type { Prompt } from '../../compiler/index.js';
 import { type Segment, SourceMap } from '../../compiler/index.js';
@@ -35,16 +36,19 @@ export function blame({ text, segments }: Prompt, line: number): Blame | undefin
   for (let passed = 1; passed < line && start < text.length; passed++) start = lineEndAt(text, start) + 1;
   if (line < 1 || start >= text.length) return undefined;
   const end = lineEndAt(text, start);
+  const shown = withoutSecrets(text);
+  let segmentEnd = start;
   // An empty line is only its newline.
   const origins = new SourceMap(segments).slice(start, Math.max(end, start + 1)).map((segment): Origin => {
+    segmentEnd += segment.text.length;
     return {
       kind: segment.kind,
-      text: segment.text.replace('\n', ''),
+      text: shown.slice(segmentEnd - segment.text.length, segmentEnd).replace('\n', ''),
       ...(segment.origin && placeOf(segment.origin)),
       ...('name' in segment && { name: segment.name }),
       ...(segment.kind === 'var' && { definedAt: placeOf(segment.definedAt) }),
       includedAt: segment.includedAt?.map(placeOf) ?? [],
     };
   });
-  return { line, text: text.slice(start, end), origins };
+  return { line, text: shown.slice(start, end), origins };
 }

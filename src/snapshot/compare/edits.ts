@@ -1,5 +1,6 @@
 import { outlineOf } from '../../base/markdown/outline.js';
 import { compareNaturally } from '../../base/order.js';
+import { withoutSecrets } from '../../base/secrets.js';
 import { indexAtOffset, positionAt } from '../../base/source-file.js';
 import type { MappedText } from '../../compiler/index.js';
 import { SourceMap } from '../../compiler/index.js';
@@ -50,7 +51,7 @@ export class EditList {
       const edit = this.#edits.get(key) ?? {
         ...place,
         ...(subject && { heading: subject }),
-        ...(heading && { heading: text.slice(heading.start, heading.end) }),
+        ...(heading && { heading: withoutSecrets(text.slice(heading.start, heading.end)) }),
         tokenDelta: hunks.length === 1 || isSetting ? tokenDelta : this.#count(hunk.after) - this.#count(hunk.before),
         agents: [],
         words: hunk.words,
