@@ -7,7 +7,7 @@ import { Memo } from '../base/memo.js';
 import { BUILT_IN } from '../built-in.js';
 import type { BuiltAgent, Segment } from '../compiler/index.js';
 import { type Compilation, compileProject, treeOf } from '../compiler/index.js';
-import { MANIFEST_NAMES } from '../io/find-manifest.js';
+import { MANIFEST_NAMES } from '../io/manifest/names.js';
 import { loadTokenizer } from '../io/tokenizers.js';
 import type { CompiledAgent, CompiledFragment, CompiledSegment, CompileOptions, CompileResult } from './compile.js';
 import type { Options } from './context/options.js';

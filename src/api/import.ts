@@ -1,5 +1,5 @@
 import { type ImportSummary, planImport } from '../import/index.js';
-import type { ManifestPlace } from '../io/find-manifest.js';
+import type { ManifestPlace } from '../io/manifest/find.js';
 import { loadTokenizer } from '../io/tokenizers.js';
 import type { Result } from '../snapshot/result.js';
 import { type AddOptions, addToProject } from './add-to-project.js';

@@ -3,9 +3,10 @@ import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import { relativePath } from '../base/files/paths.js';
 import { readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { MANIFEST_NAMES, manifestIn } from '../io/find-manifest.js';
 import { ignoredByGit } from '../io/git.js';
 import { errorCode, ioRefusal } from '../io/io-errors.js';
+import { manifestIn } from '../io/manifest/find.js';
+import { MANIFEST_NAMES } from '../io/manifest/names.js';
 import { packagePath } from '../io/package-files.js';
 
 const INSTALLED_SCHEMA = 'node_modules/promptc/schema.json';

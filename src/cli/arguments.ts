@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { suggest } from '../base/suggest.js';
+import { adviceOnOption } from './advice.js';
 import { type Arguments, type Flag, usageError } from './command.js';
 
 type Flags = Readonly<Record<string, Flag>>;
@@ -44,11 +44,7 @@ export function parseArguments(argv: readonly string[], flags: Flags, command: s
     if (!flag)
       throw usageError(
         `\`${command}\` has no option \`${rawName}\``,
-        suggest(
-          rawName,
-          Object.keys(flags).map((known) => `--${known}`),
-          seeHelp,
-        ),
+        adviceOnOption(rawName, Object.keys(flags), command),
       );
     if (!flag.value && value !== undefined) throw usageError(`\`${rawName}\` takes no value`, seeHelp);
     if (flag.value && !flag.takesOptionalNumber && (!value || (!inlineValue && /^-./.test(value)))) {

@@ -125,6 +125,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
       summary: 'serve an editor, over the Language Server Protocol on stdin and stdout',
       flags: {
         config: { value: 'PATH', help: "a manifest to serve besides the workspace's own; may be repeated" },
+        clientProcessId: { value: 'PID', help: 'stop when this process, the editor, has ended' },
         stdio: { help: 'changes nothing; some editors pass it' },
       },
       load: () => import('./commands/lsp.js'),

@@ -3,6 +3,7 @@ import { failureOf } from '../api/context/results.js';
 import { suggest } from '../base/suggest.js';
 import { messageOf } from '../base/wording.js';
 import { packagePath } from '../io/package-files.js';
+import { adviceOnCommand } from './advice.js';
 import { parseArguments, peekAt } from './arguments.js';
 import { usageError } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';
@@ -37,8 +38,7 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<nu
     throw usageError('no command was given', 'try `promptc build`, or `promptc init` in a new project');
   }
   const command = COMMANDS.get(name);
-  if (!command)
-    throw usageError(`there is no command \`${name}\``, suggest(name, COMMANDS.keys(), 'see `promptc --help`'));
+  if (!command) throw usageError(`there is no command \`${name}\``, adviceOnCommand(name));
 
   const args = parseArguments(rest, { ...COMMON_FLAGS, ...command.flags }, name);
   if (args.has('help')) return print(commandHelp(name, command));

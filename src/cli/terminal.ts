@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { WorkspaceOptions } from '../api/context/project-folder.js';
 import { isFatal } from '../base/codes.js';
 import { relativePath } from '../base/files/paths.js';
-import { findManifest } from '../io/find-manifest.js';
+import { findManifest } from '../io/manifest/find.js';
 import { workTreeOf } from '../io/work-tree.js';
 import { formatBackups } from '../report/backups.js';
 import { describeEdited, formatChanges } from '../report/changes.js';

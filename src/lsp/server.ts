@@ -62,9 +62,11 @@ export function serve(manifests: readonly string[]): void {
   }
 
   let hasFolderEvents = false;
+  let canMoveFiles = false;
   connection.onInitialize(({ workspaceFolders, rootUri, capabilities }) => {
     for (const { uri } of workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])) uris.addFolder(uri);
     hasFolderEvents = capabilities.workspace?.workspaceFolders === true;
+    canMoveFiles = capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('rename') === true;
     return { capabilities: CAPABILITIES, serverInfo: { name: 'promptc' } };
   });
   connection.onInitialized(() => {
@@ -100,7 +102,7 @@ export function serve(manifests: readonly string[]): void {
   connection.onRenameRequest((params) => {
     // Edits must fit the files as they are now, even if the watcher has not told of a change yet.
     session.noteDiskChange();
-    return atCursor((cursor) => rename(cursor, params.newName, session))(params);
+    return atCursor((cursor) => rename(cursor, params.newName, session, canMoveFiles))(params);
   });
   connection.workspace.onWillRenameFiles(({ files }) => {
     session.noteDiskChange();

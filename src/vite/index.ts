@@ -7,18 +7,21 @@ import { RunContext } from '../api/context/run-context.js';
 import { Workspace } from '../api/context/workspace.js';
 import { type Watcher, watch } from '../api/watch.js';
 import { isInside, relativePath } from '../base/files/paths.js';
-import { manifestIn } from '../io/find-manifest.js';
+import { manifestIn } from '../io/manifest/find.js';
 import { formatDiagnostics } from '../report/diagnostics.js';
 import { styleWith } from '../report/style.js';
 import type { Result } from '../snapshot/result.js';
+import { emptiedFolders } from './emptied-folders.js';
 
 const NAME = 'promptc';
 
 /** Vite empties its output folder on every build, which would delete prompts that are committed and imported. */
-async function refuseOutputsIn(bundleFolder: string, workspace: Workspace): Promise<void> {
+async function refuseOutputsIn(bundleFolders: readonly string[], workspace: Workspace): Promise<void> {
   const { compilation, files } = await RunContext.of(workspace);
-  const emptied = files.realPath(bundleFolder) ?? bundleFolder;
-  const doomed = [...(compilation.project?.outputPaths ?? [])].find((path) => isInside(emptied, path));
+  const emptied = bundleFolders.map((folder) => files.realPath(folder) ?? folder);
+  const doomed = [...(compilation.project?.outputPaths ?? [])].find((path) =>
+    emptied.some((folder) => isInside(folder, path)),
+  );
   if (!doomed) return;
   const path = relativePath(workspace.place.folder, doomed);
   throw new Error(
@@ -86,8 +89,8 @@ export default function promptc(options: Options = {}): Plugin {
       projectOptions = isFromRoot ? { ...given, config: resolve(config.root, given.config ?? '.') } : given;
       const workspace = new Workspace(projectOptions);
       folder = workspace.place.folder;
-      if (config.build.emptyOutDir !== false)
-        await refuseOutputsIn(resolve(config.root, config.build.outDir), workspace);
+      const emptied = emptiedFolders(config);
+      if (emptied.length) await refuseOutputsIn(emptied, workspace);
     },
     configureServer(given) {
       server = given;

@@ -39,6 +39,27 @@ test('prompts are never written into the folder that Vite empties', async () => 
   expect(app.has('dist')).toBe(false);
 });
 
+test.each([
+  ["an output's `dir`", { build: { outDir: 'other', rollupOptions: { output: { dir: 'dist' } } } }],
+  ['a second output', { build: { outDir: 'other', rolldownOptions: { output: [{}, { dir: 'dist' }] } } }],
+  ["an environment's `outDir`", { build: { outDir: 'other' }, environments: { ssr: { build: { outDir: 'dist' } } } }],
+])('nor into %s', async (_name, more) => {
+  const app = project(FILES).edit(MANIFEST, 'outDir: src/prompts\n', '').build();
+  await expect(build(configFor(app, more))).rejects.toThrow('the folder that Vite empties');
+  expect(app.has('dist/a/prompt.js')).toBe(true);
+});
+
+test('a folder outside its root, which Vite empties only if it is told to, may hold prompts', async () => {
+  const app = project({ ...FILES, 'web/index.html': '<p></p>' }).edit(MANIFEST, 'outDir: src/prompts\n', '');
+  const bundle = (more) =>
+    build(
+      configFor(app.inside('web'), { plugins: [promptc({ config: '..' })], build: { outDir: '../dist', ...more } }),
+    );
+  await bundle();
+  expect([app.has('dist/index.html'), app.has('dist/a/prompt.js')]).toEqual([true, true]);
+  await expect(bundle({ emptyOutDir: true })).rejects.toThrow('the folder that Vite empties');
+});
+
 test('`vite build --watch` bundles again when a fragment is saved', async () => {
   const app = project(FILES);
   const watcher = await build(configFor(app, { build: { watch: {} } }));

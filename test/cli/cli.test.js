@@ -43,6 +43,26 @@ describe('the manifest', () => {
     expect(app.run('build', '--config', `prompts/${MANIFEST}`).stderr).toContain('--> prompts/sources/rules.md:1:1');
   });
 
+  test.each([
+    ['AGENTS.md', /`promptc lint`.*\n.*`promptc adopt`/],
+    ['.claude/agents/a.md', /`promptc lint`/],
+    ['.github/copilot-instructions.md', /`promptc lint`/],
+    ['.github/workflows/ci.yml', /^start a project with `promptc init`/],
+    ...[
+      'promptc.config.yaml',
+      'prompts.yml',
+      'Prompts.Config.yaml',
+      'prompts.conifg.yaml',
+      '.promptcrc',
+      `${MANIFEST}.txt`,
+    ].map((name) => [name, `${name} is the manifest, name it ${MANIFEST}`]),
+    [`tools/prompts/${MANIFEST}`, new RegExp(`--config (../)?tools/prompts/${MANIFEST}`)],
+  ])('being absent beside %s gets the advice that fits, in any folder of the repository', (name, advice) => {
+    const app = project({ [name]: 'agents: {}\n' }).commit();
+    expect(app.json('check').diagnostics[0].help).toMatch(advice);
+    expect(app.inside('src').json('build').diagnostics[0].help).toMatch(advice);
+  });
+
   test('being absent is exit 2', () => {
     expect(project().json('build')).toMatchObject({ status: 2, ok: false, codes: ['manifest-missing'] });
     expect(builtProject().json('check', '--config', 'none.yaml').status).toBe(2);
@@ -51,7 +71,16 @@ describe('the manifest', () => {
 
 describe('bad usage is exit 2 with a hint', () => {
   test.each([
-    [['biuld'], 'did you mean `build`?'],
+    [['biuld'], 'did you mean `promptc build`?'],
+    [['compile'], 'did you mean `promptc build`?'],
+    [['complie'], 'did you mean `promptc build`?'],
+    [['validate'], 'did you mean `promptc check`?'],
+    [['preview'], 'did you mean `promptc watch --serve`?'],
+    [['team.yaml'], 'promptc build --config team.yaml'],
+    [['AGENTS.md'], 'promptc lint AGENTS.md'],
+    [['frobnicate'], 'promptc --help'],
+    [['build', '--watch'], 'did you mean `promptc watch`?'],
+    [['build', '--fix'], 'did you mean `promptc check --fix`?'],
     [['build', '--forze'], 'did you mean `--force`?'],
     [['check', '--force'], 'promptc check --help'],
     [['build', '--strict=yes'], 'promptc build --help'],

@@ -1,6 +1,7 @@
+import { readlinkSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { MANIFEST } from '../support/project.js';
-import { editing, FILES } from './helpers.js';
+import { MANIFEST, project } from '../support/project.js';
+import { editing, editorIn, FILES } from './helpers.js';
 
 const [IDENTITY, SKILLS, TONE] = ['sources/core/identity.md', 'sources/core/skills.md', 'sources/shared/tone.md'];
 
@@ -116,4 +117,34 @@ agents: { a: { fragments: [team.md], tools: [run] } }
   editor.apply(await editor.ask('rename', MANIFEST, 'SH‸ELL', { newName: 'TERMINAL' }));
   expect(editor.text('sources/run.json')).toContain('for {{TERMINAL}}.');
   await expect(editor.ask('rename', MANIFEST, 'TE‸AM', { newName: 'GROUP' })).rejects.toThrow('installed package');
+});
+
+test.each([
+  ['a run-time branch', '{ default: false, runtime: true }', 'a.md'],
+  ['a branch that the build drops', 'false', 'a.md'],
+  ['a fragment that no agent uses', 'false', 'unused.md'],
+])('a rename that would fill plain text in %s is refused', async (_name, flag, file) => {
+  const { editor } = await editing({
+    [MANIFEST]: `vars: { PROD: Acme }\nflags: { adm: ${flag} }\nagents: { a: { fragments: [a.md, b.md], targets: [module] } }`,
+    'sources/a.md': 'Hi.\n',
+    'sources/b.md': '{{PROD}}\n',
+    [`sources/${file}`]: 'Hi.\n\n{% if adm %}\n```\n{{ZED}}\n```\n{% endif %}\n',
+  });
+  await expect(editor.ask('rename', MANIFEST, 'PR‸OD', { newName: 'ZED' })).rejects.toThrow('Nothing was renamed');
+  expect(await editor.ask('rename', MANIFEST, 'PR‸OD', { newName: 'APP' })).toHaveProperty('changes');
+});
+
+test('renaming the path of a link moves the link, and not the file that it leads to', async () => {
+  const app = project({ [MANIFEST]: 'agents: { a: { fragments: [a.md] } }', 'real.md': 'Hi.\n' });
+  symlinkSync('../real.md', app.inside('sources').path('a.md'));
+  const editor = await editorIn(app.folder);
+  await expect(editor.ask('rename', MANIFEST, 'a.m‸d', { newName: 'x/z.md' })).rejects.toThrow('symbolic link');
+  editor.apply(await editor.ask('rename', MANIFEST, 'a.m‸d', { newName: 'z.md' })).saveAll();
+  expect([readlinkSync(app.path('sources/z.md')), app.build().prompt('a')]).toEqual(['../real.md', 'Hi.\n']);
+});
+
+test('an editor that cannot move files is not asked to', async () => {
+  const editor = await editorIn(project(FILES).folder, { workspaceEdit: {} });
+  await expect(editor.ask('rename', IDENTITY, 'to‸ne.md', { newName: 'voice.md' })).rejects.toThrow('move files');
+  expect(await editor.ask('rename', IDENTITY, 'PRO‸DUCT', { newName: 'APP' })).toHaveProperty('changes');
 });

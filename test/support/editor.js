@@ -19,7 +19,7 @@ export class Editor {
   onDiagnostics = () => {};
   #documents = new Map();
 
-  static async start(folder, { args = [], node = [] } = {}) {
+  static async start(folder, { args = [], node = [], workspaceEdit = { resourceOperations: ['rename'] } } = {}) {
     const editor = new Editor(
       folder,
       spawn(process.execPath, [...node, CLI, 'lsp', ...args], { cwd: folder, env: ENV }),
@@ -27,7 +27,7 @@ export class Editor {
     await editor.request('initialize', {
       processId: process.pid,
       workspaceFolders: [{ uri: editor.uri('.'), name: 'workspace' }],
-      capabilities: { workspace: { workspaceFolders: true } },
+      capabilities: { workspace: { workspaceFolders: true, workspaceEdit } },
     });
     await editor.notify('initialized', {});
     return editor;

@@ -1,7 +1,8 @@
 import type { Host } from '../../base/files/host.js';
 import { diskHost } from '../../io/disk-host.js';
 import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
-import { findManifest, type ManifestPlace, stemOf } from '../../io/find-manifest.js';
+import { findManifest, type ManifestPlace } from '../../io/manifest/find.js';
+import { stemOf } from '../../io/manifest/names.js';
 import { type Mutex, withMutex } from '../../io/mutex.js';
 import { StateFolder } from '../../io/state-folder.js';
 import type { Options } from './options.js';

@@ -5,7 +5,7 @@ import { BUILT_IN } from '../../built-in.js';
 import { type BuiltAgent, type Compilation, compileProject } from '../../compiler/index.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
 import { type DiskObservations, observeDisk } from '../../io/disk-observations.js';
-import { lockNameOf } from '../../io/find-manifest.js';
+import { lockNameOf } from '../../io/manifest/names.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import type { Snapshot } from '../../snapshot/lock/lock.js';
 import { contentHash, type Lock, lockAgent, lockText } from '../../snapshot/lock/lock.js';

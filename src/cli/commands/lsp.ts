@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { findManifest } from '../../io/find-manifest.js';
+import { findManifest } from '../../io/manifest/find.js';
 import { packagePath } from '../../io/package-files.js';
 import { type Run, usageError } from '../command.js';
 

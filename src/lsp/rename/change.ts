@@ -8,7 +8,7 @@ import { listOf } from '../../base/wording.js';
 import { type BuiltAgent, textsOf } from '../../compiler/index.js';
 import { overlay } from '../../import/prove/overlay.js';
 import type { Mention } from '../names/mention.js';
-import type { ProjectView } from '../workspace/project-view.js';
+import { ProjectView } from '../workspace/project-view.js';
 import type { Session } from '../workspace/session.js';
 
 /** Text edits by real path, and then files that move. */
@@ -51,20 +51,26 @@ function wordsOf(built: BuiltAgent): string {
 }
 
 /** Compiles the projects as they would be, and says what the change would break. A rename should break nothing. */
-export function harmOf(change: Change, { projects, hostOver }: Session): string | undefined {
+export function harmOf(
+  change: Change,
+  { projects, hostOver }: Session,
+  otherHarm?: (before: ProjectView, after: ProjectView) => string | undefined,
+): string | undefined {
   const touched = [...change.edits.keys(), ...change.moves.keys()];
   for (const project of projects) {
     const { view, diagnostics } = project;
     if (!view || !touched.some((path) => view.files.inputs.has(path))) continue;
-    const after = project.compile(new FileSystem(change.over(hostOver(project.disk))));
+    const files = new FileSystem(change.over(hostOver(project.disk)));
+    const after = project.compile(files);
     const oldErrors = errorsIn(diagnostics);
     const newErrors = errorsIn(after.problems.diagnostics());
     const added = newErrors.find(({ message }) => !oldErrors.some((old) => old.message === message));
     if (added && newErrors.length > oldErrors.length) return `${added.file}:${added.line}: ${added.message}`;
-    if (oldErrors.length) continue;
     const before = new Map(view.agents.map((agent) => [agent.name, wordsOf(agent)]));
     const changed = after.agents.filter((agent) => wordsOf(agent) !== before.get(agent.name)).map(({ name }) => name);
-    if (changed.length) return `the prompt of ${listOf(changed)} would change`;
+    if (changed.length && !oldErrors.length) return `the prompt of ${listOf(changed)} would change`;
+    const other = after.project && otherHarm?.(view, new ProjectView(after, after.project, files));
+    if (other) return other;
   }
   return undefined;
 }

@@ -8,9 +8,10 @@ import { allMentionsOf, type Found, mentionsAt } from '../names/find.js';
 import type { Kind } from '../names/mention.js';
 import { NameIndex } from '../names/name-index.js';
 import { type Cursor, rangeOfSpan } from '../positions.js';
+import type { ProjectView } from '../workspace/project-view.js';
 import type { Session } from '../workspace/session.js';
 import { Change, harmOf } from './change.js';
-import { changeForMoves, type Moves } from './move-files.js';
+import { changeForMoves, entryPathOf, type Moves } from './move-files.js';
 
 const WORD = { pattern: /^[A-Za-z_]\w*$/, rule: 'use letters, digits and `_`' };
 const NAME_RULES: Partial<Record<Kind, typeof WORD>> = {
@@ -78,15 +79,25 @@ function renameName(found: Found, name: string, session: Session): WorkspaceEdit
   const change = new Change();
   for (const { view, mention } of mentions) change.replace(mention, name, view);
   refuseIfInstalled(change.edits.keys());
-  const harm = harmOf(change, session);
+  // Text that already has the new name would be filled from now on, even in a branch that no agent takes today.
+  const capturedText = (before: ProjectView, after: ProjectView): string | undefined => {
+    const renamed = NameIndex.of(before).mentionsOf(found.mention).length;
+    const isCaptured = NameIndex.of(after).mentionsOf({ kind, name, owner }).length > renamed;
+    return isCaptured ? `${name} stands in the sources as plain text, which would get a meaning` : undefined;
+  };
+  const harm = harmOf(change, session, capturedText);
   if (harm) throw refusal(`Nothing was renamed, since it would break something: ${harm}.`);
   return workspaceEditOf(change, session);
 }
 
 function renameFile({ view, mention }: Found, path: string, session: Session): WorkspaceEdit {
-  const { name: from, file } = mention;
+  const { name: target, file } = mention;
+  const from = file ? entryPathOf(file.ref, view) : target;
   const to = resolve(file?.ref.layer.realPath ?? '', dirname(file?.from ?? ''), path);
-  if (existsSync(to) && session.uris.pathOf(session.uris.uriOf(to)) !== from) throw refusal(`${path} already exists.`);
+  if (existsSync(to) && session.uris.pathOf(session.uris.uriOf(to)) !== target)
+    throw refusal(`${path} already exists.`);
+  if (from !== target && dirname(to) !== dirname(from))
+    throw refusal('This is a symbolic link, which might lead nowhere from another folder.');
   if (![view.files.host.root, ...view.layers.map(({ realPath }) => realPath)].some((home) => isInside(home, to)))
     throw refusal(`${path} is outside the project.`);
   const { change, harm } = changeForMoves(new Map([[from, to]]), session);
@@ -100,9 +111,16 @@ function renameFile({ view, mention }: Found, path: string, session: Session): W
   return { documentChanges: [...edits, move] };
 }
 
-export function rename(cursor: Cursor, newName: string, session: Session): WorkspaceEdit | undefined {
+export function rename(
+  cursor: Cursor,
+  newName: string,
+  session: Session,
+  canMoveFiles: boolean,
+): WorkspaceEdit | undefined {
   const found = renamableAt(cursor, session);
   if (!found || newName === textOf(found.mention.at)) return undefined;
+  if (found.mention.file && !canMoveFiles)
+    throw refusal('This editor does not let a server move files. Move the file yourself, and correct its paths.');
   return (found.mention.file ? renameFile : renameName)(found, newName, session);
 }
 

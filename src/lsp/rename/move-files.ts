@@ -1,7 +1,7 @@
-import { join, posix, resolve } from 'node:path';
+import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isInside, relativePath } from '../../base/files/paths.js';
 import { textOf } from '../../base/source-file.js';
-import { sectionKey, sectionOfFile } from '../../compiler/index.js';
+import { type FragmentFile, sectionKey, sectionOfFile } from '../../compiler/index.js';
 import { NameIndex } from '../names/name-index.js';
 import type { ProjectView } from '../workspace/project-view.js';
 import type { Session } from '../workspace/session.js';
@@ -15,6 +15,12 @@ function afterMoves(realPath: string, moves: Moves): string {
   return from && to ? join(to, realPath.slice(from.length)) : realPath;
 }
 
+/** The file's own place in its folder. For a symbolic link, that is not its real path. */
+export function entryPathOf({ path }: { readonly path: string }, { files }: ProjectView): string {
+  const absolute = resolve(files.host.folder, path);
+  return join(files.realPath(dirname(absolute)) ?? dirname(absolute), basename(absolute));
+}
+
 /** A file's name from `sources` once it has moved. */
 function nameAfter({ name, realPath }: { name: string; realPath: string }, moves: Moves, view: ProjectView): string {
   const moved = afterMoves(realPath, moves);
@@ -24,6 +30,12 @@ function nameAfter({ name, realPath }: { name: string; realPath: string }, moves
   const oldLayers = view.layers.map((layer) => layer.realPath);
   const layers = oldLayers.map((layer) => afterMoves(layer, moves));
   return relativePath(layers[homeOf(moved, layers)] ?? layers.at(homeOf(realPath, oldLayers)) ?? '', moved);
+}
+
+/** Where a link is renamed, the file that it leads to stays. */
+function movingPartOf(ref: FragmentFile['ref'], moves: Moves, view: ProjectView): FragmentFile['ref'] {
+  const realPath = entryPathOf(ref, view);
+  return moves.has(realPath) ? { ...ref, realPath } : ref;
 }
 
 function mendPaths(change: Change, moves: Moves, view: ProjectView): void {
@@ -37,7 +49,7 @@ function mendPaths(change: Change, moves: Moves, view: ProjectView): void {
   for (const mention of NameIndex.of(view).all) {
     const { file, at } = mention;
     if (!file || file.isByGlob) continue;
-    const name = nameAfter(file.ref, moves, view);
+    const name = nameAfter(movingPartOf(file.ref, moves, view), moves, view);
     const holder = file.from ? nameAfter({ name: file.from, realPath: view.realPathOf(at.source) }, moves, view) : '';
     if (name === file.ref.name && holder === (file.from ?? '')) continue;
     // Deep enough for names that start with `..`.
@@ -51,7 +63,7 @@ function mendPaths(change: Change, moves: Moves, view: ProjectView): void {
 function mendSections(change: Change, moves: Moves, view: ProjectView): void {
   const sections = [...view.texts.values()].map(({ ref, fragment }) => ({
     old: sectionKey(fragment.section ?? sectionOfFile(ref.name)),
-    now: fragment.section ?? sectionOfFile(nameAfter(ref, moves, view)),
+    now: fragment.section ?? sectionOfFile(nameAfter(movingPartOf(ref, moves, view), moves, view)),
   }));
   const remaining = new Set(sections.map(({ now }) => sectionKey(now)));
   for (const { old, now } of sections.filter((section) => !remaining.has(section.old))) {
@@ -66,7 +78,11 @@ export function changeForMoves(moves: Moves, session: Session): { change: Change
   const views = session.projects.flatMap(({ view, isViewCurrent, manifestPath }) =>
     view && isViewCurrent && afterMoves(manifestPath, moves) === manifestPath ? view : [],
   );
-  const known = views.flatMap((view) => [...view.texts.keys(), ...view.files.inputs]);
+  const known = views.flatMap((view) => [
+    ...view.texts.keys(),
+    ...view.files.inputs,
+    ...[...view.texts.values()].map(({ ref }) => entryPathOf(ref, view)),
+  ]);
   const files = known.map((path) => [path, afterMoves(path, moves)] as const).filter(([from, to]) => from !== to);
   const attempt = (...steps: (typeof mendPaths)[]): ReturnType<typeof changeForMoves> => {
     const change = new Change(new Map(files));

@@ -1,13 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { decodeSource } from '../base/decode.js';
-import { ignoreProblems, Refusal } from '../base/diagnostic.js';
-import { readOwnFile, unlessAbsent } from './disk-host.js';
-
-export const MANIFEST_NAMES = ['prompts.config.yaml', 'prompts.config.yml'] as const;
-
-/** Tells a manifest from another tool's YAML file of the same name. */
-const AGENTS_KEY = /(?:^|[{,]\s*)["']?agents["']? *:/m;
+import { Refusal } from '../../base/diagnostic.js';
+import { unlessAbsent } from '../disk-host.js';
+import { adviceWithoutManifest } from './advice.js';
+import { hasAgents, lockNameOf, MANIFEST_NAMES, stemOf } from './names.js';
 
 export interface ManifestPlace {
   /** A real path. */
@@ -27,12 +23,6 @@ export function manifestIn(folder: string): ManifestPlace | undefined {
 
 function manifestAbove(folder: string): ManifestPlace | undefined {
   return manifestIn(folder) ?? (dirname(folder) === folder ? undefined : manifestAbove(dirname(folder)));
-}
-
-export function hasAgents(folder: string, name: string): boolean {
-  const bytes = readOwnFile(join(folder, name), folder);
-  const source = bytes && bytes !== 'folder' ? decodeSource(name, bytes, ignoreProblems) : undefined;
-  return AGENTS_KEY.test(source?.text ?? '');
 }
 
 /**
@@ -67,15 +57,6 @@ export function findManifest(config: string | undefined): ManifestPlace {
       config === undefined
         ? `there is no ${MANIFEST_NAMES[0]} in this folder or above it`
         : `there is no manifest at ${config}`,
-    help: 'start a project with `promptc init`, or name the manifest with `--config`',
+    help: adviceWithoutManifest(kindOf(path) ? path : dirname(path)),
   });
-}
-
-/** `x.config.yaml` gives `x`, which names its lock and its local state. */
-export function stemOf(manifestName: string): string {
-  return manifestName.replace(/(?:\.config)?\.[^.]*$/, '');
-}
-
-export function lockNameOf(manifestName: string): string {
-  return `${stemOf(manifestName)}.lock.json`;
 }

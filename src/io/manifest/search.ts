@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hasAgents, lockNameOf, MANIFEST_NAMES } from '../../io/find-manifest.js';
-import { errorCode } from '../../io/io-errors.js';
+import { errorCode } from '../io-errors.js';
+import { hasAgents, lockNameOf, MANIFEST_NAMES } from './names.js';
 
-/** Keeps the start quick in a huge workspace. A manifest beyond it is found when a file below it is opened. */
+/** Keeps the search quick in a huge repository. */
 const MOST_FOLDERS = 5000;
 
-function entriesOf(folder: string): { readonly files: Set<string>; readonly folders: string[] } {
+export function entriesOf(folder: string): { readonly files: Set<string>; readonly folders: string[] } {
   const found = { files: new Set<string>(), folders: [] as string[] };
   try {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
