@@ -49,7 +49,7 @@ const inChunks = (first, ...plugins) => ({
     ...plugins,
     chunkGroups({
       first,
-      compiler: ['src/api/build-workspace.ts', 'src/api/check-workspace.ts'],
+      compiler: ['src/api/steps/index.ts'],
       light: /^src\/(?:report\/|cli\/commands\/(?:build|check|lsp)\.)/,
     }),
   ],

@@ -16,7 +16,8 @@ export type { BuildOptions, CheckOptions, DiffOptions, Options } from './api/con
 export { diff } from './api/diff.js';
 export type { LintOptions, LintResult } from './api/lint.js';
 export { lint } from './api/lint.js';
-export { type PullOptions, type PullResult, pull } from './api/pull.js';
+export type { PullOptions, PullResult } from './api/pull/options.js';
+export { pull } from './api/pull.js';
 export type { Watcher, WatchOptions } from './api/watch.js';
 export { watch } from './api/watch.js';
 export type { Diagnostic } from './base/diagnostic.js';

@@ -6,7 +6,21 @@ import { REPOSITORY } from './support/project.js';
 
 /** Each may import only those after it. */
 const LAYERS = [
-  ...['index.ts', 'cli', 'lsp', 'preview', 'vite', 'api', 'environment', 'io', 'pull', 'import', 'assemble', 'report'],
+  ...[
+    'index.ts',
+    'cli',
+    'lsp',
+    'preview',
+    'vite',
+    'api',
+    'history',
+    'environment',
+    'io',
+    'pull',
+    'import',
+    'assemble',
+    'report',
+  ],
   ...['snapshot', 'built-in.ts', 'rules', 'targets', 'compiler', 'base', 'conversation', 'runtime'],
 ];
 const SOURCE = join(REPOSITORY, 'src');

@@ -1,17 +1,43 @@
 import { BOOLEAN } from '../base/read-options.js';
 import type { Result } from '../snapshot/result.js';
 import { type CheckOptions, readProjectOptions } from './context/options.js';
-import { ProjectFolder } from './context/project-folder.js';
-import { guarded } from './context/results.js';
+import { clearTemporaryFiles, type OpenedProject, openProject } from './context/project.js';
+import { guarded, resultSoFar } from './context/results.js';
 import { reuseSavedResult } from './context/saved-result.js';
+
+/** A build's steps, with a report of the plan in place of applying it. */
+async function checkProject(project: OpenedProject): Promise<Result> {
+  const steps = await import('./steps/index.js');
+  const compilation = await steps.compile(project);
+  const previous = steps.readPrevious(project, compilation);
+  if (compilation.hasErrors || previous.hasErrors) return resultSoFar(compilation, project.options, previous.findings);
+
+  const plan = steps.planWrites(compilation, previous, project);
+  const report = steps.compare(compilation, previous, project);
+  const { drift, staleIgnored } = steps.findDrift(plan, previous, project);
+  const verdict = resultSoFar(compilation, project.options, [...previous.findings, ...plan.findings, ...drift]);
+  if (plan.isLockCurrent && !plan.steps.length) steps.rememberResult(verdict, plan, compilation, project);
+  return { ...verdict, ...report, ...(staleIgnored.length > 0 && { staleIgnored }) };
+}
+
+/** Writes the diagnostics' fixes to the sources and the manifest. */
+async function fixProject(first: OpenedProject): Promise<Partial<Result>> {
+  const [{ compile }, { applyFixes }] = await Promise.all([import('./steps/index.js'), import('./apply-fixes.js')]);
+  return applyFixes(async () => {
+    const project = openProject(first.options, first);
+    return { problems: (await compile(project)).problems, files: project.files };
+  }, first.options.agents);
+}
 
 /** Fails on errors, and on outputs or a lock that a build would change. Without `fix` it writes only the cache. */
 export function check(given: CheckOptions = {}): Promise<Result> {
   return guarded(async () => {
     const options = readProjectOptions<Pick<CheckOptions, 'fix'>>(given, { fix: BOOLEAN });
-    const folder = new ProjectFolder(options);
-    const fixes = options.fix ? await (await import('./check-workspace.js')).fixFolder(folder) : {};
-    const result = reuseSavedResult(folder) ?? (await (await import('./check-workspace.js')).checkFolder(folder));
+    const fixes = options.fix ? await fixProject(openProject(options)) : {};
+    const project = openProject(options);
+    const result = reuseSavedResult(project) ?? (await checkProject(project));
+    project.cache.save();
+    clearTemporaryFiles(project);
     return { ...result, ...fixes };
   });
 }

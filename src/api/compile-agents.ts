@@ -11,10 +11,9 @@ import { MANIFEST_NAMES } from '../io/manifest/names.js';
 import { loadTokenizer } from '../io/tokenizers.js';
 import type { CompiledAgent, CompiledFragment, CompiledSegment, CompileOptions, CompileResult } from './compile.js';
 import type { Options } from './context/options.js';
-import type { ProjectFolder } from './context/project-folder.js';
+import type { OpenedProject } from './context/project.js';
 import { applyOptions, resultSoFar } from './context/results.js';
-import { RunContext } from './context/run-context.js';
-import { Workspace } from './context/workspace.js';
+import { compile } from './steps/compile.js';
 
 function describeSegment(segment: Segment): CompiledSegment {
   const { text, origin } = segment;
@@ -68,14 +67,12 @@ async function compileInMemory(files: NonNullable<CompileOptions['files']>, opti
   return compilation;
 }
 
-/** Without a folder, it compiles the options' `files`. */
+/** Without a project, it compiles the options' `files`. */
 export async function compileAgents(
-  folder: ProjectFolder | undefined,
+  project: OpenedProject | undefined,
   options: CompileOptions,
 ): Promise<CompileResult> {
-  const compilation = folder
-    ? (await RunContext.of(Workspace.in(folder))).compilation
-    : await compileInMemory(options.files ?? {}, options);
+  const compilation = project ? await compile(project) : await compileInMemory(options.files ?? {}, options);
   const { ok, diagnostics } = resultSoFar(compilation, options);
   const wanted = compilation.agents.filter(
     ({ name }) => ok && (!options.agents?.length || options.agents.includes(name)),

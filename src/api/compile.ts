@@ -2,7 +2,7 @@ import type { Root } from 'mdast';
 import type { Diagnostic, SourceLocation } from '../base/diagnostic.js';
 import { recordType, TEXT_OR_BYTES } from '../base/read-options.js';
 import { type Options, readProjectOptions } from './context/options.js';
-import { ProjectFolder } from './context/project-folder.js';
+import { openProject } from './context/project.js';
 import { failureOf } from './context/results.js';
 
 export interface CompileOptions extends Options {
@@ -56,8 +56,8 @@ export interface CompileResult {
 export async function compile(given: CompileOptions = {}): Promise<CompileResult> {
   try {
     const options = readProjectOptions<Pick<CompileOptions, 'files'>>(given, { files: FILES });
-    const folder = options.files ? undefined : new ProjectFolder(options);
-    return await (await import('./compile-agents.js')).compileAgents(folder, options);
+    const project = options.files ? undefined : openProject(options);
+    return await (await import('./compile-agents.js')).compileAgents(project, options);
   } catch (error) {
     return { ok: false, diagnostics: failureOf(error).diagnostics, agents: [] };
   }

@@ -1,14 +1,33 @@
 import { TEXT } from '../base/read-options.js';
 import type { Result } from '../snapshot/result.js';
 import { type DiffOptions, readProjectOptions } from './context/options.js';
-import { ProjectFolder } from './context/project-folder.js';
-import { guarded } from './context/results.js';
+import { clearTemporaryFiles, type OpenedProject, openProject } from './context/project.js';
+import { guarded, resultSoFar } from './context/results.js';
+
+async function diffProject(project: OpenedProject, base: string | undefined): Promise<Result> {
+  const steps = await import('./steps/index.js');
+  const compilation = await steps.compile(project);
+  const previous = steps.readPrevious(project, compilation);
+  const needsLock = base === undefined;
+  if (compilation.hasErrors || (needsLock && previous.hasErrors))
+    return resultSoFar(compilation, project.options, needsLock ? previous.findings : []);
+
+  const plan = steps.planWrites(compilation, previous, project);
+  const edited = plan.steps.filter(({ state }) => state === 'edited').map(({ path }) => path);
+  const { report, findings } = needsLock
+    ? { report: steps.compare(compilation, previous, project, { showsNewTexts: true }), findings: previous.findings }
+    : steps.compareWithRef(compilation, base, project);
+  return { ...resultSoFar(compilation, project.options, findings), ...report, ...(edited.length > 0 && { edited }) };
+}
 
 /** Reports what differs from the previous build, or from the sources at `base`. It writes only the cache. */
 export function diff(given: DiffOptions = {}): Promise<Result> {
   return guarded(async () => {
     const options = readProjectOptions<Pick<DiffOptions, 'base'>>(given, { base: TEXT });
-    const folder = new ProjectFolder(options);
-    return (await import('./diff-workspace.js')).diffFolder(folder, options);
+    const project = openProject(options);
+    const result = await diffProject(project, options.base);
+    project.cache.save();
+    clearTemporaryFiles(project);
+    return result;
   });
 }

@@ -16,8 +16,9 @@ import { withMutex } from '../io/mutex.js';
 import { type FileChange, writeFiles } from '../io/write-files.js';
 import { type Lock, lockText } from '../snapshot/lock/lock.js';
 import { type Result, resultOf } from '../snapshot/result.js';
-import type { WorkspaceOptions } from './context/project-folder.js';
-import { type History, Workspace } from './context/workspace.js';
+import { lockPathOf, type OpenedProject, openProject, type ProjectOptions } from './context/project.js';
+import { compileFiles } from './steps/compile.js';
+import { recordTextOf, saveWriteRecord, storedLockOf, writeRecordOf } from './steps/stored.js';
 
 export interface EjectResult extends Result {
   /** `files` stay as they are. `keptSource` is a source that holds something that they do not. */
@@ -66,14 +67,15 @@ function refuseNewErrors(before: Compilation, after: Compilation): void {
   throw new Refusal({ code: 'manifest-invalid', message, help: 'eject them too, or make them independent first' });
 }
 
-function ejectFrom(workspace: Workspace): EjectResult {
-  const { host, place, lockPath, lockName, state } = workspace;
-  const files = workspace.open();
-  const history: History = workspace.history(files);
-  const before = workspace.compile(files, history);
+function ejectFrom(project: OpenedProject): EjectResult {
+  const { files, place, lockName } = project;
+  const { host } = files;
+  const stored = storedLockOf(project);
+  const record = writeRecordOf(project);
+  const before = compileFiles(project, files);
   const manifest = before.project?.manifest;
   if (!manifest) return { ...resultOf(before.problems.diagnostics(), false), ejected: [] };
-  if (history.stored.state !== 'valid' && history.stored.state !== 'absent') {
+  if (stored.state !== 'valid' && stored.state !== 'absent') {
     const message = `${lockName} cannot be read, so the files cannot be taken out of it`;
     throw new Refusal({
       code: 'lock-invalid',
@@ -83,11 +85,11 @@ function ejectFrom(workspace: Workspace): EjectResult {
       help: 'run `promptc build` first',
     });
   }
-  const names = chosenAgents(before, workspace.options.agents ?? []);
+  const names = chosenAgents(before, project.options.agents ?? []);
   const isLast = manifest.agents.every(({ name }) => names.has(name));
   const changeOf = (path: string, after: Uint8Array | undefined): FileChange => {
     const realPath = files.writablePath(path) ?? resolve(host.folder, path);
-    const found = workspace.read(realPath);
+    const found = project.observations.ask('own', realPath);
     return { realPath, before: found === 'folder' ? undefined : found, after };
   };
 
@@ -96,7 +98,7 @@ function ejectFrom(workspace: Workspace): EjectResult {
   const text = applyTextEdits(Buffer.from(manifest.source.text), edits).toString();
   const after = isLast
     ? undefined
-    : workspace.compile(new FileSystem(overlay(host, new Map([[manifestPath, text]]))), history);
+    : compileFiles(project, new FileSystem(overlay(host, new Map([[manifestPath, text]]))));
   if (after) refuseNewErrors(before, after);
 
   const agents = before.agents.filter(({ name }) => names.has(name));
@@ -114,17 +116,16 @@ function ejectFrom(workspace: Workspace): EjectResult {
     return { name: built.name, files: paths, ...(source && !isCopy && { keptSource: source }) };
   });
 
-  const lock = lockWithout(history.stored.lock, names, new Set(ejected.flatMap((agent) => agent.files)));
-  const isLockNeeded = !isLast && history.stored.state === 'valid';
+  const lock = lockWithout(stored.lock, names, new Set(ejected.flatMap((agent) => agent.files)));
+  const isLockNeeded = !isLast && stored.state === 'valid';
   // The record and the lock go first: after a kill, no build may take the files for left-overs.
   const changes = [
-    changeOf(lockPath, isLockNeeded ? Buffer.from(lockText(lock)) : undefined),
+    changeOf(lockPathOf(project), isLockNeeded ? Buffer.from(lockText(lock)) : undefined),
     changeOf(place.name, isLast && ONLY_SET_UP.test(text) ? undefined : applyTextEdits(saved, edits)),
     ...[...copies].map((path) => changeOf(path, undefined)),
   ].filter((change) => change.before);
-  const recorded = isLast ? [] : history.record.files.filter(({ agent }) => !names.has(agent));
-  if (history.recordText !== undefined)
-    state.tryWrite(workspace.stateName('written.json'), JSON.stringify({ ...history.record, files: recorded }));
+  const recorded = isLast ? [] : record.files.filter(({ agent }) => !names.has(agent));
+  if (recordTextOf(project) !== undefined) saveWriteRecord(project, { ...record, files: recorded });
   writeFiles(changes, host);
   const pathsWhere = (isWritten: boolean): string[] =>
     changes
@@ -134,8 +135,8 @@ function ejectFrom(workspace: Workspace): EjectResult {
 }
 
 /** Takes agents out of the manifest and the lock, and leaves their files. A source that is a mere copy is removed. */
-export async function eject(options: WorkspaceOptions): Promise<EjectResult> {
-  const workspace = new Workspace(options);
+export async function eject(options: ProjectOptions): Promise<EjectResult> {
+  const project = openProject(options);
   const onWait = (): void => options.onProgress?.('waiting for a build');
-  return withMutex(workspace.state, onWait, () => ejectFrom(workspace));
+  return withMutex(project.state, onWait, () => ejectFrom(project));
 }

@@ -2,19 +2,18 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Problem, Refusal } from '../base/diagnostic.js';
-import type { FileSystem } from '../base/files/file-system.js';
 import { messageOf } from '../base/wording.js';
 import { hasSameSources, isStillTrue } from '../io/disk-observations.js';
 import { type FolderEvent, FolderWatcher } from '../io/folder-watcher.js';
 import { GitState } from '../io/git-state.js';
 import type { Result } from '../snapshot/result.js';
-import { buildOnce } from './build-workspace.js';
+import { clearTemporaryFiles, lockPathOf, type OpenedProject } from './context/project.js';
 import { failureOf } from './context/results.js';
-import type { RunContext } from './context/run-context.js';
-import type { Workspace } from './context/workspace.js';
+import { runBuild } from './run-build.js';
+import type { Compiled } from './steps/compile.js';
 
-/** The context is absent if the build could not even read the project. */
-export type OnBuild = (result: Result, context: RunContext | undefined) => void;
+/** The compilation is absent if the build could not even read the project. */
+export type OnBuild = (result: Result, compilation: Compiled | undefined) => void;
 
 /** Saving the cache is put off until the author pauses. */
 const CACHE_DELAY_MS = 1000;
@@ -28,14 +27,14 @@ const GIT_POLL_MS = 100;
 export class WatchSession {
   /** Resolves once the session has stopped, whether by `close` or because the project's folder was deleted. */
   readonly ended: Promise<void>;
-  readonly #workspace: Workspace;
   readonly #onBuild: OnBuild;
   readonly #onWait: ((gitOperation: string | undefined) => void) | undefined;
   readonly #folders: FolderWatcher;
   readonly #git: GitState;
   readonly #poll: NodeJS.Timeout;
   #onEnded: () => void = () => {};
-  #files: FileSystem | undefined;
+  /** As the last build saw it. */
+  #project: OpenedProject;
   #last: Result | undefined;
   #ownFiles: ReadonlySet<string> = new Set();
   /** The outputs and the lock, if the last build succeeded. */
@@ -46,11 +45,11 @@ export class WatchSession {
   #isStale = false;
   #hasNewDeletion = false;
 
-  private constructor(workspace: Workspace, onBuild: OnBuild, onWait?: (gitOperation: string | undefined) => void) {
-    this.#workspace = workspace;
+  private constructor(project: OpenedProject, onBuild: OnBuild, onWait?: (gitOperation: string | undefined) => void) {
+    this.#project = project;
     this.#onBuild = onBuild;
     this.#onWait = onWait;
-    this.#git = new GitState(workspace.host.root);
+    this.#git = new GitState(project.files.host.root);
     this.#folders = new FolderWatcher(
       (event) => this.#notice(event),
       (error) => this.#reportWatchError(error),
@@ -63,11 +62,11 @@ export class WatchSession {
 
   /** Resolves after the first build, once changes are being seen. `onWait` is told when a wait for git starts and ends. */
   static async start(
-    workspace: Workspace,
+    project: OpenedProject,
     onBuild: OnBuild,
     onWait?: (gitOperation: string | undefined) => void,
   ): Promise<WatchSession> {
-    const session = new WatchSession(workspace, onBuild, onWait);
+    const session = new WatchSession(project, onBuild, onWait);
     try {
       await session.#rebuild();
     } catch (error) {
@@ -92,13 +91,13 @@ export class WatchSession {
   }
 
   get #hasManifest(): boolean {
-    const { folder, name } = this.#workspace.place;
+    const { folder, name } = this.#project.place;
     return existsSync(join(folder, name));
   }
 
   /** The cache is not worth bringing back a `.promptc/` that someone has deleted. */
   #saveCache(): void {
-    if (this.#hasManifest && this.#workspace.state.identity()) this.#workspace.saveCache();
+    if (this.#hasManifest && this.#project.state.identity()) this.#project.cache.save();
   }
 
   #reportWatchError(error: unknown): void {
@@ -112,7 +111,7 @@ export class WatchSession {
   }
 
   #notice({ path, isStructural }: FolderEvent): void {
-    const isInput = this.#files?.inputs.has(path) ?? false;
+    const isInput = this.#project.files.inputs.has(path);
     // A save by rename removes a temporary file too, so an input that is there cancels the delay.
     if (isStructural) this.#hasNewDeletion = !existsSync(path) || (this.#hasNewDeletion && !isInput);
     // While a build runs its inputs are not all known, and after a failure any file may be the fix.
@@ -121,15 +120,15 @@ export class WatchSession {
   }
 
   #noticeDeletedOutputs(): void {
-    if (this.#running || [this.#workspace.place.folder, ...this.#builtFiles].every((path) => existsSync(path))) return;
+    if (this.#running || [this.#project.place.folder, ...this.#builtFiles].every((path) => existsSync(path))) return;
     this.#hasNewDeletion = true;
     void this.#rebuild();
   }
 
   /** What happened in a folder before it was watched made no event. Looking writes nothing, while a build would. */
   #noticeUnseenChanges({ ok }: Result): void {
-    const { observations, host, state } = this.#workspace;
-    if (ok && isStillTrue(observations, host, state)) return;
+    const { observations, files, state } = this.#project;
+    if (ok && isStillTrue(observations, files.host, state)) return;
     this.#hasNewDeletion = true;
     this.#isStale = true;
   }
@@ -177,7 +176,7 @@ export class WatchSession {
 
   /** Without a manifest nothing is written, not even the mutex, since the whole folder may be on its way out. */
   #reportMissingManifest(): void {
-    const { folder, name } = this.#workspace.place;
+    const { folder, name } = this.#project.place;
     const hasFolder = existsSync(folder);
     const problem: Problem = hasFolder
       ? { code: 'manifest-missing', message: `${name} is gone`, help: 'restore it, and the build goes on' }
@@ -192,20 +191,18 @@ export class WatchSession {
   async #build(): Promise<void> {
     this.#isStale = false;
     if (!this.#hasManifest) return this.#reportMissingManifest();
-    const workspace = this.#workspace;
-    const before = workspace.observations;
-    const files = workspace.open();
-    const { result, context } = await buildOnce(workspace, files).catch((error) => ({
-      result: failureOf(error),
-      context: undefined,
-    }));
-    this.#files = files;
-    this.#ownFiles = new Set([workspace.lockPath, ...(context?.compilation.project?.outputPaths ?? [])]);
-    const outputs = result.ok ? context?.snapshots.flatMap(({ built }) => built.outputs) : undefined;
-    this.#builtFiles = outputs ? [workspace.lockPath, ...outputs.map(({ realPath }) => realPath)] : [];
+    const before = this.#project;
+    const { project, compilation, result } = await runBuild(before.options, before);
+    if (!this.#last) clearTemporaryFiles(project);
+    const { files } = project;
+    const lockPath = lockPathOf(project);
+    this.#project = project;
+    this.#ownFiles = new Set([lockPath, ...(compilation?.outputPaths ?? [])]);
+    const outputs = result.ok ? compilation?.snapshots.flatMap(({ built }) => built.outputs) : undefined;
+    this.#builtFiles = outputs ? [lockPath, ...outputs.map(({ realPath }) => realPath)] : [];
 
-    const { folder } = workspace.place;
-    const layers = context?.compilation.project?.layers ?? [];
+    const { folder } = project.place;
+    const layers = compilation?.project?.layers ?? [];
     const faulty = result.ok ? [] : result.diagnostics.flatMap(({ file }) => (file && files.writablePath(file)) || []);
     const paths = [
       ...files.inputs,
@@ -217,10 +214,10 @@ export class WatchSession {
 
     // One save often makes several events, and should still be reported once.
     const isWorthReporting =
-      !hasSameSources(workspace.observations, before) ||
+      !hasSameSources(project.observations, before.observations) ||
       result.written.length + result.removed.length > 0 ||
       JSON.stringify(result.diagnostics) !== JSON.stringify(this.#last?.diagnostics);
     this.#last = result;
-    if (isWorthReporting) this.#onBuild(result, context);
+    if (isWorthReporting) this.#onBuild(result, compilation);
   }
 }

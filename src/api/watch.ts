@@ -1,7 +1,7 @@
 import { InvalidOption } from '../base/read-options.js';
 import type { Result } from '../snapshot/result.js';
 import { type Options, readProjectOptions } from './context/options.js';
-import { ProjectFolder } from './context/project-folder.js';
+import { type OpenedProject, openProject } from './context/project.js';
 import { failureOf } from './context/results.js';
 import type { WatchSession } from './watch-session.js';
 
@@ -18,19 +18,19 @@ export interface Watcher {
 /** Builds now, and again after every change, until it is closed. A failed build keeps the last good outputs. */
 export async function watch(options: WatchOptions = {}): Promise<Watcher> {
   const onResult: ((result: Result) => unknown) | undefined = options?.onResult ?? undefined;
-  let folder: ProjectFolder;
+  let project: OpenedProject;
   try {
     if (onResult !== undefined && typeof onResult !== 'function')
       throw new InvalidOption('the option `onResult`', 'a function', onResult);
-    folder = new ProjectFolder(readProjectOptions<object>(options, {}));
+    project = openProject(readProjectOptions<object>(options, {}));
   } catch (error) {
     // With no callback to tell, wrong options can only be thrown.
     if (typeof onResult === 'function') onResult(failureOf(error));
     else if (error instanceof InvalidOption) throw error;
     return { close: async () => {} };
   }
-  const [sessions, { Workspace }] = await Promise.all([import('./watch-session.js'), import('./context/workspace.js')]);
-  const starting: Promise<WatchSession> = sessions.WatchSession.start(Workspace.in(folder), (result) => {
+  const sessions = await import('./watch-session.js');
+  const starting: Promise<WatchSession> = sessions.WatchSession.start(project, (result) => {
     // An async callback fails later, and its error stays an unhandled rejection.
     void Promise.resolve(onResult?.(result)).catch(async (error: unknown) => {
       await (await starting).close();

@@ -19,6 +19,11 @@ export interface Allowance extends Range {
   readonly code: string;
 }
 
+/** A problem that was found after compiling, with the agent that it concerns. */
+export interface Finding extends Problem {
+  readonly agent?: string | undefined;
+}
+
 interface Entry {
   problem: Problem;
   readonly canBeAllowed: boolean;
@@ -52,6 +57,19 @@ export class ProblemList {
 
   reportFor(agent: string): Report {
     return (problem) => this.#add(problem, agent);
+  }
+
+  /** A copy that has these findings too, under the same rules. */
+  with(findings: readonly Finding[]): ProblemList {
+    const copy = Object.assign(new ProblemList(), {
+      rules: this.rules,
+      agentRules: this.agentRules,
+      allowancesIn: this.allowancesIn,
+      usersOf: this.usersOf,
+    });
+    for (const [key, entry] of this.#entries) copy.#entries.set(key, { ...entry, agents: new Set(entry.agents) });
+    for (const { agent, ...problem } of findings) copy.#add(problem, agent);
+    return copy;
   }
 
   /** A problem of the whole project follows an agent's rules if it stands in that agent's entry. */

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { WorkspaceOptions } from '../api/context/project-folder.js';
+import type { ProjectOptions } from '../api/context/project.js';
 import { isFatal } from '../base/codes.js';
 import { relativePath } from '../base/files/paths.js';
 import { findManifest } from '../io/manifest/find.js';
@@ -46,7 +46,7 @@ export class Terminal {
   }
 
   /** The common flags as the library's options. It also finds the manifest, and refuses if there is none. */
-  projectOptions(args: Arguments, agents: readonly string[]): WorkspaceOptions {
+  projectOptions(args: Arguments, agents: readonly string[]): ProjectOptions {
     const { folder, name } = findManifest(args.text('config'));
     this.folder = folder;
     return {

@@ -1,8 +1,8 @@
-import { chmodSync, readdirSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errorCode, isAbsent } from './io-errors.js';
 
-const STAGED_NAME = /^\.promptc-\d+-\w+\.tmp$/;
+export const STAGED_NAME: RegExp = /^\.promptc-(\d+)-\w+\.tmp$/;
 const BUSY_CODES: readonly (string | undefined)[] = ['EPERM', 'EACCES', 'EBUSY'];
 const RETRY_DELAYS_MS = [10, 20, 40, 80, 150, 300, 400];
 
@@ -75,12 +75,5 @@ export function writeAtomically(
   } catch (error) {
     discard(staged);
     throw error;
-  }
-}
-
-/** Removes the temporary files that a killed build left in a folder. */
-export function sweepStaged(folder: string): void {
-  for (const name of statOf(folder)?.isDirectory() ? readdirSync(folder) : []) {
-    if (STAGED_NAME.test(name)) discard(join(folder, name));
   }
 }

@@ -1,5 +1,7 @@
-import { existsSync } from 'node:fs';
+// What a work tree's git knows of the past. With no git, no repository or no commit, it knows nothing.
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Refusal } from '../base/diagnostic.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { git } from './git.js';
 
@@ -8,59 +10,65 @@ export interface Commit {
   readonly parents: readonly string[];
 }
 
-const DEPENDENCY_FILES = ['package.json', 'package-lock.json', 'npm-shrinkwrap.json', 'pnpm-lock.yaml', '*.lock'];
+function answerOf(root: string, args: readonly string[], input = ''): string | undefined {
+  const output = existsSync(join(root, '.git')) ? git(root, args, input) : undefined;
+  return output?.status === 0 ? output.stdout.toString() : undefined;
+}
 
-/** What a work tree's git knows of the past. With no git, no repository or no commit, it knows nothing. */
-export class GitHistory {
-  readonly #root: string;
-  readonly #answers = new Map<string, string[]>();
-
-  constructor(root: string) {
-    this.#root = root;
+/** Every build asks for this, so git is run only if the branch is not a plain file. */
+export function headOf(root: string): string | undefined {
+  const read = (name: string): string => readFileSync(join(root, '.git', name), 'utf8').trim();
+  try {
+    const head = read('HEAD');
+    return head.startsWith('ref: ') ? read(head.slice('ref: '.length)) : head;
+  } catch {
+    return answerOf(root, ['rev-parse', '--verify', '--quiet', 'HEAD'])?.trim();
   }
+}
 
-  #lines(args: readonly string[], input = ''): string[] {
-    const key = JSON.stringify([args, input]);
-    let lines = this.#answers.get(key);
-    if (!lines) {
-      const output = existsSync(join(this.#root, '.git')) ? git(this.#root, args, input) : undefined;
-      lines = output?.status === 0 ? output.stdout.toString().split('\n').filter(Boolean) : [];
-      this.#answers.set(key, lines);
-    }
-    return lines;
-  }
+/** The newest commits up to `heads` that changed any of these absolute paths. Each comes before its parents. */
+export function commitsOf(root: string, heads: readonly string[], paths: readonly string[], most: number): Commit[] {
+  const inside = [...new Set(paths)].filter((path) => isInside(root, path));
+  // The paths go through standard input, since hundreds of them would not fit on a command line.
+  const input = [...heads, '--', ...inside.map((path) => `:(literal)${relativePath(root, path)}`), ''].join('\n');
+  const args = ['rev-list', '--parents', '--date-order', `--max-count=${most}`, '--ignore-missing', '--stdin'];
+  const lines = answerOf(root, args, input)?.split('\n').filter(Boolean) ?? [];
+  return lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => ({ id, parents }));
+}
 
-  /** HEAD, and during a merge the commit that is being merged. */
-  get heads(): string[] {
-    const idOf = (name: string): string[] => this.#lines(['rev-parse', '--verify', '--quiet', `${name}^{commit}`]);
-    return [...idOf('HEAD'), ...idOf('MERGE_HEAD')];
-  }
+export function isAncestor(root: string, older: string, newer: string): boolean {
+  return answerOf(root, ['merge-base', '--is-ancestor', '--end-of-options', older, newer]) !== undefined;
+}
 
-  get isShallow(): boolean {
-    return this.#lines(['rev-parse', '--is-shallow-repository'])[0] === 'true';
-  }
+export function isShallow(root: string): boolean {
+  return answerOf(root, ['rev-parse', '--is-shallow-repository'])?.trim() === 'true';
+}
 
-  /** The newest commits up to `from` that changed any of these absolute paths. */
-  changes(paths: Iterable<string>, from: string, count: number): string[] {
-    const inside = [...paths].filter((path) => isInside(this.#root, path));
-    // The paths go through standard input, since hundreds of them would not fit on a command line.
-    const input = [from, '--', ...inside.map((path) => `:(literal)${relativePath(this.#root, path)}`), ''].join('\n');
-    return inside.length ? this.#lines(['rev-list', `--max-count=${count}`, '--stdin'], input) : [];
-  }
+/** The absolute paths of the files in the index, or of those that a merge left unmerged. */
+export function trackedFiles(root: string, which: '--stage' | '--unmerged' = '--stage'): Set<string> {
+  const entries = answerOf(root, ['ls-files', '-z', which])?.split('\0').filter(Boolean) ?? [];
+  return new Set(entries.map((entry) => join(root, entry.slice(entry.indexOf('\t') + 1))));
+}
 
-  lastChange(path: string, from: string): Commit | undefined {
-    const [id] = this.changes([path], from, 1);
-    return id === undefined ? undefined : { id, parents: this.#lines(['rev-parse', `${id}^@`]) };
+/** The commit that `--base` names. */
+export function resolveCommit(root: string, ref: string): string {
+  const refuse = (message: string, help: string): Refusal => new Refusal({ code: 'usage-invalid', message, help });
+  if (!/^[^-\0][^\0]*$/.test(ref))
+    throw refuse(`\`${ref}\` is not a git ref`, 'give `--base` a branch, a tag or a commit');
+  const { status, stdout } = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
+  const commit = stdout.toString().trim();
+  if (status === 0 && /^[0-9a-f]+$/.test(commit)) return commit;
+  if (status === null) throw refuse('`--base` needs git, which is not installed', 'install git, or leave out `--base`');
+  const shallow = git(root, ['rev-parse', '--is-shallow-repository']);
+  if (shallow.status !== 0)
+    throw refuse(
+      `\`--base\` needs a git repository: ${shallow.stderr.split('\n')[0]}`,
+      'leave out `--base` to compare with the last build',
+    );
+  if (shallow.stdout.toString().trim() === 'true') {
+    const help =
+      "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; in GitHub Actions, give actions/checkout `fetch-depth: 0`";
+    throw refuse(`this shallow clone does not have \`${ref}\``, help);
   }
-
-  isTracked(path: string): boolean {
-    return this.#lines(['ls-files', '--', `:(literal)${relativePath(this.#root, path)}`]).length > 0;
-  }
-
-  /** Whether a line that names the package has changed, since the commit, in a package.json or a package manager's lock. */
-  hasChangedPackage(name: string, commit: string): boolean {
-    const files = DEPENDENCY_FILES.map((file) => `:(glob)**/${file}`);
-    const pattern = `(^|["'/ ])${name.replaceAll('.', '\\.')}["'/@]`;
-    return this.#lines(['diff-index', '--name-only', `-G${pattern}`, commit, '--', ...files]).length > 0;
-  }
+  throw refuse(`git has no commit \`${ref}\``, 'check the name, or run `git fetch`; in a new repository, commit first');
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import { hashOf } from '../base/hash.js';
@@ -52,28 +52,13 @@ export class StateFolder {
     return stats && `${stats.ino} ${stats.ctimeMs}`;
   }
 
-  readBytes(name: string): Buffer | undefined {
-    const file = join(this.path, name);
-    return this.#attempt(() => (this.#holds(file) ? readFileSync(file) : undefined));
-  }
-
   read(name: string): string | undefined {
-    return this.readBytes(name)?.toString();
+    const file = join(this.path, name);
+    return this.#attempt(() => (this.#holds(file) ? readFileSync(file, 'utf8') : undefined));
   }
 
   tryWrite(name: string, content: string | Uint8Array): void {
     if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
-  }
-
-  /** Adds to a file that is there already, and says whether it did. */
-  tryAppend(name: string, content: Uint8Array): boolean {
-    const file = join(this.path, name);
-    const appended = this.#attempt(() => {
-      if (!this.#holds(file)) return false;
-      appendFileSync(file, content);
-      return true;
-    });
-    return appended ?? false;
   }
 
   /** Saves a copy with the file's permissions, and returns its path from the manifest's folder. */

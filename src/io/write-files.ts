@@ -4,6 +4,7 @@ import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { listOf } from '../base/wording.js';
+import { clearAbandonedFiles } from './abandoned.js';
 import { discard, existingParent, modeOf, retryWhileBusy, stage, writeAtomically } from './atomic-write.js';
 import { readOwnFile } from './disk-host.js';
 import { ioRefusal } from './io-errors.js';
@@ -168,6 +169,7 @@ class Transaction {
 export function writeFiles(changes: readonly FileChange[], options: WriteOptions): void {
   const transaction = new Transaction(options);
   try {
+    clearAbandonedFiles(new Set(changes.map(({ realPath }) => dirname(realPath))));
     for (const { from, to } of options.renames ?? []) transaction.changeCase(from, to);
     for (const change of changes) transaction.stage(change);
     for (const change of changes.filter(({ after }) => !after)) transaction.remove(change);

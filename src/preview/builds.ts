@@ -1,4 +1,5 @@
-import type { RunContext } from '../api/context/run-context.js';
+import { compareWith } from '../api/steps/compare.js';
+import type { Compiled } from '../api/steps/compile.js';
 import { type Baseline, compiledBaseline } from '../snapshot/compare/baseline.js';
 import type { Comparison, Result } from '../snapshot/result.js';
 
@@ -9,8 +10,8 @@ export class Builds {
   /** The git operation that the watcher is waiting for. */
   waitingFor: string | undefined;
   #latest: Result | undefined;
-  #first: RunContext | undefined;
-  #shown: RunContext | undefined;
+  #first: Compiled | undefined;
+  #shown: Compiled | undefined;
   #isStale = false;
   #baseline: Baseline | undefined;
   #sinceStart: Comparison | undefined;
@@ -20,12 +21,12 @@ export class Builds {
   }
 
   /** A failed build is shown too, as far as it was compiled. */
-  record(result: Result, context: RunContext | undefined): void {
+  record(result: Result, compilation: Compiled | undefined): void {
     this.#latest = result;
-    this.#isStale = !context?.compilation.project;
+    this.#isStale = !compilation?.project;
     if (this.#isStale) return;
-    this.#first ??= context;
-    this.#shown = context;
+    this.#first ??= compilation;
+    this.#shown = compilation;
     this.#sinceStart = undefined;
   }
 
@@ -34,7 +35,7 @@ export class Builds {
   }
 
   /** The last build that could read the manifest. */
-  get shown(): RunContext | undefined {
+  get shown(): Compiled | undefined {
     return this.#shown;
   }
 
@@ -46,9 +47,9 @@ export class Builds {
   /** The watched agents that the manifest lists and an error kept from being compiled. */
   get uncompiled(): string[] {
     if (!this.#shown) return [];
-    const { compilation, workspace } = this.#shown;
+    const compilation = this.#shown;
     const compiled = new Set(compilation.agents.map(({ name }) => name));
-    const watched = workspace.options.agents ?? [];
+    const watched = compilation.askedFor;
     return (compilation.project?.manifest.agents ?? [])
       .filter(({ name, isAbstract }) => !isAbstract && !compiled.has(name))
       .map(({ name }) => name)
@@ -60,10 +61,10 @@ export class Builds {
     if (!this.#first || !this.#shown) return { agents: [], edits: [] };
     if (this.#sinceStart) return this.#sinceStart;
     this.#baseline ??= compiledBaseline(this.#first.snapshots);
-    const { agents, edits } = this.#shown.compareWith(this.#baseline, true);
+    const { agents, edits } = compareWith(this.#shown, this.#baseline, true);
     // An agent that errors hide has not been removed.
     const uncompiled = new Set(this.uncompiled);
-    const isWhole = this.#shown.compilation.project?.manifest.isComplete;
+    const isWhole = this.#shown.project?.manifest.isComplete;
     this.#sinceStart = {
       agents: agents.filter(({ name, status }) => status !== 'removed' || (isWhole && !uncompiled.has(name))),
       edits,

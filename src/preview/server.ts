@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { RunContext } from '../api/context/run-context.js';
+import type { Compiled } from '../api/steps/compile.js';
 import { Refusal } from '../base/diagnostic.js';
 import { messageOf } from '../base/wording.js';
 import { errorCode } from '../io/io-errors.js';
@@ -97,8 +97,8 @@ export class PreviewServer {
     return `http://${address}:${port}${this.#secretPath}/`;
   }
 
-  show(result: Result, context: RunContext | undefined): void {
-    this.#builds.record(result, context);
+  show(result: Result, compilation: Compiled | undefined): void {
+    this.#builds.record(result, compilation);
     this.#tellPages(BUILD_EVENT);
   }
 

@@ -1,4 +1,4 @@
-import type { RunContext } from '../api/context/run-context.js';
+import type { Compiled } from '../api/steps/compile.js';
 import { ABSENT, type BuiltAgent, labelOf, OTHER, type Project, TARGET } from '../compiler/index.js';
 import type { FlagValue } from '../runtime/format.js';
 import { FLAG_PREFIX } from './api.js';
@@ -29,16 +29,16 @@ export function spellValue(name: string, value: FlagValue): FlagValue {
 }
 
 /** The agent that a query names, with its target and flags. A value that the manifest no longer has is ignored. */
-export function variantOf(context: RunContext | undefined, query: URLSearchParams): Variant | undefined {
-  const project = context?.compilation.project;
-  const built = context?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
-  if (!context || !project || !built) return undefined;
+export function variantOf(compilation: Compiled | undefined, query: URLSearchParams): Variant | undefined {
+  const project = compilation?.project;
+  const built = compilation?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
+  if (!compilation || !project || !built) return undefined;
 
   const values = [...built.space.defaults.keys()].flatMap((name) => {
     const wanted = query.get(queryKeyOf(name));
     const value = built.space.valuesOf(name).find((each) => String(spellValue(name, each)) === wanted);
     return value === undefined ? [] : [[name, value] as const];
   });
-  const chosen = context.compilation.variant(built, new Map(values));
+  const chosen = compilation.variant(built, new Map(values));
   return { project, built, chosen, target: String(chosen.space.defaults.get(TARGET)) };
 }

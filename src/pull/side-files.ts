@@ -15,14 +15,17 @@ interface PulledCopy {
 
 type EditedCopy = EditedOutput & { readonly bytes: Uint8Array };
 
+/** The base and the edited text of a side file have one character for each byte. */
 function contentFor(edited: EditedCopy, path: string, source: Uint8Array): Uint8Array {
   const { output, bytes } = edited;
-  const [content = '', base = ''] = [output.content, edited.base].map(normalizeLineEnds);
-  if (content === base || Buffer.compare(bytes, source) === 0) return bytes;
-  if (!isUtf8(bytes) || !isUtf8(source)) throw contradiction(output.path, path, 'a binary file', output.path);
-  const { text } = wantedOf({ ...edited, base, output: { ...output, content } });
-  const [old = '', merged = ''] = [content, text].map((each) => each.replace(/^\ufeff/, ''));
-  return applyTextEdits(source, editsToReach({ path, text: old }, merged));
+  const base = Buffer.from(edited.base, 'latin1');
+  if (base.equals(source) || Buffer.compare(bytes, source) === 0) return bytes;
+  if (![bytes, source, base].every((each) => isUtf8(each)))
+    throw contradiction(output.path, path, 'a binary file', output.path);
+  const textOf = (content: Uint8Array): string => normalizeLineEnds(new TextDecoder().decode(content));
+  const content = textOf(source);
+  const { text } = wantedOf({ ...edited, edited: textOf(bytes), base: textOf(base), output: { ...output, content } });
+  return applyTextEdits(source, editsToReach({ path, text: content }, text));
 }
 
 /** A side file is copied back byte for byte, unless its source changed too and the two have to be merged. */

@@ -25,14 +25,3 @@ export function linesLostInMerge(merged: string, content: string, wasBuilt: (tex
   const generated = new Set([content, ...sides.filter(wasBuilt)].flatMap(linesOf));
   return [...new Set(sides.flatMap(linesOf))].filter((line) => line.trim() && !generated.has(line));
 }
-
-/** Whether `merged` has each line that the two sides share, and no line that neither has. */
-export function isMergeOf(merged: string, ours: string, theirs: string): boolean {
-  const linesOf = (text: string): Set<string> => new Set(text.split('\n'));
-  const [inMerged, inOurs, inTheirs] = [linesOf(merged), linesOf(ours), linesOf(theirs)];
-  return (
-    ours !== theirs &&
-    [...inMerged].every((line) => inOurs.has(line) || inTheirs.has(line)) &&
-    [...inOurs].every((line) => inMerged.has(line) || !inTheirs.has(line))
-  );
-}

@@ -3,8 +3,8 @@ import type { Plugin, ResolvedConfig, ViteDevServer } from 'vite';
 import { build } from '../api/build.js';
 import type { Options } from '../api/context/options.js';
 import { readProjectOptions } from '../api/context/options.js';
-import { RunContext } from '../api/context/run-context.js';
-import { Workspace } from '../api/context/workspace.js';
+import { type OpenedProject, openProject } from '../api/context/project.js';
+import { compile } from '../api/steps/compile.js';
 import { type Watcher, watch } from '../api/watch.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { manifestIn } from '../io/manifest/find.js';
@@ -16,26 +16,24 @@ import { emptiedFolders } from './emptied-folders.js';
 const NAME = 'promptc';
 
 /** Vite empties its output folder on every build, which would delete prompts that are committed and imported. */
-async function refuseOutputsIn(bundleFolders: readonly string[], workspace: Workspace): Promise<void> {
-  const { compilation, files } = await RunContext.of(workspace);
-  const emptied = bundleFolders.map((folder) => files.realPath(folder) ?? folder);
-  const doomed = [...(compilation.project?.outputPaths ?? [])].find((path) =>
-    emptied.some((folder) => isInside(folder, path)),
-  );
+async function refuseOutputsIn(bundleFolders: readonly string[], project: OpenedProject): Promise<void> {
+  const { outputPaths } = await compile(project);
+  const emptied = bundleFolders.map((folder) => project.files.realPath(folder) ?? folder);
+  const doomed = [...outputPaths].find((path) => emptied.some((folder) => isInside(folder, path)));
   if (!doomed) return;
-  const path = relativePath(workspace.place.folder, doomed);
+  const path = relativePath(project.place.folder, doomed);
   throw new Error(
     `promptc would write ${path} into the folder that Vite empties. ` +
-      `Set another \`outDir\` in ${workspace.place.name}, such as \`outDir: src/prompts\`.`,
+      `Set another \`outDir\` in ${project.place.name}, such as \`outDir: src/prompts\`.`,
   );
 }
 
 /** What a mend could change: the manifest, the faulty files, and the outputs, which promptc's own watcher writes. */
-async function pathsToWatch(workspace: Workspace, { diagnostics }: Result): Promise<string[]> {
-  const { compilation } = await RunContext.of(workspace);
-  const { folder, name } = workspace.place;
+async function pathsToWatch(project: OpenedProject, { diagnostics }: Result): Promise<string[]> {
+  const { outputPaths } = await compile(project);
+  const { folder, name } = project.place;
   const named = [name, ...diagnostics.flatMap(({ file }) => file ?? [])];
-  return [...named.map((path) => resolve(folder, path)), ...(compilation.project?.outputPaths ?? [])];
+  return [...named.map((path) => resolve(folder, path)), ...outputPaths];
 }
 
 /** Builds the prompts before Vite bundles, and again on every save while it serves. */
@@ -87,10 +85,10 @@ export default function promptc(options: Options = {}): Plugin {
       const given = readProjectOptions(options, {});
       const isFromRoot = given.config !== undefined || manifestIn(config.root);
       projectOptions = isFromRoot ? { ...given, config: resolve(config.root, given.config ?? '.') } : given;
-      const workspace = new Workspace(projectOptions);
-      folder = workspace.place.folder;
+      const project = openProject(projectOptions);
+      folder = project.place.folder;
       const emptied = emptiedFolders(config);
-      if (emptied.length) await refuseOutputsIn(emptied, workspace);
+      if (emptied.length) await refuseOutputsIn(emptied, project);
     },
     configureServer(given) {
       server = given;
@@ -106,7 +104,7 @@ export default function promptc(options: Options = {}): Plugin {
       if (!failure || config.command !== 'build') return;
       // A bundle that fails here has read no file, so nothing would start the next one.
       const failed = failure;
-      const paths = this.meta.watchMode ? await pathsToWatch(new Workspace(projectOptions), failed) : [];
+      const paths = this.meta.watchMode ? await pathsToWatch(openProject(projectOptions), failed) : [];
       for (const path of paths) this.addWatchFile(path);
       this.error(`the prompts have errors:\n\n${describe(failed)}`);
     },

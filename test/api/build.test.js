@@ -226,8 +226,7 @@ describe('with git', () => {
     const app = withTwoBranches().edit('sources/identity.md', 'careful', 'bold').build().commit();
     expect(() => app.git('merge', 'other')).toThrow();
     expect(app.prompt('a')).toMatch(/^[^<]*bold[^<]*brief/);
-    const { status, backups } = app.edit('sources/rules.md', 'Run', 'Pass').json('build');
-    expect([status, app.read(backups[0].copy)]).toEqual([0, expect.stringContaining('Run the')]);
+    expect(app.json('build')).toMatchObject({ status: 0, written: [LOCK], backups: [] });
   });
 
   test("an output that matches the other side of a conflicted lock is promptc's own", () => {

@@ -52,7 +52,10 @@ describe('an npm layer', () => {
     expect(app.json('diff', '--base', 'HEAD~', '--exit-code')).toMatchObject({ status: 0, codes: [], edits: [] });
     // As on a machine that has never built the project.
     upgrade(app).remove('.promptc');
-    const build = app.json('build');
+    // Only a full lock shows that the file is as the old version gave it.
+    const needsForce = lock === 'paths';
+    if (needsForce) expect(app.json('build').diagnostics[0].message).toContain('git has no history of some of them');
+    const build = app.json('build', ...(needsForce ? ['--force'] : []));
     expect([build.codes, words(build), app.prompt('a')]).toEqual([[], UPGRADE, expect.stringContaining('blunt')]);
     const diff = app.commit().json('diff', '--base', 'HEAD~');
     expect([diff.codes, words(diff), diff.agents]).toEqual([[], UPGRADE, build.agents]);
@@ -74,7 +77,7 @@ describe('an npm layer', () => {
       app.write({ '.git/hooks/pre-commit': script.replace('npx promptc', `"${process.execPath}" "${CLI}"`) });
       chmodSync(app.path('.git/hooks/pre-commit'), 0o755);
       upgrade(app.commit()).build().git('add', 'package.json');
-      expect(() => app.git('commit', '--message=upgrade')).toThrow('is out of date');
+      expect(() => app.git('commit', '--message=upgrade')).toThrow('snapshot-drift');
       expect(app.commit().git('status', '--short')).toBe('');
     },
   );

@@ -95,15 +95,16 @@ describe("a former output in a glob's folder", () => {
     expect([twoBuilds(app), app.has('sources/b.md')]).toEqual([['One.\n', 'One.\n'], false]);
   });
 
-  test('is a fragment at once if new text was saved there', () => {
-    expect(twoBuilds(former('').write({ 'sources/b.md': 'New.\n' }))).toEqual(['One.\n\nNew.\n', 'One.\n\nNew.\n']);
+  test('is kept with a warning if new text was saved there, and is a fragment in the next build', () => {
+    const app = former('').write({ 'sources/b.md': 'New.\n' });
+    expect(app.json('build').diagnostics).toMatchObject([
+      { code: 'output-kept', help: expect.stringContaining('the next build reads it') },
+    ]);
+    expect([app.json('check').status, app.build().prompt('a')]).toEqual([1, 'One.\n\nNew.\n']);
   });
 
-  test('is a fragment at once, with a warning, if it holds more than its managed block', () => {
-    const app = former('managed: true', { 'sources/b.md': 'Ours.\n' });
-    expect(app.json('build').codes).toContain('output-kept');
-    const first = app.prompt('a');
-    expect([first, app.build().prompt('a')]).toEqual([expect.stringContaining('Ours.'), first]);
+  test('loses its managed block, and the rest is a fragment in the next build', () => {
+    expect(twoBuilds(former('managed: true', { 'sources/b.md': 'Ours.\n' }))).toEqual(['One.\n', 'One.\n\nOurs.\n']);
   });
 });
 

@@ -190,24 +190,26 @@ describe('in a fresh clone', () => {
     expect(app.edit('sources/rules.md', 'small', 'tiny').json('build')).toMatchObject({ codes: [], backups: [] });
   });
 
-  test('a clean merge that the merged sources do not give is rebuilt, before its commit and after', () => {
+  test('a clean merge that the merged sources do not give is no build, before its commit and after', () => {
     const app = committed();
     app.git('checkout', '-b', 'other');
     app.edit(MANIFEST, 'brief', 'kind').build().commit().git('checkout', 'main');
     app.edit('sources/rules.md', 'the tests.', 'the tests. Stay {{TONE}}.').build().commit();
     app.git('merge', '--no-commit', 'other');
-    const drift = [`${CODER} is out of date`, 'AGENTS.md is out of date'];
-    expect(app.json('check').diagnostics.map(({ message }) => message)).toEqual(drift);
-    expect(clone(app.commit()).json('build')).toMatchObject({ codes: [], written: [CODER, 'AGENTS.md'] });
+    expect(app.json('build')).toMatchObject({ codes: ['output-modified', 'output-modified'], written: [] });
+    const copy = clone(app.commit());
+    expect(copy.json('build').written).toEqual([]);
+    expect(copy.build('--force').read('AGENTS.md')).toContain('Stay kind.');
   });
 
-  test('the output of a squashed branch that missed a change to its sources is rebuilt', () => {
+  test('the output of a squashed branch that missed a change to its sources has no base', () => {
     const app = committed();
     app.git('checkout', '-b', 'other');
     app.edit(MANIFEST, '[claude-code]', '[claude-code, opencode]').build().commit().git('checkout', 'main');
     app.edit('sources/rules.md', 'small', 'tiny').build().commit().git('merge', '--squash', 'other');
-    const path = '.opencode/agents/coder.md';
-    expect(clone(app.commit()).json('build')).toMatchObject({ codes: [], written: [path], backups: [{ path }] });
+    expect(clone(app.commit()).json('build').diagnostics).toMatchObject([
+      { file: '.opencode/agents/coder.md', message: expect.stringContaining('no commit holds it as it was built') },
+    ]);
   });
 
   test('history is not read while the sources or the record explain the outputs', () => {

@@ -125,10 +125,9 @@ describe('edits', () => {
     expect(folder.build().read(FILE)).toBe(`# Ours\n\n${BLOCK}`);
   });
 
-  it('by a merge conflict in the block need no force', () => {
+  it('that only look like a merge conflict are refused', () => {
     const folder = built().edit(FILE, 'Be brief.\n', '<<<<<<< ours\nA\n=======\nB\n>>>>>>> theirs\n');
-    expect(folder.json('build')).toMatchObject({ status: 0, backups: [{ path: FILE }] });
-    expect(folder.read(FILE)).toBe(`# Ours\n\n${BLOCK}`);
+    expect(folder.json('build')).toMatchObject({ codes: ['output-modified'], written: [] });
   });
 
   it('leave a removed block in the middle to its neighbours', () => {

@@ -1,4 +1,5 @@
 import { passes, toDiagnostic } from '../../base/diagnostic.js';
+import type { Finding } from '../../base/problem-list.js';
 import { suggest } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import type { Compilation } from '../../compiler/index.js';
@@ -22,9 +23,13 @@ export async function applyOptions(compilation: Compilation, { agents = [], rema
   if (remarkPlugins?.length) await (await import('./remark-plugins.js')).runRemarkPlugins(remarkPlugins, compilation);
 }
 
-/** The result so far: the diagnostics, and whether they let the run go on. */
-export function resultSoFar({ problems }: Compilation, { agents, strict }: Options): Result {
-  const diagnostics = problems.diagnostics(agents);
+/** The diagnostics of a compilation and of the later steps, and whether they let the run go on. */
+export function resultSoFar(
+  { problems }: Pick<Compilation, 'problems'>,
+  { agents, strict }: Options,
+  findings: readonly Finding[] = [],
+): Result {
+  const diagnostics = problems.with(findings).diagnostics(agents);
   return resultOf(diagnostics, passes(diagnostics, strict));
 }
 

@@ -1,9 +1,8 @@
 import { passes } from '../../base/diagnostic.js';
 import { readSealed, writeSealed } from '../../io/cache.js';
 import { type Fingerprint, fingerprintsOf, matchesFingerprints } from '../../io/disk-observations.js';
-import { type Result, resultOf } from '../../snapshot/result.js';
-import type { ProjectFolder } from './project-folder.js';
-import type { RunContext } from './run-context.js';
+import type { Result } from '../../snapshot/result.js';
+import { type OpenedProject, stateName } from './project.js';
 
 /** The result of the last build, reused while no input has changed. */
 interface SavedResult {
@@ -12,40 +11,27 @@ interface SavedResult {
   readonly result: Result;
 }
 
-/** These speak of the last build's files, so the next run would not repeat them. */
-const PASSING_CODES: readonly string[] = ['lock-invalid', 'output-kept'];
-
-function applies({ options }: ProjectFolder): boolean {
+function applies({ options }: OpenedProject): boolean {
   return options.cache !== false && !options.agents?.length && !options.remarkPlugins?.length;
 }
 
-function placeOf({ host, place }: ProjectFolder): string {
-  return JSON.stringify([host.root, place.folder, place.name]);
+function placeOf({ files, place }: OpenedProject): string {
+  return JSON.stringify([files.host.root, place.folder, place.name]);
 }
 
 /** The result without compiling, if every file that led to it still has the same content. */
-export function reuseSavedResult(workspace: ProjectFolder): Result | undefined {
-  if (!applies(workspace)) return undefined;
-  const saved = readSealed<SavedResult>(workspace.state, workspace.stateName('result'));
-  if (saved?.place !== placeOf(workspace) || !matchesFingerprints(workspace.observations, saved.fingerprints))
+export function reuseSavedResult(project: OpenedProject): Result | undefined {
+  if (!applies(project)) return undefined;
+  const saved = readSealed<SavedResult>(project.state, stateName(project.place, 'result'));
+  if (saved?.place !== placeOf(project) || !matchesFingerprints(project.observations, saved.fingerprints))
     return undefined;
-  return { ...saved.result, ok: passes(saved.result.diagnostics, workspace.options.strict) };
+  return { ...saved.result, ok: passes(saved.result.diagnostics, project.options.strict) };
 }
 
-function hashesOfWholeOutputs({ hashedOutputs }: RunContext): Map<string, string> {
-  const whole = hashedOutputs.filter(({ output }) => !output.managed && !output.copy);
-  return new Map(whole.map(({ output, hash }) => [output.realPath, hash]));
-}
-
-/** For a run that leaves the outputs and the lock up to date. */
-export function saveResult(context: RunContext, { ok, diagnostics }: Result): void {
-  const { workspace } = context;
-  if (!ok || !applies(workspace) || context.hasFormerOutputs) return;
-  if (diagnostics.some(({ code }) => PASSING_CODES.includes(code))) return;
-  const saved: SavedResult = {
-    place: placeOf(workspace),
-    fingerprints: fingerprintsOf(workspace.observations, hashesOfWholeOutputs(context)),
-    result: { ...resultOf(diagnostics, true), ...context.nextComparison },
-  };
-  writeSealed(workspace.state, workspace.stateName('result'), saved);
+/** `outputHashes` are by real path, and save hashing those files again. */
+export function saveResult(project: OpenedProject, result: Result, outputHashes: ReadonlyMap<string, string>): void {
+  if (!applies(project)) return;
+  const fingerprints = fingerprintsOf(project.observations, outputHashes);
+  const saved: SavedResult = { place: placeOf(project), fingerprints, result };
+  writeSealed(project.state, stateName(project.place, 'result'), saved);
 }

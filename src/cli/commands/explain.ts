@@ -1,6 +1,6 @@
+import { openProject } from '../../api/context/project.js';
 import { resultSoFar } from '../../api/context/results.js';
-import { RunContext } from '../../api/context/run-context.js';
-import { Workspace } from '../../api/context/workspace.js';
+import { compile } from '../../api/steps/compile.js';
 import { overrideFlags } from '../../assemble/overrides.js';
 import { linesOf } from '../../base/source-file.js';
 import { plural } from '../../base/wording.js';
@@ -19,20 +19,20 @@ export const run: Run = async (args, terminal) => {
         : '`explain` needs an agent',
       'write `promptc explain coder`, or `promptc explain coder:12` for one line',
     );
-  const workspace = new Workspace(terminal.projectOptions(args, [name]));
-  const { compilation } = await RunContext.of(workspace);
+  const project = openProject(terminal.projectOptions(args, [name]));
+  const compilation = await compile(project);
   // Errors do not stop it: an overrun budget is when an explanation is wanted most.
   const usual = compilation.agents.find((agent) => agent.name === name);
   const flags =
     usual && overrideFlags({}, args.texts('flag').map(splitSetting), usual.agent, compilation.problems.reportFor(name));
-  const result = resultSoFar(compilation, workspace.options);
+  const result = resultSoFar(compilation, project.options);
   if (!usual || !compilation.project) return terminal.show(result, { payload: undefined });
   // Budgets stay those of the worst case.
   const built = flags?.size ? { ...compilation.variant(usual, flags), budgets: usual.budgets } : usual;
 
   if (line === undefined) {
     const explanation = explain(built, compilation.project.count);
-    workspace.saveCache();
+    project.cache.save();
     return terminal.show(result, {
       payload: (style) => formatExplanation(explanation, style),
       fields: { explanation },

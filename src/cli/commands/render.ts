@@ -1,6 +1,6 @@
+import { openProject } from '../../api/context/project.js';
 import { resultSoFar } from '../../api/context/results.js';
-import { RunContext } from '../../api/context/run-context.js';
-import { Workspace } from '../../api/context/workspace.js';
+import { compile } from '../../api/steps/compile.js';
 import { fillPrompt } from '../../assemble/fill-prompt.js';
 import { flagsAmong, overrideFlags, overrideValues } from '../../assemble/overrides.js';
 import { formatNumber, plural } from '../../base/wording.js';
@@ -22,11 +22,12 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
   const [name] = args.positionals;
   if (!name) throw usageError('`render` needs an agent', 'write `promptc render coder`');
   const settings = [...(await readValuesFile(args.text('values'))), ...valuesSetBy(args)];
-  const workspace = new Workspace(terminal.projectOptions(args, [name]));
-  const { compilation, hasErrors } = await RunContext.of(workspace);
+  const project = openProject(terminal.projectOptions(args, [name]));
+  const compilation = await compile(project);
   const built = compilation.agents.find((agent) => agent.name === name);
   const manifest = compilation.project?.manifest;
-  if (hasErrors || !built || !manifest) return showPrompt(terminal, resultSoFar(compilation, workspace.options), '');
+  if (compilation.hasErrors || !built || !manifest)
+    return showPrompt(terminal, resultSoFar(compilation, project.options), '');
 
   const report = compilation.problems.reportFor(name);
   const environment = await readEnvironment();
@@ -39,8 +40,8 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
     countTokens: (text: string): number => loadTokenizer(manifest.tokenizer)(text),
   };
   const { text = '', truncated = [] } = fillPrompt(built, manifest, filling, report) ?? {};
-  workspace.saveCache();
-  const result = resultSoFar(compilation, workspace.options);
+  project.cache.save();
+  const result = resultSoFar(compilation, project.options);
   const exitCode = await showPrompt(terminal, result, text, result.ok ? { truncated } : {});
   if (result.ok && terminal.format !== 'json') for (const cut of truncated) terminal.note(describeCut(cut));
   return exitCode;

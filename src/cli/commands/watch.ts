@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Workspace } from '../../api/context/workspace.js';
+import { type OpenedProject, openProject } from '../../api/context/project.js';
 import { WatchSession } from '../../api/watch-session.js';
 import type { Diagnostic } from '../../base/diagnostic.js';
 import { plural } from '../../base/wording.js';
@@ -27,7 +27,7 @@ function portOf(args: Arguments): number {
   return Number(port);
 }
 
-async function startPreview(args: Arguments, { place }: Workspace): Promise<PreviewServer | undefined> {
+async function startPreview(args: Arguments, { place }: OpenedProject): Promise<PreviewServer | undefined> {
   if (!['serve', 'port', 'embed'].some((flag) => args.has(flag))) return undefined;
   const { PreviewServer } = await import('../../preview/server.js');
   return PreviewServer.start({ folder: place.folder, port: portOf(args), isEmbedded: args.has('embed') });
@@ -51,26 +51,26 @@ function statusLine({ ok, diagnostics }: Result, shown: Result): string {
 }
 
 export const run: Run = async (args, terminal) => {
-  const workspace = new Workspace(terminal.projectOptions(args, args.positionals));
+  const project = openProject(terminal.projectOptions(args, args.positionals));
   const interrupted = interruption();
   // Before the first build, so that a bad port changes no file.
-  const preview = await startPreview(args, workspace);
+  const preview = await startPreview(args, project);
   let printed: Promise<unknown> = Promise.resolve();
   let last: Result | undefined;
   let isMisused: boolean | undefined;
   const session = await WatchSession.start(
-    workspace,
-    (result, context) => {
+    project,
+    (result, compilation) => {
       // An agent that goes missing later may come back with the next save.
       isMisused ??= result.diagnostics.some(({ code }) => code === 'usage-invalid');
-      preview?.show(result, context);
+      preview?.show(result, compilation);
       const earlier = last;
       last = result;
       printed = printed.then(async () => {
         const isPretty = terminal.format === 'pretty';
         const shown = isPretty && !args.has('strict') ? withoutOldWarnings(result, earlier) : result;
         await terminal.show(shown, { summary: buildSummary(result) });
-        if (isPretty && !terminal.isQuiet && !isMisused && existsSync(workspace.place.folder))
+        if (isPretty && !terminal.isQuiet && !isMisused && existsSync(project.place.folder))
           terminal.note(statusLine(result, shown));
       });
     },

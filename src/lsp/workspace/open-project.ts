@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { type History, Workspace } from '../../api/context/workspace.js';
+import { type OpenedProject, openProject } from '../../api/context/project.js';
+import { compileFiles } from '../../api/steps/compile.js';
 import { type Diagnostic, toDiagnostic } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
@@ -14,19 +15,18 @@ export class OpenProject {
   /** While the manifest cannot be read, this is the view from when it last could. */
   view: ProjectView | undefined;
   isViewCurrent = false;
-  readonly #workspace: Workspace;
+  #project: OpenedProject;
   #files: FileSystem;
-  #history: History | undefined;
   #isStale = true;
 
   constructor(manifestPath: string) {
     this.manifestPath = manifestPath;
-    this.#workspace = new Workspace({ config: manifestPath });
+    this.#project = openProject({ config: manifestPath });
     this.#files = new FileSystem(this.disk);
   }
 
   get disk(): Host {
-    return this.#workspace.host;
+    return this.#project.files.host;
   }
 
   /** Of a path from the manifest's folder, as diagnostics and spans have them. */
@@ -47,13 +47,11 @@ export class OpenProject {
 
   noteDiskChange(): void {
     this.#isStale = true;
-    this.#history = undefined;
   }
 
   /** Compiles other text than the editor's, and leaves the diagnostics and the view alone. */
   compile(files: FileSystem): Compilation {
-    this.#history ??= this.#workspace.history(files);
-    return this.#workspace.compile(files, this.#history);
+    return compileFiles(this.#project, files);
   }
 
   refresh(hostOver: (disk: Host) => Host): void {
@@ -61,7 +59,7 @@ export class OpenProject {
     this.#isStale = false;
     this.isViewCurrent = false;
     // This drops what the last run did not need, so that memory stays flat.
-    this.#workspace.open();
+    this.#project = openProject(this.#project.options, this.#project);
     this.#files = new FileSystem(hostOver(this.disk));
     try {
       const compilation = this.compile(this.#files);

@@ -1,4 +1,4 @@
-import type { RunContext } from '../../api/context/run-context.js';
+import type { Compiled } from '../../api/steps/compile.js';
 import { compareNaturally } from '../../base/order.js';
 import {
   type Attachment,
@@ -38,20 +38,20 @@ function filesOf({ fragments, tools, reminders, templates }: BuiltAgent): Map<st
   return files;
 }
 
-function fragmentsOnDisk({ compilation: { project } }: RunContext): string[] {
+function fragmentsOnDisk({ project }: Compiled): string[] {
   return project?.allFragments().map(({ path }) => path) ?? [];
 }
 
-function usersByFile(context: RunContext): Map<string, Map<BuiltAgent, When>> {
-  const users = new Map(fragmentsOnDisk(context).map((file) => [file, new Map<BuiltAgent, When>()]));
+function usersByFile(compilation: Compiled): Map<string, Map<BuiltAgent, When>> {
+  const users = new Map(fragmentsOnDisk(compilation).map((file) => [file, new Map<BuiltAgent, When>()]));
   // Every agent counts, not only those being watched.
-  for (const built of context.compilation.agents) {
+  for (const built of compilation.agents) {
     for (const [file, when] of filesOf(built)) users.set(file, (users.get(file) ?? new Map()).set(built, when));
   }
   return users;
 }
 
-function knowsEveryUse({ compilation: { project, agents } }: RunContext): boolean {
+function knowsEveryUse({ project, agents }: Compiled): boolean {
   if (!project?.manifest.isComplete) return false;
   const listed = project.manifest.agents.filter(({ isAbstract }) => !isAbstract);
   return agents.length === listed.length && agents.every(({ linked }) => linked.isComplete);

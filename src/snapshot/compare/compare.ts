@@ -189,7 +189,7 @@ export function noChange(snapshots: readonly Snapshot[]): Comparison {
   return { agents: byName(snapshots).map(unchangedAgent), edits: [] };
 }
 
-export function compare(
+export function compareAgents(
   baseline: Baseline,
   snapshots: readonly Snapshot[],
   { isWholeProject, showsNewTexts }: Scope,

@@ -1,7 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { hashOf } from '../../base/hash.js';
 import { type Ask, askOnce, type Query } from '../../base/memo.js';
 import { compareNaturally } from '../../base/order.js';
-import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/index.js';
+import type { Attachment, BuiltAgent, ListedFragment, Output } from '../../compiler/index.js';
 import { attachmentLogic, fragmentLogicLines, inputsOf, itemLogic } from './logic.js';
 import { agentLines, END_OF_LIST, type OwnedPaths } from './paths-lock.js';
 
@@ -83,6 +84,11 @@ export function contentHash(text: string, hash: (text: string) => string = hashO
   return hash(text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
 }
 
+/** A side file that is not text is hashed as bytes, since decoding it would hide changes. */
+export function lockedHashOf({ content, copy }: Output, hash: (text: string) => string = contentHash): string {
+  return copy && !isUtf8(copy.bytes) ? hashOf(copy.bytes) : hash(content);
+}
+
 /** The agent's system_prompt.md. With `outDir: null` it has none. */
 export function promptFileOf(name: string, outputs: readonly LockedFile[]): LockedFile | undefined {
   return `/${outputs[0]?.path}`.endsWith(`/${name}/system_prompt.md`) ? outputs[0] : undefined;
@@ -95,10 +101,10 @@ function portablePath({ layer, name, path }: ListedFragment['ref']): string {
 
 export function lockAgent(built: BuiltAgent, hash: (text: string) => string): LockedAgent {
   const positions = new Map(built.prompt.placed.map(({ fragment }, index) => [fragment, index]));
-  const files = built.outputs.map(({ path, content, managed }) => ({
-    path,
-    hash: hash(content),
-    managed: managed && (true as const),
+  const files = built.outputs.map((output) => ({
+    path: output.path,
+    hash: lockedHashOf(output, hash),
+    managed: output.managed && (true as const),
   }));
   const prompt = files.splice(0, promptFileOf(built.name, files) ? 1 : 0);
   const lockLogic = (logic: string): LockedLogic => {

@@ -1,5 +1,7 @@
 import * as v from 'valibot';
-import { contentHash, type Lock, type LockedFile } from './lock.js';
+import type { Output } from '../../compiler/index.js';
+import { hashOfText, textOfOutput } from '../output-text.js';
+import type { Lock, LockedFile } from './lock.js';
 import { lockedFileEntries, readLock } from './read-lock.js';
 
 export interface OwnedFile extends LockedFile {
@@ -7,6 +9,19 @@ export interface OwnedFile extends LockedFile {
   /** For an edited file that `pull` took: the hash of what the sources gave until then. */
   readonly pulledOver?: string | undefined;
 }
+
+export interface WrittenText {
+  readonly path: string;
+  readonly text: string;
+  /** The commit that was checked out then. */
+  readonly commit?: string | undefined;
+}
+
+export const writtenTextSchema: v.GenericSchema<WrittenText> = v.object({
+  path: v.string(),
+  text: v.string(),
+  commit: v.optional(v.string()),
+});
 
 /** What builds in this folder wrote. The lock is not enough: git can change it, and a killed build never writes it. */
 export interface WriteRecord {
@@ -18,13 +33,13 @@ export interface WriteRecord {
   /** Under `lock: paths`, a hash of the rules under which git was last known to ignore no output. */
   readonly notIgnoredUnder?: string | undefined;
   /** The edited outputs that `pull` has taken since then. A later edit of one is compared with this text. */
-  readonly pulled?: readonly { readonly path: string; readonly text: string }[] | undefined;
+  readonly pulled?: readonly WrittenText[] | undefined;
 }
 
 const recordSchema = v.object({
   files: v.array(v.object({ ...lockedFileEntries, agent: v.string(), pulledOver: v.optional(v.string()) })),
   texts: v.array(v.string()),
-  pulled: v.optional(v.array(v.object({ path: v.string(), text: v.string() }))),
+  pulled: v.optional(v.array(writtenTextSchema)),
   lock: v.optional(v.string()),
   notIgnoredUnder: v.optional(v.string()),
 });
@@ -38,13 +53,8 @@ export function readWriteRecord(json: string | undefined): WriteRecord {
 }
 
 /** Whether an output's sources are again as they were before a pull, so that only the file holds its edits. */
-export function isPullUndone(
-  files: readonly OwnedFile[],
-  output: { readonly path: string; readonly content: string },
-): boolean {
-  return files.some(
-    ({ path, pulledOver }) => pulledOver && path === output.path && pulledOver === contentHash(output.content),
-  );
+export function isPullUndone(entries: readonly OwnedFile[], output: Output): boolean {
+  return entries.some(({ pulledOver }) => pulledOver && pulledOver === hashOfText(textOfOutput(output), output));
 }
 
 export function recordedLock(record: WriteRecord): Lock {

@@ -1,5 +1,4 @@
-import type { Problem } from '../../base/diagnostic.js';
-import type { ProblemList } from '../../base/problem-list.js';
+import type { Finding } from '../../base/problem-list.js';
 import { isSameAgent } from '../lock/lock.js';
 import type { StoredLock } from '../lock/read-lock.js';
 import type { Comparison } from '../result.js';
@@ -15,50 +14,31 @@ const LOCK_STATES: Record<StoredLock['state'], string> = {
   newer: 'is from a newer promptc',
 };
 
-/** Reports the lock if it would change, and returns the agents for which it would. */
-export function reportLockDrift(
-  plan: Plan,
-  stored: StoredLock,
-  lockName: string,
-  problems: ProblemList,
-): ReadonlySet<string> {
-  if (plan.isLockCurrent) return new Set();
+const OUTPUT_STATES: Partial<Record<Step['state'], string>> = {
+  missing: 'is missing',
+  'left-over': 'is left over from a removed agent or target',
+};
+
+/** A finding for each agent whose entry would change, or else one for the whole lock. */
+export function lockDrift(plan: Plan, stored: StoredLock, lockName: string): Finding[] {
+  if (plan.isLockCurrent) return [];
   const names = new Set([...plan.lock.agents.keys(), ...stored.lock.agents.keys()]);
   const hasEntries = !plan.lock.paths && !stored.lock.paths;
   const stale = [...names].filter(
     (name) => hasEntries && !isSameAgent(plan.lock.agents.get(name), stored.lock.agents.get(name)),
   );
-  const problem: Problem = {
+  const problem: Finding = {
     code: 'snapshot-drift',
     at: lockName,
     message: `${lockName} ${LOCK_STATES[stored.state]}`,
     help: REBUILD,
   };
-  if (!stale.length) problems.report(problem);
-  for (const agent of stale) problems.reportFor(agent)(problem);
-  return new Set(stale);
+  return stale.length ? stale.map((agent) => ({ ...problem, agent })) : [problem];
 }
 
-function describeStep({ path, state, refusal }: Step): Omit<Problem, 'code'> {
-  const states = {
-    missing: 'is missing',
-    outdated: 'is out of date',
-    foreign: 'differs',
-    'left-over': 'is left over from a removed agent or target',
-  };
-  return refusal ?? { at: path, message: `${path} ${states[state]}`, help: REBUILD };
-}
-
-/** Outdated outputs are not listed for `staleAgents`, whose entries in the lock were reported already. */
-export function reportOutputDrift(
-  steps: readonly Step[],
-  staleAgents: ReadonlySet<string>,
-  problems: ProblemList,
-): void {
-  for (const step of steps) {
-    if (step.state !== 'outdated' || !staleAgents.has(step.agent))
-      problems.reportFor(step.agent)({ code: 'snapshot-drift', ...describeStep(step) });
-  }
+export function outputDrift({ path, state, refusal, agent }: Step): Finding {
+  const fault = OUTPUT_STATES[state] ?? 'is out of date';
+  return { code: 'snapshot-drift', agent, at: path, message: `${path} ${fault}`, help: REBUILD, ...refusal };
 }
 
 /** Under `lock: paths` the outputs are the snapshot. These steps change it, unlike one that restores a deleted file. */

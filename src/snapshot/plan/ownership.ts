@@ -1,28 +1,30 @@
 import { groupBy } from '../../base/collections.js';
 import type { FileSystem } from '../../base/files/file-system.js';
-import { contentHash, type LockedFile, type LockedText } from '../lock/lock.js';
+import { contentHash, type LockedFile } from '../lock/lock.js';
 import type { StoredLock } from '../lock/read-lock.js';
-import { type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
+import type { OwnedFile, WriteRecord } from '../lock/write-record.js';
+import { hashOfText, isHashOfBytes } from '../output-text.js';
+import type { Base, FileHistory } from './base.js';
 import { foldCase, spellingOnDisk } from './path-case.js';
-import type { LastBuild } from './refusal.js';
 
 /** The hashes that earlier runs stored for one file. Content that matches one of them is promptc's to replace. */
-export interface KnownHashes extends LastBuild {
+export interface KnownHashes {
   readonly locked: readonly OwnedFile[];
   readonly recorded: readonly OwnedFile[];
   readonly imported: readonly LockedFile[];
-  readonly doubt?: GitEvidence['doubt'];
 }
 
-/** What the sources in git say of a file. It stands in for the hashes that `lock: paths` does not keep. */
-export interface GitEvidence {
-  /** What the sources at some commits compile to. */
-  readonly built: readonly OwnedFile[];
-  /** Content that is very likely promptc's. It is replaced once a copy is saved. */
-  readonly replaceable: readonly LockedFile[];
-  readonly fragments: readonly LockedText[];
-  /** Why the file may be unedited though nothing shows it, and what to do about that. */
-  readonly doubt?: { readonly cause: string; readonly help: string } | undefined;
+/** A base counts as a text that promptc is known to have written. */
+export function withBase(known: KnownHashes, base: Base, agent: string): KnownHashes {
+  if (!('text' in base)) return known;
+  const { text, output } = base;
+  const entry = {
+    path: output.path,
+    hash: hashOfText(text, output),
+    managed: output.managed && (true as const),
+    agent,
+  };
+  return { ...known, recorded: [...known.recorded, entry] };
 }
 
 export interface OwnershipInput {
@@ -32,10 +34,7 @@ export interface OwnershipInput {
   readonly read: (realPath: string) => Buffer | 'folder' | undefined;
   /** The real paths of every agent's outputs. */
   readonly outputPaths: ReadonlySet<string>;
-  readonly isTracked: (realPath: string) => boolean;
-  readonly lastBuiltText?: LastBuild['textOf'];
-  /** Absent if the lock has hashes. It is slow, so it is asked last. */
-  readonly askGit?: ((realPath: string) => GitEvidence) | undefined;
+  readonly history: FileHistory;
 }
 
 /** A format 2 lock has no hashes, so its entries match no text. */
@@ -87,7 +86,8 @@ export class Ownership {
 
   /** Whether a commit took the file out of the lock but kept it, as `eject` does. The local record then lags behind. */
   isReleased(realPath: string): boolean {
-    return this.#input.stored.state === 'valid' && !this.#locked.has(realPath) && this.#input.isTracked(realPath);
+    const { stored, history } = this.#input;
+    return stored.state === 'valid' && !this.#locked.has(realPath) && history.isTracked(realPath);
   }
 
   /** The lock's entries that lead out of the project. */
@@ -95,40 +95,12 @@ export class Ownership {
     return this.#locked.get(undefined) ?? [];
   }
 
-  of(realPath: string, git?: GitEvidence): KnownHashes {
-    const { stored, record } = this.#input;
-    const locked = this.#locked.get(realPath) ?? [];
-    const recorded = this.#recorded.get(realPath) ?? [];
-    let fragments: readonly LockedText[] | undefined;
-    const wasBuilt = (text: string): boolean => {
-      if (!fragments) {
-        const { agents } = stored.lock.paths ? recordedLock(record) : stored.lock;
-        fragments = [...locked.flatMap(({ agent }) => agents.get(agent)?.fragments ?? []), ...(git?.fragments ?? [])];
-      }
-      const hash = contentHash(text);
-      return fragments.some((fragment) => fragment.hash === hash);
-    };
+  of(realPath: string): KnownHashes {
     return {
-      locked,
-      recorded: [...recorded, ...(git?.built ?? [])],
-      imported: [...(this.#imported.get(realPath) ?? []), ...(git?.replaceable ?? [])],
-      wasBuilt,
-      textOf: this.#input.lastBuiltText,
-      doubt: recorded.length ? undefined : git?.doubt,
+      locked: this.#locked.get(realPath) ?? [],
+      recorded: this.#recorded.get(realPath) ?? [],
+      imported: this.#imported.get(realPath) ?? [],
     };
-  }
-
-  /** Decides from the lock and the record. If they leave the file unexplained, it decides again with what git knows. */
-  decide<Decision>(
-    realPath: string,
-    decideFrom: (known: KnownHashes) => Decision,
-    isExplained: (decision: Decision) => unknown,
-  ): Decision {
-    const { askGit } = this.#input;
-    const known = this.of(realPath);
-    const decision = decideFrom(known);
-    if (!askGit || isExplained(decision) || known.imported.length) return decision;
-    return decideFrom(this.of(realPath, askGit(realPath)));
   }
 }
 
@@ -140,4 +112,9 @@ export function entryFor<File extends LockedFile>(
 ): File | undefined {
   const hash = contentHash(text);
   return lists.flat().find((entry) => entry.hash === hash && Boolean(entry.managed) === (kind === 'block'));
+}
+
+/** The stored entry that a whole file matches, when it is not known whether that was text or a side file. */
+export function wholeFileEntry(file: Buffer, entries: readonly OwnedFile[]): OwnedFile | undefined {
+  return entries.find((entry) => isHashOfBytes(entry, file)) ?? entryFor(file.toString(), 'file', entries);
 }

@@ -3,28 +3,27 @@ import type { Problem } from '../../base/diagnostic.js';
 import { lineAt } from '../../base/source-file.js';
 import type { Output } from '../../compiler/index.js';
 import { tooManyBytes } from '../../targets/agents-md.js';
-import { hasConflictMarkers, linesLostInMerge } from '../conflicts.js';
 import { contentHash, type LockedFile } from '../lock/lock.js';
 import { findBlock, type MarkerFault, ownText, withBlock } from '../managed-block.js';
 import { entryFor, type KnownHashes } from './ownership.js';
-import { describeForeignText } from './refusal.js';
 
 export type Outcome =
   { readonly state: 'current' } | { readonly state: 'blocked'; readonly problem: Problem } | Rewrite;
 
 export interface Rewrite {
-  readonly state: 'missing' | 'outdated' | 'foreign' | 'left-over';
+  /** An `edited` file differs from its base, and an `unknown` one has none. */
+  readonly state: 'missing' | 'outdated' | 'edited' | 'unknown' | 'left-over';
   /** Absent if the file is to be deleted. */
   readonly bytes: Buffer | undefined;
   /** Without it, the file keeps the permissions that it has. */
   readonly mode?: number | undefined;
   /** The old content, if a copy of it is to be saved first. */
   readonly backup?: Buffer | undefined;
-  /** After a git merge: the lines of the old content that no source gives. */
+  /** For an unmerged file: the lines of the old content that no source gives. */
   readonly droppedLines?: readonly string[];
   /** The stored entry that shows the old content to be promptc's. */
   readonly replaces?: LockedFile | undefined;
-  /** For a foreign file, which holds text that promptc did not write: why it needs `--force`. */
+  /** For an edited or unknown file: why it needs `--force`. */
   readonly refusal?: Omit<Problem, 'code'>;
 }
 
@@ -42,18 +41,9 @@ function markerProblem(path: string, file: Buffer, { fault, offset }: MarkerFaul
 /** Decides whether `own`, which is the whole file or its managed block, may be replaced. */
 function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, known: KnownHashes): Outcome {
   const { locked, recorded, imported } = known;
-  const entryOf = (text: string): LockedFile | undefined =>
-    entryFor(text, output.managed ? 'block' : 'file', locked, recorded);
-  const replaces = entryOf(own);
+  const replaces = entryFor(own, output.managed ? 'block' : 'file', locked, recorded);
   if (!own.trim() || replaces) return { state: 'outdated', bytes, replaces };
-  if (entryFor(file.toString(), 'file', imported)) return { state: 'outdated', bytes, backup: file };
-  // If both sides of a merge built this file, git may have joined their lines without a conflict.
-  const isMerged = new Set(locked.map(({ hash }) => hash)).size > 1 || hasConflictMarkers(own);
-  if (isMerged)
-    return { state: 'outdated', bytes, backup: file, droppedLines: linesLostInMerge(own, output.content, entryOf) };
-  const isKnown = locked.length + recorded.length > 0;
-  const refusal = describeForeignText(output, file.toString(), own, isKnown ? known : undefined);
-  return { state: 'foreign', bytes, backup: file, refusal };
+  return { state: entryFor(file.toString(), 'file', imported) ? 'outdated' : 'unknown', bytes, backup: file };
 }
 
 function planWholeFile(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
@@ -106,6 +96,7 @@ function planBlock(
   return isCurrent(own.text) ? { state: 'current' } : replacement(output, file, own.text, bytes, known);
 }
 
-export function planOutput(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
+/** Plans a text file from its stored hashes. It is `unknown` if none of them matches. */
+export function planFile(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
   return output.managed ? planBlock(output, output.managed.maxBytes, file, known) : planWholeFile(output, file, known);
 }

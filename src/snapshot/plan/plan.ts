@@ -1,15 +1,17 @@
 import { basename } from 'node:path';
 import { isInside } from '../../base/files/paths.js';
-import type { ProblemList } from '../../base/problem-list.js';
+import { hashOf } from '../../base/hash.js';
+import type { Finding } from '../../base/problem-list.js';
 import { type Output, textsOf } from '../../compiler/index.js';
-import { hashedLogicOf, type Lock, lockText, promptFileOf } from '../lock/lock.js';
+import { hashedLogicOf, type Lock, lockText, promptFileOf, type Snapshot } from '../lock/lock.js';
 import { isSameLock, type LockInput, nextLock } from '../lock/next-lock.js';
-import { isPullUndone, type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
+import { type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
+import type { Base } from './base.js';
 import { planLeftOver } from './left-overs.js';
-import { type KnownHashes, Ownership, type OwnershipInput } from './ownership.js';
+import { Ownership, type OwnershipInput, withBase } from './ownership.js';
 import { foldCase, type Rename, renamesToSpell, spellingOnDisk } from './path-case.js';
-import { planCopy } from './plan-copy.js';
-import { type Outcome, planOutput, type Rewrite } from './plan-file.js';
+import type { Rewrite } from './plan-file.js';
+import { planOutput } from './plan-output.js';
 
 export interface Step extends Rewrite {
   readonly path: string;
@@ -24,6 +26,13 @@ export interface Plan {
   readonly lock: Lock;
   readonly isLockCurrent: boolean;
   readonly record: WriteRecord;
+  /** Of the agents that were asked for, whether they change or not. */
+  readonly outputs: readonly Output[];
+  /** Whether an earlier build wrote a file that no agent asks for now. */
+  readonly hasFormerOutputs: boolean;
+  readonly findings: readonly Finding[];
+  /** The errors that `--force` overrides. */
+  readonly refusals: readonly Finding[];
 }
 
 interface PlanInput extends OwnershipInput, LockInput {
@@ -33,39 +42,26 @@ interface PlanInput extends OwnershipInput, LockInput {
   readonly reservedPaths: readonly string[];
 }
 
-/** A refusal must not claim an edit that nothing shows. */
-function withDoubt(outcome: Outcome, path: string, { doubt, locked }: KnownHashes): Outcome {
-  if (!doubt || !locked.length || outcome.state !== 'foreign') return outcome;
-  const message = `${path} is not what its sources give, and ${doubt.cause}`;
-  const help = `${doubt.help}, or run \`promptc build --force\`, which saves a copy under .promptc/backups`;
-  return { ...outcome, refusal: { ...outcome.refusal, message, help } };
-}
-
-/** A pulled file may be replaced only while the sources hold its edits. Where they may not, a copy is saved first. */
-function mindingPulls(
-  output: Output,
-  file: Buffer | undefined,
-  known: KnownHashes,
-  plan: (known: KnownHashes) => Outcome,
-): Outcome {
-  const unpulled = known.recorded.filter(({ pulledOver }) => !pulledOver);
-  const outcome = plan(isPullUndone(known.recorded, output) ? { ...known, recorded: unpulled } : known);
-  const isPulled = 'bytes' in outcome && known.recorded.some((entry) => entry === outcome.replaces && entry.pulledOver);
-  return isPulled ? { ...outcome, backup: file } : outcome;
+/** Unlike the lock, which must be the same in every checkout, the record has the hash of a side file's exact bytes. */
+function recordEntriesOf({ built, locked }: Snapshot): OwnedFile[] {
+  const sideFiles = new Map(built.outputs.map(({ path, copy }) => [path, copy?.bytes]));
+  return locked.outputs.map((output) => {
+    const bytes = sideFiles.get(output.path);
+    return { ...output, ...(bytes && { hash: hashOf(bytes) }), agent: built.name };
+  });
 }
 
 class Planner {
   readonly #input: PlanInput;
-  readonly #problems: ProblemList;
+  readonly #findings: Finding[] = [];
   readonly #ownership: Ownership;
   readonly #names: ReadonlySet<string>;
   /** The agent of each output that this run builds, by real path. */
   readonly #built: ReadonlyMap<string, string>;
   #inputsByFoldedPath: ReadonlyMap<string, string> | undefined;
 
-  constructor(input: PlanInput, problems: ProblemList) {
+  constructor(input: PlanInput) {
     this.#input = input;
-    this.#problems = problems;
     this.#ownership = new Ownership(input);
     this.#names = new Set(input.snapshots.map(({ built }) => built.name));
     this.#built = new Map(
@@ -106,48 +102,40 @@ class Planner {
 
   #stepFor(output: Output, agent: string, deleted: ReadonlySet<string>): Step[] {
     const { path, realPath, at } = output;
-    const report = this.#problems.reportFor(agent);
     const found = this.#isProtected(realPath) ? 'protected' : this.#input.read(realPath);
     const file = found === 'folder' && this.#holdsOnly(realPath, (inner) => deleted.has(inner)) ? undefined : found;
     if (typeof file === 'string') {
       const message = `${path} is ${file === 'folder' ? 'a folder' : "an input, the lock or promptc's own state"}, so it cannot be an output`;
-      report({ code: 'output-conflict', at, message, help: 'choose another path' });
+      this.#findings.push({ code: 'output-conflict', at, message, help: 'choose another path', agent });
       return [];
     }
-    const { copy } = output;
-    const plan = (known: KnownHashes): Outcome =>
-      copy ? planCopy({ ...output, copy }, file, known, this.#input.modeOf) : planOutput(output, file, known);
-    const outcome = this.#ownership.decide(
-      realPath,
-      (known) => withDoubt(mindingPulls(output, file, known, plan), path, known),
-      (first) => !file || !('bytes' in first) || first.replaces,
-    );
-    if (outcome.state === 'blocked') report(outcome.problem);
+    const outcome = planOutput(output, agent, file, this.#ownership.of(realPath), this.#input);
+    if (outcome.state === 'blocked') this.#findings.push({ ...outcome.problem, agent });
     return 'bytes' in outcome ? [{ ...outcome, path, realPath, agent }] : [];
   }
 
   #leftOverStep(realPath: string): Step[] {
-    const { outputPaths, read } = this.#input;
+    const { outputPaths, read, history } = this.#input;
     if (outputPaths.has(realPath)) return [];
     const isInput = this.#isInput(realPath);
     const owner = this.#entriesAt(realPath).find(({ agent }) => this.#isAskedFor(agent));
     const file = owner && (isInput || !this.#isProtected(realPath)) && read(realPath);
-    if (!owner || !file || file === 'folder') return [];
+    if (!owner || !file || file === 'folder' || this.#ownership.isReleased(realPath)) return [];
     const { path, agent } = owner;
     const known = this.#ownership.of(realPath);
-    const removal = planLeftOver(file, realPath, this.#ownership);
+    const findBase = (): Base => history.baseOf({ path, realPath }, file);
+    const removal = planLeftOver(file, known) ?? planLeftOver(file, withBase(known, findBase(), agent));
     if (removal && !isInput) return [{ ...removal, path, realPath, agent }];
     if (!known.locked.length) return [];
     const keep = (reason: string, help: string): void => {
       const message = `${path} is no longer an output, but ${reason} left in place`;
-      this.#problems.report({ code: 'output-kept', at: path, message, help });
+      this.#findings.push({ code: 'output-kept', at: path, message, help });
     };
-    if (!isInput)
-      keep(
-        `it ${this.#input.askGit?.(realPath).doubt ? 'may have been' : 'was'} edited, so it is`,
-        'delete it if it is not wanted',
-      );
-    else if (removal?.bytes)
+    if (!isInput) {
+      const isEdited = known.locked.some(({ hash }) => hash) || 'text' in findBase();
+      const help = 'delete it if it is not wanted; if a glob matches it, the next build reads it';
+      keep(`it ${isEdited ? 'was' : 'may have been'} edited, so it is`, help);
+    } else if (removal?.bytes)
       keep('it is read as a source, so its managed block is', 'delete the block and its markers');
     return [];
   }
@@ -157,7 +145,7 @@ class Planner {
     for (const { path } of this.#ownership.lockedOutside) {
       const message = `${lockName} lists ${path}, which is outside the project; it is left alone`;
       const help = 'a full `promptc build` drops it from the lock';
-      this.#problems.report({ code: 'lock-invalid', at: lockName, message, help });
+      this.#findings.push({ code: 'lock-invalid', at: lockName, message, help });
     }
     return this.#ownership.realPaths.flatMap((realPath) => this.#leftOverStep(realPath));
   }
@@ -191,7 +179,7 @@ class Planner {
       ...handedOver,
       ...record.files.filter(({ agent }) => !this.#isAskedFor(agent)),
       ...steps.flatMap(({ replaces, agent }) => (replaces ? [{ ...replaces, agent }] : [])),
-      ...snapshots.flatMap(({ built, locked }) => locked.outputs.map((output) => ({ ...output, agent: built.name }))),
+      ...snapshots.flatMap(recordEntriesOf),
     ];
     const texts = snapshots.flatMap(({ built, locked }) => [
       ...built.fragments.filter(
@@ -213,7 +201,7 @@ class Planner {
   }
 
   plan(): Plan {
-    const { snapshots, stored } = this.#input;
+    const { snapshots, stored, outputPaths } = this.#input;
     const leftOvers = this.#leftOvers();
     const deleted = new Set(leftOvers.filter(({ bytes }) => !bytes).map(({ realPath }) => realPath));
     const steps = [
@@ -225,10 +213,20 @@ class Planner {
     const isStillImported = (path: string): boolean => !this.#built.has(this.#ownership.realPathOf(path) ?? '');
     const lock = nextLock(this.#input, isStillImported);
     const isLockCurrent = stored.state === 'valid' && isSameLock(lock, stored.lock);
-    return { steps, renames: this.#renames(), lock, isLockCurrent, record: this.#newRecord(steps, lock) };
+    return {
+      steps,
+      renames: this.#renames(),
+      lock,
+      isLockCurrent,
+      record: this.#newRecord(steps, lock),
+      outputs: snapshots.flatMap(({ built }) => built.outputs),
+      hasFormerOutputs: this.#ownership.realPaths.some((realPath) => !outputPaths.has(realPath)),
+      findings: this.#findings,
+      refusals: steps.flatMap(({ refusal, agent }) => (refusal ? { code: 'output-modified', ...refusal, agent } : [])),
+    };
   }
 }
 
-export function planWrites(input: PlanInput, problems: ProblemList): Plan {
-  return new Planner(input, problems).plan();
+export function planChanges(input: PlanInput): Plan {
+  return new Planner(input).plan();
 }

@@ -4,6 +4,8 @@ import { lineAt, lineStartAt, positionAt, type Span } from '../../base/source-fi
 import type { Output, Segment } from '../../compiler/index.js';
 import { SourceMap } from '../../compiler/index.js';
 import { type Hunk, hunksOf } from '../hunks.js';
+import { builtPartOf } from '../managed-block.js';
+import type { UnknownBase } from './base.js';
 
 /** The last character up to `offset` that has an origin. Words added at the end of a line or a string go with it. */
 function segmentAt({ content, segments }: Output, offset: number): Segment | undefined {
@@ -25,16 +27,10 @@ const MOST_HUNKS = 200;
 const MOST_SHOWN = 50;
 const MOST_CHARACTERS = 60;
 const FORCE = 'run `promptc build --force`, which saves a copy under .promptc/backups';
-const EDITED = 'was edited after it was built';
 const EDIT_SOURCES = 'promptc generates this code, so make the edits in the sources';
 const PULL = 'run `promptc pull` to move the edits into the sources';
 
-/** What is known of the build that wrote a file. */
-export interface LastBuild {
-  /** Whether it emitted exactly this text for a fragment. */
-  readonly wasBuilt: (text: string) => boolean;
-  readonly textOf?: ((output: Output) => string | undefined) | undefined;
-}
+type Reason = Omit<Problem, 'code'>;
 
 interface FoundEdit {
   readonly hunk: Hunk;
@@ -43,23 +39,10 @@ interface FoundEdit {
   readonly segment: Segment | undefined;
 }
 
-/** Tells the differences that were made by hand from those that an edit of the sources explains. */
-function handEditTest(output: Output, { wasBuilt, textOf }: LastBuild): (edit: FoundEdit) => boolean {
-  const built = textOf?.(output);
-  if (built !== undefined) {
-    const keyOf = ({ before, after }: Hunk): string => `${before}\0${after}`;
-    const fromSources = new Set(hunksOf(built, output.content).map(keyOf));
-    return ({ hunk }) => !fromSources.has(keyOf(hunk));
-  }
-  const changedFragments = output.prompt.placed.filter(({ fragment }) => !wasBuilt(fragment.text));
-  const changed = new Set(
-    changedFragments.flatMap(({ fragment }) => fragment.segments.map(({ origin }) => origin?.source.path)),
-  );
-  // A setting may differ because the manifest changed, which `wasBuilt` cannot tell.
-  return ({ segment }) => segment?.kind !== 'setting' && !changed.has(segment?.origin?.source.path);
-}
-
-function findEdits(output: Output, text: string, lastBuild: LastBuild): FoundEdit[] {
+/** The differences that were made by hand, and not those that an edit of the sources explains. */
+function findEdits(output: Output, text: string, base: string): FoundEdit[] {
+  const keyOf = ({ before, after }: Hunk): string => `${before}\0${after}`;
+  const fromSources = new Set(hunksOf(base, output.content).map(keyOf));
   let growth = 0;
   const edits = hunksOf(text, output.content)
     .slice(0, MOST_HUNKS)
@@ -68,7 +51,7 @@ function findEdits(output: Output, text: string, lastBuild: LastBuild): FoundEdi
       growth += hunk.after.length - hunk.before.length;
       return { hunk, offset, segment: segmentAt(output, hunk.offset) };
     });
-  const byHand = edits.filter(handEditTest(output, lastBuild));
+  const byHand = edits.filter(({ hunk }) => !fromSources.has(keyOf(hunk)));
   return byHand.length ? byHand : edits;
 }
 
@@ -82,41 +65,44 @@ function describeHunk({ words }: Hunk): string {
   return added ? `adds ${added}` : `lacks ${removed}`;
 }
 
-/** Says where a file was edited, and where each edit belongs. No `lastBuild` means that it never was promptc's. */
-export function describeForeignText(
-  output: Output,
-  file: string,
-  own: string,
-  lastBuild: LastBuild | undefined,
-): Omit<Problem, 'code'> {
-  const source = { path: output.path, text: normalizeLineEnds(file) };
-  const text = normalizeLineEnds(own);
-  if (!lastBuild) {
-    const help = `bring it in with \`promptc import\`, or move it, or ${FORCE}`;
-    return { at: lineAt(source, 0), message: `${output.path} was not written by promptc`, help };
+/** For a file that no build is known to have written. */
+export function describeForeign({ path, copy }: Output, file: Buffer): Reason {
+  const at = copy ? path : lineAt({ path, text: normalizeLineEnds(file.toString()) }, 0);
+  const keep = copy ? `copy it to ${copy.from.path}` : 'bring it in with `promptc import`';
+  return { at, message: `${path} was not written by promptc`, help: `${keep}, or move it, or ${FORCE}` };
+}
+
+/** A refusal must not claim an edit that nothing shows. */
+export function describeUnknown({ path }: Output, { cause, help }: UnknownBase): Reason {
+  return { at: path, message: `${path} is not what its sources give, and ${cause}`, help: `${help}, or ${FORCE}` };
+}
+
+/** Says where a file was edited, and where each edit belongs. */
+export function describeEdits(output: Output, file: Buffer, base: string): Reason {
+  const message = `${output.path} was edited after it was built`;
+  if (output.copy) {
+    const help = `run \`promptc pull\` to move the edits into ${output.copy.from.path}\nto drop them, ${FORCE}`;
+    return { at: output.path, message, help };
   }
+  const source = { path: output.path, text: normalizeLineEnds(file.toString()) };
+  const text = normalizeLineEnds(builtPartOf(file, output));
   const start = Math.max(0, source.text.indexOf(text));
-  const edits = findEdits(output, text, lastBuild);
+  const edits = findEdits(output, text, base);
   const [first, ...others] = edits.slice(0, MOST_SHOWN).map(({ hunk, offset, segment }) => ({
     belongs: sourceLineOf(segment),
-    message: `line ${positionAt(source, start + offset).line} ${describeHunk(hunk)}`,
+    change: `line ${positionAt(source, start + offset).line} ${describeHunk(hunk)}`,
   }));
   // Programs take the one related place for that of the error's own line, so the other edits are listed in the help.
-  const listed = others.map(({ belongs, message }) => {
+  const listed = others.map(({ belongs, change }) => {
     const place = belongs && `${belongs.source.path}:${positionAt(belongs.source, belongs.start).line}`;
-    return `also, ${message}${place ? ` (${place})` : ''}`;
+    return `also, ${change}${place ? ` (${place})` : ''}`;
   });
   const cut = edits.length > MOST_SHOWN ? ['there are more edits below that line'] : [];
   const advice = output.isCode ? [EDIT_SOURCES, `then ${FORCE}`] : [PULL, `to drop them, ${FORCE}`];
   return {
     at: lineAt(source, start + (edits[0]?.offset ?? 0)),
-    message: `${output.path} ${EDITED}`,
-    related: first?.belongs && [{ at: first.belongs, message: first.message }],
+    message,
+    related: first?.belongs && [{ at: first.belongs, message: first.change }],
     help: [...listed, ...cut, ...advice].join('\n'),
   };
-}
-
-/** Whether a refusal is for an output that is known to have been edited. */
-export function isForEdit(refusal: Omit<Problem, 'code'> | undefined): boolean {
-  return refusal?.message.endsWith(EDITED) ?? false;
 }

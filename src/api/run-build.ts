@@ -1,0 +1,60 @@
+import { acquireMutex } from '../io/mutex.js';
+import { FileChanged } from '../io/write-files.js';
+import type { Result } from '../snapshot/result.js';
+import type { BuildOptions } from './context/options.js';
+import { clearTemporaryFiles, type OpenedProject, openProject, type ProjectOptions } from './context/project.js';
+import { failureOf, resultSoFar } from './context/results.js';
+import { reuseSavedResult } from './context/saved-result.js';
+import type { Compiled } from './steps/compile.js';
+
+const MOST_ATTEMPTS = 3;
+
+interface Build {
+  readonly project: OpenedProject;
+  /** Absent if a saved result was reused, or the project could not be read. */
+  readonly compilation?: Compiled;
+  readonly result: Result;
+}
+
+/** One build. A watcher passes the project of its last one, and then keeps the cache in memory. */
+export async function runBuild(
+  options: BuildOptions & ProjectOptions,
+  watched?: OpenedProject,
+  attempt = 1,
+): Promise<Build> {
+  const project = openProject(options, watched);
+  const release = await acquireMutex(project.state, () => options.onProgress?.('waiting for another build'));
+  try {
+    const saved = watched ? undefined : reuseSavedResult(project);
+    if (saved) return { project, result: saved };
+    const steps = await import('./steps/index.js');
+
+    const compilation = await steps.compile(project);
+    const previous = steps.readPrevious(project, compilation);
+    if (compilation.hasErrors || previous.hasErrors)
+      return { project, compilation, result: resultSoFar(compilation, options, previous.findings) };
+
+    const plan = steps.planWrites(compilation, previous, project);
+    const report = steps.compare(compilation, previous, project);
+    const verdict = resultSoFar(compilation, options, [
+      ...previous.findings,
+      ...plan.findings,
+      ...(options.force ? [] : plan.refusals),
+      ...(options.frozen ? steps.findFrozenChanges(plan, report, previous, project.lockName) : []),
+    ]);
+    const result = { ...verdict, ...report, ...(verdict.ok && steps.apply(plan, project)) };
+
+    if (!watched) steps.rememberResult(result, plan, compilation, project);
+    return { project, compilation, result };
+  } catch (error) {
+    if (!(error instanceof FileChanged) || attempt === MOST_ATTEMPTS) return { project, result: failureOf(error) };
+  } finally {
+    if (!watched) {
+      project.cache.save();
+      clearTemporaryFiles(project);
+    }
+    release();
+  }
+  // A file was saved during the build, so nothing was written.
+  return runBuild(options, watched, attempt + 1);
+}

@@ -1,0 +1,72 @@
+import { textsToKeep } from '../../history/last-written.js';
+import { modeOf } from '../../io/atomic-write.js';
+import { headOf } from '../../io/git-history.js';
+import { writeFiles } from '../../io/write-files.js';
+import { noChange } from '../../snapshot/compare/compare.js';
+import type { Plan, Step } from '../../snapshot/plan/plan.js';
+import { type Result, resultOf } from '../../snapshot/result.js';
+import { lockPathOf, type OpenedProject, readWritten, stateName } from '../context/project.js';
+import { saveResult } from '../context/saved-result.js';
+import type { Compiled } from './compile.js';
+import { recordTextOf, saveWriteRecord, storedLockOf, textOfLock } from './stored.js';
+
+function lockStep({ lock }: Plan, project: OpenedProject): Omit<Step, 'state' | 'agent'> {
+  const { lockName, files } = project;
+  return {
+    path: lockName,
+    realPath: files.writablePath(lockName) ?? lockPathOf(project),
+    bytes: Buffer.from(textOfLock(project, lock)),
+    backup: storedLockOf(project).state === 'damaged' ? readWritten(project, lockName) : undefined,
+  };
+}
+
+/** Saves the backups and the write record, then changes the outputs and the lock together. */
+export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written' | 'removed' | 'backups'> {
+  const { state, files, observations, place } = project;
+  const { folder, root } = files.host;
+  // The lock comes last, so that after a kill it never lists a file that was not written.
+  const steps = plan.isLockCurrent ? plan.steps : [...plan.steps, lockStep(plan, project)];
+
+  const backups = steps.flatMap(({ path, realPath, backup, droppedLines }) => {
+    if (!backup?.length) return [];
+    const copy = state.backUp(path, backup, modeOf(realPath));
+    return [droppedLines?.length ? { path, copy, droppedLines } : { path, copy }];
+  });
+  saveWriteRecord(project, plan.record);
+
+  const changes = steps.map(({ realPath, bytes, mode }) => {
+    const before = observations.ask('own', realPath);
+    return { realPath, before: before === 'folder' ? undefined : before, after: bytes, mode };
+  });
+  writeFiles(changes, { folder, root, renames: plan.renames });
+  for (const { realPath, bytes, mode } of steps) {
+    observations.note('own', realPath, bytes);
+    if (mode !== undefined) observations.note('mode', realPath, modeOf(realPath));
+  }
+
+  // Only now, since a text that a failed build never wrote must not become a base.
+  const textsName = stateName(place, 'outputs');
+  const others = project.options.agents?.length ? state.read(textsName) : undefined;
+  state.tryWrite(textsName, textsToKeep(plan.outputs, headOf(root), others));
+  return {
+    written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),
+    removed: steps.filter(({ bytes }) => !bytes).map(({ path }) => path),
+    backups,
+  };
+}
+
+/** These speak of the last build's files, so the next run would not repeat them. */
+const PASSING_CODES: readonly string[] = ['lock-invalid', 'output-kept'];
+
+/** Lets the next run skip compiling. The outputs and the lock must be as the plan has them. */
+export function rememberResult(result: Result, plan: Plan, { snapshots }: Compiled, project: OpenedProject): void {
+  const { ok, diagnostics } = result;
+  const isRecordCurrent = JSON.stringify(plan.record) === recordTextOf(project);
+  // The next run's globs no longer pass over a former output, so it may compile something else.
+  if (!ok || !isRecordCurrent || plan.hasFormerOutputs) return;
+  if (diagnostics.some(({ code }) => PASSING_CODES.includes(code))) return;
+  const hashes = new Map(snapshots.flatMap(({ locked }) => locked.outputs).map(({ path, hash }) => [path, hash]));
+  const wholeFiles = plan.outputs.filter(({ managed, copy }) => !managed && !copy);
+  const outputHashes = new Map(wholeFiles.map(({ realPath, path }) => [realPath, hashes.get(path) ?? '']));
+  saveResult(project, { ...resultOf(diagnostics, true), ...noChange(snapshots) }, outputHashes);
+}

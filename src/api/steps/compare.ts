@@ -1,0 +1,36 @@
+import type { Finding } from '../../base/problem-list.js';
+import type { Baseline } from '../../snapshot/compare/baseline.js';
+import { compareAgents } from '../../snapshot/compare/compare.js';
+import type { Comparison } from '../../snapshot/result.js';
+import type { OpenedProject } from '../context/project.js';
+import { baselineAt } from './baseline-at.js';
+import type { Compiled } from './compile.js';
+import { lastBuildOf } from './last-build.js';
+import type { Previous } from './previous.js';
+
+export function compareWith(compilation: Compiled, baseline: Baseline, showsNewTexts: boolean): Comparison {
+  const count = compilation.project?.count;
+  if (!count) return { agents: [], edits: [] };
+  const isWholeProject = !compilation.askedFor.length;
+  return compareAgents(baseline, compilation.snapshots, { isWholeProject, showsNewTexts }, count);
+}
+
+/** What has changed since the previous build. */
+export function compare(
+  compilation: Compiled,
+  previous: Previous,
+  project: OpenedProject,
+  { showsNewTexts = false }: { readonly showsNewTexts?: boolean } = {},
+): Comparison {
+  return compareWith(compilation, lastBuildOf(compilation, previous, project), showsNewTexts);
+}
+
+/** What has changed since a git ref. The findings say why that may be incomplete. */
+export function compareWithRef(
+  compilation: Compiled,
+  ref: string,
+  project: OpenedProject,
+): { readonly report: Comparison; readonly findings: readonly Finding[] } {
+  const { baseline, findings } = baselineAt(ref, compilation, project);
+  return { report: compareWith(compilation, baseline, true), findings };
+}

@@ -1,0 +1,50 @@
+// A copy of each output is kept in `.promptc/`, since an edit to one destroys the text that it must be compared with.
+import * as v from 'valibot';
+import { groupBy } from '../base/collections.js';
+import type { Output } from '../compiler/index.js';
+import { isPullUndone, type WriteRecord, type WrittenText, writtenTextSchema } from '../snapshot/lock/write-record.js';
+import { hashOfText, textOfOutput } from '../snapshot/output-text.js';
+
+/** Scripts and references are kept for merging. Larger side files would slow every build, so only git has them. */
+const MOST_SIDE_FILE_BYTES = 64 * 1024;
+
+function parseTexts(json: string | undefined): WrittenText[] {
+  try {
+    return v.parse(v.array(writtenTextSchema), JSON.parse(json ?? ''));
+  } catch {
+    return [];
+  }
+}
+
+/** The content of the file of copies. A build of some agents passes the `earlier` content, to keep the others'. */
+export function textsToKeep(outputs: readonly Output[], commit: string | undefined, earlier?: string): string {
+  const paths = new Set(outputs.map(({ path }) => path));
+  const small = outputs.filter(({ copy }) => !copy || copy.bytes.length <= MOST_SIDE_FILE_BYTES);
+  return JSON.stringify([
+    ...parseTexts(earlier).filter(({ path }) => !paths.has(path)),
+    ...small.map((output) => ({ path: output.path, text: textOfOutput(output), commit })),
+  ]);
+}
+
+/** Finds what a build last wrote to an output in this clone, or what `pull` has taken from it since. */
+export function lastWrittenFinder(
+  record: WriteRecord,
+  readCopies: () => string | undefined,
+): (output: Output) => WrittenText | undefined {
+  const entriesByPath = groupBy(record.files, ({ path }) => path);
+  const pulledByPath = new Map(record.pulled?.map((pulled) => [pulled.path, pulled]));
+  let copies: ReadonlyMap<string, WrittenText> | undefined;
+  return (output) => {
+    const { path } = output;
+    const entries = entriesByPath.get(path) ?? [];
+    const pulled = pulledByPath.get(path);
+    if (pulled && !isPullUndone(entries, output)) return pulled;
+
+    copies ??= new Map(parseTexts(readCopies()).map((copy) => [copy.path, copy]));
+    const copy = copies.get(path);
+    const hashes = entries.filter(({ pulledOver }) => !pulledOver).map(({ hash }) => hash);
+    if (copy && hashes.includes(hashOfText(copy.text, output))) return copy;
+    const text = textOfOutput(output);
+    return hashes.at(-1) === hashOfText(text, output) ? { path, text } : undefined;
+  };
+}
