@@ -8,6 +8,7 @@ import { FileSystem } from '../base/files/file-system.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { applyTextEdits, editsToReach } from '../base/text-edit.js';
 import type { ImportInput, Plan } from '../import/plan.js';
+import { modeOf } from '../io/atomic-write.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
 import { ignoredByGit } from '../io/git.js';
 import { type ManifestPlace, manifestIn, refuseSharedLock } from '../io/manifest/find.js';
@@ -47,6 +48,14 @@ function readBytes(path: string, folder: string): Buffer | undefined {
 function editedManifest(name: string, before: Buffer, text: string): Buffer {
   const source = decodeSource(name, before, ignoreProblems);
   return source ? applyTextEdits(before, editsToReach(source, text)) : Buffer.from(text);
+}
+
+const USUAL_MODE = 0o644;
+
+/** A copy is never more readable than its originals. Where everyone can read them, the umask decides as usual. */
+function modeForCopyOf(originals: readonly string[]): number | undefined {
+  const mode = originals.reduce((shared, path) => shared & ((modeOf(path) ?? USUAL_MODE) | 0o600), USUAL_MODE);
+  return mode === USUAL_MODE ? undefined : mode;
 }
 
 /** Carries out the plan for the files at `paths`. With errors, or in a dry run, it writes nothing. */
@@ -90,12 +99,13 @@ export async function addToProject<Summary>(
       const changes = [...plan.writes].map(([realPath, text]) => {
         const before = project.get(realPath);
         const after = before && realPath === manifestPath ? editedManifest(name, before, text) : Buffer.from(text);
-        return { realPath, before, after };
+        const originals = plan.copiedFrom?.get(realPath)?.map((path) => resolve(folder, path)) ?? [];
+        return { realPath, before, after, mode: before ? undefined : modeForCopyOf(originals) };
       });
       writeFiles(changes, { folder, root: host.root, onProgress: options.onProgress });
     });
   }
-  const { ok, diagnostics, writes, ...summary } = plan;
+  const { ok, diagnostics, writes, copiedFrom: _copiedFrom, ...summary } = plan;
   return {
     ...resultOf(diagnostics, ok),
     written: [...(options.dryRun ? [] : writes.keys())].map((path) => relativePath(folder, path)),

@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { diffLines } from 'diff';
-import { type Encoding, encodingOf, normalizeLineEnds } from './decode.js';
+import { decode, normalizeLineEnds } from './decode.js';
 import { Refusal } from './diagnostic.js';
 import type { SourceFile, Span } from './source-file.js';
 
@@ -67,22 +68,15 @@ function joinKeepingLines(parts: readonly string[]): string {
     .join('');
 }
 
-function encode(text: string, encoding: Encoding): Buffer {
-  if (encoding === 'utf-8') return Buffer.from(text);
-  const bytes = Buffer.from(text, 'utf16le');
-  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
-}
-
 /**
  * Applies edits to the bytes of the file that their source was decoded from. Offsets count in the source's text,
- * which has no BOM and only LF. Every byte outside the edits stays, and new text takes the file's encoding and the
- * line end of the line where it starts. It refuses edits that overlap, or that were made for other content.
+ * which has no BOM and only LF. The result is UTF-8. The text outside the edits stays as it was saved, and new text
+ * takes the line end of the line where it starts. It refuses edits that overlap, or that were made for other content.
  * @internal
  */
 export function applyTextEdits(bytes: Uint8Array, edits: readonly TextEdit[]): Buffer {
   if (!edits.length) return Buffer.from(bytes);
-  const encoding = encodingOf(bytes);
-  const saved = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+  const saved = isUtf8(bytes) ? Buffer.from(bytes).toString() : decode(bytes);
   const bomLength = saved.startsWith('\ufeff') ? 1 : 0;
   const text = normalizeLineEnds(saved.slice(bomLength));
   for (const edit of edits) assertFits(edit, text);
@@ -100,5 +94,5 @@ export function applyTextEdits(bytes: Uint8Array, edits: readonly TextEdit[]): B
     parts.push(saved.slice(keptFrom, start), normalizeLineEnds(inserted).replaceAll('\n', lineEndNear(saved, start)));
     keptFrom = advanceTo(at.end);
   }
-  return encode(joinKeepingLines([...parts, saved.slice(keptFrom)]), encoding);
+  return Buffer.from(joinKeepingLines([...parts, saved.slice(keptFrom)]));
 }

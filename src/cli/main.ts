@@ -2,17 +2,17 @@ import { readFileSync } from 'node:fs';
 import { failureOf } from '../api/context/results.js';
 import { suggest } from '../base/suggest.js';
 import { messageOf } from '../base/wording.js';
+import { errorCode } from '../io/io-errors.js';
 import { packagePath } from '../io/package-files.js';
 import { adviceOnCommand } from './advice.js';
 import { parseArguments, peekAt } from './arguments.js';
 import { usageError } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';
 import { commandHelp, generalHelp } from './help.js';
-import { redirectTo, type Sink, STDERR, STDOUT, write } from './streams.js';
 import { FORMATS, Terminal } from './terminal.js';
 
 function print(text: string): number {
-  write(STDOUT, text);
+  process.stdout.write(text);
   return 0;
 }
 
@@ -34,7 +34,7 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<nu
     if (rest.includes('--version') || rest.includes('-v'))
       return print(`${JSON.parse(readFileSync(packagePath('package.json'), 'utf8')).version}\n`);
     if (rest.includes('--help') || rest.includes('-h')) return print(generalHelp());
-    if (terminal.format !== 'json') write(STDERR, `${generalHelp()}\n`);
+    if (terminal.format !== 'json') process.stderr.write(`${generalHelp()}\n`);
     throw usageError('no command was given', 'try `promptc build`, or `promptc init` in a new project');
   }
   const command = COMMANDS.get(name);
@@ -53,8 +53,7 @@ async function dispatch(argv: readonly string[], terminal: Terminal): Promise<nu
 }
 
 /** Runs one command and gives its exit code. It rejects only if promptc has a bug. */
-export async function main(argv: readonly string[], sink?: Sink): Promise<number> {
-  redirectTo(sink);
+export async function main(argv: readonly string[]): Promise<number> {
   const terminal = new Terminal(process.env.GITHUB_ACTIONS === 'true' ? 'github' : 'pretty');
   try {
     return await dispatch(argv, terminal);
@@ -63,13 +62,18 @@ export async function main(argv: readonly string[], sink?: Sink): Promise<number
   }
 }
 
+/** A reader such as `head` may leave early, which is no fault. */
+function ignoreClosedPipe(error: Error): void {
+  if (errorCode(error) !== 'EPIPE') throw error;
+}
+
 /** Runs the command that this process was started with. */
 export async function start(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', ignoreClosedPipe);
   try {
     process.exitCode = await main(process.argv.slice(2));
   } catch (error) {
-    write(
-      STDERR,
+    process.stderr.write(
       `promptc has a bug. Please report this:\n${(error instanceof Error && error.stack) || messageOf(error)}\n`,
     );
     process.exit(2);

@@ -10,7 +10,6 @@ import { printable, type Style, styleWith } from '../report/style.js';
 import type { Result } from '../snapshot/result.js';
 import type { Arguments } from './command.js';
 import { Progress } from './progress.js';
-import { type Descriptor, hasColor, STDERR, STDOUT, write } from './streams.js';
 
 export const FORMATS = ['pretty', 'json', 'github', 'markdown'] as const;
 
@@ -31,6 +30,12 @@ export interface Presentation {
 function exitCodeOf({ ok, diagnostics }: Pick<Result, 'ok' | 'diagnostics'>): number {
   if (ok) return 0;
   return diagnostics.some(({ code }) => isFatal(code)) ? 2 : 1;
+}
+
+function hasColor(stream: NodeJS.WriteStream): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? FORCE_COLOR !== '0' : TERM !== 'dumb' && stream.isTTY === true;
 }
 
 /** Prints results in the chosen format: results to stdout, pretty diagnostics to stderr. */
@@ -62,13 +67,13 @@ export class Terminal {
     return (path) => relativePath(base, resolve(this.folder, path));
   }
 
-  style(descriptor: Descriptor): Style {
-    return styleWith(hasColor(descriptor), this.#pathFrom(process.cwd()));
+  style(stream: NodeJS.WriteStream = process.stdout): Style {
+    return styleWith(hasColor(stream), this.#pathFrom(process.cwd()));
   }
 
   /** A line about the run itself, which is no part of its result. */
   note(message: string): void {
-    write(STDERR, `${printable(message)}\n`);
+    process.stderr.write(`${printable(message)}\n`);
   }
 
   /** Returns the exit code. */
@@ -77,14 +82,13 @@ export class Terminal {
     const fromRepository = (): Style['pathOf'] => this.#pathFrom(workTreeOf(resolve(this.folder)) ?? process.cwd());
     const hasPayload = 'payload' in presentation;
     if (this.format === 'json') {
-      write(STDOUT, `${JSON.stringify({ ...result, ...presentation.fields })}\n`);
+      process.stdout.write(`${JSON.stringify({ ...result, ...presentation.fields })}\n`);
     } else if (this.format === 'markdown' && !hasPayload && !presentation.hasNoReport) {
-      write(STDOUT, (await import('../report/markdown.js')).formatMarkdown(result, fromRepository()));
+      process.stdout.write((await import('../report/markdown.js')).formatMarkdown(result, fromRepository()));
     } else {
       if (this.format === 'github') {
         const annotated = { diagnostics: result.diagnostics, edits: presentation.annotatesEdits ? result.edits : [] };
-        write(
-          hasPayload ? STDERR : STDOUT,
+        (hasPayload ? process.stderr : process.stdout).write(
           (await import('../report/github.js')).formatAnnotations(annotated, fromRepository()),
         );
       }
@@ -95,22 +99,22 @@ export class Terminal {
 
   async #showPretty(result: Result, { summary, payload }: Presentation): Promise<void> {
     const { ok, diagnostics, removed, backups } = result;
-    const style = this.style(STDOUT);
+    const style = this.style();
     if (result.fixed?.length && !this.isQuiet)
-      write(STDOUT, (await import('../report/diagnostics.js')).formatFixed(result.fixed, style));
-    if (payload) write(STDOUT, payload(style));
-    else if (!this.isQuiet) write(STDOUT, formatChanges(result, style));
+      process.stdout.write((await import('../report/diagnostics.js')).formatFixed(result.fixed, style));
+    if (payload) process.stdout.write(payload(style));
+    else if (!this.isQuiet) process.stdout.write(formatChanges(result, style));
     const shown = (path: string): string => printable(style.pathOf(path));
-    if (!this.isQuiet) write(STDOUT, removed.map((path) => `Removed ${shown(path)}\n`).join(''));
-    if (!this.isQuiet) write(STDOUT, describeEdited(result.edited ?? [], style));
-    write(STDOUT, formatBackups(backups, style));
+    if (!this.isQuiet) process.stdout.write(removed.map((path) => `Removed ${shown(path)}\n`).join(''));
+    if (!this.isQuiet) process.stdout.write(describeEdited(result.edited ?? [], style));
+    process.stdout.write(formatBackups(backups, style));
 
     if (diagnostics.length) {
       const { formatDiagnostics, countDiagnostics } = await import('../report/diagnostics.js');
-      const errorStyle = this.style(STDERR);
+      const errorStyle = this.style(process.stderr);
       const verdict = ok ? '' : `${errorStyle.colors.red('Failed')} with ${countDiagnostics(diagnostics)}.\n`;
-      write(STDERR, formatDiagnostics(diagnostics, errorStyle) + (exitCodeOf(result) === 2 ? '' : verdict));
+      process.stderr.write(formatDiagnostics(diagnostics, errorStyle) + (exitCodeOf(result) === 2 ? '' : verdict));
     }
-    if (ok && summary && !this.isQuiet) write(STDOUT, `${summary}\n`);
+    if (ok && summary && !this.isQuiet) process.stdout.write(`${summary}\n`);
   }
 }

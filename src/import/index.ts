@@ -73,6 +73,13 @@ class Importer extends Destination {
       ok: true,
       diagnostics,
       writes,
+      copiedFrom: new Map<string, string[]>([
+        ...fragments.map(({ path, draft }): [string, string[]] => [
+          this.writablePath(path),
+          [draft.section.at.source.path],
+        ]),
+        [this.writablePath(manifestName), agents.map(({ original }) => original.path)],
+      ]),
       imported: [
         ...agents.map(({ name, original }) => ({
           name,

@@ -52,6 +52,8 @@ export type Plan<Summary> = Summary & {
   readonly diagnostics: readonly Diagnostic[];
   /** By real path. The manifest is last, so that an interrupted import leaves a project that still builds. */
   readonly writes: ReadonlyMap<string, string>;
+  /** For each of `writes` that holds text of originals, their paths from the manifest's folder. */
+  readonly copiedFrom?: ReadonlyMap<string, readonly string[]>;
 };
 
 export type ImportPlan = Plan<ImportSummary>;

@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer';
 import { realpathSync } from 'node:fs';
-import { decodeSource } from '../base/decode.js';
+import { decode, decodeSource } from '../base/decode.js';
 import type { Report } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import { diskHost } from './disk-host.js';
@@ -19,10 +18,9 @@ export function realPathInProject(files: FileSystem, path: string, report: Repor
   return realPath;
 }
 
-/** A text file of the project, by its path from the folder. UTF-8 keeps its line ends. */
+/** A text file of the project, by its path from the folder. It keeps its line ends. */
 export function readProjectText(files: FileSystem, path: string, report: Report): string | undefined {
   const realPath = realPathInProject(files, path, report);
   const bytes = realPath === undefined ? undefined : files.read(realPath);
-  const source = bytes && decodeSource(path, bytes, report);
-  return source && isUtf8(bytes) ? new TextDecoder().decode(bytes) : source?.text;
+  return bytes && decodeSource(path, bytes, report) && decode(bytes);
 }

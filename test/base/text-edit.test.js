@@ -20,10 +20,10 @@ function edited(bytes, ...edits) {
   );
 }
 
-test.each(Object.entries(ENCODINGS))('%s stays, and new lines end like the line that they go in', (_name, encode) => {
+test.each(Object.entries(ENCODINGS))('%s gives UTF-8, and new lines end like their line', (name, encode) => {
   const before = encode('é😀\r\ntwo\nthree\r\nlast');
   const after = edited(before, [14, 18, 'x\ny'], [0, 1, 'a\nb'], [4, 7, '2\r\n2']);
-  expect(after).toEqual(encode('a\r\nb😀\r\n2\n2\nthree\r\nx\r\ny'));
+  expect(after).toEqual(ENCODINGS[name.replace(/16.E/, '8')]('a\r\nb😀\r\n2\n2\nthree\r\nx\r\ny'));
 });
 
 test('insertions at one place keep their order, and come before a replacement there', () => {

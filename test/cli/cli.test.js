@@ -138,13 +138,18 @@ describe('encodings', () => {
     }
   });
 
+  test('a replacement character in valid UTF-8 is text', () => {
+    expect(withRules('\ufffd\n').build().prompt('b')).toBe('\ufffd\n');
+  });
+
   test.each([
+    ['UTF-16 that is cut short', utf16.subarray(0, -1), { line: 5 }],
     ['Windows-1252', Buffer.from('one\nCafé', 'latin1'), { line: 2, column: 4 }],
     ['UTF-16 without a byte order mark', utf16.subarray(2), { line: 1 }],
     ['UTF-32', Buffer.from([0xff, 0xfe, 0, 0, 97, 0, 0, 0, 98, 0, 0, 0]), { line: 1 }],
-  ])('%s is named', (cause, bytes, place) => {
+  ])('%s is refused where it cannot be read', (_name, bytes, place) => {
     expect(withRules(bytes).json('build').diagnostics).toMatchObject([
-      { code: 'encoding-invalid', message: expect.stringContaining(cause), ...place },
+      { code: 'encoding-invalid', message: 'this file is not UTF-8 text', ...place },
     ]);
   });
 });

@@ -154,7 +154,7 @@ describe('adopt', () => {
       '.claude/agents/notes.md': 'no name and no description',
       '.claude/rules/latin.md': 'not UTF-8',
       '.claude/rules/return.md': 'a carriage return stands alone',
-      '.claude/rules/wide.md': 'UTF-16',
+      '.claude/rules/wide.md': 'not UTF-8',
       '.claude/skills': 'a symbolic link to skills',
       '.gemini/commands/c.toml': 'not Markdown',
       '.kimi/agents/k.yaml': '`promptc import` converts it',

@@ -29,11 +29,11 @@ describe('an edit', () => {
 
   test.each([
     ['CRLF with a BOM', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
-    ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
-  ])('keeps a source in %s, and is read from an output in it', (_name, encode) => {
+    ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le'), Buffer.from],
+  ])('goes into a source in %s, and is read from an output in it', (_name, encode, asWritten = encode) => {
     const app = built({ 'a.md': encode('One é.\nTwo.\n') }).write({ [AGENTS]: encode('One é.\nNew ü.\nTwo.\n') });
     expect(app.json('pull').codes).toEqual([]);
-    expect(readFileSync(app.path('sources/a.md'))).toEqual(encode('One é.\nNew ü.\nTwo.\n'));
+    expect(readFileSync(app.path('sources/a.md'))).toEqual(asWritten('One é.\nNew ü.\nTwo.\n'));
     expect(app.build().read(AGENTS)).toBe('One é.\nNew ü.\nTwo.\n');
   });
 

@@ -59,8 +59,8 @@ describe('check with fix', () => {
     expect(diagnostics.filter(({ code }) => code !== 'snapshot-drift')).toEqual([]);
   });
 
-  test('goes on to what a fix brings to light, and keeps the encoding and the line ends', () => {
-    const saved = (name) => Buffer.from(`\ufeffOne.\r\nIn {{${name}}}.\r\n`, 'utf16le');
+  test('goes on to what a fix brings to light, and keeps the byte order mark and the line ends', () => {
+    const saved = (name) => Buffer.from(`\ufeffOne.\r\nIn {{${name}}}.\r\n`);
     const app = project({ [MANIFEST]: 'agents: { a: { fragmnts: [ruls.md] } }', 'sources/rules.md': saved('CDW') });
     const { stdout, stderr } = app.run('check', '--fix');
     expect(stdout).toContain('Fixed sources/rules.md:2: unknown placeholder `CDW`');

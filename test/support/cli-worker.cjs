@@ -18,7 +18,8 @@ port.on('message', async ({ argv, env }) => {
   program ??= loadProgram();
   process.env = Object.fromEntries(Object.entries(env).filter(([, value]) => value !== undefined));
   Object.defineProperty(process, 'stdin', { value: Readable.from([]), configurable: true });
-  const chunks = { 1: [], 2: [] };
-  const status = await program.instantiate().main(argv, (descriptor, bytes) => chunks[descriptor].push(bytes));
-  answer({ status, stdout: Buffer.concat(chunks[1]).toString(), stderr: Buffer.concat(chunks[2]).toString() });
+  const chunks = { stdout: [], stderr: [] };
+  for (const [name, list] of Object.entries(chunks)) process[name].write = (chunk) => list.push(Buffer.from(chunk));
+  const status = await program.instantiate().main(argv);
+  answer({ status, stdout: Buffer.concat(chunks.stdout).toString(), stderr: Buffer.concat(chunks.stderr).toString() });
 });

@@ -9,6 +9,11 @@ export function isInGitFolder(path: string): boolean {
   return /(?:^|[\\/])\.git(?:[\\/]|$)/i.test(path);
 }
 
+/** Windows takes such a name for a device, whatever extension follows it. */
+export function isWindowsDevice(name: string): boolean {
+  return /^(?:con|prn|aux|nul|com[1-9]|lpt\d|conin\$|conout\$) *(?:\.|$)/i.test(name);
+}
+
 /** With `/` on every system. */
 export function relativePath(folder: string, path: string): string {
   return relative(folder, path).split(sep).join('/');

@@ -3,7 +3,6 @@ import { type AdoptResult, adoptWithProgress } from '../../api/adopt.js';
 import { plural } from '../../base/wording.js';
 import { printable, type Style } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
-import { STDOUT } from '../streams.js';
 
 function summaryOf({ adopted, skipped }: AdoptResult, { pathOf }: Style, isDryRun: boolean): string[] {
   const verb = isDryRun ? 'Would adopt' : 'Adopted';
@@ -33,7 +32,7 @@ export const run: Run = async (args, terminal) => {
   };
   const result = await adoptWithProgress(options, terminal.progress.update);
   return terminal.show(result, {
-    summary: summaryOf(result, terminal.style(STDOUT), dryRun).map(printable).join('\n'),
+    summary: summaryOf(result, terminal.style(), dryRun).map(printable).join('\n'),
     hasNoReport: true,
   });
 };

@@ -2,11 +2,10 @@ import { eject } from '../../api/eject.js';
 import { listOf, plural } from '../../base/wording.js';
 import { printable } from '../../report/style.js';
 import type { Run } from '../command.js';
-import { STDOUT } from '../streams.js';
 
 export const run: Run = async (args, terminal) => {
   const result = await eject(terminal.projectOptions(args, args.positionals));
-  const { pathOf } = terminal.style(STDOUT);
+  const { pathOf } = terminal.style();
   const lines = result.ejected.flatMap(({ name, files, keptSource }) => [
     `Ejected ${name}${files.length ? `: ${listOf(files.map(pathOf), 3)}` : ''}`,
     ...(keptSource ? [`Kept ${pathOf(keptSource)}, which differs from the agent's file`] : []),

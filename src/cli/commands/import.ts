@@ -3,7 +3,6 @@ import { type ImportResult, importPrompts } from '../../api/import.js';
 import { listOf, plural } from '../../base/wording.js';
 import { printable, type Style } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
-import { STDOUT } from '../streams.js';
 
 function summaryOf(
   { imported, skipped, shared, placeholders, flags, replaces }: ImportResult,
@@ -50,7 +49,7 @@ export const run: Run = async (args, terminal) => {
   };
   const result = await importPrompts(args.positionals, place, options);
   return terminal.show(result, {
-    summary: summaryOf(result, terminal.style(STDOUT), options).map(printable).join('\n'),
+    summary: summaryOf(result, terminal.style(), options).map(printable).join('\n'),
     hasNoReport: true,
   });
 };

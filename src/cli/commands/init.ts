@@ -2,13 +2,12 @@ import { init } from '../../api/init.js';
 import { printable } from '../../report/style.js';
 import { resultOf } from '../../snapshot/result.js';
 import type { Run } from '../command.js';
-import { STDOUT } from '../streams.js';
 
 export const run: Run = (args, terminal) => {
   const [directory = '.'] = args.positionals;
   terminal.folder = directory;
   const written = init(directory);
-  const { pathOf } = terminal.style(STDOUT);
+  const { pathOf } = terminal.style();
   const lines = [
     ...written.map((path) => `Created ${pathOf(path)}`),
     '',

@@ -1,7 +1,7 @@
 import { dirname, posix, resolve } from 'node:path';
 import type { Problem, Report } from '../../base/diagnostic.js';
 import type { Files } from '../../base/files/file-system.js';
-import { relativePath } from '../../base/files/paths.js';
+import { isWindowsDevice, relativePath } from '../../base/files/paths.js';
 import type { Located, Span } from '../../base/source-file.js';
 import { keyed } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
@@ -20,10 +20,8 @@ export function outDirOf(manifest: Manifest): string {
   return manifest.outDir?.value ?? 'dist';
 }
 
-const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com[1-9]|lpt\d|conin\$|conout\$) *(?:\.|$)/i;
-
 function faultOnWindows(name: string): string | undefined {
-  if (WINDOWS_DEVICE.test(name)) return `\`${name}\` is the name of a device`;
+  if (isWindowsDevice(name)) return `\`${name}\` is the name of a device`;
   if (/[<>:"|?*]|[^ -\uffff]/.test(name)) return `a name cannot hold < > : " | ? * or a control character`;
   return name !== '..' && /[. ]$/.test(name) ? 'a name cannot end in a dot or a space' : undefined;
 }

@@ -1,6 +1,7 @@
 // Decides which of the files that were found can be adopted, and why the others cannot.
+import { isUtf8 } from 'node:buffer';
 import { basename, dirname } from 'node:path';
-import { decodeSource, encodingOf } from '../../base/decode.js';
+import { decodeSource, notUtf8 } from '../../base/decode.js';
 import { ignoreProblems, type Problem, Refusal, type Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
 import type { Destination } from '../destination.js';
@@ -98,8 +99,10 @@ class Finder implements AgentFiles, Boundaries {
     }
   }
 
-  isClosed(folder: string, real: string, names: Pick<ReadonlySet<string>, 'has'>): boolean {
-    const isProject = real !== this.#reader.files.host.folder && this.#projectMarkers.some((name) => names.has(name));
+  isClosed(folder: string, names: readonly string[]): boolean {
+    const real = this.#reader.realPath(folder);
+    const isProject =
+      real !== this.#reader.files.host.folder && this.#projectMarkers.some((name) => names.includes(name));
     if (isProject) this.#skip(folder, 'it is a promptc project of its own');
     return isProject || this.#rules.ownFolders.has(real);
   }
@@ -165,13 +168,12 @@ class Finder implements AgentFiles, Boundaries {
     else if (guess === 'toml' || /\.(?:toml|ya?ml|json)$/i.test(file)) {
       reading?.format?.read(file, new Reader(this.#reader.files, report, () => {}));
       this.#skip(file, reading?.format ? `${OTHER_FORMAT}; \`promptc import\` converts it` : OTHER_FORMAT);
-    } else if (encodingOf(bytes) !== 'utf-8') {
-      const message = 'this file is UTF-16, and runtimes read UTF-8';
-      report({ code: 'encoding-invalid', at: path, message, help: 'save the file as UTF-8' });
     } else {
       const source = decodeSource(path, bytes, report);
       if (!source || (reading?.options.description && !hasReadableSettings(source, report))) return;
-      if (reading?.kind === 'named' && !/^\W*(?:name|description)\W*:/m.test(source.text))
+      // A runtime reads this file itself, and only as UTF-8.
+      if (!isUtf8(bytes)) report(notUtf8(path));
+      else if (reading?.kind === 'named' && !/^\W*(?:name|description)\W*:/m.test(source.text))
         this.#skip(file, `it has no name and no description, so it is no agent to ${reading.target}`);
       else {
         const saved = Buffer.from(bytes).toString();

@@ -1,6 +1,6 @@
 // Gives each adopted file its agent's name, its source and its entry in the manifest.
 import { basename, dirname, join } from 'node:path';
-import { relativePath } from '../../base/files/paths.js';
+import { isWindowsDevice, relativePath } from '../../base/files/paths.js';
 import { TARGETS } from '../../targets/index.js';
 import { STEMS_LOADED_ANYWHERE } from '../../targets/shared/file-names.js';
 import type { Data, ImportedFile } from '../../targets/shared/reading.js';
@@ -21,7 +21,9 @@ export interface Adoptee extends AgentFile {
 }
 
 /** A runtime would load a source of such a name in any folder, or Windows would take it for a device. */
-const UNFIT_STEM = new RegExp(`^(?:${STEMS_LOADED_ANYWHERE.join('|')}|con|prn|aux|nul|com\\d|lpt\\d)$`);
+function fitStem(stem: string): string {
+  return STEMS_LOADED_ANYWHERE.includes(stem) || isWindowsDevice(stem) ? `${stem}-source` : stem;
+}
 
 function wantedName({ file, reading }: AgentFile, root: string): string {
   if (reading?.kind === 'folder') return agentName(basename(dirname(file)));
@@ -72,7 +74,7 @@ export function placeAdoptees(
     );
     names.add(name.toLowerCase());
 
-    const stem = kebabName(name).replace(UNFIT_STEM, '$&-source');
+    const stem = fitStem(kebabName(name));
     const prefix = PREFIXES.find((folder) => !existing.isGlobbed(`${folder}${target}/${stem}.md`)) ?? '';
     const nameFor = (other: string): string => `${prefix}${target}/${other}.md`;
     const isUnused = (other: string): boolean => !sourceNames.has(other) && !isOccupied(other, existing, reader);

@@ -54,6 +54,7 @@ class Adopter extends Destination {
       ok,
       diagnostics,
       writes: ok ? writes : new Map(),
+      copiedFrom: new Map(adopted.map(({ source, sourcePath }) => [this.writablePath(sourcePath), [source.path]])),
       adopted: (ok ? adopted : []).map(({ name, source, sourcePath, target }) => ({
         name,
         path: source.path,

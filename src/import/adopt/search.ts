@@ -1,8 +1,10 @@
 // Finds the files that may be agent files, by place and name alone.
 import { basename, dirname, join } from 'node:path';
+import { decode } from '../../base/decode.js';
 import { compareNaturally } from '../../base/order.js';
 import { GEMINI_COMMAND, OTHER_FOLDERS, OTHER_PROMPTS } from '../../targets/shared/other-prompts.js';
-import { isSkippedByRuntime, placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName } from '../read/detect.js';
+import { type Visitor, walk } from '../discover/walk.js';
+import { placeOf, RUNTIME_FOLDERS, runtimeByFileName } from '../read/detect.js';
 import { pluginTarget } from '../read/plugins.js';
 import type { Reader } from '../read/reader.js';
 
@@ -26,17 +28,13 @@ export function guessTarget(file: string, reader: Reader): Guess | undefined {
   const runtime = placeOf(file)?.reading ?? runtimeByFileName(file);
   if (runtime?.format) {
     const mayBeAgent = placeOf(file) ?? /(?:^|\/)agents?[./]/.test(reader.pathOf(file));
-    const text = mayBeAgent ? new TextDecoder().decode(reader.bytes(file)) : '';
+    const text = mayBeAgent ? decode(reader.bytes(file)) : '';
     return text && runtime.format.isAgentFile(text) ? runtime.target : undefined;
   }
   if (runtime) return runtime.target;
   if (OTHER_PROMPTS.test(path)) return 'markdown';
   if (!path.endsWith('.md')) return undefined;
   return pluginTarget(file, reader) ?? (/\/agents\/[^/]+$/.test(path) ? 'settings' : undefined);
-}
-
-function isSkillFile(name: string): boolean {
-  return RUNTIMES.some(({ kind, fileName }) => kind === 'folder' && fileName?.test(name));
 }
 
 /** Links are followed only where a runtime would look, since others lead to files that are found anyway. */
@@ -47,46 +45,28 @@ function isRuntimePlace(path: string): boolean {
 }
 
 export interface Boundaries {
-  /** Whether to stay out of a folder below the top, given its real path and the names in it. */
-  isClosed(folder: string, real: string, names: Pick<ReadonlySet<string>, 'has'>): boolean;
+  /** Whether to stay out of a folder below the top, given the names in it. */
+  isClosed(folder: string, names: readonly string[]): boolean;
   onUnreadable(folder: string, error: unknown): void;
 }
 
 /** Searches a folder, in natural order. Other repositories inside it are not entered. */
 export function search(top: string, boundaries: Boundaries, reader: Reader): Found[] {
   const found: Found[] = [];
-  const walk: typeof enter = (folder, ...rest) => {
-    try {
-      enter(folder, ...rest);
-    } catch (error) {
-      boundaries.onUnreadable(folder, error);
-    }
+  const visitor: Visitor = {
+    enters(folder, _skill, isLink) {
+      const isHidden = basename(folder).startsWith('.') && !HIDDEN_FOLDERS.includes(basename(folder));
+      if ((isHidden && !reader.isFolder(join(folder, 'skills'))) || (isLink && !isRuntimePlace(folder))) return false;
+      const names = reader.namesIn(folder);
+      return !names.includes('.git') && !boundaries.isClosed(folder, names);
+    },
+    onFile(file, skill) {
+      const target = MAY_BE_PROMPT.test(basename(file)) ? guessTarget(file, reader) : undefined;
+      // A repository may be one skill as a whole, and still have agent files of its own.
+      if (target) found.push({ file, target, skill: skill && dirname(skill) === top ? undefined : skill });
+    },
+    onUnreadable: (folder, error) => boundaries.onUnreadable(folder, error),
   };
-  const enter = (folder: string, real: string, above: readonly string[], outerSkill: string | undefined): void => {
-    if (above.includes(real)) return;
-    const listing = reader.files.list(real) ?? new Map();
-    if (
-      above.length &&
-      (listing.has('.git') || isSkippedByRuntime(folder) || boundaries.isClosed(folder, real, listing))
-    )
-      return;
-    const main = above.length ? [...listing.keys()].find(isSkillFile) : undefined;
-    const skill = main ? join(folder, main) : outerSkill;
-    for (const [name, entry] of listing) {
-      if (entry.kind === 'file' && !MAY_BE_PROMPT.test(name)) continue;
-      const path = folder + entry.path.slice(real.length);
-      if (entry.kind === 'folder' || (entry.kind === 'link' && reader.isFolder(path))) {
-        const isHidden = name.startsWith('.') && !HIDDEN_FOLDERS.includes(name);
-        if (name === 'node_modules' || name === '.git' || (isHidden && !reader.isFolder(join(path, 'skills'))))
-          continue;
-        if (entry.kind === 'folder') walk(path, entry.path, [...above, real], skill);
-        else if (isRuntimePlace(path)) walk(path, reader.realPath(path), [...above, real], skill);
-        continue;
-      }
-      const target = guessTarget(path, reader);
-      if (target) found.push({ file: path, target, skill: name === main ? undefined : skill });
-    }
-  };
-  walk(top, reader.realPath(top), [], undefined);
+  walk(top, visitor, reader);
   return found.sort((a, b) => compareNaturally(a.file, b.file));
 }

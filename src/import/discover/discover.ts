@@ -13,8 +13,8 @@ import { pluginTarget } from '../read/plugins.js';
 import type { Reader } from '../read/reader.js';
 import { composeSections } from '../read/section-files.js';
 import { EXCLUDED, exclusionTest } from './exclude.js';
+import { filesUnder } from './files-under.js';
 import { type IgnoredByGit, privateFiles } from './private-files.js';
-import { filesUnder } from './walk.js';
 
 interface Discovered {
   readonly originals: readonly Original[];

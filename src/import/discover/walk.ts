@@ -1,43 +1,46 @@
 import { join } from 'node:path';
-import { Refusal } from '../../base/diagnostic.js';
-import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import { compareNaturally } from '../../base/order.js';
-import { formatNumber } from '../../base/wording.js';
-import { isSkippedByRuntime, RUNTIME_FOLDERS, runtimeByFileName } from '../read/detect.js';
+import { isSkippedByRuntime, RUNTIMES } from '../read/detect.js';
 import type { Reader } from '../read/reader.js';
 
-function isSkipped(name: string): boolean {
-  return name === 'node_modules' || (name.startsWith('.') && !RUNTIME_FOLDERS.includes(name));
+/** `skill` is the main file of the skill that a folder or a file belongs to, unless it is that file. */
+export interface Visitor {
+  /** Whether to look into a folder below the top. */
+  enters(folder: string, skill: string | undefined, isLink: boolean): boolean;
+  onFile(file: string, skill: string | undefined): void;
+  /** Without it, a folder that cannot be read ends the walk. */
+  onUnreadable?(folder: string, error: unknown): void;
 }
 
-/** The files under a folder that `isWanted` picks, in natural order. `ignored` holds real paths of folders. */
-export function filesUnder(
-  top: string,
-  isWanted: (file: string) => boolean,
-  ignored: ReadonlySet<string>,
-  reader: Reader,
-): string[] {
-  const found: string[] = [];
-  const visited = new Set<string>();
-  const walk = (folder: string): void => {
+function isSkillFile(name: string): boolean {
+  return RUNTIMES.some(({ kind, fileName }) => kind === 'folder' && fileName?.test(name));
+}
+
+/** Visits the files under a folder in natural order. It stays out of packages, git's folder and loops of links. */
+export function walk(top: string, visitor: Visitor, reader: Reader): void {
+  function visitEntries(folder: string, above: readonly string[], outerSkill: string | undefined): void {
     const real = reader.realPath(folder);
-    if (visited.has(real) || (folder !== top && (ignored.has(real) || isSkippedByRuntime(folder)))) return;
-    visited.add(real);
-    const listing = reader.files.list(real);
-    const all = [...(listing?.keys() ?? [])];
-    // In a folder that is one agent, as a skill is, the other files are its scripts and references.
-    const main = all.find((name) => runtimeByFileName(name)?.kind === 'folder');
-    const names = main ? [main] : all;
-    for (const name of names.filter((other) => !isSkipped(other)).sort(compareNaturally)) {
-      const entry = listing?.get(name);
-      const path = join(folder, entry?.path.slice(real.length) ?? name);
-      if (entry?.kind !== 'file' && reader.isFolder(path)) walk(path);
-      else if (isWanted(path) && found.push(path) > MAX_SOURCE_FILES) {
-        const message = `${reader.pathOf(top)} holds over ${formatNumber(MAX_SOURCE_FILES)} files`;
-        throw new Refusal({ code: 'limit-exceeded', message, help: 'name the folders that hold the prompts' });
-      }
+    const entries = [...(reader.files.list(real) ?? [])].sort(([a], [b]) => compareNaturally(a, b));
+    const main = entries.find(([name]) => isSkillFile(name))?.[0];
+    const skill = main ? join(folder, main) : outerSkill;
+    for (const [name, { kind, path: realEntry }] of entries) {
+      const path = join(folder, realEntry.slice(real.length));
+      if (kind === 'file' || (kind === 'link' && !reader.isFolder(path)))
+        visitor.onFile(path, name === main ? undefined : skill);
+      else if (name !== 'node_modules' && name !== '.git' && !isSkippedByRuntime(path))
+        enter(path, [...above, real], skill, kind === 'link');
     }
-  };
-  walk(top);
-  return found;
+  }
+
+  function enter(folder: string, above: readonly string[], skill: string | undefined, isLink: boolean): void {
+    try {
+      if (above.includes(reader.realPath(folder))) return;
+      if (folder === top || visitor.enters(folder, skill, isLink)) visitEntries(folder, above, skill);
+    } catch (error) {
+      if (!visitor.onUnreadable) throw error;
+      visitor.onUnreadable(folder, error);
+    }
+  }
+
+  enter(top, [], undefined, false);
 }

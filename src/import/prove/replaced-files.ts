@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { decode } from '../../base/decode.js';
 import type { BuiltAgent } from '../../compiler/index.js';
 import { contentHash, type LockedFile } from '../../snapshot/lock/lock.js';
 import { runtimeByFileName } from '../read/detect.js';
@@ -51,7 +52,7 @@ export function checkDependents(replaced: readonly LockedFile[], originals: read
     for (const name of names.length ? reader.namesIn(dirname(file)) : []) {
       const neighbour = join(dirname(file), name);
       const format = imported.has(neighbour) ? undefined : runtimeByFileName(name)?.format;
-      const paths = format?.dependenciesIn(new TextDecoder().decode(reader.bytes(neighbour))) ?? [];
+      const paths = format?.dependenciesIn(decode(reader.bytes(neighbour))) ?? [];
       const named = paths.map((path) => basename(path));
       const shared = names.find((own) => named.includes(own));
       if (!shared) continue;

@@ -1,5 +1,7 @@
 import { parse } from 'node:path';
+import { decode } from '../../base/decode.js';
 import type { Definition } from '../../targets/shared/reading.js';
+import { reportComments } from './comments.js';
 import { placeOf, runtimeByFileName } from './detect.js';
 import { type Original, spanFrom } from './original.js';
 import type { Reader } from './reader.js';
@@ -11,7 +13,7 @@ export function hasOwnFormat(file: string): boolean {
 }
 
 export function isDefinitionFile(file: string, reader: Reader): boolean {
-  return runtimeByFileName(file)?.format?.isAgentFile(new TextDecoder().decode(reader.bytes(file))) ?? false;
+  return runtimeByFileName(file)?.format?.isAgentFile(decode(reader.bytes(file))) ?? false;
 }
 
 /** Trimming comes after filling, so at a section's edge it would take a value's blank lines too. */
@@ -25,6 +27,8 @@ export function readDefinition(file: string, referrer: string, reader: Reader): 
   const reading = runtimeByFileName(referrer);
   const definition = reading?.format?.read(file, reader);
   if (!reading || !definition) return undefined;
+  const source = reader.source(file);
+  if (source) reportComments(spanFrom(source, 0), [definition.options.verbatim], reader.report);
   const place = placeOf(file);
   const stem = parse(file).name;
   return {

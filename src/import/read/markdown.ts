@@ -4,6 +4,7 @@ import { listOf } from '../../base/wording.js';
 import type { Field } from '../../base/yaml/field.js';
 import { cutByComment } from '../../base/yaml/values.js';
 import { optionsFrom } from '../../targets/shared/read-options.js';
+import { reportComments } from './comments.js';
 import { placeOf, type ReadableTarget, runtimeByPath, runtimeBySettings } from './detect.js';
 import { readFrontmatter, type SettingsAndBody } from './frontmatter.js';
 import { kebabName } from './names.js';
@@ -82,12 +83,8 @@ export function originalOf(markdown: MarkdownFile, report: Report): Original {
   const { file, settings, body, reading } = markdown;
   const name = nameOf(markdown);
   if (!reading) reportUnusedSettings(markdown, ['name', 'description'], report);
-  return {
-    file,
-    path: body.source.path,
-    name,
-    description: descriptionIn(settings),
-    body: split(body),
-    runtime: reading && runtimeOf(markdown, reading, name, report),
-  };
+  const description = descriptionIn(settings);
+  const runtime = reading && runtimeOf(markdown, reading, name, report);
+  if (runtime) reportComments({ ...body, start: 0, end: body.start }, [description, runtime.options.verbatim], report);
+  return { file, path: body.source.path, name, description, body: split(body), runtime };
 }

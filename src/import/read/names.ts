@@ -1,8 +1,8 @@
+import { isWindowsDevice } from '../../base/files/paths.js';
 import { AGENT_NAME } from '../../compiler/index.js';
 
 const MAX_NAME_LENGTH = 48;
 const MAX_AGENT_NAME_LENGTH = 100;
-const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com\d|lpt\d)$/i;
 
 function shortened(slug: string): string {
   const characters = [...slug];
@@ -25,7 +25,7 @@ export function fragmentName(heading: string): string {
     .normalize('NFC')
     .replace(/\]\([^)]*\)/g, '');
   const name = slugOf(words, /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu).replace(/^(?:\d+(?:-|$))+/, '') || 'section';
-  return WINDOWS_DEVICE.test(name) ? `${name}-section` : name;
+  return isWindowsDevice(name) ? `${name}-section` : name;
 }
 
 /** Lower-case letters, digits and hyphens, which every runtime accepts. */

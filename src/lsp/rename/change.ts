@@ -1,5 +1,4 @@
 import { basename, dirname } from 'node:path';
-import { encodingOf } from '../../base/decode.js';
 import { errorsIn } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
@@ -30,10 +29,10 @@ export class Change {
 
   /** The files as they would be afterwards. */
   over(host: Host): Host {
-    const texts = new Map<string, string>();
+    const texts = new Map<string, Uint8Array>();
     for (const path of new Set([...this.edits.keys(), ...this.moves.keys()])) {
       const bytes = applyTextEdits(host.read(path) ?? new Uint8Array(), this.edits.get(path) ?? []);
-      texts.set(this.moves.get(path) ?? path, new TextDecoder(encodingOf(bytes)).decode(bytes));
+      texts.set(this.moves.get(path) ?? path, bytes);
     }
     const list: Host['list'] = (folder) => {
       const listing = host.list(folder);
