@@ -1,7 +1,9 @@
 // A repository of hand-written skills, for timing `lint`, `adopt` and `pull`.
 import { deepStrictEqual, ok } from 'node:assert';
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { ENV as GIT_ENV } from '../test/support/project-folder.js';
 import { CLI, timed } from './tools.js';
 import { standardWorkload, writeFiles } from './workloads.js';
 
@@ -62,11 +64,30 @@ export class Repository {
     return run;
   }
 
-  /** Follows `adopt`, and pulls an edit to every fourth file. */
-  pull() {
+  #editEveryFourth() {
     const edit = (text, index) => (index % 4 ? text : text.replace('Work in this folder', 'Stay in this folder'));
     const edited = this.files.map(([path, text], index) => [path, edit(text, index)]);
     writeFiles(this.folder, edited);
+    return edited;
+  }
+
+  /** Follows `adopt`, and finds an edit to every fourth file as CI does: with git, and no `.promptc/`. */
+  check() {
+    const git = (...args) => execFileSync('git', args, { cwd: this.folder, env: GIT_ENV, stdio: 'pipe' });
+    git('init');
+    git('add', '--all');
+    git('commit', '--message=adopt');
+    this.#editEveryFourth();
+    rmSync(join(this.folder, '.promptc'), { recursive: true });
+    const run = this.#run('check');
+    const edited = run.result.diagnostics.filter(({ message }) => message.endsWith('was edited after it was built'));
+    deepStrictEqual(edited.length, this.files.length / 4);
+    return run;
+  }
+
+  /** Follows `check`, and pulls those edits. */
+  pull() {
+    const edited = this.#editEveryFourth();
     const run = this.#run('pull');
     ok(run.result.ok, run.stdout);
     for (const [path] of edited) rmSync(join(this.folder, path));

@@ -96,7 +96,7 @@ const SCENARIOS = {
   },
 
   repository() {
-    const commands = ['lint', 'adopt', 'pull'];
+    const commands = ['lint', 'adopt', 'check', 'pull'];
     const runs = [1, 10].flatMap((scale) => {
       const repository = new Repository(scratch, scale);
       return commands.map((command) => [`${command}, ${repository.files.length} files`, () => repository[command]()]);

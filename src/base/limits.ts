@@ -2,6 +2,8 @@ const MEBIBYTE = 1024 * 1024;
 
 export const MAX_SOURCE_BYTES = 4 * MEBIBYTE;
 export const MAX_OUTPUT_BYTES = 16 * MEBIBYTE;
+/** Of a file in the place of an output or the lock. It leaves room for escapes, CRLF and the text around a block. */
+export const MAX_WRITTEN_BYTES = 64 * MEBIBYTE;
 /** Of includes, and of `extends`. */
 export const MAX_CHAIN_DEPTH = 32;
 /** Of Markdown lists and quotes, and of YAML. */

@@ -100,9 +100,10 @@ export class History implements FileHistory {
     const [head] = commits.recent;
     const [then, now] = [local.commit, head?.id].map((id) => (id ? commits.fileAt(id, realPath) : undefined));
     if (!isSameFile(then, now)) return false;
+    if (!committed) return true;
     // After `git stash` or `git restore`, the file and its sources have both lost that build.
-    const isUndoneIn = (other: string): boolean => isOnTheWay(local.text, committed?.text ?? local.text, other);
-    return !(isUndoneIn(textOfOutput(local.output)) && isUndoneIn(text));
+    const haveSourcesLostIt = isOnTheWay(local.text, committed.text, textOfOutput(local.output));
+    return !haveSourcesLostIt || isOnTheWay(committed.text, local.text, text);
   }
 
   #findBase({ realPath }: Place, file: Buffer | undefined, today: Output | undefined): Base {

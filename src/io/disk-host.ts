@@ -1,18 +1,20 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import { Refusal } from '../base/diagnostic.js';
 import type { EntryKind, Host } from '../base/files/host.js';
-import { MAX_OUTPUT_BYTES, MAX_SOURCE_BYTES } from '../base/limits.js';
+import { relativePath } from '../base/files/paths.js';
+import { MAX_SOURCE_BYTES, MAX_WRITTEN_BYTES } from '../base/limits.js';
 import { ignoredIn, unmergedIn } from './git-listings.js';
 import { ioRefusal, isAbsent } from './io-errors.js';
 import { workTreeOf } from './work-tree.js';
 
-/** At most `limit` + 1 bytes. Opening does not wait, so a named pipe cannot hang the build. */
-function readUpTo(file: string, limit: number): Buffer | 'folder' {
+/** Reads as many bytes as `lengthFor` gives for the file's size. Opening does not wait, so a named pipe cannot hang the build. */
+function readUpTo(file: string, lengthFor: (size: number) => number): Buffer | 'folder' {
   const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     const stats = fstatSync(descriptor);
     if (!stats.isFile()) return 'folder';
     // A watcher keeps these bytes, and a slice of Node's pool would keep the pool's whole 8 KB alive.
-    const bytes = Buffer.allocUnsafeSlow(Math.min(stats.size, limit + 1));
+    const bytes = Buffer.allocUnsafeSlow(lengthFor(stats.size));
     let length = 0;
     for (let count = 1; count && length < bytes.length; length += count)
       count = readSync(descriptor, bytes, length, bytes.length - length, length);
@@ -31,12 +33,15 @@ export function unlessAbsent<Value>(path: string, folder: string, read: () => Va
   }
 }
 
-/** Large enough for any output and any lock. */
-const MOST_OWN_BYTES = 16 * MAX_OUTPUT_BYTES;
-
-/** A file that promptc may have written. */
-export function readOwnFile(path: string, folder: string): Buffer | 'folder' | undefined {
-  return unlessAbsent(path, folder, () => readUpTo(path, MOST_OWN_BYTES));
+/** A file that promptc may have written. One that is far too large for that is refused unread. */
+export function readOwnFile(realPath: string, folder: string): Buffer | 'folder' | undefined {
+  const wholeOrRefused = (size: number): number => {
+    if (size <= MAX_WRITTEN_BYTES) return size;
+    const path = relativePath(folder, realPath);
+    const message = `${path} is over ${MAX_WRITTEN_BYTES / 2 ** 20} MiB, so promptc neither reads nor replaces it`;
+    throw new Refusal({ code: 'limit-exceeded', at: path, message, help: 'move it, or delete it' });
+  };
+  return unlessAbsent(realPath, folder, () => readUpTo(realPath, wholeOrRefused));
 }
 
 /** `folder` is a real path. */
@@ -56,7 +61,7 @@ export function diskHost(folder: string, onRead?: () => void): Host {
       }),
     read(path) {
       onRead?.();
-      const bytes = unlessAbsent(path, folder, () => readUpTo(path, MAX_SOURCE_BYTES));
+      const bytes = unlessAbsent(path, folder, () => readUpTo(path, (size) => Math.min(size, MAX_SOURCE_BYTES + 1)));
       return bytes === 'folder' ? undefined : bytes;
     },
     readLink: (path) =>

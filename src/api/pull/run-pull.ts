@@ -11,8 +11,7 @@ import { outputIn } from '../../pull/prove.js';
 import { pullSideFiles } from '../../pull/side-files.js';
 import { compiledBaseline } from '../../snapshot/compare/baseline.js';
 import { compareAgents } from '../../snapshot/compare/compare.js';
-import type { WriteRecord } from '../../snapshot/lock/write-record.js';
-import { hashOfText, textOfFile, textOfOutput } from '../../snapshot/output-text.js';
+import { textOfFile } from '../../snapshot/output-text.js';
 import { type Result, resultOf } from '../../snapshot/result.js';
 import { clearTemporaryFiles, type OpenedProject } from '../context/project.js';
 import { resultSoFar } from '../context/results.js';
@@ -22,40 +21,12 @@ import { readPrevious } from '../steps/previous.js';
 import { saveWriteRecord } from '../steps/stored.js';
 import { type EditedFile, findEditedFiles } from './edited-files.js';
 import type { PullOptions, PullResult } from './options.js';
+import { unrecordedOutputs, withTaken } from './taken-files.js';
 
 function compileWith(edits: readonly TextEdit[], project: OpenedProject): Compilation {
   const { files } = project;
   const contents = new Map(changesForEdits(edits, files).map(({ realPath, after }) => [realPath, after ?? '']));
   return compileFiles(project, new FileSystem(overlay(files.host, contents)));
-}
-
-/** The record that lets a build replace the pulled files. `changed` are those whose sources give another text now. */
-function withPulled(
-  record: WriteRecord,
-  pulled: readonly EditedFile[],
-  changed: readonly EditedFile[],
-  commit: string | undefined,
-): WriteRecord {
-  const paths = new Set(pulled.map(({ output }) => output.path));
-  const changedFiles = new Set(changed);
-  const entries = pulled.map((file) => {
-    const { built, output, bytes } = file;
-    return {
-      path: output.path,
-      hash: hashOfText(textOfFile(bytes, output), output),
-      ...(output.managed && { managed: true as const }),
-      agent: built.name,
-      ...(changedFiles.has(file) && { pulledOver: hashOfText(textOfOutput(output), output) }),
-    };
-  });
-  return {
-    ...record,
-    files: [...record.files, ...entries],
-    pulled: [
-      ...pulled.map(({ output, edited }) => ({ path: output.path, text: edited, commit })),
-      ...(record.pulled ?? []).filter(({ path }) => !paths.has(path)),
-    ],
-  };
 }
 
 async function pullProject(project: OpenedProject, options: PullOptions): Promise<Result & Partial<PullResult>> {
@@ -89,13 +60,20 @@ async function pullProject(project: OpenedProject, options: PullOptions): Promis
 
   const copied = copies.map(({ path, ...bytes }) => ({ ...bytes, realPath: editablePath(path, files) }));
   writeFiles([...changesForEdits(plan.edits, files), ...copied], files.host);
-  const changed = edited.filter((file) => {
+  const changedSources = (file: EditedFile): boolean => {
     const { copy, content } = file.output;
     if (!copy) return outputIn(plan.after, file)?.content !== content;
     return copies.some(({ path, after }) => path === copy.from.path && Buffer.compare(after, copy.bytes) !== 0);
-  });
+  };
+  const taken = edited.map((file) => ({
+    ...file,
+    saved: textOfFile(file.bytes, file.output),
+    text: file.edited,
+    changedSources: changedSources(file),
+  }));
+  const current = unrecordedOutputs(compilation, writes, previous.record);
   // The record comes last, so that a run which is killed before it leaves the edited files protected.
-  saveWriteRecord(project, withPulled(previous.record, edited, changed, headOf(files.host.root)));
+  saveWriteRecord(project, withTaken(previous.record, [...taken, ...current], headOf(files.host.root)));
   return {
     ...result,
     ...report,
