@@ -53,7 +53,7 @@ function entry({ code, reason, bad, good }) {
   return `### ${code}\n\n${reason}\n\n${example('Reported', bad[0])}\n${example('Fine', good[0])}`;
 }
 
-export function diagnosticsPage({ ERRORS, FATAL_ERRORS, WARNINGS }, rules) {
+export function diagnosticsPage({ ERRORS, FATAL_ERRORS, ALLOWABLE_ERRORS, WARNINGS }, rules) {
   const rows = (codes, isWanted = () => false) =>
     [
       ...Object.entries(codes).map(([code, summary]) => [code, `\`${code}\``, summary]),
@@ -65,7 +65,7 @@ export function diagnosticsPage({ ERRORS, FATAL_ERRORS, WARNINGS }, rules) {
     INTRO,
     `## Errors\n\n${table(rows(ERRORS, ({ severity, canBeAllowed }) => severity === 'error' && !canBeAllowed))}`,
     'These stop a build too, but you can [allow](checks.md#allowing-a-warning) them where the text is as you mean it:\n',
-    table(rows({}, ({ severity, canBeAllowed }) => severity === 'error' && canBeAllowed)),
+    table(rows(ALLOWABLE_ERRORS, ({ severity, canBeAllowed }) => severity === 'error' && canBeAllowed)),
     `These mean that the command could not run, and it exits with 2:\n\n${table(rows(FATAL_ERRORS))}`,
     '## Warnings\n\n`rules` in the manifest sets each to `off`, `warning` or `error`.\n',
     table(rows(WARNINGS, ({ severity }) => severity === 'warning')),

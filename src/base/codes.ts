@@ -5,7 +5,7 @@ export const ERRORS = {
   'fragment-missing': 'A path, glob, include or layer that matches nothing.',
   'frontmatter-invalid': "Frontmatter that cannot be read, or a wrong value for one of promptc's keys.",
   'encoding-invalid': 'A file that is not UTF-8, or UTF-16 with a BOM.',
-  'note-unclosed': '`<!-- promptc:` with no `-->`.',
+  'note-unclosed': '`<!-- promptc:` with no `-->`, or `{#` with no `#}`.',
   'include-cycle': 'Files include each other.',
   'extends-cycle': 'Agents extend each other.',
   'flag-unknown': 'An undeclared name, tool or target in a condition or a tag.',
@@ -34,12 +34,16 @@ export const FATAL_ERRORS = {
   'io-error': 'A file could not be read or written.',
 };
 
+/** Errors that rest on a guess at what was meant, so the author may allow them. */
+export const ALLOWABLE_ERRORS = {
+  'fragment-omitted': 'An agent names a file in its own `fragments`, and `omit` leaves it out.',
+  'frontmatter-ambiguous': 'A block between `---` lines could be frontmatter or prose.',
+  'frontmatter-misspelt': 'A frontmatter key is one slip from one that promptc reads, or another word for `when`.',
+  'flag-value-unknown': "A condition matches none of a flag's values.",
+};
+
 /** What the manifest's `rules` may switch off or raise. A code that is an error too stays one in its graver cases. */
 export const WARNINGS = {
-  'fragment-omitted': 'An agent names a file in its own `fragments`, and `omit` leaves it out.',
-  'frontmatter-ambiguous': 'A block between `---` lines could be frontmatter or prose, and is kept as prose.',
-  'frontmatter-misspelt': 'A frontmatter key is one slip away from one that promptc reads.',
-  'flag-value-unknown': "A condition matches none of a flag's values.",
   'target-invalid': 'Text that the runtime would rewrite.',
   'plugin-message': 'From a [remark plugin](library.md#remark-plugins).',
   'lock-invalid': 'The lock is damaged, or lists a file outside the project.',
@@ -57,7 +61,12 @@ export const WARNINGS = {
 export interface RuleCodes {}
 
 /** Later releases may add codes. */
-export type DiagnosticCode = keyof typeof ERRORS | keyof typeof FATAL_ERRORS | keyof typeof WARNINGS | keyof RuleCodes;
+export type DiagnosticCode =
+  | keyof typeof ERRORS
+  | keyof typeof FATAL_ERRORS
+  | keyof typeof ALLOWABLE_ERRORS
+  | keyof typeof WARNINGS
+  | keyof RuleCodes;
 
 export type Severity = 'error' | 'warning';
 
@@ -67,5 +76,5 @@ export function isFatal(code: DiagnosticCode): boolean {
 
 /** For a problem that does not give its own, as a rule's always does. */
 export function defaultSeverity(code: DiagnosticCode): Severity {
-  return isFatal(code) || code in ERRORS ? 'error' : 'warning';
+  return isFatal(code) || code in ERRORS || code in ALLOWABLE_ERRORS ? 'error' : 'warning';
 }

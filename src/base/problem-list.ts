@@ -1,4 +1,4 @@
-import type { Severity } from './codes.js';
+import { ALLOWABLE_ERRORS, type Severity } from './codes.js';
 import { type Diagnostic, type Problem, type Report, severityOf, toDiagnostic } from './diagnostic.js';
 import { compareNaturally } from './order.js';
 import type { Range, Span } from './source-file.js';
@@ -83,7 +83,7 @@ export class ProblemList {
 
   #add(raised: Problem, agent?: string): void {
     const usual = severityOf(raised);
-    const canBeAllowed = usual === 'warning' || raised.canBeAllowed === true;
+    const canBeAllowed = usual === 'warning' || raised.canBeAllowed || raised.code in ALLOWABLE_ERRORS;
     const level = (canBeAllowed && this.#levelOf(raised, agent)) || 'default';
     if (level === 'off') return;
     const severity = level === 'default' ? usual : level;

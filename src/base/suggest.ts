@@ -13,6 +13,11 @@ export function withinEdits(a: string, b: string, edits: number): boolean {
   return rest(1, 1) || rest(1, 0) || rest(0, 1) || (swapped && rest(2, 2));
 }
 
+/** A name without its case and its separators. */
+export function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[-_ ]/g, '');
+}
+
 function slipsFrom(typed: string, names: readonly string[], edits: number): string[] {
   return names.filter((name) => withinEdits(typed.toLowerCase(), name.toLowerCase(), edits));
 }
@@ -28,31 +33,50 @@ export function nearest(typed: string, candidates: Iterable<string>): string | u
   return undefined;
 }
 
-/**
- * The candidate that is safe to put in without asking: the only one that differs in case or by one slip. Two slips
- * turn `unsafe` into `safe`, and a name with another number or a single letter is another name, so those are only hints.
- */
-export function certainMatch(typed: string, candidates: Iterable<string>): string | undefined {
+/** The only candidate that is a respelling of `typed`, or else the only one that `isSlip` accepts. */
+function onlyMatch(typed: string, candidates: Iterable<string>, isSlip: (name: string) => boolean): string | undefined {
   const names = [...new Set(candidates)];
-  const sameLetters = slipsFrom(typed, names, 0);
-  const [match, rival] = sameLetters.length ? sameLetters : slipsFrom(typed, names, 1);
+  const respelt = names.filter((name) => lettersOf(name) === lettersOf(typed));
+  const [match, rival] = respelt.length ? respelt : slipsFrom(typed, names, 1);
   if (match === undefined || rival !== undefined || match === typed) return undefined;
+  // A name with another number or another single letter is another name.
   const labelsOf = (name: string): string => String(name.toLowerCase().match(/\d+|(?<![a-z])[a-z](?![a-z])/g));
-  return labelsOf(match) === labelsOf(typed) ? match : undefined;
+  return respelt.length || (labelsOf(match) === labelsOf(typed) && isSlip(match)) ? match : undefined;
 }
 
-/** As `certainMatch`, for one of the keys of a map, where the correction must not give a key twice. */
+/** The choice that is safe to put in without asking, where nothing but the choices could have been meant. */
+export function certainChoice(typed: string, choices: Iterable<string>): string | undefined {
+  return onlyMatch(typed, choices, () => true);
+}
+
+/**
+ * As `certainChoice`, for names that authors make up. Another letter, or one more at either end, makes another word, as
+ * in `DATA` and `DATE`, or `OS` and `IOS`. So only a swap counts, or a letter more or less inside the name.
+ */
+export function certainMatch(typed: string, candidates: Iterable<string>): string | undefined {
+  const sorted = (name: string): string => [...name.toLowerCase()].sort().join('');
+  const endsOf = (name: string): string => `${name.at(0)}${name.at(-1)}`.toLowerCase();
+  return onlyMatch(typed, candidates, (name) =>
+    name.length === typed.length ? sorted(name) === sorted(typed) : endsOf(name) === endsOf(typed),
+  );
+}
+
+/** As `certainChoice`, for one of the keys of a map, where the correction must not give a key twice. */
 export function certainKey(typed: string, known: readonly string[], keys: readonly string[]): string | undefined {
-  const meant = certainMatch(typed, known);
+  const meant = certainChoice(typed, known);
   const isRival = (key: string): boolean =>
-    key === meant || (!known.includes(key) && certainMatch(key, known) === meant);
+    key === meant || (!known.includes(key) && certainChoice(key, known) === meant);
   return meant === undefined || keys.some((key) => key !== typed && isRival(key)) ? undefined : meant;
 }
 
 /** A "did you mean" line if a candidate is close, else `otherwise`. */
 export function suggest(typed: string, candidates: Iterable<string>, otherwise: string): string {
-  const match = nearest(typed, candidates);
-  return match === undefined ? otherwise : `did you mean \`${match}\`?`;
+  const names = [...candidates];
+  // `claude` is not near `claude-code`, but it is how that name starts.
+  const longer = names.filter((name) => name.toLowerCase().startsWith(`${typed.toLowerCase()}-`));
+  const match = nearest(typed, names);
+  const meant = match === undefined ? longer : [match];
+  return meant.length ? `did you mean ${meant.map((name) => `\`${name}\``).join(' or ')}?` : otherwise;
 }
 
 /**

@@ -16,7 +16,7 @@ import type { Project } from './model/project.js';
 /** A test for `gpt-5`, where the flag lists `gpt-*`, adds a case that the conditions before it must know of too. */
 function linkAndExpand(agent: AgentSpec, project: Project, run: CompileRun, report: Report): ExpandedAgent {
   const linked = linkAgent(agent, project, run, report);
-  const expanded = expandAgent(linked, project, run, report);
+  const expanded = expandAgent(linked, project, report);
   const { narrowed } = linked.conditions;
   if (!narrowed.size) return expanded;
   const flags = new Map(

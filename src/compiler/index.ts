@@ -8,6 +8,7 @@ export {
   parseLooseYaml,
   reportUnreadBlock,
 } from './1-parse/fragment/frontmatter-block.js';
+export { COMMENT_OPENER, NOTE_OPENER } from './1-parse/fragment/openers.js';
 export { pairTags } from './1-parse/fragment/pair-tags.js';
 export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
 export { parseTag, type Tag } from './1-parse/fragment/parse-tag.js';
@@ -24,6 +25,7 @@ export { TOOL_LIST } from './2-link/conditions.js';
 export { fillSettings } from './2-link/fill-settings.js';
 export { includedName } from './2-link/mentioned.js';
 export { recognize, type Vocabulary, vocabularyOf } from './2-link/recognize.js';
+export { mayBeMeantToRun, nameDeclaredInTag, recognizeForeign } from './2-link/recognize-foreign.js';
 export { FRAGMENT_EXTENSION, normalizeName, SourceTree } from './2-link/source-tree.js';
 
 // Expanding: the text of each fragment.
@@ -50,6 +52,7 @@ export type {
   Attachment,
   BuiltAgent,
   ExpandedFragment,
+  Foreign,
   ListedFragment,
   Reading,
   Unfilled,
@@ -80,10 +83,10 @@ export {
   placeholdersOf,
   withConditions,
 } from './model/logic.js';
-export type { AgentSpec, Flag, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
+export type { AgentSpec, Flag, Logic, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
-export type { Extensions, Finding, Rule, WholeProject } from './model/rule.js';
+export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';
 export type { RuntimeFacts, SettingReference } from './model/runtime-facts.js';
 export { sectionKey, sectionOfFile } from './model/section-name.js';
 export {

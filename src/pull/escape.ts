@@ -4,12 +4,16 @@ import { outlineOf } from '../base/markdown/outline.js';
 import { type Range, type SourceFile, withEdits } from '../base/source-file.js';
 import type { TextEdit } from '../base/text-edit.js';
 import {
+  COMMENT_OPENER,
   type Fragment,
   findFrontmatter,
   findOwnNodes,
   hiddenTagTest,
+  mayBeMeantToRun,
+  NOTE_OPENER,
   paddedYaml,
   recognize,
+  recognizeForeign,
   vocabularyOf,
 } from '../compiler/index.js';
 import type { AgentSources } from './agent-sources.js';
@@ -20,6 +24,8 @@ type Node = ReturnType<typeof findOwnNodes>[number];
 
 /** A note that says nothing leaves nothing in the output, but parts the characters that open some syntax. */
 const BREAK = '<!-- promptc: -->';
+
+const OPENERS = new RegExp(`${NOTE_OPENER}|${COMMENT_OPENER}|\\{%`, 'gi');
 
 /** Escaping one thing can uncover another that it hid, as a note hides a placeholder. */
 const MOST_ROUNDS = 6;
@@ -69,24 +75,32 @@ class Draft {
     const hidesTag = hiddenTagTest(outline, isCode, fragment.hasLogicInCode);
     const source: SourceFile = { path: '', text };
     const frontmatter = { ...fragment, bodyStart, literal };
-    const nodes = findOwnNodes(source, frontmatter, isCode, ignoreProblems, hidesTag);
-    const openers = [...text.matchAll(/<!--\s*promptc:|\{%/g)].filter(
-      ({ 0: opener, index }) => index >= bodyStart && (opener === '{%' ? hasLogic && !hidesTag(index) : !isCode(index)),
+    const nodes = findOwnNodes(source, frontmatter, outline, isCode, ignoreProblems);
+    const hidesNote = hiddenTagTest(outline, isCode);
+    const isActive = (opener: string, start: number): boolean => {
+      if (opener.startsWith('<')) return !hidesNote(start);
+      return hasLogic && (!hidesTag(start) || nodes.some((node) => node.type === 'backslash' && node.end === start));
+    };
+    const openers = [...text.matchAll(OPENERS)].filter(
+      ({ 0: opener, index }) => index >= bodyStart && isActive(opener, index),
     );
     const isListed = (offset: number): boolean =>
       Boolean(fragment.literalTexts?.some((each) => text.startsWith(each, offset)));
     return [
       ...openers.flatMap(({ index }) => (isListed(index) ? [] : { start: index })),
-      ...nodes.flatMap((node) => ('isEscaped' in node ? { start: node.start, node } : [])),
+      ...nodes.flatMap((node) => ('isEscaped' in node || node.type === 'codeTag' ? { start: node.start, node } : [])),
     ];
   }
 
   #readingOf(node: Node): string {
     const { built, manifest } = this.#sources;
-    if (node.type === 'field') return node.isInCode ? 'text' : 'unknown';
+    const vocabulary = vocabularyOf(built.agent, manifest);
+    if (node.type === 'codeTag') return mayBeMeantToRun(node.text, vocabulary) ? 'unknown' : 'text';
+    if (node.type === 'field' || node.type === 'foreign')
+      return recognizeForeign(node, vocabulary).kind === 'text' ? 'text' : 'unknown';
     if (node.type !== 'placeholder') return 'placeholder';
     if (manifest.literal.has(node.name)) return 'text';
-    const { kind } = recognize(node, vocabularyOf(built.agent, manifest));
+    const { kind } = recognize(node, vocabulary);
     const isRuntimes = built.agent.targets.some(({ name }) =>
       manifest.targets.get(name)?.runtimeVariables?.includes(node.name),
     );
@@ -104,7 +118,8 @@ class Draft {
     if (!node) return this.text[start] === '{' ? { start, text: '\\' } : { start: start + 2, text: BREAK };
     const reading = this.#readingOf(node);
     if (reading === 'text' || this.#live.has(this.text.slice(start, node.end))) return undefined;
-    const startsWord = node.type === 'placeholder' ? node.startsWord : /^\s?$/.test(this.text.charAt(start - 1));
+    if (node.type === 'codeTag') return { start, text: '\\' };
+    const startsWord = node.type === 'placeholder' ? node.startsWord : /^[\s`]?$/.test(this.text.charAt(start - 1));
     if (startsWord && reading !== 'undeclared' && reading !== 'ambiguous') return { start, text: '\\' };
     if (node.type === 'placeholder') {
       const isUsed = this.#scan().some(

@@ -11,18 +11,19 @@ export const budgetExceeded: Rule<'budget-exceeded'> = {
   bad: [{ text: 'Read the code before you change it.\n', agent: 'budget: 5' }],
   good: [{ text: 'Read the code before you change it.\n', agent: 'budget: 50' }],
   checkAgent({ agent, budgets }, _project, report) {
-    for (const { origin, loop } of budgets.flatMap(({ unbounded }) => unbounded)) {
+    for (const { placeholder, at } of budgets.flatMap(({ unbounded }) => unbounded)) {
+      const { name, list } = placeholder;
       report({
-        at: origin,
-        message: `nothing bounds this loop over \`${loop?.list.name}\`, so the budget cannot be checked`,
-        help: 'give the list a `maxTokens` under `placeholders`; items past it are dropped at run time',
+        at,
+        message: `nothing bounds ${list ? 'this loop over ' : ''}\`${name}\`, so the budget cannot be checked`,
+        help: `under \`placeholders\`, write \`${name}: { maxTokens: … }\`; ${list ? 'items past it are dropped' : 'a longer value is cut'} at run time`,
       });
     }
     for (const { category, limit, used, reserved, values, costs } of budgets.filter((use) => use.used > use.limit)) {
       const largest = costs
         .toSorted((a, b) => b.weight - a.weight)
         .map(({ label, weight }) => `${label} (${formatNumber(weight)})`);
-      const reservation = reserved ? `; ${formatNumber(reserved)} are reserved by \`maxTokens\`` : '';
+      const reservation = reserved ? `; ${formatNumber(reserved)} are reserved for values` : '';
       report({
         at: agent.budgets.get(category)?.at,
         message: `the ${category} budget of ${formatNumber(limit)} is exceeded: ${plural(used, 'token')}${describeCase(values)}${reservation}`,

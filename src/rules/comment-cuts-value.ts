@@ -15,7 +15,8 @@ function looksCut({ key, text, isNull }: Field, cut: string, isProse: boolean): 
   return text.includes(' ') || /^#\d/.test(cut);
 }
 
-function findingsIn(top: Field, prose: readonly Field[] = []): Finding[] {
+/** What a runtime's own file says is written as it was typed, so there only a cut description stops the build. */
+function findingsIn(top: Field, isAsTyped: boolean, prose: readonly Field[] = []): Finding[] {
   const proseStarts = new Set(prose.map(({ node }) => node.start));
   return valuesIn(top).flatMap((field): Finding | [] => {
     const rest = cutByComment(field);
@@ -27,6 +28,7 @@ function findingsIn(top: Field, prose: readonly Field[] = []): Finding[] {
     const at = { source, start, end: start + cut.length };
     const effect = field.text ? `the value ends at \`${field.text.split(' ').at(-1)}\`` : 'the value is empty';
     return {
+      severity: isAsTyped && field.key !== 'description' ? 'warning' : 'error',
       at,
       message: `YAML reads \`${cut.split(' ')[0]}\` as the start of a comment, so ${effect}`,
       help: 'put the whole value in quotes; if it is a comment, put a space after the `#`',
@@ -37,7 +39,8 @@ function findingsIn(top: Field, prose: readonly Field[] = []): Finding[] {
 
 export const commentCutsValue: Rule<'comment-cuts-value'> = {
   code: 'comment-cuts-value',
-  severity: 'warning',
+  severity: 'error',
+  canBeAllowed: true,
   summary: '` #word` cuts or empties an unquoted value in the manifest or in frontmatter.',
   reason:
     'YAML drops the rest of the line without a word. It counts in a description, a title, a var or a value of ' +
@@ -51,8 +54,10 @@ export const commentCutsValue: Rule<'comment-cuts-value'> = {
     { text: 'Post.\n', agent: 'description: "Posts to the #releases room"' },
     { text: 'Post.\n', agent: 'description: Posts release notes # for now' },
   ],
-  checkText({ data, source, bodyStart }, _project, report) {
-    if (data && HASH_WORD.test(source.text.slice(0, bodyStart))) findingsIn(data).forEach(report);
+  checkText({ data, source, bodyStart, literalTexts }, _project, report) {
+    if (!data || !HASH_WORD.test(source.text.slice(0, bodyStart))) return;
+    // Only the frontmatter of an agent's `source` reaches a runtime.
+    for (const finding of findingsIn(data, true)) report(literalTexts ? finding : { ...finding, severity: 'warning' });
   },
   checkProject({ project: { manifest } }, report) {
     const { root } = HASH_WORD.test(manifest.source.text) ? parseYaml(manifest.source.text) : {};
@@ -60,6 +65,6 @@ export const commentCutsValue: Rule<'comment-cuts-value'> = {
     const top = new Field(root, manifest.source);
     const vars = [top, ...top.entriesOf('agents')].flatMap((owner) => owner.entriesOf('vars'));
     const typed = valuesIn(top).flatMap((field) => (field.key === 'verbatim' ? settingsInVerbatim(field) : []));
-    for (const field of [top, ...typed]) findingsIn(field, vars).forEach(report);
+    for (const field of [top, ...typed]) findingsIn(field, field !== top, vars).forEach(report);
   },
 };

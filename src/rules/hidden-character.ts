@@ -15,6 +15,7 @@ function findingsIn(text: string, bodyStart: number, spanOf: (range: Range) => S
         ? 'a tag character, which a model reads and a person does not see'
         : 'a bidi control, which reorders the text on screen';
     return {
+      severity: code > 0xffff ? 'error' : 'warning',
       at: spanOf({ start, end: start + found.length }),
       message: `U+${code.toString(16).toUpperCase()} is ${effect}`,
       help: 'delete it unless you put it there',
@@ -24,18 +25,25 @@ function findingsIn(text: string, bodyStart: number, spanOf: (range: Range) => S
 
 export const hiddenCharacter: Rule<'hidden-character'> = {
   code: 'hidden-character',
-  severity: 'warning',
-  summary: 'Text holds bidi controls or tag characters, which a reviewer cannot see.',
+  severity: 'error',
+  canBeAllowed: true,
+  summary: 'Text holds tag characters, which a reviewer cannot see. Bidi controls are a warning.',
   reason:
     'A model reads these characters, while an editor hides them or reorders the text around them. The flags of ' +
-    'England, Scotland and Wales are spelt with tag characters, and do not count. The values of vars are checked too.',
+    "England, Scotland and Wales are spelt with tag characters, and do not count. The manifest, the values of vars and tools' schemas are checked too.",
   bad: [{ text: 'Be kind.\u202e\n' }, { text: 'Be {{MOOD}}.\n', project: 'vars: { MOOD: "kind\\u202e" }' }],
   good: [{ text: 'Be kind.\n' }],
-  checkText({ source, bodyStart, spanOf }, _project, report) {
-    findingsIn(source.text, bodyStart, spanOf).forEach(report);
+  checkText({ source, bodyStart, literalTexts, spanOf }, _project, report) {
+    // The frontmatter of an agent's `source` is part of its output.
+    findingsIn(source.text, literalTexts ? 0 : bodyStart, spanOf).forEach(report);
   },
   checkAgent(agent, _project, report) {
     for (const value of varValuesOf(agent))
       findingsIn(value.text, 0, (range) => spanInValue(value, range)).forEach(report);
+  },
+  checkProject({ project: { manifest, declarations } }, report) {
+    const schemas = [...declarations.tools.values()].flatMap(({ schemaSource }) => schemaSource ?? []);
+    for (const source of [manifest.source, ...schemas])
+      findingsIn(source.text, 0, (range) => ({ source, ...range })).forEach(report);
   },
 };

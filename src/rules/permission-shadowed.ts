@@ -31,6 +31,10 @@ function covers(wide: string, narrow: string): boolean {
   return matchesAll(wide, narrow) || (wide.endsWith(' *') && matchesAll(wide.slice(0, -2), narrow));
 }
 
+function strictnessOf({ action }: Permission): number {
+  return action === 'deny' || action === 'false' ? 2 : Number(action === 'ask');
+}
+
 function permissionsIn(rules: Field | undefined): Permission[] {
   return (rules?.entries ?? []).flatMap((tool) =>
     (tool.isMap ? tool.entries : [tool])
@@ -47,10 +51,11 @@ function permissionsIn(rules: Field | undefined): Permission[] {
 
 export const permissionShadowed: Rule<'permission-shadowed'> = {
   code: 'permission-shadowed',
-  severity: 'warning',
+  severity: 'error',
+  canBeAllowed: true,
   summary: 'A later permission cancels an earlier one, in a runtime where the last match wins.',
   reason:
-    'The earlier rule never applies, so a command that seems denied is allowed, or the other way round. ' +
+    'The earlier rule never applies, so a command that seems denied is allowed. The other way round it is a warning. ' +
     'Inherited rules count, in the order in which they are written to the file.',
   bad: [{ text: 'Tidy up.\n', agent: 'targets:\n  opencode:\n    permission: { bash: { "rm *": deny, "*": allow } }' }],
   good: [
@@ -64,6 +69,7 @@ export const permissionShadowed: Rule<'permission-shadowed'> = {
           const last = rules.findLast(({ tool, pattern }) => covers(tool, rule.tool) && covers(pattern, rule.pattern));
           if (!last || last.action === rule.action) continue;
           report({
+            severity: strictnessOf(rule) > strictnessOf(last) ? 'error' : 'warning',
             at: rule.at,
             message: `\`${rule.key}: ${rule.action}\` never applies, since \`${last.key}: ${last.action}\` comes later and ${name} takes the last match`,
             related: [{ at: last.at, message: 'this rule wins' }],

@@ -3,7 +3,8 @@ import type { Rule } from '../compiler/index.js';
 
 export const placeholderAmbiguous: Rule<'placeholder-ambiguous'> = {
   code: 'placeholder-ambiguous',
-  severity: 'warning',
+  severity: 'error',
+  canBeAllowed: true,
   summary: '`${NAME}` in code is left to the shell, although the manifest declares NAME.',
   reason:
     'In code, `${NAME}` is nearly always a shell variable, so promptc leaves it. If the manifest declares that ' +

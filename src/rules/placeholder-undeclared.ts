@@ -9,6 +9,7 @@ import {
   type Rule,
   type Unfilled,
 } from '../compiler/index.js';
+import { isRenderedLater } from './shared/is-rendered-later.js';
 
 const SPEAKS_OF_SYNTAX = /\b(?:syntax|variables?|placeholders?|templates?)\b/i;
 
@@ -34,7 +35,7 @@ function undeclaredInCode(
   // In a project that declares no names, such a line is about another tool's placeholders.
   const declaresNames = manifest.declaredVars.length + manifest.declaredPlaceholders.size > 0;
   const isAccountedFor = (node: PlaceholderNode, { tree }: Fragment): boolean =>
-    [agent.vars, manifest.placeholders, manifest.literal].some((names) => names.has(node.name)) ||
+    [agent.vars, agent.flags, manifest.placeholders, manifest.literal].some((names) => names.has(node.name)) ||
     (!declaresNames && SPEAKS_OF_SYNTAX.test(textOf(lineAt(node.source, node.start)))) ||
     unfilled.some((each) => each.node === node) ||
     nodesOf(tree, 'for').some(({ loop }) => loop?.item.value === node.name) ||
@@ -51,7 +52,8 @@ function undeclaredInCode(
 export const placeholderUndeclared: Rule<'placeholder-undeclared'> = {
   code: 'placeholder-undeclared',
   severity: 'warning',
-  summary: '`{{name}}` is not declared, so it stays as text.',
+  summary: '`{{name}}` is not declared, so it stays as text. In prose it is an error if a program renders the agent.',
+  canBeAllowed: true,
   reason:
     'It has the shape of a placeholder, but nothing will fill it. A code span counts too if it is only ' +
     '`{{UPPER_NAME}}`, alone or in a path. A line that speaks of syntax, variables or templates does not count in a project that declares no names.',
@@ -63,9 +65,13 @@ export const placeholderUndeclared: Rule<'placeholder-undeclared'> = {
   ],
   checkAgent(agent, project, report) {
     const { advice } = project.manifest;
-    const inProse = agent.unfilled.filter(({ kind }) => kind === 'undeclared');
+    // Inside another engine's block it is that engine's, and the block has its own error.
+    const blocks = new Set(agent.foreign.filter(({ kind }) => kind === 'block').map(({ at }) => at.source));
+    const inProse = agent.unfilled.filter(({ kind, at }) => kind === 'undeclared' && !blocks.has(at.source));
+    const isForProgram = isRenderedLater(agent.agent, project.manifest);
     for (const { node, at } of [...inProse, ...undeclaredInCode(agent, project)]) {
       report({
+        severity: isForProgram && !node.isInCode ? 'error' : 'warning',
         at,
         message: `\`${textOf(node)}\` looks like a placeholder, but it is not declared, so it stays as text`,
         help: `${advice.declare}, or list ${node.name} under ${advice.literalKey}`,

@@ -1,14 +1,10 @@
-import { rename, withinEdits } from '../base/suggest.js';
+import { lettersOf, rename, withinEdits } from '../base/suggest.js';
 import type { Manifest, Rule, Target } from '../compiler/index.js';
 import { settingsInVerbatim, targetsOf } from './shared/target-settings.js';
 
 /** The options that are the runtime's, and not promptc's own. */
 function keysOf({ options }: Target): string[] {
   return Object.keys(options).filter((key) => options[key]?.read || key === 'description');
-}
-
-function lettersOf(key: string): string {
-  return key.toLowerCase().replace(/[-_ ]/g, '');
 }
 
 /** `mode` is one slip from `model`, but it is a real key elsewhere. */
@@ -21,11 +17,12 @@ function keysMeant(typed: string, known: readonly string[], { targets }: Manifes
 
 export const settingMisspelt: Rule<'setting-misspelt'> = {
   code: 'setting-misspelt',
-  severity: 'warning',
+  severity: 'error',
+  canBeAllowed: true,
   summary: "A key in `extra`, `verbatim` or adopted frontmatter is one slip from one of the runtime's keys.",
   reason:
     'Most runtimes pass over a key that they do not know, so the setting has no effect. Case, `-` and `_` count as ' +
-    'no slip. A key of another runtime does not count, and neither does one that stands beside the right key.',
+    'no slip. A key of another runtime does not count, and neither does one that stands beside the right key. In adopted frontmatter it is a warning.',
   bad: [{ text: 'Review.\n', agent: 'description: Reviews\ntargets:\n  claude-code:\n    extra: { modle: opus }' }],
   good: [{ text: 'Review.\n', agent: 'description: Reviews\ntargets:\n  claude-code:\n    model: opus' }],
   checkAgent({ agent }, { manifest }, report) {
@@ -42,6 +39,7 @@ export const settingMisspelt: Rule<'setting-misspelt'> = {
         if (!first) continue;
         const isCertain = meant.length === 1 && slips.filter((other) => other.meant.includes(first)).length === 1;
         report({
+          severity: field.keyAt.source === manifest.source ? 'error' : 'warning',
           at: field.keyAt,
           message: `${name} has no setting \`${field.key}\``,
           help: `did you mean ${meant.map((key) => `\`${key}\``).join(' or ')}?`,

@@ -23,7 +23,8 @@ const withRevision = (revision: string): string =>
 
 export const settingOverridden: Rule<'setting-overridden'> = {
   code: 'setting-overridden',
-  severity: 'warning',
+  severity: 'error',
+  canBeAllowed: true,
   summary: 'A setting has no effect, since `verbatim` gives the same key another value.',
   reason:
     '`pull` keeps a setting in its place and adds its lines to `verbatim` if they were typed in a special way. ' +

@@ -1,9 +1,48 @@
-import { nodesOf, type Rule } from '../compiler/index.js';
+import { posix } from 'node:path';
+import { textOf } from '../base/source-file.js';
+import {
+  BUILT_IN_PLACEHOLDERS,
+  type Fragment,
+  type Manifest,
+  nameDeclaredInTag,
+  nodesOf,
+  type Project,
+  type ReportFinding,
+  type Rule,
+  TARGET,
+  TOOL_LIST,
+} from '../compiler/index.js';
+
+const MAKE_LIVE = 'set `logic: everywhere` in the manifest, or `promptc: { logic: everywhere }` in the frontmatter';
+
+/** `target` and `tools` are common words, so they count only beside a name that the project gives them. */
+function builtInTestedBy(tag: string, { targets, tools }: Manifest): string | undefined {
+  const texts = Array.from(tag.matchAll(/["']([\w-]+)["']/g), ([, text = '']) => text);
+  if (/(?<![\w.])target\b(?!\.)/.test(tag) && texts.some((text) => targets.has(text))) return TARGET;
+  return tools.size && /\bin\s+tools\b/.test(tag) ? TOOL_LIST : undefined;
+}
+
+function checkIncludes(fragment: Fragment, { exists }: Project, report: ReportFinding): void {
+  const { tree, source, spanOf, literal, literalTexts, hasLogicInCode, isSnippet } = fragment;
+  if (literal === true || literalTexts || hasLogicInCode || isSnippet || !source.text.includes('{file:')) return;
+  for (const block of nodesOf(tree, 'code').filter(({ isFenced }) => isFenced)) {
+    for (const { 1: margin = '', 2: path = '', index } of textOf(block).matchAll(/^([ \t>]*)\{file:([^{}\s]+)\}$/gm)) {
+      if (!exists(posix.join(posix.dirname(source.path), path))) continue;
+      const start = block.start + index + margin.length;
+      report({
+        at: spanOf({ start, end: start + `{file:${path}}`.length }),
+        message: `in code this include stays as text, although there is a file ${path}`,
+        help: `to include it, ${MAKE_LIVE}\nif it is plain text, put \`<!-- promptc: allow tag-ambiguous -->\` above the block`,
+      });
+    }
+  }
+}
 
 export const tagAmbiguous: Rule<'tag-ambiguous'> = {
   code: 'tag-ambiguous',
-  severity: 'warning',
-  summary: 'A tag in code stays as text, although it names a declared flag or list.',
+  severity: 'error',
+  canBeAllowed: true,
+  summary: 'A tag in code names something that the manifest declares, or an include there names a file.',
   reason:
     'Prompts about Django or Ansible show such tags, so in a fence or a code span they are text. ' +
     "One that tests the project's own flag was probably meant as logic, and all its branches would reach the model.",
@@ -20,27 +59,26 @@ export const tagAmbiguous: Rule<'tag-ambiguous'> = {
       project: 'flags: { has_git: true }',
     },
     { text: 'Write `{% if user %}` in Django.\n' },
+    { text: '{{user}} writes `\\{% if user %}` in Django.\n', project: 'vars: { user: Ada }' },
   ],
-  checkAgent({ agent, texts }, { manifest }, report) {
-    const isDeclared = (name: string): boolean =>
-      agent.flags.has(name) || Boolean(agent.vars.get(name)?.items ?? manifest.placeholders.get(name)?.list);
-    for (const { tree, source, spanOf } of texts) {
-      for (const { start } of nodesOf(tree, 'codeTag')) {
-        const end = source.text.indexOf('%}', start) + 2;
-        const words =
-          source.text
-            .slice(start, end)
-            .replace(/"[^"]*"|'[^']*'/g, '')
-            .match(/[\w.]+/g) ?? [];
-        const name =
-          ['if', 'elif', 'for'].includes(words[0] ?? '') && words.slice(words[0] === 'for' ? 3 : 1).find(isDeclared);
-        if (!name) continue;
-        report({
-          at: spanOf({ start, end }),
-          message: `in code this tag stays as text, although the manifest declares \`${name}\``,
-          help: 'to make it logic, put `promptc: { logic: everywhere }` in the frontmatter',
-        });
-      }
+  checkText(fragment, project, report) {
+    const { manifest } = project;
+    const { tree, spanOf, literal } = fragment;
+    checkIncludes(fragment, project, report);
+    const tags = nodesOf(tree, 'codeTag');
+    if (!tags.length || literal === true) return;
+    const declared = [...manifest.declaredVars, ...manifest.flagNames, ...manifest.placeholderNames]
+      .map(({ value }) => value)
+      .filter((name) => !manifest.literal.has(name) && !literal.has(name));
+    const vocabulary = { declared: new Set(declared), known: new Set([...declared, ...BUILT_IN_PLACEHOLDERS.keys()]) };
+    for (const { start, text } of tags) {
+      const name = nameDeclaredInTag(text, vocabulary) ?? builtInTestedBy(text, manifest);
+      if (!name) continue;
+      report({
+        at: spanOf({ start, end: start + text.length }),
+        message: `in code this tag stays as text, although \`${name}\` has a value`,
+        help: `to run it, ${MAKE_LIVE}\nif it is plain text, write \`\\{%\``,
+      });
     }
   },
 };

@@ -1,48 +1,66 @@
-import { codeTest } from '../base/markdown/code.js';
-import { outlineOf } from '../base/markdown/outline.js';
-import type { Query } from '../base/memo.js';
-import { MOST_PER_CODE_AND_FILE } from '../base/problem-list.js';
-import { covers, type Span } from '../base/source-file.js';
-import { allSegmentsOf, type Fragment, type Rule, SourceMap, textsOf } from '../compiler/index.js';
+import type { Advice, Finding, Foreign, Rule } from '../compiler/index.js';
+import { isRenderedLater } from './shared/is-rendered-later.js';
 
-/** A block or a partial of Handlebars, a field of Go's, or a name with a field or a filter. `${{ … }}` is a CI expression. */
-const FOREIGN =
-  /(?<![$\\{])\{\{[-~]?[ \t]*(?:[#^>][ \t]*[a-z]|\.[a-z]|([a-z_]\w*)(?:\.[a-z_]|[ \t]*\|[ \t]*[a-z]))[^{}\n]{0,200}\}\}/gi;
+const AS_TEXT = 'if it is plain text, put a backslash before it';
+const BLOCK = /^\{\{[-~]?\s*([#^>]?)\s*(?:(if|unless|each|range|for|with)\s+)?\.?([\w./-]*)/;
 
-/** What stands around such a tag is another engine's code. Where tags are read, it is an error of its own. */
-const UNKNOWN_TAG = /\{%[-+]?\s*(?!(?:if|elif|else|endif|for|endfor)\b)\w/;
+function continuesBlock({ kind, text }: Foreign): boolean {
+  return kind === 'block' && /^\{\{[-~]?\s*(?:\/|el|end)/.test(text);
+}
 
-/** Each match in prose, with the names under which `literal` may list it: its whole text, and its first word. */
-const FOREIGN_SYNTAX: Query<Fragment, readonly { readonly at: Span; readonly names: readonly string[] }[]> = {
-  compute({ source: { text }, bodyStart, literal, isJinja, spanOf }, { ask }) {
-    if (isJinja || literal === true) return [];
-    const matches = [...text.matchAll(FOREIGN)]
-      .filter(({ index }) => index >= bodyStart)
-      .slice(0, MOST_PER_CODE_AND_FILE + 1);
-    if (!matches.length) return [];
-    const outline = outlineOf(text, bodyStart);
-    const isCode = codeTest(text, outline, ask);
-    const refused = outline.paragraphs.filter(({ start, end }) => UNKNOWN_TAG.test(text.slice(start, end)));
-    return matches.flatMap(({ 0: found, 1: name = '', index: start }) =>
-      literal.has(found) || literal.has(name) || covers(refused, start) || isCode(start)
-        ? []
-        : { at: spanOf({ start, end: start + found.length }), names: [found, name] },
-    );
-  },
-};
+function blockAdvice(found: Foreign): string {
+  const [, mark, keyword, name] = BLOCK.exec(found.text) ?? [];
+  if (continuesBlock(found)) return 'write `{% else %}`, `{% endif %}` or `{% endfor %}`';
+  if (mark === '>') return `write \`{file:${name}.md}\``;
+  if (keyword === 'each' || keyword === 'range' || keyword === 'for')
+    return `write \`{% for item in ${keyword === 'for' ? 'LIST' : name} %}\`, then \`{{item}}\`, and \`{% endfor %}\``;
+  const test = keyword === 'unless' || mark === '^' ? `not ${name}` : name;
+  return `write \`{% if ${test} %}\`, \`{% else %}\` and \`{% endif %}\``;
+}
+
+function declaredAdvice({ text, name }: Foreign): string {
+  if (text.startsWith('$')) return `for a dollar sign and the value, write \`$<<${name}>>\``;
+  if (text.startsWith('{{{')) return `write \`{{${name}}}\`, or \`{<<${name}>>}\` for the value between braces`;
+  return `write \`{{${name}}}\`, or test it with \`{% if ${name} %}\``;
+}
+
+function findingOf(found: Foreign, advice: Advice): Finding {
+  const { kind, at, name, isInCode } = found;
+  const shown = found.text.length > 60 || found.text.includes('\n') ? 'this' : `\`${found.text}\``;
+  const message = `nothing will run ${shown}, so the model reads it as it is`;
+  if (kind === 'comment') {
+    const help = `write \`{# … #}\`, which is removed; ${AS_TEXT}`;
+    return { at, message: "this comment is another engine's, so the model would read it", help };
+  }
+  if (kind === 'block') {
+    const inCode = isInCode ? ', with `logic: everywhere` in the manifest' : '';
+    return { at, message, help: `${blockAdvice(found)}${inCode}\n${AS_TEXT}` };
+  }
+  if (kind === 'declared')
+    return {
+      at,
+      message: `${message}, although \`${name}\` has a value`,
+      help: `${declaredAdvice(found)}\n${AS_TEXT}`,
+    };
+  return { at, message, help: `write \`{{name}}\`, and ${advice.declare}\n${AS_TEXT}` };
+}
 
 export const templateForeign: Rule<'template-foreign'> = {
   code: 'template-foreign',
-  severity: 'warning',
-  summary: 'Prose holds template syntax that nothing will run.',
+  severity: 'error',
+  canBeAllowed: true,
+  summary: "Double braces that nothing will run, or another engine's block or comment.",
   reason:
-    'Text that was moved from Handlebars, Jinja or another engine keeps its tags, and the model reads them as they ' +
-    "are. Code does not count, nor does a field of a loop's item, nor a fragment with `template: jinja` or `literal: true`.",
+    'The model would read the syntax, every branch and each comment as they are. In code it counts only if it names ' +
+    'something that the manifest declares. Braces around names that nothing declares are a warning, unless a ' +
+    'program renders the agent.',
   bad: [
     { text: '{{#if admin}}You may delete files.{{/if}}\n' },
     { text: '{{> safety}}\n' },
+    { text: '{{! Ask legal first. }}Be brief.\n' },
     { text: 'Greet {{user.name}}.\n' },
     { text: 'Sign as {{ team | upper }}.\n' },
+    { text: 'Run `deploy {{{STAGE}}}`.\n', project: 'vars: { STAGE: beta }' },
   ],
   good: [
     { text: '{% if admin %}You may delete files.{% endif %} Be careful.\n', project: 'flags: { admin: true }' },
@@ -57,23 +75,15 @@ export const templateForeign: Rule<'template-foreign'> = {
       project: 'vars: { USERS: [{ name: Ada }] }',
     },
   ],
-  checkAgent(built, { manifest, ask }, report) {
-    let kept: SourceMap | undefined;
-    for (const fragment of built.texts) {
-      for (const { at, names } of ask(FOREIGN_SYNTAX, fragment)) {
-        // What a loop fills, what a note holds and what is an error already does not reach the model as it is.
-        kept ??= new SourceMap(
-          textsOf(built)
-            .flatMap(allSegmentsOf)
-            .filter(({ kind }) => kind === 'text' || kind === 'generated'),
-        );
-        if (names.some((name) => manifest.literal.has(name)) || !kept.rangesOf(at).length) continue;
-        report({
-          at,
-          message: `nothing will run \`${names[0]}\`, so the model reads it as it is`,
-          help: 'write it with a placeholder, `{% if … %}` or `{file:…}`; if it is meant as text, put it in backticks',
-        });
-      }
+  checkAgent({ agent, foreign }, { manifest }, report) {
+    const opened = new Set(
+      foreign.filter((each) => each.kind === 'block' && !continuesBlock(each)).map(({ at }) => at.source),
+    );
+    const severity = isRenderedLater(agent, manifest) ? 'error' : 'warning';
+    for (const found of foreign) {
+      // One error says how to rewrite a block, with its `else`, its items and its end.
+      if (opened.has(found.at.source) && (continuesBlock(found) || found.kind === 'undeclared')) continue;
+      report({ ...findingOf(found, manifest.advice), ...(found.kind === 'undeclared' && { severity }) });
     }
   },
 };

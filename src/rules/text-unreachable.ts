@@ -2,7 +2,6 @@ import type { Span } from '../base/source-file.js';
 import { listOf } from '../base/wording.js';
 import {
   all,
-  allSegmentsOf,
   assume,
   type BuiltAgent,
   type Case,
@@ -18,7 +17,6 @@ import {
   TARGET,
   valuesInTarget,
   type When,
-  withConditions,
 } from '../compiler/index.js';
 import { targetsOf } from './shared/target-settings.js';
 
@@ -97,8 +95,7 @@ function verdictsFor(built: BuiltAgent, { manifest, layers }: Project): Verdict[
 export const textUnreachable: Rule<'text-unreachable'> = {
   code: 'text-unreachable',
   severity: 'warning',
-  summary:
-    "Text can reach none of its agents' outputs, or a run-time loop is dropped from a target that cannot run it.",
+  summary: "Text can reach none of its agents' outputs.",
   reason:
     'Its author expects a model to read it. It counts if it asks for a target that its agents lack, if its ' +
     'conditions contradict each other, or if it needs a value of a run-time flag that none of their targets can take. Text ' +
@@ -108,36 +105,11 @@ export const textUnreachable: Rule<'text-unreachable'> = {
       text: 'Be brief.\n{% if target == "claude-code" %}\nUse sub-agents.\n{% endif %}\n',
       agent: 'targets: [agents-md]',
     },
-    {
-      text: 'Be brief.\n{% for note in NOTES %}\n- {{note}}\n{% endfor %}\n',
-      project: 'placeholders:\n  NOTES: { list: true }',
-      agent: 'targets: [agents-md]',
-    },
   ],
   good: [
     { text: 'Be brief.\n{% if target == "agents-md" %}\nRun the tests.\n{% endif %}\n', agent: 'targets: [agents-md]' },
     { text: 'Be brief.\n{% if is_beta %}\nAsk for feedback.\n{% endif %}\n', project: 'flags: { is_beta: false }' },
   ],
-  checkAgent(built, { manifest }, report) {
-    const loops = built.fragments.flatMap((fragment) =>
-      withConditions(fragment.template ? allSegmentsOf(fragment) : []).flatMap(({ segment, when, loops: outer }) =>
-        segment.kind === 'tag' && segment.loop && !outer.length
-          ? { at: segment.origin, list: segment.loop.list.name, when: all([fragment.when, when]) }
-          : [],
-      ),
-    );
-    const used = loops.length ? targetsOf(built.agent, manifest) : [];
-    for (const each of used.filter(({ target }) => !target.isRenderedLater)) {
-      const values = valuesInTarget(each, built, manifest);
-      for (const { at, list } of loops.filter(({ when }) => built.space.holds(when, values))) {
-        report({
-          at,
-          message: `${each.name} cannot fill the list \`${list}\`, so this loop is dropped from its file`,
-          help: `give the items under \`vars\`, or if that is meant, put the loop inside \`{% if ${list} %}\``,
-        });
-      }
-    }
-  },
   checkProject({ agents, project }, report) {
     const byPlace = new Map<string, Verdict>();
     for (const built of agents) {

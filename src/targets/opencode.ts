@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
 import { descriptionSetting } from './shared/checks.js';
@@ -61,6 +62,31 @@ function checkPermissions({ options: given, report }: TargetContext): void {
   }
 }
 
+/** OpenCode's tools that change a file all ask for the permission `edit`, and `tools` sets that one for each of them. */
+const EDITING = ['edit', 'write', 'patch', 'multiedit', 'apply_patch'];
+
+function checkEditing({ options: given, report }: TargetContext): void {
+  const edit = given.get('permission')?.get('edit');
+  for (const { key, keyAt, data } of given.entriesOf('permission')) {
+    if (key === 'edit' || !EDITING.includes(key) || data === 'allow') continue;
+    if (edit && (edit.data === 'deny' || isDeepStrictEqual(edit.data, data))) continue;
+    const message = `OpenCode has no permission \`${key}\`, so this rule would have no effect`;
+    const help = 'write the rule under `edit`, which covers every tool that changes a file';
+    report({ code: 'target-invalid', at: keyAt, message, help });
+  }
+  const tools = given.entriesOf('tools').filter(({ key, isNull }) => EDITING.includes(key) && !isNull);
+  const denied = tools.find((tool) => !tool.boolean);
+  const winner = edit ?? tools.at(-1);
+  if (!denied || !winner || !(winner.boolean || winner.data === 'allow')) return;
+  report({
+    code: 'target-invalid',
+    at: denied.keyAt,
+    message: `\`${denied.key}: false\` would have no effect, since OpenCode has one permission for all tools that change a file`,
+    related: [{ at: winner.keyAt, message: 'this allows them all' }],
+    help: 'deny them all with `permission: { edit: deny }`, or allow them all',
+  });
+}
+
 const TOOLS = ['bash', 'edit', 'write', 'read', 'grep', 'glob', 'webfetch', 'websearch', 'todowrite', 'task', 'skill'];
 
 const facts: RuntimeFacts = {
@@ -88,6 +114,7 @@ export const opencode: RuntimeTarget = {
   },
   write(context) {
     checkPermissions(context);
+    checkEditing(context);
     const settings = { ...descriptionSetting(context), ...settingsOf(context.options, options) };
     return [withFrontmatter(yamlSegments(settings), context)];
   },

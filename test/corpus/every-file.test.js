@@ -24,18 +24,27 @@ const EXPECTED = {
   'cursor-rules/playwright-integration-testing-cursorrules-prompt-file.mdc': ['warning fence-unclosed 114'],
   'cursor-rules/python-flask-json-guide-cursorrules-prompt-file.mdc': ['warning fence-unclosed 10'],
   [DBT]: [
+    ...[90, 100, 101, 104, 112].map((line) => `warning template-foreign ${line}`),
     'error tag-invalid 113',
     'warning placeholder-undeclared 114',
     'error tag-invalid 151',
     'error flag-unknown 152',
+    'warning template-foreign 152',
+    'warning template-foreign 152',
     'error tag-invalid 153',
     'warning placeholder-undeclared 168',
     'error tag-invalid 168',
     'error tag-invalid 168',
+    'warning template-foreign 171',
+    'warning template-foreign 171',
   ],
   'cursor-rules/sveltekit-typescript-guide-cursorrules-prompt-file.mdc': ['warning fence-unclosed 21'],
   'cursor-rules/vitest-unit-testing-cursorrules-prompt-file.mdc': ['warning fence-unclosed 80'],
-  'kimi-cli/system.md': ['error placeholder-unknown 5'],
+  'kimi-cli/system.md': [
+    'error placeholder-unknown 5',
+    'error placeholder-unsupported 71',
+    'error placeholder-unsupported 90',
+  ],
 };
 /** What a user would list under `literal` to settle the one error. */
 const LITERAL = ['ROLE_ADDITIONAL'];

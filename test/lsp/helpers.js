@@ -7,7 +7,7 @@ export const FILES = {
   PRODUCT: Forge
 placeholders:
   TICKET: { description: The open ticket., maxTokens: 20 }
-  SKILLS: { list: [name, path?], maxTokens: 50 }
+  SKILLS: { list: [name, path?], maxTokens: 50, default: [] }
 flags:
   has_git: true
   model: { values: [claude, gpt-5], runtime: true }

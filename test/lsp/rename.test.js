@@ -13,7 +13,7 @@ test('a name changes in every source and in the manifest, and only where it is t
     {
       ...FILES,
       [MANIFEST]: `${FILES[MANIFEST]}    description: "Reviews {{PRODUCT}}."
-    fragments: [{ path: extra.md, title: 'For {{PRODUCT}}', unless: [&git "has_git", { has: TICKET }] }]
+    fragments: [{ path: extra.md, title: 'For {{PRODUCT}}', unless: [&git "has_git", { has: SKILLS }] }]
     tools: { name: bash, when: *git }
 `.replace('tools/bash.md', 'tools/bash_prompt.xml'),
       'sources/extra.md':

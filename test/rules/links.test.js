@@ -129,8 +129,17 @@ describe('rebaseLinks', () => {
   const others = { 'docs/a b.md': '', 'sources/parts/b.md': '![b](logo.png)', 'sources/parts/logo.png': '' };
   const text = '[a](../../docs/a%20b.md#top) `[a](../../docs/a%20b.md)` [c](docs/) {file:../parts/b.md}\n';
 
-  test('is suggested for a link that works beside its fragment', async () => {
-    const { diagnostics } = await compile({ files: filesOf(text, undefined, others) });
+  test('is on by default, for a link that works only beside its fragment', async () => {
+    const files = filesOf(`${text}[d](d.md)\n`, undefined, { ...others, 'd.md': '', 'sources/core/d.md': '' });
+    const { diagnostics, agents } = await compile({ files });
+    expect(diagnostics.filter(({ code }) => code === 'link-broken')).toEqual([]);
+    expect(agents[0].outputs.at(-1).content).toMatch(
+      /^\[a\]\(docs\/a%20b.md#top\).*\(sources\/parts\/logo.png\)\n\[d\]\(d.md\)/,
+    );
+  });
+
+  test('is suggested where it is turned off', async () => {
+    const { diagnostics } = await compile({ files: filesOf(text, '{ agents-md: { rebaseLinks: false } }', others) });
     expect(diagnostics.map(({ help }) => help)).toEqual([
       expect.stringContaining('set `rebaseLinks: true` on the target, or write `docs/a b.md`'),
       expect.stringContaining('or write `sources/parts/logo.png`'),

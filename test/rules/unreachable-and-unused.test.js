@@ -43,13 +43,6 @@ describe('text-unreachable', () => {
     expect(await check(`agents:\n${listing('kimi-cli')}`, text)).toEqual([]);
   });
 
-  test('reports a run-time loop for each target that drops it', async () => {
-    const manifest = `placeholders: { NOTES: { list: true } }\nagents:\n${listing('module, agents-md')}`;
-    const loop = '{% for note in NOTES %}{{note}}{% endfor %}';
-    expect(found(await check(manifest, `Go.${loop}`))).toEqual(['text-unreachable {% for note in NOTES %}']);
-    expect(await check(manifest, `Go.{% if target != "agents-md" %}${loop}{% endif %}`)).toEqual([]);
-  });
-
   test('is silent on text that tests for the value that it needs', async () => {
     const manifest = `placeholders: { NOTES: { list: true } }\nagents:\n${listing('agents-md')}`;
     const text = 'Go.{% if CWD %} In {{CWD}}.{% endif %}{% if NOTES %}{% for n in NOTES %}{{n}}{% endfor %}{% endif %}';

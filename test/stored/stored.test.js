@@ -1,5 +1,5 @@
 // Each folder here is a project as the release of that commit left it. Its files must open in every later release.
-import { cpSync, readdirSync, renameSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { render, renderTemplate } from 'promptc/runtime';
 import { describe, expect, test } from 'vitest';
 import { LOCK, MANIFEST, project } from '../support/project.js';
@@ -16,7 +16,11 @@ const RULES = 'shared/core/2-rules.md';
 
 /** What the errors ask of each project's author. */
 const UPGRADES = {
-  '3154fef': (app) => app.edit(RULES, '{% if user %}{{user.name}}{% endif %} or {{#if x}}', '`{% if user %}`').edit(MANIFEST, 'outDir: null\n', ''),
+  '3154fef': (app) =>
+    app
+      .edit(RULES, '{% if user %}{{user.name}}{% endif %} or {{#if x}}', '\\{% if user %}\\{{user.name}}\\{% endif %} or \\{{#if x}}')
+      .edit(MANIFEST, "'rm *': deny, '*': allow", "'*': allow, 'rm *': deny")
+      .edit(MANIFEST, 'outDir: null\n', ''),
   '9fc5ce5': (app) => app,
 };
 
@@ -43,6 +47,17 @@ describe.each(Object.keys(UPGRADES))('a project of %s', (release) => {
     expect(app.json('build').codes).toContain('output-modified');
     expect(app.read('.claude/agents/repo.md')).toContain('A hand edit.');
   });
+});
+
+test("where a project of the first release now stops, each error says what to do, and its text is kept", () => {
+  const errors = stored('3154fef').json('check').diagnostics.filter(({ severity }) => severity === 'error');
+  expect(errors.map(({ code, help }) => [code, help])).toEqual([
+    ['permission-shadowed', expect.stringContaining('put the wider rule first')],
+    ['flag-unknown', expect.stringContaining('write `\\{%`')],
+    ['template-foreign', expect.stringContaining('put a backslash before it')],
+  ]);
+  const app = UPGRADES['3154fef'](stored('3154fef')).build();
+  expect(app.read('AGENTS.md')).toContain('Templates look like {% if user %}{{user.name}}{% endif %} or {{#if x}}.');
 });
 
 test("the first release's lock alone shows the outputs to be promptc's, and the next build completes it", () => {
@@ -79,4 +94,16 @@ test.each([1, 2])('`version: %i` changes nothing', (version) => {
   const files = { [MANIFEST]: 'flags: { admin: false }\nagents: { a: { fragments: [a.md] } }\n', 'sources/a.md': 'Hi.{% if admin %} Delete.{% endif %}\n' };
   const app = project({ ...files, [MANIFEST]: `version: ${version}\n${files[MANIFEST]}` }).build('--strict');
   expect(app.prompt('a')).toBe('Hi.\n');
+});
+
+test("the README's manifest branches as it is", () => {
+  const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
+  const app = project({
+    [MANIFEST]: /```yaml\n(.*?)```/s.exec(readme)[1],
+    'sources/core/identity.md': 'You are {{PRODUCT}}.\n',
+    'sources/core/rules.md': 'Be careful.{% if admin %} You may delete files.{% endif %}\n',
+    'sources/roles/coder.md': '---\nsection: role\n---\nWrite code.\n',
+    'sources/env/system.md': 'Work in {{CWD}}.\n',
+  });
+  expect(app.build('--strict').prompt('coder')).toContain('Be careful.\n');
 });

@@ -6,7 +6,8 @@ import type { YamlNode, YamlPair, YamlProblem, YamlScalar } from './tree.js';
 
 /** In values, with 16 characters of text counting as one: how much aliases may add to a document. */
 const MAX_ALIASED_SIZE = 200_000;
-const BARE_PLACEHOLDER = /^\{\{[^{}\n]*\}\}$/;
+/** Prettier writes it `{ { NAME } }`. */
+const BARE_PLACEHOLDER = /^\{\{[^{}\n]*\}\}$|^\{\s+\{\s*(\w+)\s*\},?\s+\}$/;
 
 function rangeOf(node: ParsedNode): Range {
   return { start: node.range[0], end: node.range[1] };
@@ -66,7 +67,9 @@ export class TreeBuilder {
     if (!isMap(node)) return { kind: 'list', items: this.#items(node, depth), ...range };
     // To YAML `{{NAME}}` is a map inside a map. To its author it is a placeholder.
     const typed = node.flow ? this.#text.slice(range.start, range.end) : '';
-    if (BARE_PLACEHOLDER.test(typed)) return { kind: 'scalar', value: typed, text: typed, ...range };
+    const bare = BARE_PLACEHOLDER.exec(typed);
+    const text = bare?.[1] ? `{{${bare[1]}}}` : typed;
+    if (bare) return { kind: 'scalar', value: text, text, ...range };
     return { kind: 'map', pairs: this.#pairs(node, depth), ...range };
   }
 

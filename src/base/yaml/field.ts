@@ -60,6 +60,12 @@ export class Field {
     return parseBoolean(this.text) === true;
   }
 
+  /** `false`, `no`, `off`, `0` or `null`, without quotes. */
+  get isFalsy(): boolean {
+    if (this.node.kind !== 'scalar' || /["'|>]/.test(this.#source.text.charAt(this.node.start))) return false;
+    return !this.node.value || parseBoolean(this.text) === false;
+  }
+
   get data(): unknown {
     return toData(this.node);
   }

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { certainKey, certainMatch, nearest } from '../suggest.js';
+import { certainChoice, certainKey, nearest, suggest } from '../suggest.js';
 import { listOf } from '../wording.js';
 import { MOST_ISSUES, type Schema } from './shapes.js';
 import { type ParsedYaml, pairOf, toData, type YamlNode, type YamlProblem, type YamlScalar } from './tree.js';
@@ -11,7 +11,10 @@ interface Finding {
   readonly meant?: string | undefined;
 }
 
-function describe(issue: v.GenericIssue, root: YamlNode): Finding {
+/** Help for an unknown key where the nearest of the `known` ones would mislead. */
+type AdviceOnKey = (key: string, known: readonly string[]) => string | undefined;
+
+function describe(issue: v.GenericIssue, root: YamlNode, advise: AdviceOnKey | undefined): Finding {
   let parent = root;
   let node = root;
   let key: YamlScalar | undefined;
@@ -32,7 +35,7 @@ function describe(issue: v.GenericIssue, root: YamlNode): Finding {
     const options = issue.type === 'picklist' ? (issue.expected?.match(/"[^"]*"/g) ?? []) : [];
     const slip = {
       typed,
-      meant: certainMatch(
+      meant: certainChoice(
         typed,
         options.map((quoted) => quoted.slice(1, -1)),
       ),
@@ -40,8 +43,11 @@ function describe(issue: v.GenericIssue, root: YamlNode): Finding {
     return { node, problem: { start, end, message, help: help || undefined, slip } };
   }
   const known = issue.requirement as string[];
-  const meant = nearest(typed, known);
-  const help = meant ? `did you mean \`${meant}\`?` : `${issue.message || 'the keys here are'} ${listOf(known, 25)}`;
+  const advice = advise?.(typed, known);
+  const meant = advice ? undefined : nearest(typed, known);
+  const help = meant
+    ? `did you mean \`${meant}\`?`
+    : (advice ?? suggest(typed, known, `${issue.message || 'the keys here are'} ${listOf(known, 25)}`));
   const siblings = meant && parent.kind === 'map' ? parent.pairs.map((pair) => pair.key.text) : [];
   return {
     node,
@@ -50,7 +56,7 @@ function describe(issue: v.GenericIssue, root: YamlNode): Finding {
       end,
       message: `unknown key \`${typed}\``,
       help,
-      slip: { typed, meant: certainKey(typed, known, siblings) },
+      slip: { typed, meant: meant && certainKey(typed, known, siblings) },
     },
     meant: meant && !pairOf(parent, meant) ? meant : undefined,
   };
@@ -71,7 +77,7 @@ function repair(node: YamlNode, repairs: ReadonlyMap<YamlNode, string | undefine
 const MOST_ROUNDS = 20;
 
 /** Finds every problem, and returns a tree that fits the schema, so that the rest can be checked in the same run. */
-export function validate(tree: YamlNode, schema: Schema): ParsedYaml {
+export function validate(tree: YamlNode, schema: Schema, advise?: AdviceOnKey): ParsedYaml {
   const problems: YamlProblem[] = [];
   let root: YamlNode | undefined = tree;
   let hasDropped = false;
@@ -79,7 +85,7 @@ export function validate(tree: YamlNode, schema: Schema): ParsedYaml {
     const current: YamlNode = root;
     const { issues } = v.safeParse(schema, toData(current), { abortPipeEarly: true });
     if (!issues) return { root, problems };
-    const all = issues.slice(0, MOST_ISSUES).map((issue) => describe(issue, current));
+    const all = issues.slice(0, MOST_ISSUES).map((issue) => describe(issue, current, advise));
     const renames = all.filter(({ meant }) => meant !== undefined);
     const findings = renames.length ? renames : all;
     // What shows only after a drop is a consequence of that drop.

@@ -4,7 +4,7 @@ import { isInside } from '../../base/files/paths.js';
 import type { SourceFile } from '../../base/source-file.js';
 import type { FragmentFile } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
-import { parseFragment } from './fragment/parse.js';
+import { type ParseSettings, parseFragment } from './fragment/parse.js';
 import { BYTES, type CompileQuery, type CompileRun, GIVEN_MANIFEST, trackedFiles } from './inputs.js';
 import { readManifest } from './manifest/read-manifest.js';
 
@@ -41,9 +41,8 @@ const AGENT_SOURCES: CompileQuery<'', ReadonlyMap<string, readonly string[]>> = 
   },
 };
 
-/** Absent unless the file of this name is an agent's `source`. */
-const LITERAL_TEXTS: CompileQuery<string, readonly string[] | undefined> = {
-  compute: (name, run) => run.ask(AGENT_SOURCES, '').get(name),
+const PARSE_SETTINGS: CompileQuery<string, ParseSettings> = {
+  compute: (name, run) => ({ literalTexts: run.ask(AGENT_SOURCES, '').get(name), logic: run.ask(MANIFEST, '')?.logic }),
   isSame: (old, now) => JSON.stringify(old) === JSON.stringify(now),
 };
 
@@ -51,8 +50,8 @@ export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined
   compute(key, run, report) {
     const source = run.ask(SOURCE_TEXT, key, report);
     const ref = refOf(key);
-    const literalTexts = run.ask(LITERAL_TEXTS, ref.name);
-    return source && { ref, fragment: parseFragment(source, run.ask, literalTexts) };
+    const settings = run.ask(PARSE_SETTINGS, ref.name);
+    return source && { ref, fragment: parseFragment(source, run.ask, settings) };
   },
 };
 

@@ -12,7 +12,7 @@ import { all, any, type Clause, not, type When, whenOf } from '../model/conditio
 import { FlagSpace } from '../model/flag-space.js';
 import type { AgentSpec, Manifest, Reference, Requirement, Variable } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
-import { ABSENT, NO_TARGET, nameOfSubject, OTHER, TARGET } from '../model/subjects.js';
+import { ABSENT, isAmong, NO_TARGET, nameOfSubject, OTHER, TARGET } from '../model/subjects.js';
 
 /** The built-in list of an agent's tools. */
 export const TOOL_LIST = 'tools';
@@ -120,7 +120,7 @@ export class Conditions {
   isOneOf({ value: name }: Located<string>, values: readonly string[]): When | undefined {
     const { manifest } = this.#project;
     const variable = variableFor(name, this.#agent, manifest);
-    if (variable) return values.includes(variable.items?.length ? OTHER : variable.value);
+    if (variable) return isAmong(values, variable.items?.length ? OTHER : variable.value, variable.isFalse);
     const placeholder = manifest.placeholders.get(name);
     if (!placeholder)
       return manifest.declaredVars.some(({ value }) => value === name) ? values.includes(ABSENT) : undefined;
@@ -139,7 +139,8 @@ export class Conditions {
       TOOL_LIST,
       TARGET,
     ];
-    const remedy = didYouMean({ value, at }, names, 'declare it under `flags`, `vars` or `placeholders`');
+    const otherwise = 'declare it under `flags`, `vars` or `placeholders`; to keep a tag as text, write `\\{%`';
+    const remedy = didYouMean({ value, at }, names, otherwise);
     return { code: 'flag-unknown', at, message: `\`${value}\` is not a flag, a var or a placeholder`, ...remedy };
   }
 

@@ -7,18 +7,24 @@ import type { CompileQuery } from '../1-parse/inputs.js';
 import { checkInputSchema } from '../1-parse/tools/input-schema.js';
 import { isXmlDescription, readXmlDescription } from '../1-parse/tools/xml-description.js';
 import type { Declarations, Declared } from '../model/agent.js';
-import type { Manifest, ToolSpec } from '../model/manifest.js';
+import type { Logic, Manifest, ToolSpec } from '../model/manifest.js';
 import { Sources } from './sources.js';
 
 const NO_INPUT = { type: 'object', properties: {} };
 
 const SCHEMA_PROBLEMS: Query<string, readonly YamlProblem[]> = { storedAs: 'input-schema', compute: checkInputSchema };
 
-function readDescription(path: Located<string>, sources: Sources, ask: Ask, report: Report): Declared | undefined {
+function readDescription(
+  path: Located<string>,
+  sources: Sources,
+  ask: Ask,
+  logic: Logic,
+  report: Report,
+): Declared | undefined {
   if (!isXmlDescription(path.value)) return readText(path, sources, report);
   const ref = sources.file(path, report);
   const xml = ref && sources.text(ref, path.at, report);
-  const content = xml && readXmlDescription(xml, ask, report);
+  const content = xml && readXmlDescription(xml, ask, logic, report);
   return content && { ref, at: path.at, content };
 }
 
@@ -49,7 +55,7 @@ export const DECLARATIONS: CompileQuery<Manifest, Declarations> = {
     const tools = new Map<string, Declared>();
     const reminders = new Map<string, Declared>();
     for (const [name, spec] of manifest.tools) {
-      const description = readDescription(spec.description, sources, run.ask, report);
+      const description = readDescription(spec.description, sources, run.ask, manifest.logic, report);
       const schema = readSchema(spec, sources, run.ask, report);
       if (description) tools.set(name, { ...description, ...schema });
     }

@@ -5,14 +5,15 @@ import type { YamlNode, YamlScalar } from '../../base/yaml/tree.js';
 import { parseSnippet } from '../1-parse/fragment/parse.js';
 import type { Unfilled } from '../model/agent.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import { nodesOf, type PlaceholderNode } from '../model/tree.js';
+import { nodesOf, type PlaceholderNode, type RootNode } from '../model/tree.js';
 import { variableFor } from './conditions.js';
-import { needsEscape, recognize, vocabularyOf } from './recognize.js';
+import { needsEscape, recognize, type Vocabulary, vocabularyOf } from './recognize.js';
+import { nameDeclaredInTag, recognizeForeign } from './recognize-foreign.js';
 
 /** A description is prose. The values inside a map hold commands and patterns, with syntax of their own. */
 type Place = 'prose' | 'setting' | 'nested';
 
-const OPENER = /\{\{|<<|\$[<{]/;
+const OPENER = /\{[{%]|<<|\$[<{]/;
 const ONLY_A_NAME = /^\{\{\s*(\w+)\s*\}\}$/;
 
 export function mayHoldPlaceholder(text: string): boolean {
@@ -49,8 +50,10 @@ export class SettingsFiller {
   text(text: string, at: Span, place: Place): string {
     if (!mayHoldPlaceholder(text)) return text;
     const vocabulary = vocabularyOf(this.#agent, this.#manifest);
+    const { tree } = parseSnippet(text);
+    this.#refuseLogic(tree, at, vocabulary);
     let [filled, done] = ['', 0];
-    for (const node of nodesOf(parseSnippet(text).tree, 'placeholder').filter((each) => this.#counts(each, place))) {
+    for (const node of nodesOf(tree, 'placeholder').filter((each) => this.#counts(each, place))) {
       const reading = recognize(node, vocabulary);
       const span = spanIn(text, node, at);
       if (node.isEscaped) {
@@ -63,6 +66,26 @@ export class SettingsFiller {
       else if (reading.kind !== 'text') this.unfilled.push({ ...reading, node, at: span });
     }
     return filled + text.slice(done);
+  }
+
+  /** A setting has no logic, so a tag or an expression that reads the project's names would be written as it is. */
+  #refuseLogic(tree: RootNode, at: Span, vocabulary: Vocabulary): void {
+    const { text } = tree.source;
+    const isText = (name: string | undefined): boolean => !name || this.#manifest.literal.has(name);
+    const tags = [...text.matchAll(/(?<!\\)\{%[^%]{1,500}%\}/g)]
+      .filter(([tag]) => !isText(nameDeclaredInTag(tag, vocabulary)))
+      .map(({ 0: tag, index: start }) => ({ start, end: start + tag.length }));
+    const braces = [...nodesOf(tree, 'field'), ...nodesOf(tree, 'foreign')].filter(
+      (node) => !node.isEscaped && !textOf(node).startsWith('$') && !isText(recognizeForeign(node, vocabulary).name),
+    );
+    const [first] = [...tags, ...braces];
+    if (!first) return;
+    this.#report({
+      code: 'tag-invalid',
+      at: spanIn(text, first, at),
+      message: `a setting has no logic, so \`${text.slice(first.start, first.end)}\` would be written as it is`,
+      help: 'write `{{NAME}}`, and give each agent its own var; if it is plain text, list the name under `literal`',
+    });
   }
 
   node(field: Field, place: Place): YamlNode {
@@ -93,7 +116,7 @@ export class SettingsFiller {
       return { kind: 'list', items: items.map((item) => item.node), start: node.start, end: node.end };
     }
     const text = this.text(node.text, at, place);
-    if (!name || textOf(at) !== node.text) return { ...node, text, value: text };
+    if (!name || !textOf(at).startsWith('{')) return { ...node, text, value: text };
     const isNumber = Number.isFinite(Number(text)) && String(Number(text)) === text;
     return { ...node, text, value: isNumber ? Number(text) : /^(?:true|false)$/.test(text) ? text === 'true' : text };
   }
@@ -111,6 +134,8 @@ export class SettingsFiller {
     const { name } = node;
     const variable = variableFor(name, this.#agent, this.#manifest);
     const usual = this.#takesDefaults ? this.#manifest.placeholders.get(name)?.default : undefined;
+    const flag = this.#agent.flags.get(name);
+    if (flag && !flag.isRuntime) return String(flag.default);
     if (variable?.items) {
       const help = `a setting that takes a list may be \`{{${name}}}\` and nothing else`;
       this.#report({ code: 'tag-invalid', at, message: `\`${name}\` is a list`, help });

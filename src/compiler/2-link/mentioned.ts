@@ -29,7 +29,7 @@ export function mentionedTexts(
   for (const { entries, isAbstract } of manifest.agents) {
     for (const { path, title } of entries) {
       if (isAbstract) add(path);
-      if (title) names.set(parseTitle(title, ask), '');
+      if (title) names.set(parseTitle(title, ask, manifest.logic), '');
     }
   }
   // A map's iterator also visits what is added on the way, so this follows includes to any depth.

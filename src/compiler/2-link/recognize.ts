@@ -1,29 +1,35 @@
-import { nearest, withinEdits } from '../../base/suggest.js';
+import { lettersOf, nearest, withinEdits } from '../../base/suggest.js';
 import type { Reading } from '../model/agent.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { PlaceholderNode } from '../model/tree.js';
 
 export interface Vocabulary {
-  /** Built-ins, declared placeholders and vars. */
+  /** Built-ins, declared placeholders, vars and flags. */
   readonly known: ReadonlySet<string>;
   /** Those that the manifest names. */
   readonly declared: ReadonlySet<string>;
 }
 
 export function vocabularyOf({ vars }: Pick<AgentSpec, 'vars'>, manifest: Manifest): Vocabulary {
+  const names = [...vars.keys(), ...manifest.flagNames.map(({ value }) => value)];
   return {
-    known: new Set([...vars.keys(), ...manifest.placeholders.keys()]),
-    declared: new Set([...vars.keys(), ...manifest.declaredPlaceholders]),
+    known: new Set([...names, ...manifest.placeholders.keys()]),
+    declared: new Set([...names, ...manifest.declaredPlaceholders]),
   };
 }
 
 const UPPER_SNAKE = /^[A-Z][A-Z0-9_]*$/;
 
 function nearMissOf(name: string, known: ReadonlySet<string>): string | undefined {
-  const upper = name.toUpperCase();
   return [...known].find(
-    (other) => other.toUpperCase() === upper || withinEdits(name, other, other.length >= 8 ? 2 : 1),
+    (other) => lettersOf(other) === lettersOf(name) || withinEdits(name, other, other.length >= 8 ? 2 : 1),
   );
+}
+
+/** Code is full of other programs' short names, so there only a declared name of some length has near misses. */
+export function declaredNearMissOf(name: string, { declared }: Vocabulary): string | undefined {
+  const isClose = (other: string): boolean => other.length >= 4 && withinEdits(name, other, 1);
+  return [...declared].find((other) => lettersOf(other) === lettersOf(name) || isClose(other));
 }
 
 function readKnown({ name, spelling, isClosed, isInCode }: PlaceholderNode, { declared }: Vocabulary): Reading['kind'] {
@@ -32,11 +38,17 @@ function readKnown({ name, spelling, isClosed, isInCode }: PlaceholderNode, { de
   return declared.has(name) ? 'ambiguous' : 'text';
 }
 
-function readUnknown({ name, spelling, isInCode }: PlaceholderNode, { known }: Vocabulary): Reading {
+function nearMissFor({ name, spelling, isInCode }: PlaceholderNode, vocabulary: Vocabulary): string | undefined {
   const isLowerCase = !/^_*[A-Z]/.test(name);
-  const mayBeNearMiss =
-    spelling === '${NAME}' ? !isInCode && !isLowerCase : !(isInCode && isLowerCase && spelling === '{{NAME}}');
-  const nearMiss = mayBeNearMiss ? nearMissOf(name, known) : undefined;
+  if (spelling === '${NAME}' && (isInCode || isLowerCase)) return undefined;
+  const isOthersName = isInCode && isLowerCase && spelling === '{{NAME}}';
+  return isOthersName ? declaredNearMissOf(name, vocabulary) : nearMissOf(name, vocabulary.known);
+}
+
+function readUnknown(node: PlaceholderNode, vocabulary: Vocabulary): Reading {
+  const { name, spelling, isInCode } = node;
+  const { known } = vocabulary;
+  const nearMiss = nearMissFor(node, vocabulary);
   const looksMeant = UPPER_SNAKE.test(name) && (!isInCode || name.startsWith('KIMI_') || spelling === '<<NAME>>');
   if (nearMiss || looksMeant) return { kind: 'unknown', meant: nearMiss ?? nearest(name, known) };
   return { kind: isInCode || spelling !== '{{NAME}}' ? 'text' : 'undeclared' };

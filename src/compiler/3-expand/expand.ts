@@ -2,24 +2,21 @@ import { Refusal, type Report } from '../../base/diagnostic.js';
 import { MAX_CHAIN_DEPTH, MAX_NESTING } from '../../base/limits.js';
 import { NOWHERE, textOf } from '../../base/source-file.js';
 import { nestedTooDeep } from '../1-parse/fragment/pair-tags.js';
-import type { CompileRun } from '../1-parse/inputs.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { LinkedAgent } from '../2-link/index.js';
 import { type Vocabulary, vocabularyOf } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
-import type { ListedFragment } from '../model/agent.js';
 import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
-import { placeholdersIn, type Segment } from '../model/segments.js';
+import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import { firstLineOf, trimBranches } from '../model/trim-branches.js';
-import { FIXED_TEXT } from './fixed-text.js';
 import { Lists, type Scope } from './lists.js';
-import { MOST_WORK, SegmentWriter } from './segment-writer.js';
+import { SegmentWriter } from './segment-writer.js';
 import { visitInclude } from './visit-include.js';
 import { visitFor, visitIf } from './visit-logic.js';
-import { visitField, visitPlaceholder } from './visit-placeholder.js';
+import { visitField, visitForeign, visitPlaceholder } from './visit-placeholder.js';
 import type { Expanding, Expansion, Link, Walk } from './walk.js';
 
 const NO_SCOPE: Scope = new Map();
@@ -37,7 +34,7 @@ function refuseDeepLogic(segments: readonly Segment[]): void {
 
 /** Expands the texts of one agent. */
 export class Expander implements Expanding {
-  readonly notes: Expanding['notes'] = { texts: new Set(), unfilled: [], openFences: [], branches: [] };
+  readonly notes: Expanding['notes'] = { texts: new Set(), unfilled: [], foreign: [], openFences: [], branches: [] };
   readonly agent: AgentSpec;
   readonly manifest: Manifest;
   readonly sources: Sources;
@@ -45,13 +42,12 @@ export class Expander implements Expanding {
   readonly lists: Lists;
   readonly report: Report;
   readonly #project: Project;
-  readonly #run: CompileRun;
   readonly #included = new Map<Fragment, Expansion>();
   readonly #summaries = new Map<string, readonly Segment[]>();
   readonly #work = { segments: 0 };
   #vocabulary: Vocabulary | undefined;
 
-  constructor({ agent, sources, conditions }: LinkedAgent, project: Project, run: CompileRun, report: Report) {
+  constructor({ agent, sources, conditions }: LinkedAgent, project: Project, report: Report) {
     const { manifest } = project;
     this.agent = agent;
     this.manifest = manifest;
@@ -60,7 +56,6 @@ export class Expander implements Expanding {
     this.report = report;
     this.lists = new Lists(agent, manifest, conditions, (tool) => this.#summaryOf(tool));
     this.#project = project;
-    this.#run = run;
   }
 
   get vocabulary(): Vocabulary {
@@ -74,22 +69,6 @@ export class Expander implements Expanding {
     refuseDeepLogic(whole.segments);
     for (const branch of whole.branches) this.notes.branches.push(branch);
     return whole;
-  }
-
-  /** A fragment that the agent lists. */
-  expandListed({ parsed, ref }: ListedFragment): Expansion {
-    const fixed = this.agent.spelling ? undefined : this.#run.ask(FIXED_TEXT, parsed);
-    const work = this.#work.segments + (fixed ? placeholdersIn(fixed.segments).length : 0);
-    // Past the limit, the agent's own expansion finds the place to report.
-    if (!fixed || work > MOST_WORK) return this.expandWhole(parsed, ref);
-    this.#work.segments = work;
-    this.#note(parsed);
-    return fixed;
-  }
-
-  #note(fragment: Fragment): void {
-    fragment.problems.forEach(this.report);
-    this.notes.texts.add(fragment);
   }
 
   expand(fragment: Fragment, chain: readonly Link[], scope: Scope = NO_SCOPE): Expansion {
@@ -111,7 +90,8 @@ export class Expander implements Expanding {
 
   #walk(fragment: Fragment, chain: readonly Link[], scope: Scope): Expansion {
     const { tree, spanOf } = fragment;
-    this.#note(fragment);
+    fragment.problems.forEach(this.report);
+    this.notes.texts.add(fragment);
     const writer = new SegmentWriter(fragment, this.#work, tree.start);
     // With tags in code, the fences of several branches stand in one text, so only the expanded text can tell.
     const openFence = tree.openFence && !fragment.hasLogicInCode ? spanOf(tree.openFence) : undefined;
@@ -130,6 +110,7 @@ export class Expander implements Expanding {
     for (const node of nodes) {
       if (node.type === 'placeholder') visitPlaceholder(node, walk);
       else if (node.type === 'field') visitField(node, walk);
+      else if (node.type === 'foreign') visitForeign(node, walk);
       else if (node.type === 'include') visitInclude(node, walk);
       else if (node.type === 'if') visitIf(node, walk);
       else if (node.type === 'for') visitFor(node, walk);

@@ -5,7 +5,7 @@ import type { Located, Span } from '../../base/source-file.js';
 import { parseTitle } from '../1-parse/fragment/parse.js';
 import type { ExpandedFragment, ListedFragment } from '../model/agent.js';
 import { all, any, not, type When, whenOf } from '../model/conditions.js';
-import { type BranchingText, branchingText } from '../model/logic.js';
+import { branchingText } from '../model/logic.js';
 import type { Entry } from '../model/manifest.js';
 import { generated, type MappedText, type Segment, SourceMap } from '../model/segments.js';
 import { trimBranches, whenFilled } from '../model/trim-branches.js';
@@ -22,7 +22,10 @@ export function fenceLeftOpen({ segments, text }: MappedText): Span | undefined 
 
 function withTitle(title: Located<string>, body: readonly Segment[], expander: Expander, ask: Ask): Segment[] {
   const { agent, conditions } = expander;
-  const { segments } = expander.expandWhole(parseTitle(title, ask), { name: '', realPath: '' });
+  const { segments } = expander.expandWhole(parseTitle(title, ask, expander.manifest.logic), {
+    name: '',
+    realPath: '',
+  });
   const trimmed = agent.trims ? trimBranches(body, conditions.space, title.at) : body;
   return [generated('## ', title.at), ...segments, generated('\n\n', title.at), ...trimmed];
 }
@@ -38,11 +41,10 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
     const whenListed = whenOf(clauses);
     if (whenListed === false) return [];
     const fencesBefore = notes.openFences.length;
-    const whole = expander.expandListed(listed);
+    const whole = expander.expandWhole(parsed, listed.ref);
     const { includes, branches } = whole;
     const segments = entry.headingOffset ? shiftHeadings(whole.segments, entry.headingOffset) : whole.segments;
-    const shared = agent.trims && !entry.headingOffset ? whole.trimmed : undefined;
-    const body: BranchingText = shared ?? branchingText(segments, space.defaults, agent.trims);
+    const body = branchingText(segments, space.defaults, agent.trims);
     length += (body.template ?? body).text.length + agent.separator.length;
     if (length - agent.separator.length > MAX_OUTPUT_BYTES) throw tooLarge(entry.path.at);
 

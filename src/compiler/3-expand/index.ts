@@ -1,5 +1,4 @@
 import type { Report } from '../../base/diagnostic.js';
-import type { CompileRun } from '../1-parse/inputs.js';
 import type { LinkedAgent } from '../2-link/index.js';
 import type { Attachment, Declarations, ExpandedAgent } from '../model/agent.js';
 import type { Project } from '../model/project.js';
@@ -8,14 +7,9 @@ import { Expander } from './expand.js';
 import { expandFragments } from './fragments.js';
 
 /** Gives an agent's fragments, tools, reminders and templates their text. */
-export function expandAgent(
-  linkedAgent: LinkedAgent,
-  project: Project,
-  run: CompileRun,
-  report: Report,
-): ExpandedAgent {
+export function expandAgent(linkedAgent: LinkedAgent, project: Project, report: Report): ExpandedAgent {
   const { agent, linked, conditions } = linkedAgent;
-  const expander = new Expander(linkedAgent, project, run, report);
+  const expander = new Expander(linkedAgent, project, report);
   const fragments = expandFragments(linked.list, expander, project.ask);
   // An agent that has none does not depend on them, so it is reused when one of them is edited.
   const attached = (kind: keyof Declarations): Attachment[] =>

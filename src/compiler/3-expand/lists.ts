@@ -9,7 +9,7 @@ import { any, not, type When } from '../model/conditions.js';
 import { whenSpells } from '../model/logic.js';
 import type { AgentSpec, Manifest, Placeholder, Variable } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
-import { ABSENT, nameOfSubject, OTHER, writtenItemName } from '../model/subjects.js';
+import { ABSENT, isAmong, nameOfSubject, OTHER, writtenItemName } from '../model/subjects.js';
 
 /** One item of a loop. For a run-time list it stands for every item. */
 export interface Item {
@@ -63,7 +63,7 @@ function listOfVar({ items = [] }: Variable, name: string): List {
         const part = partOf(field);
         return part ? [{ kind: 'var', text: normalizeLineEnds(part.text), origin, name, definedAt: part.at }] : [];
       },
-      isOneOf: (field, values) => values.includes(partOf(field)?.text ?? ABSENT),
+      isOneOf: (field, values) => isAmong(values, partOf(field)?.text ?? ABSENT, partOf(field)?.isFalsy ?? false),
     };
   };
   return { fields, items: items.map((data, index) => ({ item: itemOf(data, index), when: true })) };

@@ -7,7 +7,7 @@ import type { Fragment } from '../model/fragment.js';
 import type { Segment } from '../model/segments.js';
 import { generated } from '../model/segments.js';
 
-export const MOST_WORK = 4 * MAX_SEGMENTS;
+const MOST_WORK = 4 * MAX_SEGMENTS;
 
 export function tooLarge(at: Span): Refusal {
   const message = `the prompt grows past 16 MiB or ${formatNumber(MAX_SEGMENTS)} pieces here`;

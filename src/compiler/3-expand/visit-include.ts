@@ -44,6 +44,11 @@ function include(
   { expanding, chain, scope, isLive, within }: Walk,
 ): Expansion | undefined {
   const { sources, conditions, report } = expanding;
+  if (/"|\s\w+=/.test(node.path)) {
+    const help = 'write `{file:PATH}`; the file sees the same vars, placeholders and loop items as this one';
+    report({ code: 'tag-invalid', at, message: 'an include takes a path, with no quotes and no arguments', help });
+    return undefined;
+  }
   const from = chain.at(-1)?.ref.name ?? '';
   const ref = sources.file({ value: includedName(from, node), at }, report, posix.dirname(from));
   const fragment = ref && isLive && sources.fragment(ref, at, report);

@@ -3,11 +3,11 @@ import type { Span } from '../../base/source-file.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { Vocabulary } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
-import type { BranchUse, OpenFence, Unfilled } from '../model/agent.js';
+import type { BranchUse, Foreign, OpenFence, Unfilled } from '../model/agent.js';
 import type { When } from '../model/conditions.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { MappedText, Segment } from '../model/segments.js';
+import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import type { Lists, Scope } from './lists.js';
 import type { SegmentWriter } from './segment-writer.js';
@@ -21,8 +21,6 @@ export interface Link {
 /** A text for one agent: notes out, includes in, vars filled, and the logic that the build can decide decided. */
 export interface Expansion {
   readonly segments: readonly Segment[];
-  /** If agents share it: the text without its leading and trailing blank lines. */
-  readonly trimmed?: MappedText;
   /** The fence that it ends inside. */
   readonly openFence: Span | undefined;
   /** Each file that it includes, at any depth, and the first place that does. */
@@ -44,6 +42,7 @@ export interface Expanding {
   readonly notes: {
     readonly texts: Set<Fragment>;
     readonly unfilled: Unfilled[];
+    readonly foreign: Foreign[];
     readonly openFences: OpenFence[];
     readonly branches: BranchUse[];
   };

@@ -1,10 +1,11 @@
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
-import type { AgentText, Attachment, BudgetUse, Cost, ExpandedFragment } from '../model/agent.js';
+import type { AgentText, Attachment, BudgetUse, Cost, ExpandedFragment, Unbounded } from '../model/agent.js';
+import { SHORT_BUILT_INS } from '../model/built-ins.js';
 import { all, assume, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { type Conditional, withConditions } from '../model/logic.js';
 import type { AgentSpec } from '../model/manifest.js';
-import { type MappedText, mappedText, type Segment } from '../model/segments.js';
+import { type MappedText, mappedText, placeholdersIn, type Segment } from '../model/segments.js';
 import { NO_TARGET, TARGET } from '../model/subjects.js';
 
 export const TOTAL = 'total';
@@ -18,14 +19,38 @@ export function reservedFor({ segments }: MappedText): number {
 
 type Share = Omit<Cost, 'label' | 'category'>;
 
+interface CostedTarget {
+  readonly name: string;
+  /** Whether a program fills in its placeholders, so that each value counts against the budget. */
+  readonly isFilled: boolean;
+}
+
+type Reserve = (text: MappedText) => Pick<Cost, 'reserved' | 'unbounded'>;
+
+/** A default is never cut, so it can be longer than `maxTokens`. */
+function reserveFor({ isFilled }: CostedTarget, count: CountTokens): Reserve {
+  return (text) => {
+    if (!isFilled) return { reserved: reservedFor(text), unbounded: [] };
+    let reserved = 0;
+    const unbounded: Unbounded[] = [];
+    for (const { placeholder, origin } of placeholdersIn(text.segments)) {
+      const bound = placeholder.maxTokens ?? SHORT_BUILT_INS.get(placeholder.name);
+      if (bound === undefined) unbounded.push({ placeholder, at: origin });
+      reserved += Math.max(bound ?? 0, placeholder.default ? count(placeholder.default) : 0);
+    }
+    return { reserved, unbounded };
+  };
+}
+
 /** Each stretch between two tags is counted on its own, so the sum can be a few tokens off. A loop costs its `maxTokens`. */
-function sharesOfBranches(segments: readonly Segment[], when: When, count: CountTokens): Share[] {
+function sharesOfBranches(segments: readonly Segment[], when: When, count: CountTokens, reserve: Reserve): Share[] {
   const shares: Share[] = [];
   let run: Conditional[] = [];
   const endRun = (): void => {
     const text = mappedText(run.map(({ segment }) => segment));
-    const reserved = reservedFor(text);
-    if (run[0]) shares.push({ when: all([when, run[0].when]), weight: count(text.text) + reserved, reserved });
+    const { reserved, unbounded } = reserve(text);
+    if (run[0])
+      shares.push({ when: all([when, run[0].when]), weight: count(text.text) + reserved, reserved, unbounded });
     run = [];
   };
   for (const each of withConditions(segments).filter(({ loops }) => !loops.length)) {
@@ -38,7 +63,7 @@ function sharesOfBranches(segments: readonly Segment[], when: When, count: Count
       when: all([when, each.when, segment.when]),
       weight: maxTokens,
       reserved: maxTokens,
-      unbounded: maxTokens ? undefined : segment,
+      unbounded: maxTokens ? [] : [{ placeholder: segment.loop.list, at: segment.origin }],
     });
   }
   endRun();
@@ -49,10 +74,11 @@ function sharesOfBranches(segments: readonly Segment[], when: When, count: Count
 export function costsOf(
   weights: ReadonlyMap<ExpandedFragment, number>,
   { agent, tools }: AgentText,
-  target: string,
+  target: CostedTarget,
   count: CountTokens,
 ): Cost[] {
-  const inTarget = new Map([[TARGET, target]]);
+  const inTarget = new Map([[TARGET, target.name]]);
+  const reserve = reserveFor(target, count);
   const costs = (
     label: string,
     category: string,
@@ -60,13 +86,13 @@ export function costsOf(
     tokens: number,
     beside: () => number,
   ): Cost[] => {
-    const reserved = reservedFor(item);
+    const { reserved, unbounded } = reserve(item);
     const shares = item.template
       ? [
-          ...sharesOfBranches(item.template.segments, item.when, count),
-          { when: item.when, weight: beside(), reserved: 0 },
+          ...sharesOfBranches(item.template.segments, item.when, count, reserve),
+          { when: item.when, weight: beside(), reserved: 0, unbounded: [] },
         ]
-      : [{ when: item.when, weight: tokens + reserved, reserved }];
+      : [{ when: item.when, weight: tokens + reserved, reserved, unbounded }];
     return shares.map((share) => ({
       label,
       category,
@@ -116,7 +142,7 @@ export function measureBudgets(
         used: weight,
         reserved,
         costs,
-        unbounded: counted.flatMap((cost) => (cost.unbounded && space.satisfy(cost.when) ? cost.unbounded : [])),
+        unbounded: counted.flatMap((cost) => (cost.unbounded.length && space.satisfy(cost.when) ? cost.unbounded : [])),
         values: target === NO_TARGET ? values : new Map([[TARGET, target], ...values]),
       };
     });

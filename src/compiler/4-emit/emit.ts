@@ -112,8 +112,8 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
   const parts = { agent, manifest, options, banner, tools, reminders, templates, exists, report };
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
-    const isRebased = options.get('rebaseLinks')?.boolean;
-    const own = isRebased ? joined(rebaseLinks(fragments, path, text, project), placed, text) : whole;
+    const rebased = rebaseLinks(fragments, path, placed, text, project);
+    const own = rebased === fragments ? whole : joined(rebased, placed, text);
     const contents = target.write({ ...parts, ...own, path });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {

@@ -9,6 +9,7 @@ import { NO_TARGET, TARGET } from '../model/subjects.js';
 import { costsOf, measureBudgets } from './budgets.js';
 import { type Emitted, emit, emitSystemPrompt } from './emit.js';
 import { tokensOf, weigh } from './fold.js';
+import { refuseUnknownTests } from './unknown-tests.js';
 
 function refuseHugeOutput(outputs: readonly Output[]): void {
   const huge = outputs.find(
@@ -32,6 +33,7 @@ export function emitAgent(
     if (placed) texts.set(target, emit(expanded, placed, project, report));
     else if (target === NO_TARGET) texts.set(target, emitSystemPrompt(expanded, layout.prompt));
   }
+  refuseUnknownTests(expanded, layout, project.manifest, report);
   const outputs = [...texts.values()].flatMap((text) => text.outputs);
   refuseHugeOutput(outputs);
 
@@ -40,7 +42,8 @@ export function emitAgent(
   const weights = weigh(fragments, prompt, agent, project.count);
   const costs = [...(agent.budgets.size ? texts : [])].map(([target, text]): [string, Cost[]] => {
     const own = text === main ? weights : weigh(text.fragments, text.prompt, agent, project.count);
-    return [String(target), costsOf(own, expanded, String(target), project.count)];
+    const isFilled = project.manifest.targets.get(String(target))?.isRenderedLater ?? false;
+    return [String(target), costsOf(own, expanded, { name: String(target), isFilled }, project.count)];
   });
   const budgets = measureBudgets(agent, new Map(costs), space);
   return {

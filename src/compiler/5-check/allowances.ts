@@ -1,10 +1,14 @@
 import type { Allowance } from '../../base/problem-list.js';
-import type { Located, Range } from '../../base/source-file.js';
+import { covers, type Located, type Range } from '../../base/source-file.js';
+import { NOTE_OPENER } from '../1-parse/fragment/openers.js';
 import type { Fragment } from '../model/fragment.js';
 import { nodesOf } from '../model/tree.js';
 
 /** Every code has a hyphen, which tells the list from a reason after it, and from a note that only starts with "allow". */
-const ALLOW_NOTE = /(<!--\s*promptc:\s*allow\s+)(\w+(?:-\w+)+(?:(?:\s*,\s*|\s+)\w+(?:-\w+)+)*|\w+(?=\s*-->))/g;
+const ALLOW_NOTE = new RegExp(
+  String.raw`(${NOTE_OPENER}\s*allow\s+)(\w+(?:-\w+)+(?:(?:\s*,\s*|\s+)\w+(?:-\w+)+)*|\w+(?=\s*-->))`,
+  'gi',
+);
 
 interface WrittenAllowance extends Allowance {
   readonly name: Located<string>;
@@ -23,11 +27,23 @@ function reachOf(note: Range, { source: { text }, tree }: Fragment): Range {
   return { start: note.start, end: blankLine.exec(text)?.index ?? text.length };
 }
 
-/** The warnings that a fragment allows, in its frontmatter and in its notes. */
+/** An adopted file keeps its notes as text, so that its output is the same. They still allow what they did before. */
+function notesKeptAsText({ source: { text }, tree, literalTexts }: Fragment): Range[] {
+  return [...text.matchAll(ALLOW_NOTE)].flatMap(({ index: start }) => {
+    const isListed = literalTexts?.some((each) => text.startsWith(each, start));
+    if (!isListed || covers(nodesOf(tree, 'code'), start)) return [];
+    const closer = /-->(?:[ \t]*\n)?|$/g;
+    closer.lastIndex = start;
+    closer.test(text);
+    return { start, end: closer.lastIndex };
+  });
+}
+
+/** The codes that a fragment allows, in its frontmatter and in its notes. */
 export function allowancesIn(fragment: Fragment): WrittenAllowance[] {
   const { source, tree, allowed, spanOf } = fragment;
   const inFrontmatter = allowed.map((name) => ({ name, code: name.value, start: 0, end: source.text.length }));
-  const notes = /promptc:\s*allow/.test(source.text) ? nodesOf(tree, 'note') : [];
+  const notes = source.text.search(ALLOW_NOTE) === -1 ? [] : [...nodesOf(tree, 'note'), ...notesKeptAsText(fragment)];
   const inNotes = notes.flatMap((note) =>
     [...source.text.slice(note.start, note.end).matchAll(ALLOW_NOTE)].flatMap(
       ({ 1: lead = '', 2: list = '', index }) => {

@@ -6,7 +6,6 @@ import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
 import type { AgentSpec, Entry, Placeholder } from './manifest.js';
 import type { Layout, Output, Prompt } from './output.js';
-import type { TagSegment } from './segments.js';
 import type { PlaceholderNode } from './tree.js';
 
 /** A file's place in an agent's list, whether or not it ends up in the prompt. */
@@ -92,6 +91,20 @@ export interface Unfilled extends Reading {
   readonly at: Span;
 }
 
+/** What double braces that are no placeholder turn out to be: another engine's comment or block, or an expression. */
+export interface ForeignReading {
+  readonly kind: 'text' | 'comment' | 'block' | 'declared' | 'undeclared';
+  /** The known name that it holds, or nearly does. */
+  readonly name?: string;
+}
+
+/** Template syntax that nothing runs, so that it stays as text. */
+export interface Foreign extends ForeignReading {
+  readonly text: string;
+  readonly at: Span;
+  readonly isInCode: boolean;
+}
+
 /** A fence that an include, a tool's description or a reminder leaves open. */
 export interface OpenFence {
   readonly at: Span;
@@ -115,9 +128,16 @@ export interface ExpandedAgent extends AgentText {
   /** Every text that was expanded for it: fragments, includes, titles, descriptions and reminders. */
   readonly texts: ReadonlySet<Fragment>;
   readonly unfilled: readonly Unfilled[];
+  readonly foreign: readonly Foreign[];
   readonly openFences: readonly OpenFence[];
   /** The branches of every text that was expanded for it. */
   readonly branches: readonly BranchUse[];
+}
+
+/** A value or a loop with no `maxTokens`, so that its cost is unknown. */
+export interface Unbounded {
+  readonly placeholder: Placeholder;
+  readonly at: Span;
 }
 
 export interface Cost {
@@ -127,8 +147,7 @@ export interface Cost {
   /** With `reserved` included. */
   readonly weight: number;
   readonly reserved: number;
-  /** A run-time loop whose list has no `maxTokens`, so that its cost is unknown. */
-  readonly unbounded?: TagSegment | undefined;
+  readonly unbounded: readonly Unbounded[];
 }
 
 /** A budget, and the most that any target and any combination of flags uses of it. */
@@ -139,8 +158,7 @@ export interface BudgetUse {
   readonly reserved: number;
   readonly values: Case;
   readonly costs: readonly Cost[];
-  /** The run-time loops that nothing bounds. */
-  readonly unbounded: readonly TagSegment[];
+  readonly unbounded: readonly Unbounded[];
 }
 
 export interface BuiltAgent extends ExpandedAgent {

@@ -17,5 +17,14 @@ export const BUILT_IN_PLACEHOLDERS: ReadonlyMap<string, Placeholder> = new Map(
   BUILT_INS.flatMap((placeholder) => [placeholder.name, ...placeholder.aliases].map((name) => [name, placeholder])),
 );
 
+/** The tokens that a budget keeps for the built-ins that are always short, if they have no `maxTokens`. They are never cut. */
+export const SHORT_BUILT_INS: ReadonlyMap<string, number> = new Map([
+  ['CWD', 64],
+  ['OS', 16],
+  ['DATE', 24],
+  ['KIMI_SHELL', 24],
+  ['KIMI_MODEL', 16],
+]);
+
 /** The built-ins whose value changes from one request to the next. */
 export const VOLATILE_PLACEHOLDERS: ReadonlySet<string> = new Set(['DATE', 'GIT_STATUS', 'KIMI_WORK_DIR_LS']);

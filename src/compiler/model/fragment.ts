@@ -16,8 +16,8 @@ export interface Frontmatter {
   /** Present in an agent's `source`: syntax that starts with one of these texts is text. */
   readonly literalTexts?: readonly string[];
   readonly isJinja: boolean;
-  /** Whether tags are logic in code too. */
-  readonly hasLogicInCode: boolean;
+  /** Absent if the frontmatter leaves it to the manifest. */
+  readonly hasLogicInCode?: boolean | undefined;
   /** The codes of the warnings that are allowed in this file. */
   readonly allowed: readonly Located<string>[];
 }

@@ -7,6 +7,9 @@ import type { Spelling } from './spellings.js';
 import type { Targets } from './target.js';
 import type { TokenizerName } from './tokenizer-name.js';
 
+/** Where tags, includes and double braces are live: in prose, or in code too. */
+export type Logic = 'prose' | 'everywhere';
+
 /** One test in a `when` or `unless`. */
 export interface Requirement {
   /** A flag's name, `tool`, `target` or `has`. */
@@ -37,6 +40,8 @@ export interface Placeholder {
 export interface Variable extends Located<string> {
   /** If it is a list. Its value is then empty. */
   readonly items?: readonly Field[] | undefined;
+  /** Whether a test takes it for false, although it prints as it was typed. */
+  readonly isFalse: boolean;
 }
 
 export interface Entry {
@@ -136,6 +141,7 @@ export interface Manifest {
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   readonly declaredPlaceholders: ReadonlySet<string>;
   readonly literal: ReadonlySet<string>;
+  readonly logic: Logic;
   readonly rules: ReadonlyMap<string, RuleLevel>;
   readonly tokenizer: TokenizerName;
   readonly tools: ReadonlyMap<string, ToolSpec>;

@@ -1,4 +1,4 @@
-import { type Severity, WARNINGS } from '../../base/codes.js';
+import { ALLOWABLE_ERRORS, type Severity, WARNINGS } from '../../base/codes.js';
 import type { Problem } from '../../base/diagnostic.js';
 import type { BuiltAgent } from './agent.js';
 import type { Fragment } from './fragment.js';
@@ -43,7 +43,7 @@ export interface Rule<Code extends string = string> {
 /** The codes that a note can allow, and that `rules` can give a level. */
 export function allowableCodesOf(rules: readonly Rule[]): string[] {
   const allowable = rules.filter(({ severity, canBeAllowed }) => severity === 'warning' || canBeAllowed);
-  return [...Object.keys(WARNINGS), ...allowable.map(({ code }) => code)];
+  return [...Object.keys({ ...ALLOWABLE_ERRORS, ...WARNINGS }), ...allowable.map(({ code }) => code)];
 }
 
 export interface WholeProject {

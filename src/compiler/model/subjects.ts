@@ -11,6 +11,11 @@ export const ABSENT = '\0absent';
 /** Stands for every value that is not empty and that no test names, and for a list with items. */
 export const OTHER = '\0other';
 
+/** Compares a value that the build knows with texts or `ABSENT`. A test for truth asks for both `ABSENT` and `''`. */
+export function isAmong(values: readonly string[], text: string, isFalse: boolean): boolean {
+  return values.includes(text) || (isFalse && values.includes(ABSENT) && values.includes(''));
+}
+
 type Subject =
   | { readonly flag: string }
   | { readonly placeholder: string }

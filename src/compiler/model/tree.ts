@@ -38,9 +38,27 @@ export interface FieldNode extends Node<'field'>, Escapable {
   readonly isInCode: boolean;
 }
 
-/** promptc's own syntax, apart from logic. A `backslash` makes a tag text, and so does code around a `codeTag`. */
+/** Double braces that are no placeholder, or another engine's comment. Nothing runs it. */
+export interface ForeignNode extends Node<'foreign'>, Escapable {
+  readonly isInCode: boolean;
+}
+
+/** The `{%` of a tag that code makes text. */
+export interface CodeTagNode extends Node<'codeTag'> {
+  /** All of the tag. */
+  readonly text: string;
+}
+
+/** promptc's own syntax, apart from logic. A `backslash` makes a tag or a comment text. */
 export type OwnNode =
-  PlaceholderNode | FieldNode | IncludeNode | Node<'note'> | Node<'jinja'> | Node<'backslash'> | Node<'codeTag'>;
+  | PlaceholderNode
+  | FieldNode
+  | ForeignNode
+  | IncludeNode
+  | CodeTagNode
+  | Node<'note'>
+  | Node<'jinja'>
+  | Node<'backslash'>;
 
 /** The test of an `if` or an `elif`. A name may have a field, as in `skill.path`. */
 export type Test =
@@ -134,16 +152,6 @@ export function nodesOf<Type extends TreeNode['type']>(
   for (const node of parent.children) {
     if (node.type === type) found.push(node as Extract<TreeNode, { type: Type }>);
     if ('children' in node && node.children.length) nodesOf(node, type, found);
-  }
-  return found;
-}
-
-/** promptc's own nodes, outside any branch or loop, in the order of the source. */
-export function ownNodesOf({ children }: RootNode): TreeNode[] {
-  const found: TreeNode[] = [];
-  for (const node of children) {
-    if (node.type !== 'paragraph' && node.type !== 'heading' && node.type !== 'code') found.push(node);
-    else for (const child of node.children) found.push(child);
   }
   return found;
 }

@@ -59,7 +59,7 @@ export function placeAdoptees(
   files: readonly AgentFile[],
   existing: ExistingProject,
   reader: Reader,
-  isSyntax: (text: string) => boolean = () => false,
+  isSyntax: (text: string, file: AgentFile) => boolean = () => false,
 ): Adoptee[] {
   const layer = ownLayer(existing, reader);
   const names = new Set(existing.agentNames.map((name) => name.toLowerCase()));
@@ -81,7 +81,7 @@ export function placeAdoptees(
     const path = nameFor(numbered(stem, (other) => isUnused(nameFor(other))));
     sourceNames.add(path);
 
-    const literal = literalTextsIn(file, existing.vocabulary).filter((text) => !isSyntax(text));
+    const literal = literalTextsIn(file, existing.vocabulary).filter((text) => !isSyntax(text, file));
     const options = steeringOptions(file, name, existing.root, reader);
     const entry = {
       source: literal.length ? { path, literal } : path,

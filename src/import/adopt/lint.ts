@@ -5,7 +5,7 @@ import { Destination } from '../destination.js';
 import { existingProject } from '../place/existing-project.js';
 import type { ImportInput } from '../plan.js';
 import type { Skipped } from '../read/original.js';
-import { findAgentFiles } from './agent-files.js';
+import { type AgentFile, findAgentFiles } from './agent-files.js';
 import { placeAdoptees } from './entries.js';
 import { manifestOf, tryAdoption } from './trial.js';
 import { withoutEchoes, withoutManifest } from './wording.js';
@@ -27,6 +27,14 @@ interface LintRules {
 /** The one piece of syntax that means something in an original, since a finding could not be allowed without it. */
 const ALLOW_NOTE = /^<!--\s*promptc:\s*allow\s+\w+-.*-->$/;
 
+/** Text that came from Handlebars or Jinja and was left half converted is worth a warning. */
+const OTHER_ENGINE = /^\{\{[-~]?[ \t]*(?:[#^>!][ \t]*[a-z]|\.[a-z]|[a-z_]\w*(?:\.[a-z_]|[ \t]*\|[ \t]*[a-z]))/i;
+
+/** In a file with tags, double braces are part of some code that it shows. */
+function keepsMeaning(text: string, { source }: AgentFile): boolean {
+  return ALLOW_NOTE.test(text) || (OTHER_ENGINE.test(text) && !source.text.includes('{%'));
+}
+
 /** Adopts in memory, into a manifest that is not on disk, and keeps only the findings. */
 export function lintOriginals(input: ImportInput, { takesAnyNamed, isOutput }: LintRules): Linted {
   const destination = new Destination(input);
@@ -42,7 +50,7 @@ export function lintOriginals(input: ImportInput, { takesAnyNamed, isOutput }: L
     takesAnyNamed,
   });
   const existing = existingProject(input.host.folder, manifest, { files: [], agents: [] });
-  const adoptees = placeAdoptees(found.files, existing, reader, (text) => ALLOW_NOTE.test(text));
+  const adoptees = placeAdoptees(found.files, existing, reader, keepsMeaning);
   const trial = adoptees.length ? tryAdoption(adoptees, manifest, destination) : undefined;
 
   const problems = new ProblemList();

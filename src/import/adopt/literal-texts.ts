@@ -2,45 +2,66 @@ import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { askOnce } from '../../base/memo.js';
 import { textOf } from '../../base/source-file.js';
-import { hiddenTagTest, nodesOf, parseFragment, recognize, type Vocabulary } from '../../compiler/index.js';
+import {
+  COMMENT_OPENER,
+  type Fragment,
+  hiddenTagTest,
+  mayBeMeantToRun,
+  NOTE_OPENER,
+  nodesOf,
+  parseFragment,
+  recognize,
+  recognizeForeign,
+} from '../../compiler/index.js';
 import { TARGETS } from '../../targets/index.js';
+import type { Vocabulary } from '../place/marks.js';
 import type { AgentFile } from './agent-files.js';
 
 const TAG = String.raw`\{%(?:(?:(?!\{%).){0,100}?%\}|\s*[^\s{]*)`;
-const NOTE = String.raw`<!--\s*promptc:(?:.{0,100}?-->|.{0,30})`;
-const INCLUDE = String.raw`\{file:[^{}\n"]+\}`;
-const TAG_NOTE_OR_INCLUDE = new RegExp(`(?=(${TAG}|${NOTE}|${INCLUDE}))`, 'g');
-const PLACEHOLDER_OPENER = /\{\{|<<|\$[<{]/;
+const NOTE = `${NOTE_OPENER}(?:.{0,100}?-->|.{0,30})`;
+const COMMENT = String.raw`${COMMENT_OPENER}(?:.{0,100}?#\}|.{0,30})`;
+const INCLUDE = String.raw`\{file:[^{}\n]+\}`;
+const TAG_NOTE_OR_INCLUDE = new RegExp(`(?=(${TAG}|${NOTE}|${COMMENT}|${INCLUDE}))`, 'gi');
+const OTHER_OPENER = /\{\\?[{ ]|\}\}|｛｛|<[<%]|\$[<{]/;
 
 /** One piece of syntax can hide another, which shows once the first is text. */
 const MOST_ROUNDS = 5;
 
-function tagsNotesAndIncludes({ source: { text } }: AgentFile, bodyStart: number): string[] {
+function tagsNotesAndIncludes({ source: { text }, bodyStart, hasLogicInCode }: Fragment): string[] {
   const outline = outlineOf(text, bodyStart);
-  const isHidden = hiddenTagTest(outline, codeTest(text, outline));
+  const isHidden = hiddenTagTest(outline, codeTest(text, outline), hasLogicInCode);
+  const isEscapedTag = (offset: number): boolean => text.startsWith('\\{%', offset - 1);
   return [...text.matchAll(TAG_NOTE_OR_INCLUDE)]
-    .filter(({ index }) => index >= bodyStart && !isHidden(index))
+    .filter(({ index }) => index >= bodyStart && (!isHidden(index) || isEscapedTag(index)))
     .map(([, typed = '']) => typed.trimEnd());
+}
+
+function placeholdersAndBraces({ tree }: Fragment, { target }: AgentFile, vocabulary: Vocabulary): string[] {
+  const filledByRuntime = TARGETS.get(target)?.runtimeVariables ?? [];
+  const placeholders = nodesOf(tree, 'placeholder').filter((node) => {
+    const { kind } = recognize(node, vocabulary);
+    const isRuntimes = kind === 'unknown' && node.spelling === '${NAME}' && filledByRuntime.includes(node.name);
+    const isQuiet = kind === 'text' || isRuntimes;
+    return !isQuiet || (node.spelling === '{{NAME}}' && node.isClosed && /^[A-Z][A-Z\d_]*$/.test(node.name));
+  });
+  const braces = [...nodesOf(tree, 'field'), ...nodesOf(tree, 'foreign')].filter(
+    (node) => recognizeForeign(node, vocabulary).kind !== 'text',
+  );
+  const tags = nodesOf(tree, 'codeTag').filter(({ text }) => mayBeMeantToRun(text, vocabulary));
+  return [...[...braces, ...placeholders].map(textOf), ...tags.map(({ text }) => text)];
 }
 
 /** All that promptc would fill, run, drop or complain of in an original, where it is only text. */
 export function literalTextsIn(file: AgentFile, vocabulary: Vocabulary): string[] {
-  const { source, target } = file;
+  const { source } = file;
   const hasOthers = source.text.search(TAG_NOTE_OR_INCLUDE) !== -1;
-  if (!hasOthers && !PLACEHOLDER_OPENER.test(source.text)) return [];
-  const filledByRuntime = TARGETS.get(target)?.runtimeVariables ?? [];
-  const texts = new Set(hasOthers ? tagsNotesAndIncludes(file, parseFragment(source, askOnce, []).bodyStart) : []);
+  if (!hasOthers && !OTHER_OPENER.test(source.text)) return [];
+  const parse = (literalTexts: string[]): Fragment =>
+    parseFragment(source, askOnce, { literalTexts, logic: vocabulary.logic });
+  const texts = new Set(hasOthers ? tagsNotesAndIncludes(parse([])) : []);
   for (let round = 0, known = -1; known < texts.size && round < MOST_ROUNDS; round++) {
     known = texts.size;
-    const { tree } = parseFragment(source, askOnce, [...texts]);
-    for (const node of nodesOf(tree, 'field')) if (!node.isInCode || node.isEscaped) texts.add(textOf(node));
-    for (const node of nodesOf(tree, 'placeholder')) {
-      const isShellStyle = node.spelling === '${NAME}';
-      const { kind } = recognize(node, vocabulary);
-      const isQuiet = kind === 'text' || (kind === 'unknown' && isShellStyle && filledByRuntime.includes(node.name));
-      if (!isQuiet || (node.spelling === '{{NAME}}' && node.isClosed && /^[A-Z][A-Z\d_]*$/.test(node.name)))
-        texts.add(textOf(node));
-    }
+    for (const text of placeholdersAndBraces(parse([...texts]), file, vocabulary)) texts.add(text);
   }
   return [...texts];
 }

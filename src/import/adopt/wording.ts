@@ -4,7 +4,6 @@ import type { Problem } from '../../base/diagnostic.js';
 const REWORDINGS: readonly (readonly [RegExp, string])[] = [
   [/^give (?:the agent|it) a `description`/, 'add a `description` to the frontmatter'],
   [/^give the agent (?:some text|a fragment with text.*)$/, 'write its instructions, or delete the file'],
-  [/^write it with a placeholder, .*; if it is/, 'write the text out; if it is'],
   [/^`maxBytes` is raised so that it builds; (.*) too$/, '$1'],
   [/: rename the agent, or set the target's `name`$/, ''],
   [/, or a `<!-- promptc: … -->` note if it is not for the model$/, ' if the model should read it'],
@@ -14,6 +13,8 @@ const REWORDINGS: readonly (readonly [RegExp, string])[] = [
 
 export function withoutManifest(problem: Problem): Problem {
   const help = REWORDINGS.reduce((text, [pattern, plain]) => text?.replace(pattern, plain), problem.help);
+  if (problem.code === 'template-foreign')
+    return { ...problem, severity: 'warning', help: 'write the text out; if it is meant as text, put it in backticks' };
   // Nothing is imported, so what import would warn of is a warning about the runtime.
   return {
     ...problem,

@@ -65,8 +65,9 @@ export function existingProject(
     placeholders,
     literal,
     vocabulary: {
-      known: new Set([...keysOf('vars'), ...placeholders.keys()]),
-      declared: new Set([...keysOf('vars'), ...keysOf('placeholders')]),
+      known: new Set([...keysOf('vars'), ...keysOf('flags'), ...placeholders.keys()]),
+      declared: new Set([...keysOf('vars'), ...keysOf('flags'), ...keysOf('placeholders')]),
+      logic: manifest.get('logic')?.text === 'everywhere' ? 'everywhere' : 'prose',
     },
     candidates: [...new Map(candidates).values()],
     isGlobbed: (name) => globs.some((matches) => matches(name)),

@@ -1,14 +1,15 @@
 import { codeTest } from '../../base/markdown/code.js';
-import { outlineOf } from '../../base/markdown/outline.js';
+import { type Outline, outlineOf } from '../../base/markdown/outline.js';
 import { covers, type Range } from '../../base/source-file.js';
 import { findFrontmatter, hiddenTagTest, spell } from '../../compiler/index.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
-import { isQuietText, type Marks, marksIn, type Vocabulary } from './marks.js';
+import { isQuietText, type Marks, marksIn, NOTES, type Vocabulary } from './marks.js';
 
 /** Where `literal` cannot help, a var stands in for the character that opens the syntax: values are never scanned. */
 export const STAND_INS: ReadonlyMap<string, string> = new Map([
   ['<', 'LITERAL_LESS_THAN'],
   ['{', 'LITERAL_BRACE'],
+  ['｛', 'LITERAL_WIDE_BRACE'],
   ['$', 'LITERAL_DOLLAR'],
   ['\\', 'LITERAL_BACKSLASH'],
 ]);
@@ -31,10 +32,13 @@ class Draft {
   readonly hasOwnLogic: boolean;
   readonly hasTagInCode: boolean;
   readonly isCode: (offset: number) => boolean;
-  readonly #hidesTag: (offset: number) => boolean;
+  readonly outline: Outline;
+  /** Whether a tag or a note at this offset is shown in a fence or a code span. */
+  readonly isShown: (offset: number) => boolean;
+  readonly vocabulary: Vocabulary;
   #marks: Marks | undefined;
 
-  constructor(tokens: readonly Token[]) {
+  constructor(tokens: readonly Token[], vocabulary: Vocabulary) {
     let text = '';
     for (const token of tokens) {
       if (token.kind !== 'text') this.live.push({ start: text.length, end: text.length + token.text.length, token });
@@ -43,20 +47,20 @@ class Draft {
     this.tokens = tokens;
     this.text = text;
     this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
-    const outline = outlineOf(text);
-    this.isCode = codeTest(text, outline);
-    const isHidden = hiddenTagTest(outline, this.isCode);
+    this.vocabulary = vocabulary;
+    this.outline = outlineOf(text);
+    this.isCode = codeTest(text, this.outline);
+    this.isShown = hiddenTagTest(this.outline, this.isCode);
     this.hasOwnLogic = tokens.some(({ kind }) => kind === 'logic');
     this.hasTagInCode = this.live.some(
       ({ start, token }) =>
-        token.kind === 'logic' && [...token.text.matchAll(/\{%/g)].some(({ index }) => isHidden(start + index)),
+        token.kind === 'logic' && [...token.text.matchAll(/\{%/g)].some(({ index }) => this.isShown(start + index)),
     );
-    this.#hidesTag = (offset) => !this.hasTagInCode && isHidden(offset);
   }
 
   marksWith(literal: ReadonlySet<string>): Marks {
-    const settings = { isJinja: this.isJinja, literal, hidesTag: this.#hidesTag };
-    const { includes, ...others } = marksIn(this.text, settings, this.isCode);
+    const settings = { isJinja: this.isJinja, literal, hasLogicInCode: this.hasTagInCode };
+    const { includes, ...others } = marksIn(this, settings, this.vocabulary);
     return { includes: includes.filter((include) => !this.isLive(include)), ...others };
   }
 
@@ -79,7 +83,7 @@ class Draft {
 
   with(found: readonly Found[]): Draft {
     const all = [...found, ...this.live].sort((a, b) => a.start - b.start);
-    return found.length ? new Draft(withTextBetween(this.text, all)) : this;
+    return found.length ? new Draft(withTextBetween(this.text, all), this.vocabulary) : this;
   }
 }
 
@@ -104,7 +108,7 @@ function unwantedNames(draft: Draft, vocabulary: Vocabulary): string[] {
 function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
   // These hide the text after them from the scan for marks, so they go first.
   const openers = [
-    ...draft.offsetsOf(/<!--\s*promptc:/g).filter((offset) => !draft.isCode(offset)),
+    ...draft.offsetsOf(NOTES).filter((offset) => !draft.isShown(offset)),
     ...(draft.isJinja ? draft.offsetsOf(/(?<!\$)\{[%#]/g) : []),
     ...draft.offsetsOf(/\$(?=\{)/g).filter((offset) => draft.isLive({ start: offset + 1 })),
     ...draft.live.flatMap(({ start, token }) =>
@@ -115,15 +119,12 @@ function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
   const { liveNames } = draft;
   if (!liveNames.size && !draft.hasOwnLogic) return [];
   const literal = new Set(unwantedNames(draft, vocabulary).filter((name) => !liveNames.has(name)));
-  const { includes, candidates, fieldsInCode } = draft.marksWith(literal);
-  const fields = fieldsInCode.filter(
-    (field) => draft.hasOwnLogic && !draft.isLive(field) && vocabulary.known.has(field.name),
-  );
+  const { includes, candidates } = draft.marksWith(literal);
   const misread = candidates.flatMap((mark) => {
     if (draft.isLive(mark)) return mark.isEscaped ? [mark.start - 1] : [];
     return liveNames.has(mark.name) && !isQuietText(mark, vocabulary) ? [mark.start] : [];
   });
-  return [...[...includes, ...fields].map(({ start }) => start), ...misread];
+  return [...includes.map(({ start }) => start), ...misread];
 }
 
 function standInAt({ text, hasOwnLogic }: Draft, start: number): Found {
@@ -140,9 +141,15 @@ function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
   return items.length ? [`literal: [${items.join(', ')}]`] : [];
 }
 
+function logicSetting(draft: Draft): string[] {
+  if (draft.hasTagInCode) return ['promptc: { logic: everywhere }'];
+  const wouldRun = draft.vocabulary.logic === 'everywhere' && draft.offsetsOf(/\{|<%/g).some(draft.isCode);
+  return wouldRun ? ['promptc: { logic: prose }'] : [];
+}
+
 /** Writes a section so that the compiler finds its placeholders, vars and tags in it, and nothing else. */
 export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): FragmentText {
-  let draft = new Draft(tokens);
+  let draft = new Draft(tokens, vocabulary);
   draft = draft.with(respelledInCode(draft));
   for (let round = 0, previous: Draft | undefined; draft !== previous && round < MAX_ROUNDS; round++) {
     const current = draft;
@@ -152,7 +159,7 @@ export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): 
   const settings = [
     ...(draft.isJinja ? ['template: jinja'] : []),
     ...literalSetting(draft, vocabulary),
-    ...(draft.hasTagInCode ? ['promptc: { logic: everywhere }'] : []),
+    ...logicSetting(draft),
   ];
   // An empty block keeps the text from being taken for frontmatter or a byte order mark.
   const needsBlock = settings.length || findFrontmatter(draft.text) || draft.text.startsWith('\ufeff');

@@ -1,62 +1,81 @@
 import type { Report } from '../../base/diagnostic.js';
+import type { Outline } from '../../base/markdown/outline.js';
 import type { Range } from '../../base/source-file.js';
 import {
   type FragmentFile,
   findOwnNodes,
+  type Logic,
+  mayBeMeantToRun,
+  type Vocabulary as Names,
   NO_FRONTMATTER,
+  NOTE_OPENER,
   nodesOf,
   type PlaceholderNode,
   parseSnippet,
   type Reading,
   recognize,
-  type Vocabulary,
+  recognizeForeign,
 } from '../../compiler/index.js';
 
 // All that import asks the compiler about how a fragment's text will be read.
 
-export type { Vocabulary };
+export interface Vocabulary extends Names {
+  /** The project's. */
+  readonly logic?: Logic | undefined;
+}
+
+export const NOTES: RegExp = new RegExp(NOTE_OPENER, 'gi');
 
 /** What may be a placeholder or a var. */
 export type Candidate = PlaceholderNode;
 
 /** The includes in a text, and what may be a placeholder or a var. */
 export interface Marks {
-  /** Includes and logic, which no list of names under `literal` turns into text. */
+  /** Includes, logic, comments and stray braces, which no list of names under `literal` turns into text. */
   readonly includes: readonly Range[];
   readonly candidates: readonly Candidate[];
-  /** Each `{{item.field}}` in code, which is text unless a loop has that item. */
-  readonly fieldsInCode: readonly (Range & { readonly name: string })[];
 }
 
 /** The frontmatter settings that change how a fragment is read. */
 interface MarkSettings {
   readonly isJinja: boolean;
   readonly literal: ReadonlySet<string>;
-  readonly hidesTag: (offset: number) => boolean;
+  readonly hasLogicInCode: boolean;
+}
+
+interface Markdown {
+  readonly text: string;
+  readonly outline: Outline;
+  readonly isCode: (offset: number) => boolean;
 }
 
 /** `text` is a fragment's body, with no frontmatter. */
-export function marksIn(text: string, settings: MarkSettings, isCode: (offset: number) => boolean): Marks {
+export function marksIn({ text, outline, isCode }: Markdown, settings: MarkSettings, vocabulary: Vocabulary): Marks {
   const unclosedTags: Range[] = [];
-  const report: Report = ({ code, at }) => {
-    if (code === 'tag-invalid' && typeof at === 'object' && text.startsWith('{%', at.start)) unclosedTags.push(at);
+  const report: Report = ({ at }) => {
+    if (typeof at === 'object' && /^\{[%#]/.test(text.slice(at.start, at.start + 2))) unclosedTags.push(at);
   };
-  const marks = findOwnNodes({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, isCode, report, settings.hidesTag);
+  const marks = findOwnNodes({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, outline, isCode, report);
   const syntax = marks.flatMap((mark): Range | never[] => {
     if (mark.type === 'backslash') return { start: mark.end, end: mark.end + 2 };
-    if (mark.type === 'field') return !mark.isInCode || mark.isEscaped ? mark : [];
+    if (mark.type === 'field' || mark.type === 'foreign')
+      return recognizeForeign(mark, vocabulary).kind === 'text' ? [] : mark;
+    if (mark.type === 'codeTag') return mayBeMeantToRun(mark.text, vocabulary) ? mark : [];
+    if (mark.type === 'note') {
+      const start = text.indexOf('{#', mark.start);
+      return start !== -1 && start < mark.end ? { start, end: start + 2 } : [];
+    }
     return mark.type === 'include' || mark.type === 'tag' ? mark : [];
   });
   return {
     includes: [...new Map([...syntax, ...unclosedTags].map((range) => [range.start, range])).values()],
     candidates: marks.filter((mark) => mark.type === 'placeholder'),
-    fieldsInCode: marks.flatMap((mark) => (mark.type === 'field' && mark.isInCode && !mark.isEscaped ? mark : [])),
   };
 }
 
 /** In an original a note is ordinary text, so it must not hide what is in it. */
 export function candidatesIn(text: string): Candidate[] {
-  return nodesOf(parseSnippet(text.replaceAll('promptc:', 'promptc;')).tree, 'placeholder');
+  return nodesOf(parseSnippet(text.replace(/(?<=<)!|(?<=\{)#/g, ';')).tree, 'placeholder');
 }
 
 export function candidatesOf({ fragment }: FragmentFile): Candidate[] {
@@ -77,6 +96,6 @@ export function isQuietText(candidate: Candidate, vocabulary: Vocabulary): boole
   return recognize(candidate, vocabulary).kind === 'text';
 }
 
-export function withNames({ known, declared }: Vocabulary, names: readonly string[]): Vocabulary {
-  return { known: new Set([...known, ...names]), declared: new Set([...declared, ...names]) };
+export function withNames({ known, declared, logic }: Vocabulary, names: readonly string[]): Vocabulary {
+  return { logic, known: new Set([...known, ...names]), declared: new Set([...declared, ...names]) };
 }

@@ -88,6 +88,7 @@ class TextReader {
   #addPlaceholder(node: Extract<TreeNode, { type: 'placeholder' }>, scope: Scope): void {
     const { name } = node;
     if (node.spelling === '{{NAME}}' && this.#addItem(name, undefined, node, scope)) return;
+    if (node.isClosed && isFlag(name, this.#view)) this.#add({ kind: 'flag', name }, node);
     if (!this.#values.has(name) || this.#view.manifest.literal.has(name)) return;
     const { kind } = recognize(node, { known: this.#values, declared: this.#values });
     if (kind === 'placeholder' || kind === 'malformed') this.#add({ kind: 'value', name }, node);

@@ -4,6 +4,7 @@ import { ignoreProblems } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { isGlob } from '../../base/files/glob.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
+import { askOnce } from '../../base/memo.js';
 import type { SourceFile } from '../../base/source-file.js';
 import {
   type BuiltAgent,
@@ -97,7 +98,7 @@ export class ProjectView {
   }
 
   parse(source: SourceFile): Fragment {
-    return parseFragment(source);
+    return parseFragment(source, askOnce, { logic: this.manifest.logic });
   }
 
   /** The name of an agent that has this source or output. */

@@ -26,7 +26,9 @@ function usedNames({ project, texts }: WholeProject): Set<string> {
     }
   };
   for (const { tree, requirements } of texts) {
-    for (const tag of nodesOf(tree, 'jinja')) for (const word of textOf(tag).split(/\W+/)) used.add(word);
+    // Syntax that will not run has an error of its own, and its names need no second message.
+    const unread = [...nodesOf(tree, 'jinja'), ...nodesOf(tree, 'foreign'), ...nodesOf(tree, 'field')].map(textOf);
+    for (const text of [...unread, ...nodesOf(tree, 'codeTag').map((tag) => tag.text)]) add(text.split(/\W+/));
     const printed = nodesOf(tree, 'placeholder').flatMap(({ name, isEscaped }) => (isEscaped ? [] : name));
     add([...printed, ...namesInTags(tree).map(({ value }) => value), ...namesIn(requirements)]);
   }

@@ -64,7 +64,7 @@ export const modulePathOptions: Options = {
 /** For a file that a runtime reads from the repository. */
 export const pathOptions: Options = {
   ...modulePathOptions,
-  rebaseLinks: described('Rewrite links that work beside their fragment, so that they work from this file.', {
+  rebaseLinks: described('With false, a link that works only beside its fragment is not rewritten for this file.', {
     schema: yesOrNo,
   }),
 };

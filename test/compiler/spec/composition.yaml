@@ -136,5 +136,4 @@ an agent's own entry that omit swallows is reported:
       base: { abstract: true, fragments: [a.md, core/tone.md] }
       a: { extends: base, omit: tone, fragments: team/tone.md }
   files: { a.md: a, core/tone.md: core, team/tone.md: team }
-  output: "a\n"
   diagnostics: fragment-omitted manifest:3:46

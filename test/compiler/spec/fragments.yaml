@@ -77,9 +77,8 @@ faulty frontmatter is located:
       frontmatter-invalid e.md:2:1,
     ]
   says: ["unless: x", "did you mean `jinja`?"]
-a misspelt frontmatter key is a warning:
+a misspelt frontmatter key is an error:
   text: "---\nunles: x\n---\na\n"
-  output: "a\n"
   diagnostics: frontmatter-misspelt a.md:2:1
 a title goes above the entry, once:
   project: "vars: { P: Acme }"
@@ -161,12 +160,11 @@ a missing layer is one error:
   says: did you mean `sources`?
 a block that starts with a sentence is prose, whatever keys follow:
   { text: "---\nReply in this form:\ntitle: a summary\n---\nBe brief.\n", output: same }
-keys under a heading are kept, with a warning:
+keys under a heading are refused:
   text: "---\n\n## Commits\n\nfeat: a feature\nname: yours\n\n---\n\nBe brief.\n"
-  output: same
   diagnostics: frontmatter-ambiguous a.md:1:1
 so is a condition amid sentences:
-  { text: "---\nFor admins.\nwhen: admin\n---\nbody\n", output: same, diagnostics: frontmatter-ambiguous }
+  { text: "---\nFor admins.\nwhen: admin\n---\nbody\n", diagnostics: frontmatter-ambiguous }
 an empty block above settles that it is prose:
   { text: "---\n---\n---\n\nnote: x\n---\n", output: "---\n\nnote: x\n---\n" }
 a condition is read whatever stands before it:
@@ -181,10 +179,9 @@ a condition is read whatever stands before it:
   output: "a\n\ne\n"
 a block with a fenced example is prose: { text: "---\n# Example\n```\nname: x\n```\n---\nBe brief.\n", output: same }
 frontmatter may start with a comment: { text: "---\n# for the index\nname: x\n---\nbody", output: "body\n" }
-a note or an include that is indented as code is reported:
+an include that is indented as code is refused:
   text: "<rules>\n\n    <!-- promptc: private -->\n</rules>\n\n    {file:b.md}\n"
-  output: same
-  diagnostics: [indented-code a.md:3:5, indented-code a.md:6:5]
+  diagnostics: indented-code a.md:6:5
 an include in the middle of a line can leave a fence open:
   agent: "fragments: [a.md, b.md]"
   files: { a.md: "Example: {file:f.md}", b.md: b, f.md: "```sh\nls\n```" }

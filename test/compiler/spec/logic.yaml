@@ -18,6 +18,7 @@ a var is tested for being given and for being empty:
   agent: "vars: { X: null }"
 in system_prompt.md a placeholder counts as given, and compares as its default:
   text: "{% if CWD %}1{% endif %}{% if OS == \"Windows\" %}2{% endif %}{% if MODE == \"fast\" %}3{% endif %}\n"
+  agent: "targets: [module]"
   project: "placeholders: { MODE: { default: fast } }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
   output: "13\n"
 a list var is expanded when building:
@@ -159,7 +160,7 @@ a run-time loop in a budgeted agent needs maxTokens:
   text: "{% for n in NOTES %}{{n}}{% endfor %}"
   project: "placeholders: { SKILLS: { list: [name, path?] }, NOTES: { list: true } }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
   diagnostics: "budget-exceeded a.md:1:1"
-  says: "give the list a `maxTokens`"
+  says: "write `NOTES: { maxTokens: … }`"
   agent: "budget: 500\ntargets: [module]"
 a fence that one branch leaves open names the case:
   text: "---\npromptc: { logic: everywhere }\n---\n```\nx\n{% if a %}\n```\n{% endif %}\n"

@@ -44,10 +44,9 @@ dollar braces in code are the shell's:
   agent: 'spelling: "{{NAME}}"'
   text: "`${CWD}` `${HOME}` `${DATA}` `${CWD:-.}`\n"
   output: same
-with a warning if the manifest declares the name:
+and refused if the manifest declares the name:
   project: "vars: { P: Acme }"
   text: "`${P}`\n"
-  output: same
   diagnostics: placeholder-ambiguous a.md:1:2
 an unknown upper-case name in prose is an error:
   text: "a\nuse ${HOME} or {{TICKET}}\n"
@@ -100,7 +99,7 @@ another plain name in double braces is a warning in prose:
   diagnostics: placeholder-undeclared a.md:1:1
 other syntax is text:
   agent: 'spelling: "<<NAME>>"'
-  text: "${x} ${{ secrets.TOKEN }} ${{CWD}} ${{ f({{HOME}} style={{color: 'red'}} a << b {{}} $1\n"
+  text: "${x} ${{ secrets.TOKEN }} ${{inputs}} ${{ f({{HOME}} style={{color: 'red'}} a << b {{}} $1\n"
   output: same
 a backslash that starts a word escapes:
   text: "\\{{CWD}} (\\${HOME}) `\\<<X>>` **\\{{CDW}}** \\{{CWD} \\{file:x}\n"

@@ -32,8 +32,8 @@ but not in alternatives:
   output: *long
 hidden characters, apart from flags:
   text: "a\u202Eb \U000E0041\U000E0042 \U0001F3F4\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F\n"
-  output: same
   diagnostics: [hidden-character a.md:1:2, hidden-character a.md:1:5]
+  says: ["warning: U+202E", "error: U+E0041"]
 a file that only an unlisted tool's XML description includes is in use:
   text: a
   project: "tools: { t: t_prompt.xml }"

@@ -88,7 +88,7 @@ export function reportUnreadBlock(source: SourceFile, { opener, bodyStart }: Fro
     report({
       code: 'frontmatter-ambiguous',
       at,
-      message: 'this block could be frontmatter or prose, so it stays in the prompt and its keys are not read',
+      message: 'this block could be frontmatter or prose, so its keys would reach the model unread',
       help: 'for frontmatter, put `---` on line 1 and a key on line 2; for prose, put two more `---` lines above it',
     });
   }

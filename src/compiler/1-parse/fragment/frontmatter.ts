@@ -18,7 +18,6 @@ export const NO_FRONTMATTER: Frontmatter = {
   requirements: [],
   literal: new Set(),
   isJinja: false,
-  hasLogicInCode: false,
   allowed: [],
 };
 
@@ -34,10 +33,24 @@ export const frontmatterSchema = keyed({
   ),
 });
 
-/** Before the key was promptc's it was free for anything, and a block with none of its keys still is. */
-function isOwnBlock(node: YamlNode): boolean {
-  const isOwn = (text: string): boolean => ['logic', 'allow'].some((key) => withinEdits(text, key, 1));
-  return node.kind === 'map' && node.pairs.some(({ key }) => isOwn(key.text));
+/** What other tools call a condition. promptc would keep such a key as data, and send the text to everyone. */
+const CONDITION_KEY =
+  /^(?:if|(?:only|show|include|enabled?)[-_ ]?(?:if|when)|conditions?|whens|(if[-_ ]?not|(?:skip|hide|exclude)[-_ ]?(?:if|when)))$/i;
+
+function keyMeantBy(typed: string): string | undefined {
+  const condition = CONDITION_KEY.exec(typed);
+  if (condition) return condition[1] ? 'unless' : 'when';
+  const lower = typed.toLowerCase();
+  const known = [...OWN_KEYS, 'promptc'];
+  // These are ordinary words, and other tools' keys.
+  if (known.includes(lower) || /^(?:then|prompts?|sections|templates|literals)$/.test(lower)) return undefined;
+  return known.find((name) => withinEdits(lower, name, 1));
+}
+
+/** Where the frontmatter says that tags are logic, if it does. */
+export function logicInCodeOf(own: Field | undefined): boolean | undefined {
+  const logic = own?.get('logic');
+  return logic && logic.text === 'everywhere';
 }
 
 function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNode | undefined } {
@@ -49,14 +62,12 @@ function parseSettings(yaml: string): ParsedYaml & { readonly settings?: YamlNod
   }
   const own = root.pairs
     .map(({ key, value }) => ({ key: { ...key, text: key.text.toLowerCase() }, value }))
-    .filter(({ key, value }) => OWN_KEYS.includes(key.text) || (key.text === 'promptc' && isOwnBlock(value)));
+    .filter(({ key }) => OWN_KEYS.includes(key.text) || key.text === 'promptc');
   const misspelt = root.pairs.flatMap(({ key: { text, start, end } }): YamlProblem[] => {
-    const meant = OWN_KEYS.find(
-      (name) => withinEdits(text, name, 1) && name !== text.toLowerCase() && `${name}s` !== text,
-    );
+    const meant = keyMeantBy(text);
     const message = `promptc does not read the key \`${text}\``;
     if (!meant) return [];
-    // With another first letter it may be another tool's key, as `then` is.
+    // With another first letter it may be another tool's key.
     const keys = root.pairs.map(({ key }) => key.text.toLowerCase());
     const slip = text[0] === meant[0] ? { typed: text, meant: certainKey(text, OWN_KEYS, keys) } : undefined;
     return [{ start, end, code: 'frontmatter-misspelt', message, help: `did you mean \`${meant}\`?`, slip }];
@@ -91,7 +102,7 @@ export function readFrontmatter(source: SourceFile, ask: Ask, report: Report): F
     requirements: readRequirements(settings),
     literal: isAllLiteral || new Set(isAllLiteral === false ? [] : settings.itemsOf('literal').map(({ text }) => text)),
     isJinja: settings.get('template') !== undefined,
-    hasLogicInCode: own?.get('logic')?.text === 'everywhere',
+    hasLogicInCode: logicInCodeOf(own),
     allowed: own?.itemsOf('allow').map(({ located }) => located) ?? [],
   };
 }

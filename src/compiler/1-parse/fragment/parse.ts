@@ -6,13 +6,15 @@ import { type Ask, askOnce } from '../../../base/memo.js';
 import { type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
 import { formatNumber } from '../../../base/wording.js';
 import type { Fragment, Frontmatter } from '../../model/fragment.js';
+import type { Logic } from '../../model/manifest.js';
 import type { OwnNode } from '../../model/tree.js';
 import { buildTree } from './build-tree.js';
 import { NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
+import { COMMENT_OPENER, NOTE_OPENER } from './openers.js';
 import { pairTags } from './pair-tags.js';
 import { type Tag, withWhiteSpace } from './parse-tag.js';
 import { readRuntimeFrontmatter } from './runtime-frontmatter.js';
-import { findOwnNodes, hiddenTagTest } from './scan.js';
+import { findOwnNodes } from './scan.js';
 
 const LIMITS = {
   nesting: {
@@ -24,6 +26,8 @@ const LIMITS = {
     help: 'split it',
   },
 };
+
+const NOTE = new RegExp(`${NOTE_OPENER}|${COMMENT_OPENER}`, 'i');
 
 /** A fence or a backtick inside a note must not turn the text after the note into code. */
 function withoutTicksInNotes(text: string, nodes: readonly (OwnNode | Tag)[]): string {
@@ -45,10 +49,9 @@ function parseBody(
   const scan = (markdown: string, onProblem: Report): { outline: Outline; nodes: (OwnNode | Tag)[] } => {
     const outline = outlineOf(markdown, bodyStart);
     const isCode = codeTest(markdown, outline, ask);
-    const hidesTag = hiddenTagTest(outline, isCode, frontmatter.hasLogicInCode);
-    return { outline, nodes: findOwnNodes(source, frontmatter, isCode, onProblem, hidesTag) };
+    return { outline, nodes: findOwnNodes(source, frontmatter, outline, isCode, onProblem) };
   };
-  const markdown = text.includes('promptc:') ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;
+  const markdown = NOTE.test(text) ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;
   const { outline, nodes } = scan(markdown, report);
   if (outline.stopped)
     report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
@@ -58,13 +61,22 @@ function parseBody(
   return { tree: buildTree(source, bodyStart, outline, pairTags(widened, report), tags), hasTags };
 }
 
-/** With `literalTexts` the file is an agent's `source`, whose frontmatter is its runtime's. */
-export function parseFragment(source: SourceFile, ask: Ask = askOnce, literalTexts?: readonly string[]): Fragment {
+/** What the manifest says of how a file is read. */
+export interface ParseSettings {
+  /** Present if the file is an agent's `source`, whose frontmatter is its runtime's. */
+  readonly literalTexts?: readonly string[] | undefined;
+  /** For a file that does not say. */
+  readonly logic?: Logic | undefined;
+}
+
+export function parseFragment(source: SourceFile, ask: Ask = askOnce, settings: ParseSettings = {}): Fragment {
+  const { literalTexts } = settings;
   const problems: Problem[] = [];
   const report: Report = (problem) => problems.push(problem);
-  const frontmatter = literalTexts
+  const own = literalTexts
     ? { ...readRuntimeFrontmatter(source, ask), literalTexts }
     : readFrontmatter(source, ask, report);
+  const frontmatter = { ...own, hasLogicInCode: own.hasLogicInCode ?? settings.logic === 'everywhere' };
   const body = parseBody(source, frontmatter, ask, report);
   return { source, ...body, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
 }
@@ -75,17 +87,23 @@ function spansIn(source: SourceFile): Fragment['spanOf'] {
 }
 
 /** For text that is not a file of its own, and so has no frontmatter. `spanOf` says where it was written. */
-export function parseSnippet(text: string, spanOf?: (range: Range) => Span, ask: Ask = askOnce): Fragment {
+export function parseSnippet(
+  text: string,
+  spanOf?: (range: Range) => Span,
+  ask: Ask = askOnce,
+  logic?: Logic,
+): Fragment {
+  const frontmatter = { ...NO_FRONTMATTER, hasLogicInCode: logic === 'everywhere' };
   const source = { path: '', text };
   const locate = spanOf ?? spansIn(source);
   const problems: Problem[] = [];
-  const body = parseBody(source, NO_FRONTMATTER, ask, ({ at, related: _inSnippet, ...problem }) =>
+  const body = parseBody(source, frontmatter, ask, ({ at, related: _inSnippet, ...problem }) =>
     problems.push({ ...problem, at: typeof at === 'object' ? locate(at) : at }),
   );
-  return { source, ...body, problems, isSnippet: true, spanOf: locate, ...NO_FRONTMATTER };
+  return { source, ...body, problems, isSnippet: true, spanOf: locate, ...frontmatter };
 }
 
 /** An entry's `title`, as one line. */
-export function parseTitle({ value, at }: Located<string>, ask: Ask): Fragment {
-  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask);
+export function parseTitle({ value, at }: Located<string>, ask: Ask, logic: Logic): Fragment {
+  return parseSnippet(value.trim().replace(/\s*\n\s*/g, ' '), () => at, ask, logic);
 }

@@ -4,7 +4,7 @@ import { lineEndAt, type SourceFile } from '../../../base/source-file.js';
 import { Field } from '../../../base/yaml/field.js';
 import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js';
 import type { Frontmatter } from '../../model/fragment.js';
-import { NO_FRONTMATTER } from './frontmatter.js';
+import { logicInCodeOf, NO_FRONTMATTER } from './frontmatter.js';
 import { findFrontmatter, paddedYaml, parseLooseYaml, reportUnreadBlock } from './frontmatter-block.js';
 
 const SETTINGS: Query<string, ParsedYaml> = { storedAs: 'runtime-frontmatter', compute: parseLooseYaml };
@@ -33,7 +33,7 @@ export function readRuntimeFrontmatter(source: SourceFile, ask: Ask): RuntimeFro
     ...NO_FRONTMATTER,
     bodyStart: Math.min(source.text.length, lineEndAt(source.text, block.yaml.end) + 1),
     data,
-    hasLogicInCode: own?.get('logic')?.text === 'everywhere',
+    hasLogicInCode: logicInCodeOf(own),
     allowed: own?.itemsOf('allow').map(({ located }) => located) ?? [],
     settingsProblems,
   };

@@ -4,11 +4,26 @@ import { covers, type Range, type SourceFile } from '../../../base/source-file.j
 import type { Frontmatter } from '../../model/fragment.js';
 import { closerOf, openerOf, SPELLINGS } from '../../model/spellings.js';
 import { createNode, type OwnNode } from '../../model/tree.js';
+import { BRACES, COMMENT_OPENER, FOREIGN_COMMENT, FOREIGN_OPENER, NOTE_CLOSER, NOTE_OPENER } from './openers.js';
 import { parseTag, type Tag } from './parse-tag.js';
 
-const OPENERS = /\$\{\{|<!--\s*promptc:|\{%|(?<!\$)\{#|\{file:([^{}\n"]+)\}|(<<|\{\{|\$<|\$\{)[ \t]*([A-Za-z_]\w*)/g;
+const OPENERS = new RegExp(
+  [
+    String.raw`\$\{\{`,
+    NOTE_OPENER,
+    String.raw`\{%`,
+    String.raw`(?<!\$)\{#`,
+    String.raw`\{file:([^{}\n]+)\}`,
+    String.raw`(<<|\{\{|\$<|\$\{)[^\S\n]*([A-Z_](?:\w|\\_)*)`,
+    FOREIGN_OPENER,
+  ].join('|'),
+  'gi',
+);
+const COMMENT = new RegExp(COMMENT_OPENER, 'y');
+/** Handlebars' `{{else}}` has the shape of a placeholder. */
+const BLOCK_WORD = /^(?:else|endif|endfor)$/;
 const WORD_OPENER = /[\s([{<>"'`=,|“”‘«（「]/;
-const FRAGMENT_NAME = /^\s*\S+\.(?:md|mdc|txt|xml)\s*$/i;
+const FRAGMENT_NAME = /^\s*\S+\.(?:md|mdc|txt|xml)["']?(?:\s*$|\s+\w+=)/i;
 export const JINJA_RAW_OPENER: RegExp = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
 export const JINJA_RAW_CLOSER: RegExp = /\{%[-+]?\s*endraw\s*[-+]?%\}/g;
 
@@ -19,14 +34,14 @@ function escapeRegExp(text: string): string {
 const SYNTAX = new Map(
   SPELLINGS.map((spelling) => {
     const [opener, closer] = [openerOf(spelling), closerOf(spelling)].map(escapeRegExp);
-    const closing = new RegExp(`[ \\t]*${closer}`, 'y');
+    const closing = new RegExp(`[^\\S\\n]*${closer}`, 'y');
     return [openerOf(spelling), { spelling, closing, laterCloser: new RegExp(`(${closer})|${opener}|\\n`, 'g') }];
   }),
 );
 
 type CodeTest = (offset: number) => boolean;
 
-/** Code makes a tag text. An indented block does not, since tags are often indented to show their nesting. */
+/** Code makes a tag or a note text. An indented block does not, since both are often indented to show their nesting. */
 export function hiddenTagTest(outline: Outline, isCode: CodeTest, hasLogicInCode = false): CodeTest {
   return (offset) => !hasLogicInCode && isCode(offset) && !covers(outline.indentedBlocks, offset);
 }
@@ -42,12 +57,15 @@ class Scanner {
   readonly #frontmatter: Frontmatter;
   readonly #isCode: CodeTest;
   readonly #report: Report;
+  readonly #hidesNote: CodeTest;
   /** Absent if the text has no logic. */
   readonly #hidesTag: CodeTest | undefined;
   #heredocEnds: Set<string> | undefined;
 
-  constructor(source: SourceFile, frontmatter: Frontmatter, isCode: CodeTest, report: Report, hidesTag: CodeTest) {
-    this.#hidesTag = frontmatter.isJinja || frontmatter.literal === true ? undefined : hidesTag;
+  constructor(source: SourceFile, frontmatter: Frontmatter, outline: Outline, isCode: CodeTest, report: Report) {
+    const hasLogic = !frontmatter.isJinja && frontmatter.literal !== true;
+    this.#hidesNote = hiddenTagTest(outline, isCode);
+    this.#hidesTag = hasLogic ? hiddenTagTest(outline, isCode, frontmatter.hasLogicInCode) : undefined;
     this.#source = source;
     this.#text = source.text;
     this.#frontmatter = frontmatter;
@@ -68,18 +86,43 @@ class Scanner {
     const range = { start: match.index, end: match.index + typed.length };
     if (this.#frontmatter.literalTexts?.some((text) => this.#text.startsWith(text, range.start)))
       return range.start + 1;
-    if (typed.startsWith('<!--')) return this.#isCode(range.start) ? range.end : this.#note(range);
+    if (typed.startsWith('<!')) return this.#hidesNote(range.start) ? range.end : this.#note(range);
     if (typed === '{%' && this.#hidesTag) return this.#tag(range);
+    if (typed === '{#' && this.#hidesTag) return this.#hidesTag(range.start) ? range.end : this.#comment(range);
     if (typed === '{%' || typed === '{#')
       return this.#frontmatter.isJinja && this.#text[range.start - 1] !== '$'
         ? this.#jinjaTag(range, typed)
         : range.end;
     if (this.#frontmatter.literal === true) return range.start + 1;
     if (path !== undefined) return this.#include(range, path);
-    if (opener && name) return this.#frontmatter.literal.has(name) ? range.end : this.#placeholder(range, opener, name);
-    // All of a CI expression, `${{ … }}`, is text.
+    if (opener && name) {
+      const plainName = name.replaceAll('\\', '');
+      return this.#frontmatter.literal.has(plainName) ? range.end : this.#placeholder(range, opener, plainName);
+    }
+    if (typed !== '${{') return this.#foreign(range.start) ?? range.start + 1;
+    // All of a CI expression, `${{ … }}`, is text. One bare name may be a price instead.
+    if (this.#search(/[ \t]*\w+[ \t]*\}\}/y, range.end)) return this.#foreign(range.start) ?? range.end;
     const closer = this.#search(/(\}\})|\$\{\{|\n/g, range.end);
     return closer?.[1] ? closer.index + 2 : range.end;
+  }
+
+  /** With `logic: everywhere`, an include or double braces in code are read as they are in prose. */
+  #isShownAsCode(offset: number): boolean {
+    return !this.#frontmatter.hasLogicInCode && this.#isCode(offset);
+  }
+
+  #foreign(start: number): number | undefined {
+    if (!this.#hidesTag) return undefined;
+    const comment = this.#search(FOREIGN_COMMENT, start)?.[0];
+    const typed = comment && !this.#isShownAsCode(start) ? comment : this.#search(BRACES, start)?.[0];
+    if (!typed || typed.startsWith('{{file:')) return undefined;
+    const [word = ''] = /[A-Za-z_]\w*/.exec(typed) ?? [];
+    const { literal } = this.#frontmatter;
+    const range = { start, end: start + typed.length };
+    const flags = { isInCode: this.#isShownAsCode(start), isEscaped: this.#isEscaped(start) };
+    if (literal !== true && !literal.has(word))
+      this.nodes.push(createNode(this.#source, { type: 'foreign', ...range, ...flags }));
+    return range.end;
   }
 
   #startsWord(offset: number): boolean {
@@ -96,7 +139,9 @@ class Scanner {
 
   #include(range: Range, path: string): number {
     // `{file: name, line: 3}` is an object in someone's prose.
-    if (this.#isCode(range.start) || (/^\s/.test(path) && !FRAGMENT_NAME.test(path))) return range.start + 1;
+    const isObject = /^\s|"/.test(path) && !FRAGMENT_NAME.test(path);
+    if (isObject || !this.#text.startsWith('{file:', range.start) || this.#isShownAsCode(range.start))
+      return range.start + 1;
     this.nodes.push(
       createNode(this.#source, {
         type: 'include',
@@ -113,17 +158,18 @@ class Scanner {
     if (!syntax) return opening.end;
     const { start } = opening;
     const closer = this.#search(syntax.closing, opening.end)?.[0];
+    if (closer && opener === '{{' && BLOCK_WORD.test(name)) return this.#foreign(start) ?? opening.end;
     const field = !closer && opener === '{{' && this.#hidesTag && this.#search(REST_OF_FIELD, opening.end);
     if (field) {
       const range = { start, end: opening.end + field[0].length };
-      const flags = { isInCode: this.#isCode(start), isEscaped: this.#isEscaped(start) };
+      const flags = { isInCode: this.#isShownAsCode(start), isEscaped: this.#isEscaped(start) };
       this.nodes.push(createNode(this.#source, { type: 'field', ...range, name, rest: field[1] ?? '', ...flags }));
       return range.end;
     }
-    if (!closer && this.#search(syntax.laterCloser, opening.end)?.[1]) return opening.end;
+    if (!closer && this.#search(syntax.laterCloser, opening.end)?.[1]) return this.#foreign(start) ?? opening.end;
     const halfCloser = /[>}]/.test(this.#text.charAt(opening.end));
     const end = opening.end + (closer?.length ?? Number(halfCloser));
-    const isInCode = this.#isCode(start);
+    const isInCode = opener === '{{' ? this.#isShownAsCode(start) : this.#isCode(start);
     if (isInCode && opener === '<<' && !halfCloser && (!closer || this.#isAppendingHeredoc(start, name)))
       return opening.end;
     this.nodes.push(
@@ -149,22 +195,54 @@ class Scanner {
   }
 
   #note(opening: Range): number {
-    const closer = this.#text.indexOf('-->', opening.end);
-    if (closer === -1) {
-      const at = { source: this.#source, ...opening };
-      this.#report({ code: 'note-unclosed', at, message: 'this note is never closed', help: 'end it with `-->`' });
-      return this.#text.length;
-    }
-    const note = this.#withOwnLines({ start: opening.start, end: closer + 3 });
+    const closer = this.#search(NOTE_CLOSER, opening.end);
+    if (closer) return this.#addNote(this.#withOwnLines({ start: opening.start, end: NOTE_CLOSER.lastIndex }));
+    const at = { source: this.#source, ...opening };
+    this.#report({ code: 'note-unclosed', at, message: 'this note is never closed', help: 'end it with `-->`' });
+    return this.#text.length;
+  }
+
+  #addNote(note: Range): number {
     this.nodes.push(createNode(this.#source, { type: 'note', ...note }));
     return note.end;
+  }
+
+  #comment(opening: Range): number {
+    const source = this.#source;
+    const text = this.#text;
+    if (!this.#search(COMMENT, opening.start)) return opening.end;
+    if (text[opening.start - 1] === '\\') {
+      this.nodes.push(createNode(source, { type: 'backslash', start: opening.start - 1, end: opening.start }));
+      return opening.end;
+    }
+    const closer = this.#search(/#\}|(?<![${])\{#\s/g, opening.end);
+    if (closer?.[0] !== '#}') {
+      const help = 'end it with `#}`; if it is plain text, write `\\{#`';
+      if (this.#search(/[-+]?\s/y, opening.end))
+        this.#report({
+          code: 'note-unclosed',
+          at: { source, ...opening },
+          message: 'this comment is never closed',
+          help,
+        });
+      return opening.end;
+    }
+    let { start } = opening;
+    let end = closer.index + 2;
+    const [stripsBefore, stripsAfter] = [text[opening.end] === '-', text[closer.index - 1] === '-'];
+    if (!stripsBefore && !stripsAfter) return this.#addNote(this.#withOwnLines({ start, end }));
+    const floor = this.nodes.at(-1)?.end ?? this.#frontmatter.bodyStart;
+    while (stripsBefore && start > floor && /\s/.test(text.charAt(start - 1))) start--;
+    while (stripsAfter && /\s/.test(text.charAt(end))) end++;
+    return this.#addNote({ start, end });
   }
 
   /** A note on lines of its own takes them with it, and one of the two blank lines around it. */
   #withOwnLines(note: Range): Range {
     const { bodyStart } = this.#frontmatter;
     let { start } = note;
-    while (this.#text[start - 1] === ' ' || this.#text[start - 1] === '\t') start--;
+    const floor = this.nodes.at(-1)?.end ?? bodyStart;
+    while (start > floor && /[ \t]/.test(this.#text.charAt(start - 1))) start--;
     const lineEnd = this.#search(/[ \t]*(?:\n|$)/y, note.end)?.[0];
     if (lineEnd === undefined || (start > bodyStart && this.#text[start - 1] !== '\n')) return note;
     const end = note.end + lineEnd.length;
@@ -177,13 +255,13 @@ class Scanner {
   #tag({ start, end: afterOpener }: Range): number {
     const source = this.#source;
     const isEscaped = this.#text[start - 1] === '\\';
-    const rest = isEscaped ? undefined : this.#search(REST_OF_TAG, afterOpener)?.[0];
-    const end = afterOpener + (rest?.length ?? 0);
-    if (this.#hidesTag?.(start)) {
-      if (rest) this.nodes.push(createNode(source, { type: 'codeTag', start, end: afterOpener }));
-      return afterOpener;
-    }
+    const isHidden = this.#hidesTag?.(start);
+    const rest = isEscaped && !isHidden ? undefined : this.#search(REST_OF_TAG, afterOpener)?.[0];
+    // Placeholders inside a tag that is text are still read, so only its opener is passed over.
+    const end = afterOpener + (isHidden ? 0 : (rest?.length ?? 0));
+    if (isHidden && !rest) return end;
     if (isEscaped) this.nodes.push(createNode(source, { type: 'backslash', start: start - 1, end: start }));
+    else if (isHidden) this.nodes.push(createNode(source, { type: 'codeTag', start, end, text: `{%${rest}` }));
     else if (rest) this.nodes.push(parseTag({ source, start, end }, this.#report));
     else {
       const help = 'end it with `%}`; if it is plain text, write `\\{%`';
@@ -211,13 +289,13 @@ class Scanner {
   }
 }
 
-/** promptc's own syntax in a text, in order. `hidesTag` says where a tag is text. */
+/** promptc's own syntax in a text, in order. */
 export function findOwnNodes(
   source: SourceFile,
   frontmatter: Frontmatter,
+  outline: Outline,
   isCode: CodeTest,
   report: Report,
-  hidesTag: CodeTest,
 ): (OwnNode | Tag)[] {
-  return new Scanner(source, frontmatter, isCode, report, hidesTag).nodes;
+  return new Scanner(source, frontmatter, outline, isCode, report).nodes;
 }

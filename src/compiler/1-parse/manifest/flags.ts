@@ -1,6 +1,6 @@
 import type { Problem, Report } from '../../../base/diagnostic.js';
 import type { Located } from '../../../base/source-file.js';
-import { certainKey, didYouMean, rename } from '../../../base/suggest.js';
+import { certainKey, certainMatch, didYouMean, rename } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import { type Field, parseBoolean } from '../../../base/yaml/field.js';
 import type { FlagValue } from '../../../runtime/format.js';
@@ -86,7 +86,7 @@ export function setFlags(
         [...declared.keys()],
         settings.map(({ key }) => key),
       );
-      report({ ...unknownFlag(name, declared), fix: rename(name, meant) });
+      report({ ...unknownFlag(name, declared), fix: rename(name, meant && certainMatch(setting.key, [meant])) });
     } else if (!setting.isNull) flags.set(setting.key, withValue(flag, setting.key, setting, report));
   }
   return flags;

@@ -46,12 +46,12 @@ export function readPlaceholders(declarations: readonly Field[], report: Report)
       maxTokens: declaration.get('maxTokens')?.number ?? base.maxTokens,
       list: readList(declaration.get('list')) ?? base.list,
     };
-    if (placeholder.list && placeholder.default !== undefined) {
-      const help = 'remove it: a list that is not given has no items';
+    if (placeholder.list && placeholder.default) {
+      const help = 'write `default: []`, for no items';
       report({
         code: 'manifest-invalid',
         at: declaration.keyAt,
-        message: `the list \`${key}\` cannot have a default`,
+        message: `the list \`${key}\` cannot have text as its default`,
         help,
       });
     }

@@ -24,6 +24,7 @@ export function readVariable(field: Field): Variable {
   return {
     value: normalizeLineEnds(field.text),
     at: field.at,
+    isFalse: field.isFalsy,
     items: field.node.kind === 'list' ? field.items : undefined,
   };
 }

@@ -14,6 +14,7 @@ import type { TokenizerName } from '../../model/tokenizer-name.js';
 import { readAppended } from './append.js';
 import { readFlags } from './flags.js';
 import { inherit } from './inherit.js';
+import { adviceOnKey } from './key-advice.js';
 import { readPlaceholders } from './placeholders.js';
 import { readAgent, readRuleLevels, readVariable } from './read-agent.js';
 import { manifestSchema } from './schema.js';
@@ -23,7 +24,10 @@ const SMALLEST_MANIFEST = 'the smallest manifest is `agents: { coder: { fragment
 function parseManifest(text: string, extensions: Extensions): ParsedYaml {
   const parsed = parseYaml(text);
   if (!parsed.root) return parsed;
-  if (parsed.root.kind === 'map') return validate(parsed.root, manifestSchema(extensions));
+  if (parsed.root.kind === 'map')
+    return validate(parsed.root, manifestSchema(extensions), (key, known) =>
+      adviceOnKey(key, known, extensions.targets),
+    );
   const { start, end } = parsed.root;
   return {
     problems: [{ start, end, message: 'the manifest must be a map with the key `agents`', help: SMALLEST_MANIFEST }],
@@ -45,6 +49,25 @@ function readReminder(reminder: Field): ReminderSpec {
     .map((field) => [field.key, field.key === 'beforeTool' ? field.items.map(({ text }) => text) : field.number]);
   const trigger: Trigger | undefined = triggers.length ? Object.fromEntries(triggers) : undefined;
   return { path: (reminder.get('path') ?? reminder).path, trigger };
+}
+
+/** A test would read the flag and `{{name}}` would print the other, so one name would have two values. */
+function refuseSharedNames(
+  { flagNames, placeholders, placeholderNames, declaredVars }: Manifest,
+  report: Report,
+): void {
+  for (const { value: name, at } of flagNames) {
+    const variable = declaredVars.find(({ value }) => value === name);
+    if (!variable && !placeholders.has(name)) continue;
+    const other = variable ?? placeholderNames.find(({ value }) => value === name);
+    report({
+      code: 'manifest-invalid',
+      at,
+      message: `\`${name}\` is both a flag and a ${variable ? 'var' : 'placeholder'}`,
+      related: other && [{ at: other.at, message: 'the other is declared here' }],
+      help: other ? `keep only the flag, which \`{{${name}}}\` prints too; or rename one` : 'rename the flag',
+    });
+  }
 }
 
 /** `top` has been validated. */
@@ -83,6 +106,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
     declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
     literal: new Set(top.itemsOf('literal').map(({ text }) => text)),
+    logic: top.get('logic')?.text === 'everywhere' ? 'everywhere' : 'prose',
     rules: readRuleLevels(top),
     tokenizer: (top.get('tokenizer')?.text ?? 'o200k_base') as TokenizerName,
     tools: project.tools,
@@ -108,5 +132,6 @@ export function readManifest(source: SourceFile, run: Run<Extensions>, report: R
     report({ code: 'manifest-invalid', at, message: 'there are no agents', help: SMALLEST_MANIFEST });
   }
   const manifest = manifestOf(top, run.context.targets, report);
+  refuseSharedNames(manifest, report);
   return problems.length ? { ...manifest, isComplete: false } : manifest;
 }

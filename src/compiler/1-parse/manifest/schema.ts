@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { WARNINGS } from '../../../base/codes.js';
+import { ALLOWABLE_ERRORS, WARNINGS } from '../../../base/codes.js';
 import {
   anything,
   choice,
@@ -73,13 +73,13 @@ const references = oneOrMany(
 function levelsSchema(rules: readonly Rule[]): Schema {
   const level = choice(['off', 'warning', 'error']);
   const summaries = new Map([
-    ...Object.entries(WARNINGS),
+    ...Object.entries({ ...ALLOWABLE_ERRORS, ...WARNINGS }),
     ...rules.map(({ code, summary }) => [code, summary] as const),
   ]);
   const levels = Object.fromEntries(
     allowableCodesOf(rules).map((code) => [code, optional(level, summaries.get(code))]),
   );
-  return keyed(levels, 'errors cannot be turned off; the warnings are');
+  return keyed(levels, 'most errors cannot be turned off; the codes that can are');
 }
 
 function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Options) => Schema): Schema {
@@ -142,7 +142,13 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
   });
   const placeholder = keyed({
     description: optional(text, 'What the value is. Editors show it.'),
-    default: optional(text, 'Used when no value is given, and by targets that have no such variable.'),
+    default: optional(
+      either('text, or `[]` for a list', {
+        scalar: text,
+        list: v.pipe(v.array(anything), v.maxLength(0, 'the default of a list can only be `[]`')),
+      }),
+      'Used when no value is given, and by targets that have no such variable.',
+    ),
     maxTokens: optional(wholeNumber(1), 'Reserved in budgets. A longer value is cut at run time.'),
     list: optional(
       either('true or a list of fields', {
@@ -194,6 +200,10 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     vars: optional(vars, 'Values filled in at build time.'),
     placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
     literal: optional(texts, 'Names that are never placeholders.'),
+    logic: optional(
+      choice(['prose', 'everywhere']),
+      'With `everywhere`, tags and includes are live in code fences and spans too. The default is `prose`.',
+    ),
     flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
     rules: optional(levelsSchema(rules), 'Levels for warnings.'),
     tokenizer: optional(choice(TOKENIZER_NAMES), 'How tokens are counted. The default is o200k_base.'),

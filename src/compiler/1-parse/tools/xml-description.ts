@@ -3,6 +3,7 @@ import type { Report } from '../../../base/diagnostic.js';
 import type { Ask } from '../../../base/memo.js';
 import { indexAtOffset, type SourceFile, type Span } from '../../../base/source-file.js';
 import type { Fragment } from '../../model/fragment.js';
+import type { Logic } from '../../model/manifest.js';
 import { parseSnippet } from '../fragment/parse.js';
 
 const EXPECTED_FORM = 'the form is `<tool_prompt><description>…</description></tool_prompt>`';
@@ -44,7 +45,7 @@ export function isXmlDescription(name: string): boolean {
 }
 
 /** The trimmed description in a `*_prompt.xml` file. */
-export function readXmlDescription(source: SourceFile, ask: Ask, report: Report): Fragment | undefined {
+export function readXmlDescription(source: SourceFile, ask: Ask, logic: Logic, report: Report): Fragment | undefined {
   const root = parseRoot(source, report);
   if (!root) return undefined;
   const tagOf = (element: XmlElement): Span => ({
@@ -74,5 +75,10 @@ export function readXmlDescription(source: SourceFile, ask: Ask, report: Report)
     const run = runs[indexAtOffset(runs, lead + offset, ({ start }) => start)];
     return run ? run.fileOffset + lead + offset - run.start : description.start;
   };
-  return parseSnippet(whole.trim(), ({ start, end }) => ({ source, start: inFile(start), end: inFile(end) }), ask);
+  return parseSnippet(
+    whole.trim(),
+    ({ start, end }) => ({ source, start: inFile(start), end: inFile(end) }),
+    ask,
+    logic,
+  );
 }

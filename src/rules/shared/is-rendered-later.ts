@@ -1,0 +1,6 @@
+import type { AgentSpec, Manifest } from '../../compiler/index.js';
+
+/** Whether a program fills in the agent's values, through a `module` or `python` target. */
+export function isRenderedLater({ targets }: AgentSpec, manifest: Manifest): boolean {
+  return targets.some(({ name }) => manifest.targets.get(name)?.isRenderedLater);
+}
