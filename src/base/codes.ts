@@ -39,6 +39,7 @@ export const ALLOWABLE_ERRORS = {
   'fragment-omitted': 'An agent names a file in its own `fragments`, and `omit` leaves it out.',
   'frontmatter-ambiguous': 'A block between `---` lines could be frontmatter or prose.',
   'frontmatter-misspelt': 'A frontmatter key is one slip from one that promptc reads, or another word for `when`.',
+  'indented-code': 'An include is indented by four spaces after a blank line, which Markdown reads as code.',
   'flag-value-unknown': "A condition matches none of a flag's values.",
 };
 

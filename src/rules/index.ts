@@ -8,7 +8,6 @@ import { flagUnused } from './flag-unused.js';
 import { fragmentUnused } from './fragment-unused.js';
 import { frontmatterMisplaced } from './frontmatter-misplaced.js';
 import { hiddenCharacter } from './hidden-character.js';
-import { indentedCode } from './indented-code.js';
 import { linkBroken } from './link-broken.js';
 import { permissionShadowed } from './permission-shadowed.js';
 import { placeholderAmbiguous } from './placeholder-ambiguous.js';
@@ -43,7 +42,6 @@ export const RULES = [
   placeholderUndeclared,
   fenceUnclosed,
   hiddenCharacter,
-  indentedCode,
   sectionMissing,
   sectionOrder,
   sectionDuplicate,

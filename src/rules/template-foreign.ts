@@ -1,7 +1,6 @@
 import type { Advice, Finding, Foreign, Rule } from '../compiler/index.js';
 import { isRenderedLater } from './shared/is-rendered-later.js';
 
-const AS_TEXT = 'if it is plain text, put a backslash before it';
 const BLOCK = /^\{\{[-~]?\s*([#^>]?)\s*(?:(if|unless|each|range|for|with)\s+)?\.?([\w./-]*)/;
 
 function continuesBlock({ kind, text }: Foreign): boolean {
@@ -25,24 +24,26 @@ function declaredAdvice({ text, name }: Foreign): string {
 }
 
 function findingOf(found: Foreign, advice: Advice): Finding {
-  const { kind, at, name, isInCode } = found;
+  const { kind, at, name, node } = found;
+  const remedy = node.startsWord ? 'a backslash before it' : '`<!-- promptc: allow template-foreign -->` above it';
+  const asText = `if it is plain text, put ${remedy}`;
   const shown = found.text.length > 60 || found.text.includes('\n') ? 'this' : `\`${found.text}\``;
   const message = `nothing will run ${shown}, so the model reads it as it is`;
   if (kind === 'comment') {
-    const help = `write \`{# … #}\`, which is removed; ${AS_TEXT}`;
+    const help = `write \`{# … #}\`, which is removed; ${asText}`;
     return { at, message: "this comment is another engine's, so the model would read it", help };
   }
   if (kind === 'block') {
-    const inCode = isInCode ? ', with `logic: everywhere` in the manifest' : '';
-    return { at, message, help: `${blockAdvice(found)}${inCode}\n${AS_TEXT}` };
+    const inCode = node.isInCode ? ', with `logic: everywhere` in the manifest' : '';
+    return { at, message, help: `${blockAdvice(found)}${inCode}\n${asText}` };
   }
   if (kind === 'declared')
     return {
       at,
       message: `${message}, although \`${name}\` has a value`,
-      help: `${declaredAdvice(found)}\n${AS_TEXT}`,
+      help: `${declaredAdvice(found)}\n${asText}`,
     };
-  return { at, message, help: `write \`{{name}}\`, and ${advice.declare}\n${AS_TEXT}` };
+  return { at, message, help: `write \`{{name}}\`, and ${advice.declare}\n${asText}` };
 }
 
 export const templateForeign: Rule<'template-foreign'> = {

@@ -40,7 +40,7 @@ function isPlaceholder({ placeholders }: CompiledPrompt, name: string): boolean 
 function givenValue(agent: CompiledPrompt, name: string, flags: AnyFlags, values: AnyValues): unknown {
   const asFlag = own(flags, name) ?? undefined;
   const asValue = own(agent.placeholders, name) ? undefined : (own(values, name) ?? undefined);
-  if (asFlag !== undefined && asValue !== undefined && asFlag !== asValue)
+  if (asFlag !== undefined && typeof asValue === typeof asFlag && asFlag !== asValue)
     throw new Error(`Flag ${name} of agent "${agent.name}" has one value in flags and another in values.`);
   return asFlag ?? asValue;
 }

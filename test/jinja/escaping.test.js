@@ -179,7 +179,10 @@ describe('a `template: jinja` fragment', () => {
   });
 
   it('leaves a value, a neighbour and a `$` before a tag as text', async () => {
-    const sources = { 'a.md': jinja('<<TAG>> <<SIGN>>{% if true %}5{% endif %}.'), 'b.md': '\\{% endif %} {# kept #}' };
+    const sources = {
+      'a.md': jinja('<<TAG>> <<SIGN>>{% if true %}5{% endif %}.'),
+      'b.md': '\\{% endif %} \\{# kept #}',
+    };
     const vars = { TAG: '{% if %}', SIGN: '$' };
     expect(await renderAgents(sources, { a: { fragments: ['a.md', 'b.md'], vars } })).toEqual({
       a: { text: '{% if %} $5.\n\n{% endif %} {# kept #}' },

@@ -64,7 +64,7 @@ test('JavaScript, the generated Python and Jinja2 give the same text', async () 
 });
 
 test("Kimi CLI's Jinja gives what the runtime gives, to the last blank line", async () => {
-  const texts = templates({ hasLists: false, pieces: ['${x}', '{#', '$'] }).map((text) =>
+  const texts = templates({ hasLists: false, pieces: ['${x}', '{#a}', '$'] }).map((text) =>
     text.replaceAll('${{', '$ {{'),
   );
   const included = texts.map((text) => `${text}{file:c.md}`);

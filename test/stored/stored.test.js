@@ -18,7 +18,7 @@ const RULES = 'shared/core/2-rules.md';
 const UPGRADES = {
   '3154fef': (app) =>
     app
-      .edit(RULES, '{% if user %}{{user.name}}{% endif %} or {{#if x}}', '\\{% if user %}\\{{user.name}}\\{% endif %} or \\{{#if x}}')
+      .edit(RULES, '{% if user %}{{user.name}}{% endif %} or {{#if x}}', '\\{% if user %} \\{{user.name}} \\{% endif %} or \\{{#if x}}')
       .edit(MANIFEST, "'rm *': deny, '*': allow", "'*': allow, 'rm *': deny")
       .edit(MANIFEST, 'outDir: null\n', ''),
   '9fc5ce5': (app) => app,
@@ -57,7 +57,7 @@ test("where a project of the first release now stops, each error says what to do
     ['template-foreign', expect.stringContaining('put a backslash before it')],
   ]);
   const app = UPGRADES['3154fef'](stored('3154fef')).build();
-  expect(app.read('AGENTS.md')).toContain('Templates look like {% if user %}{{user.name}}{% endif %} or {{#if x}}.');
+  expect(app.read('AGENTS.md')).toContain('Templates look like {% if user %} {{user.name}} {% endif %} or {{#if x}}.');
 });
 
 test("the first release's lock alone shows the outputs to be promptc's, and the next build completes it", () => {

@@ -126,6 +126,12 @@ export function visitInclude(node: IncludeNode, walk: Walk): void {
   }
   const { found, expanding } = walk;
   const at = walk.fragment.spanOf(node);
+  if (node.isIndented) {
+    const message = 'this include is indented as code, so it would stay in the prompt as text';
+    const help = 'indent the block by less than four spaces, or put it in a fence if it is meant as code';
+    expanding.report({ code: 'indented-code', at, message, help });
+    return;
+  }
   const included = include(node, at, walk);
   write(node, at, included?.segments ?? [], walk);
   for (const [file, site] of included?.includes ?? []) if (!found.includes.has(file)) found.includes.set(file, site);

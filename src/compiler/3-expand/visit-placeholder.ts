@@ -37,7 +37,7 @@ export function visitForeign(node: ForeignNode | FieldNode, { expanding, fragmen
   if (reading.kind === 'text') return;
   if (node.isEscaped) writer.dropBackslashBefore(node);
   else if (!manifest.literal.has(text) && !manifest.literal.has(word))
-    notes.foreign.push({ ...reading, text, at: fragment.spanOf(node), isInCode: node.isInCode });
+    notes.foreign.push({ ...reading, text, at: fragment.spanOf(node), node });
 }
 
 /** `{{item.field}}`. Outside a loop that has such an item, nothing runs it. */

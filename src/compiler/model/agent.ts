@@ -6,7 +6,7 @@ import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
 import type { AgentSpec, Entry, Placeholder } from './manifest.js';
 import type { Layout, Output, Prompt } from './output.js';
-import type { PlaceholderNode } from './tree.js';
+import type { FieldNode, ForeignNode, PlaceholderNode } from './tree.js';
 
 /** A file's place in an agent's list, whether or not it ends up in the prompt. */
 export interface ListedFragment {
@@ -102,7 +102,7 @@ export interface ForeignReading {
 export interface Foreign extends ForeignReading {
   readonly text: string;
   readonly at: Span;
-  readonly isInCode: boolean;
+  readonly node: FieldNode | ForeignNode;
 }
 
 /** A fence that an include, a tool's description or a reminder leaves open. */

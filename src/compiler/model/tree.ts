@@ -28,6 +28,8 @@ export interface PlaceholderNode extends Node<'placeholder'>, Escapable {
 
 export interface IncludeNode extends Node<'include'>, Escapable {
   readonly path: string;
+  /** Whether it stands in an indented code block, where it may be meant or only shown. */
+  readonly isIndented: boolean;
 }
 
 /** `{{name.field}}`, or anything else that goes on after the name. It means something only in a loop over `name`. */
@@ -36,11 +38,13 @@ export interface FieldNode extends Node<'field'>, Escapable {
   /** What follows the name, as in `.path` or `| upper`. */
   readonly rest: string;
   readonly isInCode: boolean;
+  readonly startsWord: boolean;
 }
 
 /** Double braces that are no placeholder, or another engine's comment. Nothing runs it. */
 export interface ForeignNode extends Node<'foreign'>, Escapable {
   readonly isInCode: boolean;
+  readonly startsWord: boolean;
 }
 
 /** The `{%` of a tag that code makes text. */

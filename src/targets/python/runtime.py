@@ -158,7 +158,7 @@ def _resolve_flags(agent: _Json, given: Mapping[str, object], values: Mapping[st
         as_value = None if name in agent["placeholders"] else values.get(name)
         choices = [each for each in (given.get(name), as_value) if each is not None] or [flag["default"]]
         value = choices[0]
-        if value != choices[-1]:
+        if type(value) is type(choices[-1]) and value != choices[-1]:
             raise ValueError(f'Flag {name} of agent "{agent["name"]}" has one value in flags and another in values.')
         declared = _declared_value(flag["values"], value)
         if declared is None:

@@ -3,7 +3,7 @@ import type { Outline } from '../../../base/markdown/outline.js';
 import { covers, type Range, type SourceFile } from '../../../base/source-file.js';
 import type { Frontmatter } from '../../model/fragment.js';
 import { closerOf, openerOf, SPELLINGS } from '../../model/spellings.js';
-import { createNode, type OwnNode } from '../../model/tree.js';
+import { createNode, type ForeignNode, type OwnNode } from '../../model/tree.js';
 import { BRACES, COMMENT_OPENER, FOREIGN_COMMENT, FOREIGN_OPENER, NOTE_CLOSER, NOTE_OPENER } from './openers.js';
 import { parseTag, type Tag } from './parse-tag.js';
 
@@ -111,6 +111,14 @@ class Scanner {
     return !this.#frontmatter.hasLogicInCode && this.#isCode(offset);
   }
 
+  #placeOf(start: number): Pick<ForeignNode, 'isInCode' | 'isEscaped' | 'startsWord'> {
+    return {
+      isInCode: this.#isShownAsCode(start),
+      isEscaped: this.#isEscaped(start),
+      startsWord: this.#startsWord(start),
+    };
+  }
+
   #foreign(start: number): number | undefined {
     if (!this.#hidesTag) return undefined;
     const comment = this.#search(FOREIGN_COMMENT, start)?.[0];
@@ -119,7 +127,7 @@ class Scanner {
     const [word = ''] = /[A-Za-z_]\w*/.exec(typed) ?? [];
     const { literal } = this.#frontmatter;
     const range = { start, end: start + typed.length };
-    const flags = { isInCode: this.#isShownAsCode(start), isEscaped: this.#isEscaped(start) };
+    const flags = this.#placeOf(start);
     if (literal !== true && !literal.has(word))
       this.nodes.push(createNode(this.#source, { type: 'foreign', ...range, ...flags }));
     return range.end;
@@ -140,14 +148,16 @@ class Scanner {
   #include(range: Range, path: string): number {
     // `{file: name, line: 3}` is an object in someone's prose.
     const isObject = /^\s|"/.test(path) && !FRAGMENT_NAME.test(path);
-    if (isObject || !this.#text.startsWith('{file:', range.start) || this.#isShownAsCode(range.start))
-      return range.start + 1;
+    if (isObject || !this.#text.startsWith('{file:', range.start)) return range.start + 1;
+    const isIndented = this.#isShownAsCode(range.start);
+    if (isIndented && (this.#hidesNote(range.start) || !FRAGMENT_NAME.test(path))) return range.start + 1;
     this.nodes.push(
       createNode(this.#source, {
         type: 'include',
         ...range,
         path: path.trim().replaceAll('\\', '/'),
         isEscaped: this.#isEscaped(range.start),
+        isIndented,
       }),
     );
     return range.end;
@@ -162,7 +172,7 @@ class Scanner {
     const field = !closer && opener === '{{' && this.#hidesTag && this.#search(REST_OF_FIELD, opening.end);
     if (field) {
       const range = { start, end: opening.end + field[0].length };
-      const flags = { isInCode: this.#isShownAsCode(start), isEscaped: this.#isEscaped(start) };
+      const flags = this.#placeOf(start);
       this.nodes.push(createNode(this.#source, { type: 'field', ...range, name, rest: field[1] ?? '', ...flags }));
       return range.end;
     }
