@@ -119,14 +119,9 @@ export class ProblemList {
   }
 
   #listed(agents: readonly string[]): Entry[] {
-    const listed = [...this.#entries.values()]
+    return [...this.#entries.values()]
       .filter((entry) => !agents.length || !entry.agents.size || agents.some((agent) => entry.agents.has(agent)))
-      .filter((entry) => !this.#isAllowed(entry));
-    // What is an error for one agent is not said again as a warning for another.
-    const keyOf = ({ problem }: Entry): string => `${fileOf(problem)}\0${startOf(problem)}\0${problem.message}`;
-    const errors = new Set(listed.filter(({ problem }) => problem.severity === 'error').map(keyOf));
-    return listed
-      .filter((entry) => entry.problem.severity === 'error' || !errors.has(keyOf(entry)))
+      .filter((entry) => !this.#isAllowed(entry))
       .sort(
         (a, b) => compareNaturally(fileOf(a.problem), fileOf(b.problem)) || startOf(a.problem) - startOf(b.problem),
       );

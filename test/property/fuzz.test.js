@@ -78,10 +78,10 @@ test(
         for (const { kind, text: emitted, origin } of compilation.agents[0].prompt.segments) {
           if (kind !== 'var') deepStrictEqual(emitted, origin.source.text.slice(origin.start, origin.end));
           if (origin.source.path !== 'sources/0.md') continue;
-          // Only frontmatter, notes, includes and an escape's backslash may be left out.
+          // Only frontmatter, notes, comments, includes and an escape's backslash may be left out.
           ok(
             origin.start >= copied &&
-              /^(?:---\n.*\n---\n)?(?:\\|\s*\{file:[^}]*\}\s*|\s*<!-- promptc:[\s\S]*?-->\s*)*$/.test(
+              /^(?:---\n.*\n---\n)?(?:\\|\s*\{file:[^}]*\}\s*|\s*<!-- promptc:[\s\S]*?-->\s*|\s*\{#[\s\S]*?#\}\s*)*$/.test(
                 first.slice(copied, origin.start),
               ),
           );

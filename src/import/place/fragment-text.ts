@@ -136,8 +136,9 @@ function standInAt({ text, hasOwnLogic }: Draft, start: number): Found {
 }
 
 function literalSetting(draft: Draft, vocabulary: Vocabulary): string[] {
-  if (draft.marks.includes.length) return ['literal: true'];
-  const items = unwantedNames(draft, vocabulary).map((name) => (/^null$/i.test(name) ? `"${name}"` : name));
+  const names = unwantedNames(draft, vocabulary);
+  if (draft.marksWith(new Set(names)).includes.length) return ['literal: true'];
+  const items = names.map((name) => (/^null$/i.test(name) ? `"${name}"` : name));
   return items.length ? [`literal: [${items.join(', ')}]`] : [];
 }
 
