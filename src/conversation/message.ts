@@ -46,13 +46,17 @@ export interface SummaryPart {
   readonly successor?: Message;
 }
 
+/** An image, an audio clip or a file. */
+export interface MediaPart {
+  readonly kind: 'media';
+  readonly type: string;
+  /** Its content, if the message holds that: bytes, base64 or a data URL. */
+  readonly file?: { readonly mediaType: string; readonly data: string | Uint8Array } | undefined;
+}
+
 export type Part =
   /** `opaque` text, such as thinking, takes room but stays out of transcripts. */
-  | { readonly kind: 'text' | 'opaque'; readonly text: string }
-  | { readonly kind: 'media'; readonly type: string }
-  | SummaryPart
-  | CallPart
-  | ResultPart;
+  { readonly kind: 'text' | 'opaque'; readonly text: string } | MediaPart | SummaryPart | CallPart | ResultPart;
 
 export type Fields = { readonly [key: string]: unknown };
 

@@ -1,13 +1,14 @@
 import { type CountTokens, checkedCounter } from '../runtime/estimate-tokens.js';
 import type { RenderedPrompt } from '../runtime/render.js';
 import { type History, instructionsOf } from './history.js';
+import { tokensOfMedia } from './media.js';
 import { type Entry, type Part, textOf } from './message.js';
 import { assertAmounts } from './options.js';
 
 export interface CountOptions {
   /** The default is a cautious estimate. */
   readonly countTokens?: CountTokens;
-  /** What each image, audio clip or binary file is taken to cost. Default 1,600. */
+  /** What an image is taken to cost, and the least that any file does. Default 1,600. */
   readonly mediaTokens?: number;
 }
 
@@ -22,7 +23,7 @@ export function tokensOfParts(parts: readonly Part[], options: CountOptions): nu
   const { mediaTokens = 1600 } = options;
   assertAmounts({ mediaTokens });
   return sum(parts, (part) => {
-    if (part.kind === 'media') return mediaTokens;
+    if (part.kind === 'media') return tokensOfMedia(part, mediaTokens);
     if (part.kind === 'call') return FRAMING_TOKENS + tokensOfText(`${part.name} ${part.input}`, options);
     if (part.kind === 'result') return FRAMING_TOKENS + tokensOfParts(part.parts, options);
     return tokensOfText(part.text, options);

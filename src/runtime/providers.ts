@@ -63,8 +63,9 @@ function openaiFunction({ name, description, schema }: RenderedTool): OpenaiFunc
   return { name, description, parameters: objectSchema(schema) };
 }
 
+/** OpenAI refuses an object without `properties`. An empty map says the same. */
 function objectSchema(schema: RenderedTool['schema']): ObjectSchema {
-  return { ...schema, type: 'object' };
+  return { ...schema, type: 'object', properties: schema.properties ?? {} };
 }
 
 function isBlank(text: string): boolean {

@@ -71,3 +71,30 @@ describe('layers', () => {
 it.each([undefined, 0, Number.NaN])('refuses the limit %s', (limit) => {
   expect(() => advise([], { limit })).toThrow(/limit must be a number above 0/);
 });
+
+describe('a file in a message', () => {
+  const pdf = (page) => Buffer.from(`%PDF-1.4\n<< /Type /Pages >>\n${page.repeat(40)}`);
+  const plain = pdf('<< /Type /Page >>\n');
+  const base64 = plain.toString('base64');
+  const used = (block) => advise([{ role: 'user', content: [block] }], { limit: 1e6 }).usedTokens - 8;
+
+  it.each([
+    { type: 'document', source: { type: 'base64', media_type: 'application/pdf', data: base64 } },
+    { type: 'file', file: { filename: 'a.pdf', file_data: `data:application/pdf;base64,${base64}` } },
+    { type: 'input_file', file_data: base64 },
+    { type: 'file', mediaType: 'application/pdf', data: plain },
+    { type: 'file', mediaType: 'application/pdf', data: pdf('stream\nx\nendstream\n') },
+  ])('costs by its pages if it is a PDF: %#', (block) => expect(used(block)).toBe(40 * 3200));
+
+  it('costs by its size if it is a sound or a table, and not if it is an image or only named', () => {
+    const data = Buffer.alloc(3e6, 'a').toString('base64');
+    expect(
+      [
+        { type: 'input_audio', input_audio: { format: 'mp3', data } },
+        { type: 'file', mediaType: 'text/csv', data },
+        { type: 'file', mediaType: 'image/png', data },
+        { type: 'file', mediaType: 'application/pdf', data: 'https://example.com/a.pdf' },
+      ].map(used),
+    ).toEqual([6000, 1e6, 1600, 1600]);
+  });
+});

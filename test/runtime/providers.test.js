@@ -44,3 +44,8 @@ describe('tools', () => {
     expect(() => getTool(tools, 'shell')).toThrow('There is no tool named "shell". Available: bash.');
   });
 });
+
+it('completes a schema that has no properties, which OpenAI would refuse', () => {
+  const [{ function: sent }] = openaiChatTools([{ name: 'list', description: 'Lists.', schema: { type: 'object' } }]);
+  expect(sent.parameters).toEqual({ type: 'object', properties: {} });
+});

@@ -23,6 +23,8 @@ const DISABLED = [
 /** remark-parse is superlinear, so a longer paragraph is read in stretches, each of whole lines if it can be. */
 const STRETCH = 16 * 1024;
 const LONGEST_STRETCH = 128 * 1024;
+/** Its time grows with the square of the number of these marks, so a stretch holds few enough of them. */
+const MOST_MARKS = /^(?:[^[\]`<]*[[\]`<]){600}/;
 
 /** mdast has no position for a destination, so it is taken from the parser's token. */
 const destinations = new WeakMap<object, Range>();
@@ -73,13 +75,23 @@ const INLINE_NODES: Query<string, readonly InlineNode[]> = {
   },
 };
 
+/** At the last line end, or else at the last space outside a code span, so that no link or span is cut in two. */
+function bestCutIn(crowded: string): number {
+  const lineEnd = crowded.lastIndexOf('\n');
+  if (lineEnd > 0) return lineEnd;
+  const space = crowded.replace(/(`+)[^`]*(?:\1|$)|\[[^\]]*\]?/g, (span) => '.'.repeat(span.length)).lastIndexOf(' ');
+  return space > crowded.length / 2 ? space : crowded.length;
+}
+
 /** A paragraph or a heading as the ranges that are parsed one by one. Nearly always that is one. */
 export function stretchesOf(text: string, block: Range): Range[] {
   const stretches: Range[] = [];
   for (let { start } = block; start < block.end; start = stretches.at(-1)?.end ?? block.end) {
     const most = Math.min(block.end, start + LONGEST_STRETCH);
     const lineEnd = text.slice(start + STRETCH, most).indexOf('\n');
-    stretches.push({ start, end: lineEnd === -1 ? most : start + STRETCH + lineEnd });
+    const end = lineEnd === -1 ? most : start + STRETCH + lineEnd;
+    const [crowded] = MOST_MARKS.exec(text.slice(start, end)) ?? [];
+    stretches.push({ start, end: crowded ? start + bestCutIn(crowded) : end });
   }
   return stretches;
 }

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listOf, type Part, type ResultPart, textOf } from '../message.js';
+import { type Fields, fieldsOf, listOf, type MediaPart, type Part, type ResultPart, textOf } from '../message.js';
 
 const TEXT_TYPES = new Set(['text', 'input_text', 'output_text']);
 const MEDIA_TYPES = new Set([
@@ -22,7 +22,7 @@ export function contentBlock(block: Fields): Part[] {
   if (type === 'refusal') return [{ kind: 'text', text: String(block.refusal) }];
   if (source.type === 'text') return [{ kind: 'text', text: String(source.data) }];
   if (source.type === 'content') return contentParts(source.content);
-  if (MEDIA_TYPES.has(type)) return [{ kind: 'media', type }];
+  if (MEDIA_TYPES.has(type)) return [{ kind: 'media', type, file: dataParts(block).find(isMedia)?.file }];
   // A block of a kind that is new to us still takes room.
   return dataParts(block);
 }
@@ -33,7 +33,7 @@ export function dataParts(data: unknown): Part[] {
   const text = JSON.stringify(data, function (this: Fields, key: string, value: unknown) {
     // A Buffer has become a list of numbers by now, so look at the holder's own member.
     const type = mediaTypeOf(this, key);
-    if (type !== undefined) extracted.push({ kind: 'media', type });
+    if (type !== undefined) extracted.push({ kind: 'media', type, file: fileOf(this[key], type) });
     else if (typeof value === 'string' && key.startsWith('encrypted')) extracted.push({ kind: 'opaque', text: value });
     else return value;
     return undefined;
@@ -41,14 +41,28 @@ export function dataParts(data: unknown): Part[] {
   return [{ kind: 'text', text: text ?? '' }, ...extracted];
 }
 
+function isMedia(part: Part): part is MediaPart {
+  return part.kind === 'media';
+}
+
+function fileOf(value: unknown, mediaType: string): MediaPart['file'] {
+  if (ArrayBuffer.isView(value))
+    return { mediaType, data: new Uint8Array(value.buffer, value.byteOffset, value.byteLength) };
+  return { mediaType, data: value instanceof ArrayBuffer ? new Uint8Array(value) : String(value) };
+}
+
 function mediaTypeOf(holder: Fields, key: string): string | undefined {
   const value = holder[key];
-  const declared = holder.media_type ?? holder.mediaType ?? holder.mimeType;
+  const declared = holder.media_type ?? holder.mediaType ?? holder.mimeType ?? audioTypeOf(holder);
   if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) return String(declared ?? 'file');
   if (typeof value !== 'string') return undefined;
   if (key === 'content' && (holder.file_type === 'image' || holder.file_type === 'pdf')) return holder.file_type;
   if ((key === 'data' || key === 'blob') && holder.type !== 'text' && declared) return String(declared);
   return /^data:([^;,]{1,99})[^,]{0,99};base64,/.exec(value)?.[1] ?? (BASE64_FILE.test(value) ? 'file' : undefined);
+}
+
+function audioTypeOf({ format }: Fields): string | undefined {
+  return format === 'wav' || format === 'mp3' ? `audio/${format}` : undefined;
 }
 
 /** OpenAI's function results have no field for failure, so the text is all there is to go by. */
