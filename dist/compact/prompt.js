@@ -1,5 +1,5 @@
 export default {
-  "version": 2,
+  "version": 3,
   "name": "compact",
   "description": "Summarises a long conversation so that the work can go on",
   "placeholders": {},

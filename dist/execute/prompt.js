@@ -1,5 +1,5 @@
 export default {
-  "version": 2,
+  "version": 3,
   "name": "execute",
   "description": "Carries out one step of an agreed plan",
   "placeholders": {
@@ -191,25 +191,13 @@ export default {
     {
       "section": "system",
       "when": {
-        "not": {
-          "placeholder": "CWD",
-          "in": [
-            null,
-            ""
-          ]
-        }
+        "placeholder": "CWD"
       },
       "trim": true,
       "text": [
         {
           "when": {
-            "not": {
-              "placeholder": "CWD",
-              "in": [
-                null,
-                ""
-              ]
-            }
+            "placeholder": "CWD"
           },
           "text": [
             "## System\n\n- Working folder: ",
@@ -223,13 +211,7 @@ export default {
             "\n",
             {
               "when": {
-                "not": {
-                  "placeholder": "USER_INSTRUCTIONS",
-                  "in": [
-                    null,
-                    ""
-                  ]
-                }
+                "placeholder": "USER_INSTRUCTIONS"
               },
               "text": [
                 "\n## Project rules\n\nThe developer wrote these for this project. They come before the guidance above, except that on safety.\n\n",
@@ -241,13 +223,7 @@ export default {
             },
             {
               "when": {
-                "not": {
-                  "placeholder": "DATE",
-                  "in": [
-                    null,
-                    ""
-                  ]
-                }
+                "placeholder": "DATE"
               },
               "text": [
                 "\nToday is ",
@@ -259,7 +235,8 @@ export default {
             },
             {
               "when": {
-                "all": [
+                "op": "and",
+                "args": [
                   {
                     "flag": "has_git",
                     "in": [
@@ -267,13 +244,7 @@ export default {
                     ]
                   },
                   {
-                    "not": {
-                      "placeholder": "GIT_STATUS",
-                      "in": [
-                        null,
-                        ""
-                      ]
-                    }
+                    "placeholder": "GIT_STATUS"
                   }
                 ]
               },

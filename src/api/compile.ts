@@ -14,7 +14,7 @@ const FILES = recordType('an object of texts or bytes, by path', TEXT_OR_BYTES.c
 
 export interface CompiledSegment {
   /** `generated` is a title or a heading's new marks. Later releases may add kinds. */
-  readonly kind: 'text' | 'jinja' | 'tag' | 'item' | 'generated' | 'var' | 'placeholder' | 'separator';
+  readonly kind: 'text' | 'tag' | 'expression' | 'generated' | 'var' | 'placeholder' | 'separator';
   readonly text: string;
   /** Of a var or a placeholder, as written. */
   readonly name?: string;

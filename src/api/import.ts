@@ -6,7 +6,7 @@ import { type AddOptions, addToProject } from './add-to-project.js';
 
 export interface ImportResult extends Result, ImportSummary {}
 
-/** Turns the prompts at `paths` into agents of a project. With errors it writes nothing. */
+/** Turns the prompts at `paths` into agents of a project. A template that does not build is left out; with any other error it writes nothing. */
 export function importPrompts(
   paths: readonly string[],
   place: ManifestPlace,

@@ -1,8 +1,8 @@
 import type { Problem, Report } from '../base/diagnostic.js';
 import { suggest } from '../base/suggest.js';
 import { listOf } from '../base/wording.js';
-import type { AgentSpec, Case, Manifest } from '../compiler/index.js';
-import { flagValueOf } from '../compiler/index.js';
+import type { AgentSpec, Case } from '../compiler/index.js';
+import { flagValueOf, offeredPlaceholders } from '../compiler/index.js';
 import type { FlagValue } from '../runtime/format.js';
 import { declaredValue } from '../runtime/resolve-flags.js';
 
@@ -14,11 +14,12 @@ function misuse(message: string, help: string): Problem {
 export function overrideValues(
   found: Readonly<Record<string, string>>,
   settings: readonly (readonly [name: string, value: unknown])[],
-  { vars, flags }: AgentSpec,
-  { placeholders }: Manifest,
+  agent: AgentSpec,
   report: Report,
 ): Map<string, unknown> {
-  const values = new Map<string, unknown>(Object.entries(found));
+  const { vars, flags, placeholders } = agent;
+  // A placeholder with a `type` is the application's own, whatever its name.
+  const values = new Map<string, unknown>(Object.entries(found).filter(([name]) => !placeholders.get(name)?.type));
   for (const [name, value] of settings) {
     if (flags.has(name)) continue;
     const placeholder = placeholders.get(name);
@@ -29,12 +30,23 @@ export function overrideValues(
     } else if (placeholder) {
       values.set(placeholder.name, value);
     } else {
-      const ownNames = new Set([...placeholders.values()].map((each) => each.name));
-      const help = suggest(name, placeholders.keys(), `the placeholders are ${listOf(ownNames, 30)}`);
+      const ownNames = new Set(offeredPlaceholders(agent).map((each) => placeholders.get(each)?.name ?? each));
+      const help = suggest(name, offeredPlaceholders(agent), `the placeholders are ${listOf(ownNames, 30)}`);
       report(misuse(`there is no placeholder \`${name}\``, help));
     }
   }
   return values;
+}
+
+/** `--set` gives text, which is read as JSON for a placeholder of another type. */
+export function typedSetting([name, text]: readonly [string, string], { placeholders }: AgentSpec): [string, unknown] {
+  const { type = 'string' } = placeholders.get(name) ?? {};
+  if (type === 'string' || type === 'any') return [name, text];
+  try {
+    return [name, JSON.parse(text)];
+  } catch {
+    return [name, text];
+  }
 }
 
 /** The flags that `--values` and `--set` give, as `--flag` would give them. */

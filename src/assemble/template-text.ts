@@ -1,10 +1,8 @@
 import { type Diagnostic, hasErrors, Refusal } from '../base/diagnostic.js';
 import { ProblemList } from '../base/problem-list.js';
-import { BUILT_IN_PLACEHOLDERS, placeholdersIn, refuseJinja } from '../compiler/index.js';
+import { BUILT_IN_PLACEHOLDERS, placeholdersOf } from '../compiler/index.js';
 import { compileTemplate, type Template } from './compile-template.js';
 import { fillPrompt } from './fill-prompt.js';
-
-const READER = '`promptc assemble`';
 
 type Values = { readonly [name: string]: string | undefined };
 
@@ -37,23 +35,21 @@ export function filledTemplate(template: Template, given: Values, builtIns: Valu
   if (!built || hasErrors(diagnostics)) return { text: '', diagnostics };
 
   const problems = new ProblemList();
-  const used = new Set(placeholdersIn(built.prompt.segments).map(({ name }) => name));
+  const used = placeholdersOf(built.fragments, built.placeholders);
   for (const name of names.filter((each) => !used.has(each) && !BUILT_IN_PLACEHOLDERS.has(each))) {
     const message = `the template \`${template.name}\` does not use \`${name}\``;
     problems.report({ code: 'var-unused', message, help: `write \`{{${name}}}\` in it, or leave the value out` });
   }
   const values = new Map([...checkedEntries(builtIns), ...entries].map(([name, value]) => [ownName(name), value]));
-  const rendered = fillPrompt(built, manifest, { reader: READER, values, flags: new Map() }, problems.report);
+  const rendered = fillPrompt(built, manifest, { values, flags: new Map() }, problems.report);
   return { text: rendered?.text ?? '', diagnostics: [...diagnostics, ...problems.diagnostics()] };
 }
 
 /** A template with its placeholders as written. Whoever fills them may know other names, so none is a mistake. */
 export function unfilledTemplate(template: Template): TemplateText {
   const { built, diagnostics } = compileTemplate(template, []);
-  const problems = new ProblemList();
-  refuseJinja(built?.fragments ?? [], READER, problems.report);
   return {
     text: built?.prompt.text ?? '',
-    diagnostics: [...diagnostics.filter(({ code }) => !code.startsWith('placeholder-')), ...problems.diagnostics()],
+    diagnostics: diagnostics.filter(({ code }) => !code.startsWith('placeholder-')),
   };
 }

@@ -18,6 +18,8 @@ export type Format = (typeof FORMATS)[number];
 export interface Presentation {
   /** The last line when all went well. */
   readonly summary?: string;
+  /** Shows the summary although there were errors. */
+  readonly isPartlyDone?: boolean;
   /** The command's main output, such as a rendered prompt. It has stdout to itself, and `--quiet` keeps it. */
   readonly payload?: ((style: Style) => string | Uint8Array) | undefined;
   /** More fields for the JSON object. */
@@ -97,7 +99,7 @@ export class Terminal {
     return exitCodeOf(result);
   }
 
-  async #showPretty(result: Result, { summary, payload }: Presentation): Promise<void> {
+  async #showPretty(result: Result, { summary, payload, isPartlyDone }: Presentation): Promise<void> {
     const { ok, diagnostics, removed, backups } = result;
     const style = this.style();
     if (result.fixed?.length && !this.isQuiet)
@@ -115,6 +117,6 @@ export class Terminal {
       const verdict = ok ? '' : `${errorStyle.colors.red('Failed')} with ${countDiagnostics(diagnostics)}.\n`;
       process.stderr.write(formatDiagnostics(diagnostics, errorStyle) + (exitCodeOf(result) === 2 ? '' : verdict));
     }
-    if (ok && summary && !this.isQuiet) process.stdout.write(`${summary}\n`);
+    if ((ok || isPartlyDone) && summary && !this.isQuiet) process.stdout.write(`${summary}\n`);
   }
 }

@@ -9,41 +9,48 @@ export {
   reportUnreadBlock,
 } from './1-parse/fragment/frontmatter-block.js';
 export { COMMENT_OPENER, NOTE_OPENER } from './1-parse/fragment/openers.js';
-export { pairTags } from './1-parse/fragment/pair-tags.js';
 export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
-export { parseTag, type Tag } from './1-parse/fragment/parse-tag.js';
-export { findOwnNodes, hiddenTagTest, JINJA_RAW_CLOSER, JINJA_RAW_OPENER } from './1-parse/fragment/scan.js';
+export { findOwnNodes, hiddenTagTest } from './1-parse/fragment/scan.js';
+export { JINJA_FILE } from './1-parse/fragment/scan-jinja.js';
 export { flagValueOf, readFlags } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
 export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
+export { TYPE_NAMES } from './1-parse/manifest/value-types.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
 export { schemaTree } from './1-parse/tools/input-schema.js';
 
 // Linking: what a name or a path refers to.
 export { TOOL_LIST } from './2-link/conditions.js';
+export { defaultOf } from './2-link/defaults.js';
 export { fillSettings } from './2-link/fill-settings.js';
 export { includedName } from './2-link/mentioned.js';
 export { recognize, type Vocabulary, vocabularyOf } from './2-link/recognize.js';
-export { mayBeMeantToRun, nameDeclaredInTag, recognizeForeign } from './2-link/recognize-foreign.js';
+export { isLiveExpression, mayBeMeantToRun, nameDeclaredInTag, recognizeForeign } from './2-link/recognize-foreign.js';
 export { FRAGMENT_EXTENSION, normalizeName, SourceTree } from './2-link/source-tree.js';
-
 // Expanding: the text of each fragment.
 export { fenceLeftOpen } from './3-expand/fragments.js';
-
+export { typeOfLoop } from './3-expand/logic/loop-variable.js';
 // Emitting: what targets and reports build on.
 export { reservedFor } from './4-emit/budgets.js';
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
-export { refuseJinja } from './4-emit/emit.js';
 export { inCase, valuesInTarget } from './4-emit/in-case.js';
 export { DataOrigins, jsonSegments } from './4-emit/json.js';
-
 // Checking: the notes that allow a warning.
 export { editToAllow } from './5-check/allow-edit.js';
 export { allowancesIn } from './5-check/allowances.js';
-
 // The whole compilation.
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
+// The language of tags and expressions.
+export { literalOf, nodesIn, placeholdersNeededBy, placeholdersReadBy, substitute } from './language/exprs.js';
+export { FILTERS_LEFT_OUT } from './language/filters.js';
+export { DEFAULT_JINJA, type JinjaSettings, lexTag, lexTemplate, type Piece } from './language/lex.js';
+export { CALLABLES, callableOf } from './language/operations.js';
+export { parsePrint, parseTag } from './language/parse-tag.js';
+export { type Signature, spellSignature } from './language/signature.js';
+export { spellExpr, spellTest } from './language/spell.js';
+export { childrenOf, namesIn, type Syntax, textLiteral } from './language/syntax.js';
+export { fieldNamesOf, itemTypeOf, kindOf, spellType, typeAt, valueTypeOf } from './language/types.js';
 
 // The model that the phases, the targets and the rules share.
 export type { Advice } from './model/advice.js';
@@ -58,7 +65,7 @@ export type {
   Unfilled,
 } from './model/agent.js';
 export { textsOf } from './model/agent.js';
-export { BUILT_IN_PLACEHOLDERS, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
+export { BUILT_IN_PLACEHOLDERS, offeredPlaceholders, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
 export {
   all,
   any,
@@ -66,6 +73,7 @@ export {
   type Case,
   describeCase,
   describeCondition,
+  exprOf,
   flagsIn,
   not,
   type When,
@@ -79,6 +87,7 @@ export {
   blocksIn,
   type Conditional,
   decide,
+  exprIn,
   namesTestedBy,
   placeholdersOf,
   withConditions,
@@ -105,15 +114,16 @@ export {
   ABSENT,
   labelOf,
   NO_TARGET,
+  NONE,
   OTHER,
   placeholderTestedAs,
-  subjectOf,
+  type Subject,
   TARGET,
   variesInLoop,
 } from './model/subjects.js';
 export type { Option, Options, Target, TargetContext } from './model/target.js';
 export type { TokenizerName } from './model/tokenizer-name.js';
-export { namesInTags, nodesOf, type PlaceholderNode, type Test, type TreeNode } from './model/tree.js';
+export { allNodesOf, exprsOf, namesInTags, nodesOf, type PlaceholderNode, type TreeNode } from './model/tree.js';
 
 // Counting tokens.
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';

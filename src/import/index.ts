@@ -1,17 +1,17 @@
 // The pipeline: discover the originals, read them, place them in the project, and prove the result by compiling it.
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
 import { listOf } from '../base/wording.js';
+import type { Field } from '../base/yaml/field.js';
+import type { Compilation } from '../compiler/index.js';
 import { filesInLock } from '../snapshot/plan/ownership.js';
 import { Destination } from './destination.js';
 import { discover } from './discover/discover.js';
-import { type Conversion, convertTemplates, withDeclarations } from './jinja/convert.js';
 import { placeTemplates } from './jinja/place.js';
 import { Templates } from './jinja/templates.js';
 import { additionsFor } from './place/additions.js';
 import { type Placement, placeAgents, rootAbove } from './place/agents.js';
 import { type ExistingProject, existingProject, ruleLevelsIn } from './place/existing-project.js';
 import { contentOf } from './place/fragments.js';
-import { withEntries } from './place/manifest-text.js';
 import type { ImportInput, ImportPlan } from './plan.js';
 import { overlay } from './prove/overlay.js';
 import { relocate } from './prove/relocate.js';
@@ -21,7 +21,15 @@ import type { Original, Skipped } from './read/original.js';
 
 export type { ImportPlan, ImportSummary } from './plan.js';
 
-const NOTHING = { imported: [], skipped: [], shared: [], placeholders: [], flags: [], replaces: [], writes: new Map() };
+const NOTHING = {
+  imported: [],
+  skipped: [],
+  shared: [],
+  placeholders: [],
+  filters: [],
+  replaces: [],
+  writes: new Map(),
+};
 
 class Importer extends Destination {
   /** The outcome when nothing is to be written. */
@@ -33,31 +41,42 @@ class Importer extends Destination {
   #convert(
     placement: Placement,
     originals: readonly Original[],
-    conversion: Conversion,
+    templates: Templates,
     existing: ExistingProject,
-    manifestText: string,
+    before: Field,
   ): ImportPlan {
     const { host, manifestName, onProgress } = this.input;
     const reader = this.reader;
-    const withFlags = withEntries(manifestText, 'flags', conversion.flags, '');
-    const declared = withEntries(withFlags, 'placeholders', conversion.placeholders, '');
-    const additions = additionsFor({ existing, placement, reader }, declared, onProgress);
-    const { agents } = additions;
-    const jinja = placeTemplates(conversion, existing, additions, reader);
-    const manifest = withEntries(additions.manifest, 'agents', jinja.entries, '\n');
-    const fragments = [...additions.fragments, ...jinja.fragments];
+    const additions = additionsFor({ existing, placement, reader }, before.at.source.text, onProgress);
+    const { agents, fragments } = additions;
+    const fragmentWrites = fragments.map(({ path, draft }) => [this.writablePath(path), contentOf(draft)] as const);
+    const manifestPath = this.writablePath(manifestName);
+    if (this.hasFailed) return this.#stop(placement.skipped);
+
+    const compile = (text: string): Compilation =>
+      this.compile(overlay(host, new Map([...fragmentWrites, [manifestPath, text]])));
+    const jinja = placeTemplates({
+      templates,
+      existing,
+      manifest: before,
+      manifestText: additions.manifest,
+      takenNames: [...existing.agentNames, ...agents.map(({ name }) => name)],
+      writesFragments: fragments.length > 0,
+      trimsBlocks: Boolean(this.input.trimsBlocks),
+      reader,
+      compile,
+    });
     const skipped = [...placement.skipped, ...jinja.skipped];
     const names = new Set([...agents, ...jinja.agents].map(({ name }) => name));
-    const manifestWrite = [this.writablePath(manifestName), manifest] as const;
-    const fragmentWrites = fragments.map(({ path, draft }) => [this.writablePath(path), contentOf(draft)] as const);
-    if (this.hasFailed || !names.size) return this.#stop(skipped);
+    const manifestWrite = [manifestPath, jinja.manifestText] as const;
+    if (!names.size) return this.#stop(skipped, jinja.errors);
 
-    const after = this.compile(overlay(host, new Map([...fragmentWrites, manifestWrite])));
+    const after = compile(jinja.manifestText);
     // Warnings that the project had before the import are left out.
     const compiled = after.problems
       .diagnostics()
       .filter(({ severity, agents: reached }) => severity === 'error' || reached.some((name) => names.has(name)));
-    const fail = (): ImportPlan => this.#stop(skipped, relocate(compiled, fragments, [...agents, ...jinja.agents]));
+    const fail = (): ImportPlan => this.#stop(skipped, [...jinja.errors, ...relocate(compiled, fragments, agents)]);
     if (hasErrors(compiled)) return fail();
 
     const built = new Map(after.agents.map((agent) => [agent.name, agent]));
@@ -70,8 +89,9 @@ class Importer extends Destination {
     const diagnostics = [...this.problems.diagnostics(), ...compiled];
     if (!passes(diagnostics, this.input.strict)) return fail();
     return {
-      ok: true,
-      diagnostics,
+      // The templates that build are imported all the same.
+      ok: !jinja.errors.length,
+      diagnostics: [...diagnostics, ...jinja.errors],
       writes,
       copiedFrom: new Map<string, string[]>([
         ...fragments.map(({ path, draft }): [string, string[]] => [
@@ -94,8 +114,8 @@ class Importer extends Destination {
       })),
       skipped,
       shared: fragments.filter(({ isShared }) => isShared).map(({ path }) => path),
-      placeholders: [...conversion.placeholders.keys(), ...additions.placeholders.keys()],
-      flags: [...conversion.flags.keys()],
+      placeholders: [...additions.placeholders.keys()],
+      filters: jinja.filters,
       replaces: replaced.map(({ path }) => path),
     };
   }
@@ -112,10 +132,9 @@ class Importer extends Destination {
     const found = existingProject(host.folder, manifest, compilation);
     const ownFolders = this.hasManifest ? [...found.layers, found.outDir].map((folder) => reader.realPath(folder)) : [];
     const folders = paths.filter((path) => reader.isFolder(path));
-    const templates = new Templates(folders, Boolean(this.input.trimsBlocks), reader);
+    const templates = new Templates([...folders, ...(this.hasManifest ? found.layers : [])], reader);
     const { originals, skipped } = discover(paths, new Set(ownFolders), { ...this.input, templates }, reader);
-    const conversion = convertTemplates(templates.all, found, reader);
-    if (!originals.length && !conversion.prompts.length && !this.hasFailed) {
+    if (!originals.length && !templates.wanted.length && !this.hasFailed) {
       const named = paths.map((path) => reader.pathOf(path));
       const help = 'name a prompt, a folder of section files, or the files of agents, rules or skills';
       reader.report({ code: 'import-invalid', at: named[0], message: `there is no prompt in ${listOf(named)}`, help });
@@ -124,11 +143,11 @@ class Importer extends Destination {
 
     const root = this.hasManifest ? undefined : originals.map((original) => rootAbove(original, reader)).find(Boolean);
     const rooted = (root && this.readManifest(`root: ${reader.pathOf(root)}\n`)) || manifest;
-    const existing = withDeclarations(root ? { ...found, root } : found, conversion);
+    const existing = root ? { ...found, root } : found;
     const placed = placeAgents(originals, existing, reader);
     const placement = { ...placed, skipped: [...skipped, ...placed.skipped] };
-    if (!placement.agents.length && !conversion.prompts.length) return this.#stop(placement.skipped);
-    return this.#convert(placement, originals, conversion, existing, rooted.at.source.text);
+    if (!placement.agents.length && !templates.wanted.length) return this.#stop(placement.skipped);
+    return this.#convert(placement, originals, templates, existing, rooted);
   }
 }
 

@@ -41,8 +41,8 @@ export interface ImportSummary {
   readonly shared: readonly string[];
   /** The placeholders that were declared. */
   readonly placeholders: readonly string[];
-  /** The flags that were declared. */
-  readonly flags: readonly string[];
+  /** The application's own filters that were declared. */
+  readonly filters: readonly string[];
   /** The originals that the next build backs up and replaces. */
   readonly replaces: readonly string[];
 }

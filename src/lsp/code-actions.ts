@@ -8,6 +8,7 @@ import {
 import { type FixEdit, locate } from '../base/diagnostic.js';
 import { editToAllow } from '../compiler/index.js';
 import { diagnosticsOf, forEditor, type Placed } from './diagnostics.js';
+import { editsElsewhere } from './manifest-actions.js';
 import { offsetAt, rangeOfLocation, withoutRepeats } from './positions.js';
 import { keysAt } from './schema.js';
 import type { Session } from './workspace/session.js';
@@ -41,7 +42,7 @@ function allowances({ diagnostic, realPath, isLinted }: Placed, text: string): [
   return choices.flatMap(([title, edit]) => (edit ? [[title, [{ ...locate(edit.at), text: edit.text }]]] : []));
 }
 
-export function codeActionsIn(realPath: string, range: Range, session: Session): CodeAction[] {
+export function codeActionsIn(realPath: string, range: Range, session: Session, canCreateFiles: boolean): CodeAction[] {
   const actions = diagnosticsOf(session).flatMap((placed) => {
     const { fix, code } = placed.diagnostic;
     const { start, end } = rangeOfLocation(placed.diagnostic);
@@ -56,6 +57,7 @@ export function codeActionsIn(realPath: string, range: Range, session: Session):
     };
     return [
       ...(fix ? [{ ...action(titleOf(fix, code), fix), isPreferred: true }] : []),
+      ...editsElsewhere(placed, session, canCreateFiles).map(([title, edit]) => ({ ...action(title, []), edit })),
       ...allowances(placed, session.texts.get(realPath) ?? '').map(([title, edits]) => action(title, edits)),
     ];
   });

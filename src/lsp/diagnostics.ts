@@ -6,6 +6,7 @@ import {
 } from 'vscode-languageserver';
 import type { Diagnostic } from '../base/diagnostic.js';
 import { rangeOfLocation, withoutRepeats } from './positions.js';
+import type { ProjectView } from './workspace/project-view.js';
 import type { Session } from './workspace/session.js';
 
 /** A diagnostic of the compiler's, and what its paths mean. */
@@ -15,6 +16,8 @@ export interface Placed {
   readonly realPathOf: (path: string) => string;
   /** In a file that a runtime reads as it is. */
   readonly isLinted?: boolean;
+  /** The project that has it, unless its manifest cannot be read now. */
+  readonly view?: ProjectView | undefined;
 }
 
 /** One that has no file is shown at the top of the manifest. */
@@ -25,6 +28,7 @@ export function diagnosticsOf({ projects, loneFiles }: Session): Placed[] {
       diagnostic,
       realPath: realPathOf(diagnostic.file ?? project.manifestPath),
       realPathOf,
+      view: project.isViewCurrent ? project.view : undefined,
     }));
   });
   const linted = loneFiles.results.flatMap(({ folder, diagnostics, realPath }) => {

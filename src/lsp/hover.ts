@@ -3,12 +3,20 @@ import { groupBy } from '../base/collections.js';
 import { formatNumber, listOf, plural } from '../base/wording.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
-import type { AgentSpec, BuiltAgent, Fragment } from '../compiler/index.js';
+import {
+  type AgentSpec,
+  type BuiltAgent,
+  callableOf,
+  type Fragment,
+  spellSignature,
+  spellType,
+} from '../compiler/index.js';
 import { loadTokenizer } from '../io/tokenizers.js';
-import { flagsOf } from './names/declared.js';
+import { flagsOf, placeholderOf } from './names/declared.js';
 import { isManifestOf, mentionsAt, viewsOf } from './names/find.js';
 import { wordsIn } from './names/in-yaml.js';
 import type { Mention } from './names/mention.js';
+import { NameIndex } from './names/name-index.js';
 import { type Cursor, rangeOfSpan, withoutRepeats } from './positions.js';
 import { descriptionAt } from './schema.js';
 import type { ProjectView } from './workspace/project-view.js';
@@ -38,9 +46,14 @@ function byAgent(view: ProjectView, answerOf: (agent: AgentSpec) => string): str
   return [...groups].map(([answer, agents]) => `- ${namesOf(agents)}: ${answer}`).join('\n');
 }
 
-function describeValue(name: string, view: ProjectView): string[] {
-  const { placeholders, declaredVars } = view.manifest;
-  const placeholder = placeholders.get(name);
+function describeValue({ name, group }: Mention, view: ProjectView): string[] {
+  const { agents, declaredVars } = view.manifest;
+  const { groups } = NameIndex.of(view);
+  const placeholder = placeholderOf(
+    name,
+    view.manifest,
+    agents.filter((agent) => groups.groupOf(name, agent.name) === group),
+  );
   const valueIn = ({ vars }: AgentSpec): string => {
     const variable = vars.get(name);
     if (!variable) return placeholder ? '*given at run time*' : '*not set*';
@@ -48,10 +61,11 @@ function describeValue(name: string, view: ProjectView): string[] {
   };
   if (declaredVars.some(({ value }) => value === name)) return [`var **${plain(name)}**`, byAgent(view, valueIn)];
   if (!placeholder) return [];
-  const { description = '', default: fallback, maxTokens, list } = placeholder;
+  const { description = '', default: fallback, maxTokens, list, type, optional } = placeholder;
   return [
     `placeholder **${plain(name)}**, ${list ? 'a list ' : ''}given at run time`,
     plain(description),
+    type ? `Type: ${plain(spellType(type))}${optional ? ', optional' : ''}` : '',
     typeof list === 'object' ? `Its items have ${listOf(list.map((field) => field.name))}.` : '',
     fallback === undefined ? '' : `Default: ${plain(fallback)}`,
     maxTokens === undefined ? '' : `At most ${plural(maxTokens, 'token')}.`,
@@ -103,8 +117,27 @@ function describeAgent(name: string, view: ProjectView): string[] {
   ];
 }
 
-function describe({ kind, name }: Mention, view: ProjectView): string[] {
-  if (kind === 'value') return describeValue(name, view);
+function describeCall(op: string, { manifest }: ProjectView): string[] {
+  const { noun, name = '', signature } = callableOf(op) ?? {};
+  if (!signature)
+    return manifest.filters.some(({ value }) => value === name)
+      ? [`filter **${plain(name)}**`, "Your application's own, from text to text."]
+      : [];
+  const [expression, text] = signature.example;
+  return [
+    `${noun} **${plain(spellSignature(name, signature))}**`,
+    signature.summary,
+    `${plain(`{{ ${expression} }}`)} gives ${plain(text)}`,
+  ];
+}
+
+function describe(mention: Mention, view: ProjectView): string[] {
+  const { kind, name, owner = '', type } = mention;
+  if (kind === 'value') return describeValue(mention, view);
+  if (kind === 'call') return describeCall(name, view);
+  if (kind === 'field')
+    return [`field **${plain(name)}** of ${plain(owner)}`, type ? `Type: ${plain(spellType(type))}` : ''];
+  if (kind === 'item') return type ? [`**${plain(name)}**`, `Type: ${plain(spellType(type))}`] : [];
   if (kind === 'flag') return describeFlag(name, view);
   if (kind === 'file') return describeFile(name, view);
   if (kind === 'agent') return describeAgent(name, view);

@@ -63,10 +63,12 @@ export function serve(manifests: readonly string[]): void {
 
   let hasFolderEvents = false;
   let canMoveFiles = false;
+  let canCreateFiles = false;
   connection.onInitialize(({ workspaceFolders, rootUri, capabilities }) => {
     for (const { uri } of workspaceFolders ?? (rootUri ? [{ uri: rootUri }] : [])) uris.addFolder(uri);
     hasFolderEvents = capabilities.workspace?.workspaceFolders === true;
     canMoveFiles = capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('rename') === true;
+    canCreateFiles = capabilities.workspace?.workspaceEdit?.resourceOperations?.includes('create') === true;
     return { capabilities: CAPABILITIES, serverInfo: { name: 'promptc' } };
   });
   connection.onInitialized(() => {
@@ -96,7 +98,7 @@ export function serve(manifests: readonly string[]): void {
   connection.onHover(atCursor((cursor) => hoverAt(cursor, session)));
   connection.onCodeAction(({ textDocument, range }) => {
     session.refresh();
-    return codeActionsIn(uris.pathOf(textDocument.uri) ?? '', range, session);
+    return codeActionsIn(uris.pathOf(textDocument.uri) ?? '', range, session, canCreateFiles);
   });
   connection.onPrepareRename(atCursor((cursor) => prepareRename(cursor, session)));
   connection.onRenameRequest((params) => {

@@ -12,7 +12,7 @@ export function filePositionOf({ source, start }: Span, offset = 0): FilePositio
 function runOf(segment: Segment, text: string, offset: number): Run {
   const { kind, origin, includedAt = [] } = segment;
   if (!origin?.source.path || !text.trim()) return { kind, text };
-  const isCopied = kind === 'text' || kind === 'jinja';
+  const isCopied = kind === 'text';
   const source = {
     ...filePositionOf(origin, isCopied ? offset : 0),
     includedAt: includedAt.map((site) => filePositionOf(site)),

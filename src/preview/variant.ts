@@ -1,5 +1,14 @@
 import type { Compiled } from '../api/steps/compile.js';
-import { ABSENT, type BuiltAgent, labelOf, OTHER, type Project, TARGET } from '../compiler/index.js';
+import {
+  ABSENT,
+  type BuiltAgent,
+  labelOf,
+  NONE,
+  OTHER,
+  type Project,
+  type Subject,
+  TARGET,
+} from '../compiler/index.js';
 import type { FlagValue } from '../runtime/format.js';
 import { FLAG_PREFIX } from './api.js';
 
@@ -16,15 +25,16 @@ const VALUE_LABELS = new Map<FlagValue, string>([
   [OTHER, '(given)'],
   ['', '(empty)'],
   [ABSENT, '(not given)'],
+  [NONE, '(none)'],
 ]);
 
 /** `name` is that of the target, a flag or a tested value. */
-export function queryKeyOf(name: string): string {
+export function queryKeyOf(name: Subject): string {
   return name === TARGET ? 'target' : FLAG_PREFIX + labelOf(name);
 }
 
 /** A value as a switch shows it and a query holds it. */
-export function spellValue(name: string, value: FlagValue): FlagValue {
+export function spellValue(name: Subject, value: FlagValue): FlagValue {
   return name === TARGET ? value : (VALUE_LABELS.get(value) ?? value);
 }
 

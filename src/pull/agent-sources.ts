@@ -40,6 +40,8 @@ export class AgentSources {
     const tags = [
       ...nodesOf(tree, 'branch').map(({ tag }) => tag),
       ...nodesOf(tree, 'if').map(({ endTag }) => endTag),
+      ...nodesOf(tree, 'empty').map(({ tag }) => tag),
+      ...nodesOf(tree, 'set'),
       ...nodesOf(tree, 'for').flatMap(({ tag, endTag }) => [tag, endTag]),
     ];
     const [first] = tags

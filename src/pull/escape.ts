@@ -71,7 +71,7 @@ class Draft {
     const outline = outlineOf(text, bodyStart);
     const isCode = codeTest(text, outline);
     const literal = fragment.literal === true || new Set([...fragment.literal, ...this.literal]);
-    const hasLogic = !fragment.isJinja && literal !== true;
+    const hasLogic = literal !== true;
     const hidesTag = hiddenTagTest(outline, isCode, fragment.hasLogicInCode);
     const source: SourceFile = { path: '', text };
     const frontmatter = { ...fragment, bodyStart, literal };
@@ -96,8 +96,7 @@ class Draft {
     const { built, manifest } = this.#sources;
     const vocabulary = vocabularyOf(built.agent, manifest);
     if (node.type === 'codeTag') return mayBeMeantToRun(node.text, vocabulary) ? 'unknown' : 'text';
-    if (node.type === 'field' || node.type === 'foreign')
-      return recognizeForeign(node, vocabulary).kind === 'text' ? 'text' : 'unknown';
+    if (node.type === 'foreign') return recognizeForeign(node, vocabulary).kind === 'text' ? 'text' : 'unknown';
     if (node.type !== 'placeholder') return 'placeholder';
     if (manifest.literal.has(node.name)) return 'text';
     const { kind } = recognize(node, vocabulary);
@@ -158,6 +157,18 @@ function withLiteral({ text, bodyStart, literal }: Draft, fragment: Fragment): s
   return text.slice(0, start) + setIn(paddedYaml(text, block).slice(start), ['literal'], names) + text.slice(end);
 }
 
+/** In a template a backslash escapes nothing, so each opener is printed as a string. */
+function asJinjaText({ at, text }: TextEdit): TextEdit {
+  const { source, start, end } = at;
+  const opensWithNeighbour = /^[{%#]/.test(text) && source.text[start - 1] === '{';
+  const from = start - Number(opensWithNeighbour);
+  const openers = /^[{%#]/.test(source.text.charAt(end)) ? /\{[{%#]|\{$/g : /\{[{%#]/g;
+  return {
+    at: { source, start: from, end },
+    text: (source.text.slice(from, start) + text).replace(openers, '{{ "$&" }}'),
+  };
+}
+
 /** The same edits of one fragment, with escapes for new text that the compiler would take for its own syntax. */
 export function withEscapes(
   edits: readonly TextEdit[],
@@ -165,6 +176,7 @@ export function withEscapes(
   sources: AgentSources,
   live: ReadonlySet<string>,
 ): readonly TextEdit[] {
+  if (fragment.isJinja) return edits.map(asJinjaText);
   const { source } = fragment;
   const draft = new Draft(fragment, sources, live);
   draft.apply(edits.map(({ at, text }) => ({ ...at, text })));

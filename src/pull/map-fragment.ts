@@ -41,9 +41,7 @@ class FragmentMapper {
     const index = this.#map.indexAt(offset);
     const segment = this.#old.segments[index];
     const isInside = offset > 0 && offset < this.#old.text.length && this.#map.indexAt(offset - 1) === index;
-    return isInside && segment?.kind !== 'text' && segment?.kind !== 'jinja' && !this.#isMargin(segment)
-      ? segment
-      : undefined;
+    return isInside && segment?.kind !== 'text' && !this.#isMargin(segment) ? segment : undefined;
   }
 
   /** What an indented include puts in front of a line. It comes and goes with the line. */
@@ -53,10 +51,10 @@ class FragmentMapper {
 
   #checkRemovable(segment: Segment, segments: readonly Segment[], change: Change): void {
     const { sources, refuse } = this.#mapping;
-    if (segment.kind === 'tag' || segment.kind === 'item')
+    if (segment.kind === 'tag' || segment.kind === 'expression')
       refuse(change.newStart, { cause: 'goes across a tag', place: segment.origin });
     if (!sources.fragmentAt(segment.origin)) refuse(change.newStart, reasonFor(segment));
-    if (segment.kind === 'text' || segment.kind === 'jinja' || !change.text.trim()) return;
+    if (segment.kind === 'text' || !change.text.trim()) return;
     if (segment.kind === 'generated' && /^#+$/.test(textOf(segment.origin))) return;
     const ownWords = segments.flatMap(({ kind, text }) => (kind === 'text' && text.match(/[\p{L}\p{N}]+/gu)) || []);
     if (ownWords.length < WORDS_OF_A_REWRITE) refuse(change.newStart, reasonFor(segment));

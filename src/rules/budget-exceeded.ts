@@ -11,12 +11,15 @@ export const budgetExceeded: Rule<'budget-exceeded'> = {
   bad: [{ text: 'Read the code before you change it.\n', agent: 'budget: 5' }],
   good: [{ text: 'Read the code before you change it.\n', agent: 'budget: 50' }],
   checkAgent({ agent, budgets }, _project, report) {
-    for (const { placeholder, at } of budgets.flatMap(({ unbounded }) => unbounded)) {
-      const { name, list } = placeholder;
+    for (const { placeholder, isLoop, at } of budgets.flatMap(({ unbounded }) => unbounded)) {
+      const name = placeholder?.name;
+      const subject = name ? `${isLoop ? 'this loop over ' : ''}\`${name}\`` : 'this loop';
       report({
         at,
-        message: `nothing bounds ${list ? 'this loop over ' : ''}\`${name}\`, so the budget cannot be checked`,
-        help: `under \`placeholders\`, write \`${name}: { maxTokens: … }\`; ${list ? 'items past it are dropped' : 'a longer value is cut'} at run time`,
+        message: `nothing bounds ${subject}, so the budget cannot be checked`,
+        help: name
+          ? `under \`placeholders\`, write \`${name}: { maxTokens: … }\`; ${isLoop ? 'items past it are dropped' : 'a longer value is cut'} at run time`
+          : 'loop over a placeholder that has a `maxTokens`',
       });
     }
     for (const { category, limit, used, reserved, values, costs } of budgets.filter((use) => use.used > use.limit)) {

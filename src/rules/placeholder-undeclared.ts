@@ -33,12 +33,14 @@ function undeclaredInCode(
   { manifest, ask }: Project,
 ): Pick<Unfilled, 'node' | 'at'>[] {
   // In a project that declares no names, such a line is about another tool's placeholders.
-  const declaresNames = manifest.declaredVars.length + manifest.declaredPlaceholders.size > 0;
+  const declaresNames = manifest.declaredVars.length + agent.declaredPlaceholders.size > 0;
   const isAccountedFor = (node: PlaceholderNode, { tree }: Fragment): boolean =>
-    [agent.vars, agent.flags, manifest.placeholders, manifest.literal].some((names) => names.has(node.name)) ||
+    [agent.vars, agent.flags, agent.placeholders, manifest.literal].some((names) => names.has(node.name)) ||
     (!declaresNames && SPEAKS_OF_SYNTAX.test(textOf(lineAt(node.source, node.start)))) ||
     unfilled.some((each) => each.node === node) ||
-    nodesOf(tree, 'for').some(({ loop }) => loop?.item.value === node.name) ||
+    [...nodesOf(tree, 'for').flatMap(({ loop }) => loop ?? []), ...nodesOf(tree, 'set')].some(({ names }) =>
+      names.some(({ value }) => value === node.name),
+    ) ||
     // A branch for other agents may use their vars.
     (manifest.declaredVars.some(({ value }) => value === node.name) &&
       nodesOf(tree, 'if').some((each) => covers([each], node.start)));

@@ -33,7 +33,7 @@ const NO_SUCH_TARGET = {
 
 /** Whether a condition can hold in one of an agent's outputs. */
 function reachTest(built: BuiltAgent, manifest: Manifest): (when: When) => boolean {
-  const cases: Case[] = targetsOf(built.agent, manifest).map((used) => valuesInTarget(used, built, manifest));
+  const cases: Case[] = targetsOf(built.agent, manifest).map((used) => valuesInTarget(used, built));
   const inPromptFile: Case = new Map([[TARGET, NO_TARGET]]);
   return (when) => {
     // Testing whether a value is given is how an author leaves text out of a target that has no variable for it.

@@ -74,7 +74,7 @@ function missingRuntimeTools(built: BuiltAgent, manifest: Manifest): Finding[] {
   return targetsOf(built.agent, manifest).flatMap((used) => {
     const missing = new Map(used.target.facts?.missingTools?.(used.options).map(({ value, at }) => [value, at]));
     return usesIn(built.fragments, [...missing.keys()])
-      .filter(({ when }) => built.space.holds(when, valuesInTarget(used, built, manifest)))
+      .filter(({ when }) => built.space.holds(when, valuesInTarget(used, built)))
       .map(({ name, at }) => ({
         at,
         message: `the text names the tool \`${name}\`, which the agent lacks in ${used.name}`,

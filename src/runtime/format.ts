@@ -1,5 +1,8 @@
-/** The format that a build writes. Each older one is a part of it, so the runtime reads those as they are. */
-export const FORMAT_VERSION = 2;
+import type { Expr } from './expr/expr.js';
+import type { ValueType } from './value-type.js';
+
+/** The format that a build writes. older-formats.ts reads the others. */
+export const FORMAT_VERSION = 3;
 
 /** How deep branches and loops may nest. An `else` is one level down, so each `elif` counts. */
 export const MAX_NESTING = 100;
@@ -9,57 +12,41 @@ export const MAX_LOOP_OUTPUT = 16 * 1024 * 1024;
 
 export type FlagValue = boolean | string;
 
-/** Compares declared values, so `in` may hold a glob. */
-export interface FlagTest {
-  readonly flag: string;
-  readonly in: readonly FlagValue[];
+interface Printing {
+  /** The XML elements around it, whose closing tags its value may not hold. */
+  readonly within?: readonly string[];
 }
 
-/** Names a key of `placeholders`. */
-export interface PlaceholderReference {
+/** Prints a key of `placeholders`. */
+export interface Gap extends Printing {
   readonly placeholder: string;
 }
 
-/** The current item of the enclosing loop that has this name, or one of its fields. */
-export interface ItemReference {
-  readonly item: string;
-  readonly field?: string;
+export interface Print extends Printing {
+  readonly print: Expr;
+  /** The placeholder that its text comes from. */
+  readonly of?: string;
+  readonly maxTokens?: number;
 }
 
-/**
- * In `in`, null stands for a value that is not given and has no default. An empty list equals '', and a record or a
- * list with items equals nothing. Tests see values before truncation.
- */
-export type ValueTest =
-  | ((PlaceholderReference | ItemReference) & { readonly in: readonly (string | null)[] })
-  | { readonly list: string; readonly has: string }
-  | { readonly loop: string; readonly is: 'first' | 'last' };
-
-export type Combination<Test> =
-  | Test
-  | { readonly not: Combination<Test> }
-  | { readonly all: readonly Combination<Test>[] }
-  | { readonly any: readonly Combination<Test>[] };
-
-export type FlagCondition = Combination<FlagTest>;
-export type Condition = Combination<FlagTest | ValueTest>;
-
+/** Tests see values before they are cut. */
 export interface Branch {
-  readonly when: Condition;
+  readonly when: Expr;
   readonly text: Template;
   readonly else?: Template;
 }
 
 export interface Loop {
-  /** The name of the item. */
-  readonly for: string;
-  /** A key of `placeholders` that is a list. */
-  readonly in: string;
+  /** The name of the item, or of each of its parts. */
+  readonly for: readonly string[];
+  readonly in: Expr;
+  /** The placeholder whose `maxTokens` bounds the loop's text. */
+  readonly of?: string;
   readonly text: Template;
 }
 
-/** Literal text, a gap that a value fills, or logic. */
-export type TemplateNode = string | PlaceholderReference | ItemReference | Branch | Loop;
+/** Literal text, something that is printed, or logic. */
+export type TemplateNode = string | Gap | Print | Branch | Loop;
 export type Template = readonly TemplateNode[];
 
 export interface FieldDefinition {
@@ -71,11 +58,16 @@ export interface PlaceholderDefinition {
   /** Other names under which the value may be given. */
   readonly aliases: readonly string[];
   readonly description?: string;
-  readonly default?: string;
-  /** For a list, this bounds the text of each loop over it. */
+  /** A string, unless there is a `type`. */
+  readonly default?: unknown;
+  /** Bounds each text that is printed from the value, and each loop over it. */
   readonly maxTokens?: number;
   /** A list of strings, or of records with these fields. */
   readonly list?: true | readonly FieldDefinition[];
+  /** With neither this nor `list`, the value is a string that is needed only where it is printed. */
+  readonly type?: ValueType;
+  /** Whether a value with a `type` may be absent or null. */
+  readonly optional?: boolean;
 }
 
 export interface FlagDefinition {
@@ -86,13 +78,17 @@ export interface FlagDefinition {
 
 /** What sections, tools, reminders and templates have in common. */
 export interface Entry {
-  readonly when?: Condition;
+  readonly when?: Expr;
   /** Removes the outer blank lines once the logic is resolved, before values go in. */
   readonly trim?: boolean;
 }
 
 export interface SectionDefinition extends Entry {
   readonly section: string;
+  /** Goes in front of the text, unless that is blank. Then neither is written. */
+  readonly title?: Template;
+  /** Whether it takes the title of the section before it, if that one wrote nothing. */
+  readonly sharesTitle?: boolean;
   readonly text: Template;
   /** Ends the cacheable prefix after this section. */
   readonly cacheBreak?: boolean;
@@ -132,6 +128,8 @@ export interface CompiledPrompt {
   readonly description?: string;
   readonly placeholders: { readonly [name: string]: PlaceholderDefinition };
   readonly flags: { readonly [name: string]: FlagDefinition };
+  /** The application's own filters that it uses. Absent when there are none. */
+  readonly filters?: readonly string[];
   /** Goes between the sections whose conditions hold. */
   readonly separator: string;
   /** Goes after the last of them. With no section, the text is empty. */

@@ -1,10 +1,11 @@
 import type { AnyFlags, AnyTemplates, AnyValues, Named, PromptJson, RenderArguments, RenderOptions } from './agent.js';
-import { assertReadable } from './assert-readable.js';
-import { finalText, fixedText } from './draft.js';
-import { fill, type Truncation } from './fill.js';
-import type { CompiledPrompt, Entry, Template, ToolDefinition, Trigger } from './format.js';
+import type { Entry, Template, ToolDefinition, Trigger } from './format.js';
 import { getByName } from './get-by-name.js';
-import type { Write } from './write.js';
+import { readable } from './readable.js';
+import type { Attempt, Escape, Truncation } from './write/attempt.js';
+import { fill } from './write/fill.js';
+import { writeSections } from './write/sections.js';
+import { write } from './write/write.js';
 
 export interface RenderedTool {
   readonly name: string;
@@ -25,6 +26,8 @@ export interface RenderedPrompt {
   readonly fixedPrefix: string;
   /** The values that were cut to their `maxTokens`. */
   readonly truncated: readonly Truncation[];
+  /** The values that held a closing tag of the element around them. */
+  readonly escaped: readonly Escape[];
   readonly tools: readonly RenderedTool[];
   readonly reminders: readonly RenderedReminder[];
 }
@@ -33,29 +36,32 @@ export interface RenderedTemplate {
   readonly text: string;
   /** The values that were cut to their `maxTokens`. */
   readonly truncated: readonly Truncation[];
+  /** The values that held a closing tag of the element around them. */
+  readonly escaped: readonly Escape[];
 }
 
 /** Chooses an agent's sections, tools and reminders, resolves their logic, and fills their placeholders. */
-export function render<Values = AnyValues, Flags = AnyFlags>(
-  agent: PromptJson & Named<Values, Flags>,
-  ...options: RenderArguments<NoInfer<Values>, NoInfer<Flags>>
+export function render<Values = AnyValues, Flags = AnyFlags, Filters extends string = string>(
+  agent: PromptJson & Named<Values, Flags, unknown, Filters>,
+  ...options: RenderArguments<NoInfer<Values>, NoInfer<Flags>, NoInfer<Filters>>
 ): RenderedPrompt;
-export function render(agent: PromptJson, options: RenderOptions<AnyValues> = {}): RenderedPrompt {
-  assertReadable(agent);
-  const { text, fixedPrefix, truncated, tools, reminders } = fill(agent, options, (write) => ({
-    ...writeSections(agent, write),
+export function render(json: PromptJson, options: RenderOptions<AnyValues> = {}): RenderedPrompt {
+  const agent = readable(json);
+  const { result, truncated, escaped } = fill(agent, options, (attempt) => ({
+    system: writeSections(attempt),
     tools: agent.tools.flatMap((tool) =>
-      textIfOn(write, tool, tool.description).map((description) => ({
+      textIfOn(attempt, tool, tool.description).map((description) => ({
         name: tool.name,
         description,
         schema: tool.schema,
       })),
     ),
     reminders: agent.reminders.flatMap(({ name, trigger, ...reminder }) =>
-      textIfOn(write, reminder, reminder.text).map((text) => ({ name, text, ...(trigger && { trigger }) })),
+      textIfOn(attempt, reminder, reminder.text).map((text) => ({ name, text, ...(trigger && { trigger }) })),
     ),
   }));
-  return { text, fixedPrefix, truncated, tools, reminders };
+  const { system, tools, reminders } = result;
+  return { text: system.text, fixedPrefix: system.fixedPrefix, truncated, escaped, tools, reminders };
 }
 
 /** Renders one of an agent's templates, which needs only its own values. */
@@ -63,48 +69,26 @@ export function renderTemplate<
   Flags = AnyFlags,
   Templates = AnyTemplates,
   Name extends keyof Templates & string = keyof Templates & string,
+  Filters extends string = string,
 >(
-  agent: PromptJson & Named<unknown, Flags, Templates>,
+  agent: PromptJson & Named<unknown, Flags, Templates, Filters>,
   name: Name,
-  ...options: RenderArguments<NoInfer<Templates[Name]>, NoInfer<Flags>>
+  ...options: RenderArguments<NoInfer<Templates[Name]>, NoInfer<Flags>, NoInfer<Filters>>
 ): RenderedTemplate;
 export function renderTemplate(
-  agent: PromptJson,
+  json: PromptJson,
   name: string,
   options: RenderOptions<AnyValues> = {},
 ): RenderedTemplate {
-  assertReadable(agent);
+  const agent = readable(json);
   const template = getByName(agent.templates ?? [], name, 'template');
-  return fill(agent, options, (write) => {
-    const [text] = textIfOn(write, template, template.text);
-    if (text === undefined) throw new Error(`Template "${name}" is off for these flags and values.`);
-    return { text };
-  });
+  const { result, truncated, escaped } = fill(agent, options, (attempt) => textIfOn(attempt, template, template.text));
+  const [text] = result;
+  if (text === undefined) throw new Error(`Template "${name}" is off for these flags and values.`);
+  return { text, truncated, escaped };
 }
 
-function textIfOn(write: Write, entry: Entry, template: Template): string[] {
-  const draft = write(entry, template);
-  return draft.isOn ? [finalText(draft, entry.trim)] : [];
-}
-
-function writeSections(agent: CompiledPrompt, write: Write): Pick<RenderedPrompt, 'text' | 'fixedPrefix'> {
-  let text: string | undefined;
-  let beforeValues: string | undefined;
-  let beforeBreak: string | undefined;
-  for (const section of agent.sections) {
-    const { trim } = section;
-    const draft = write(section, section.text);
-    const joined = (next: string): string => (text === undefined ? next : text + agent.separator + next);
-    if (draft.fixed && beforeValues === undefined) {
-      const start = fixedText(draft, trim);
-      // The separator is fixed only if no value can take the section away.
-      const { endsAt } = draft.fixed;
-      const staysForAllValues = start !== '' || endsAt === 'gap' || (endsAt === 'logic' && !trim);
-      beforeValues = staysForAllValues ? joined(start) : (text ?? '');
-    }
-    if (draft.isOn && (!trim || /[^ \t\n]/.test(draft.outline))) text = joined(finalText(draft, trim));
-    if (section.cacheBreak) beforeBreak = text ?? '';
-  }
-  text = text === undefined ? '' : text + agent.ending;
-  return { text, fixedPrefix: beforeBreak ?? beforeValues ?? text };
+function textIfOn(attempt: Attempt, entry: Entry, template: Template): string[] {
+  const { draft, isOn } = write(attempt, entry, template);
+  return isOn ? [draft.finalText(entry.trim)] : [];
 }

@@ -159,9 +159,8 @@ describe('templates', () => {
     }
   });
 
-  it('refuses Jinja, and warns of a value that nothing uses', () => {
-    const folder = project({ [TEMPLATE]: '---\ntemplate: jinja\n---\n{# note #}' });
-    expect(folder.json('assemble', '-t', 'own')).toMatchObject({ text: '', codes: ['target-invalid'] });
+  it('warns of a value that nothing uses', () => {
+    const folder = project({});
     expect(folder.json('assemble', '-t', 'bug', '--set', 'X=1')).toMatchObject({ ok: true, codes: ['var-unused'] });
   });
 });

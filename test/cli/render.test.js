@@ -98,23 +98,6 @@ it('prints nothing if the sources have an error, or a warning under --strict', (
   expect(folder.run('render', 'coder', '--strict')).toMatchObject({ status: 1, stdout: '' });
 });
 
-it('refuses Jinja, unless it is kept to kimi-cli', () => {
-  const folder = project({
-    [MANIFEST]: `
-agents:
-  open: { fragments: [plain.md, jinja.md], targets: kimi-cli }
-  kept: { fragments: [plain.md, { path: jinja.md, when: { target: kimi-cli } }], targets: kimi-cli }`,
-    'sources/plain.md': 'Plain.',
-    'sources/jinja.md': '---\ntemplate: jinja\n---\n{% if KIMI_OS %}x{% endif %}',
-  });
-  expect(folder.json('render', 'open')).toMatchObject({
-    status: 1,
-    text: '',
-    diagnostics: [{ code: 'target-invalid', file: 'sources/jinja.md', line: 4 }],
-  });
-  expect(folder.run('render', 'kept').stdout).toBe('Plain.\n');
-});
-
 it('shows what the application gets if the agent has the module target', () => {
   const folder = project({
     [MANIFEST]: 'agents: { app: { fragments: [a.md, { path: b.md, when: { target: module } }], targets: module } }',

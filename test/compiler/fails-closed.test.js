@@ -124,18 +124,24 @@ describe('double braces around a declared name', () => {
     '{{$task}}',
     '{{**STAGE**}}',
     '{{\u200bSTAGE}}',
-    '{{- STAGE -}}',
-    '{{\nSTAGE }}',
     '\\{\\{STAGE\\}\\}',
     '｛｛STAGE｝｝',
     '{ { STAGE } }',
     '{STAGE}}',
     '${{STAGE}}',
-    '{{ "all" if admin else "none" }}',
     '{{ task.title }}',
   ])('are an error in prose and in code: %j', async (text) => {
     for (const each of [text, fenced(text)])
       expect((await built(each)).found).toEqual([expect.stringMatching(/^error/)]);
+  });
+
+  test.each([
+    ['{{- STAGE -}}', 'dev'],
+    ['{{\nSTAGE }}', 'dev'],
+    ['{{ "all" if admin else "none" }}', 'none'],
+  ])('are filled in prose and in code if they hold an expression: %j', async (typed, text) => {
+    expect(await built(`<${typed}>`)).toMatchObject({ text: `<${text}>\n`, found: [] });
+    expect(await built(fenced(`<${typed}>`))).toMatchObject({ text: fenced(`<${text}>`), found: [] });
   });
 
   test('a backslash makes them text', async () => {

@@ -7,139 +7,86 @@ const textOf = (made, name, options) => render(JSON.parse(made.read(`dist/${name
 const placesIn = ({ diagnostics }) => diagnostics.map(({ code, file, line }) => `${code} ${file}:${line}`);
 
 describe('a Jinja template', () => {
-  test('has its names declared by their uses', () => {
-    const made = project({
-      'a.j2': [
-        '{% if web is defined and web %}Browse.{% endif %}{% if cli | default(true) %} Be brief.{% endif %}',
-        '{{ user | default("you") }} in {{ CWD }}{% if model == "m1" or hint is defined %}!{% endif %}',
-        '{% for s in skills %}{% include "_skill.j2" %}{% endfor %}{% if "x" in notes %}x{% endif %}',
-      ].join('\n'),
-      '_skill.j2': '{{ s.name }}{% if s.path %} {{ s.path }}{% endif %} {{ s.kind | default("plain") }};\n',
+  test('stays where it is, and its values get the types that their uses show', () => {
+    const files = {
+      't/a.j2': [
+        '{% if web %}Browse. {% endif %}{{ user.name | untrusted }} has {{ tries - 1 }}.',
+        '{% for s in skills %}{% include "parts/_skill.j2" %}{% endfor %}',
+        '{% for key, tool in tools.items() %}{{ key }}: {{ tool.about.strip() }}{% endfor %}\n',
+      ].join('\r\n'),
+      't/parts/_skill.j2': '{{ s.name }}{% if s.path %} {{ s.path }}{% endif %};\n',
+    };
+    const made = project(files);
+    expect(imported(made, 't').written).toEqual([MANIFEST]);
+    for (const [path, text] of Object.entries(files)) expect(made.read(path)).toBe(text);
+    expect(manifestOf(made)).toMatchObject({ sources: ['t'], filters: ['untrusted'] });
+    expect(manifestOf(made).agents.a.placeholders).toEqual({
+      web: { type: 'any', optional: true },
+      user: { type: { name: 'any' } },
+      tries: { type: 'number' },
+      skills: { type: [{ name: 'any', 'path?': 'any' }] },
+      tools: { type: { '*': { about: 'string' } } },
     });
-    const result = imported(made, 'a.j2', '_skill.j2');
-    expect(manifestOf(made)).toEqual({
-      flags: { web: { default: false, runtime: true }, cli: { default: true, runtime: true } },
-      placeholders: {
-        ...{ user: { default: 'you' }, model: {}, hint: {} },
-        ...{ skills: { list: ['name', 'path?', 'kind?'] }, notes: { list: true } },
-      },
-      agents: { a: { fragments: ['templates/a.md'], targets: ['module'] } },
-    });
-    expect(result.flags).toEqual(['web', 'cli']);
-    const values = { CWD: '/app', skills: [{ name: 'pdf' }] };
-    expect(textOf(made, 'a', { values })).toBe(' Be brief.\nyou in /app\npdf plain;\n');
+    const values = { user: { name: 'Ada' }, tries: 3, skills: [{ name: 'pdf' }], tools: { ls: { about: ' Lists ' } } };
+    const filters = { untrusted: (text) => `<${text}>` };
+    expect(textOf(made, 'a', { values, filters })).toBe('<Ada> has 2.\npdf;\nls: Lists');
   });
 
   test.each([
-    [[], '{# Why. #}\nA\n{% if x %}\nB\n{% endif %}\nC\n', 'A\n{% if x +%}\nB\n{% endif +%}\nC\n', 'default settings'],
-    [
-      ['--trim-blocks'],
-      '{# Why. #}\nA\n  {% if x %}\nB\n{% endif %}\n',
-      'A\n  {% if x %}\nB\n{% endif %}\n',
-      'lstrip_blocks',
-    ],
-  ])('keeps its layout, and the summary says how it was read: %j', (flags, text, fragment, said) => {
-    const made = project({ 't/a.md.jinja': text.replaceAll('\n', '\r\n') });
-    const { stdout } = made.run('import', 't', ...flags);
-    expect(stdout).toContain(said);
-    expect(stdout).toContain('`python`');
-    expect(made.read('sources/t/a.md').replace('\n\n', '\n')).toBe(`<!-- promptc: Why. -->\n${fragment}`);
+    [[], 'A\n  \nB\n\nC'],
+    [['--trim-blocks'], 'A\nB\nC'],
+  ])('has the white space of Jinja2 with %j', (flags, text) => {
+    const made = project({ 't/a.md.jinja': 'A\n  {% if x %}\nB\n{% endif %}\nC\n' });
+    imported(made, 't', ...flags);
+    expect(textOf(made, 'a', { values: { x: 1 } })).toBe(text);
   });
 
   test('runs its tags in a fence, and keeps a comment there from the model', () => {
     const made = project({ 'a.j2': 'Run:\n\n```sh\n{# secret #}ls{% if all %} -a{% endif %}\n```\n' });
     imported(made, 'a.j2');
-    expect(made.read('sources/templates/a.md')).toMatch(/logic: everywhere.*secret/s);
-    expect(textOf(made, 'a', { flags: { all: true } })).toBe('Run:\n\n```sh\nls -a\n```\n');
+    expect(textOf(made, 'a', { values: { all: true } })).toBe('Run:\n\n```sh\nls -a\n```');
   });
 
   test.each([
-    '{% set x = 1 %}',
-    '{% macro m() %}{% endmacro %}',
     '{% extends "b.j2" %}',
     '{% include name %}',
-    '{% include "missing.j2" ignore missing %}',
-    '{% include "../b.j2" %}',
-    '- ```{% include "b.j2" %}```',
-    '{{ x | upper }}',
-    '{{ x | join(", ") }}',
-    '{{ a if b else c }}',
-    '{{ user.name }}',
-    '{{ "\\u00e9" }}',
-    '{% if x | length > 1 %}{% endif %}',
-    '{% if x == false %}{% endif %}',
-    '{% if true %}{% endif %}',
-    '{% if target == "x" %}{% endif %}',
-    '{% if x | default(true) and y %}{% endif %}{% if x %}{% endif %}',
-    '{% for x in xs %}{{ loop.index }}{% endfor %}',
-    '{% for x in xs %}{% for y in x.ys %}{% endfor %}{% endfor %}',
-    '{% for x in xs %}{% else %}{% endfor %}',
-    '{% for x in xs %}{% endfor %}{{ xs }}',
+    '{% include "missing.j2" %}',
+    '{{ x | wordwrap(20) }}',
+    '{{ x.fetch(1) }}',
+    '{{ lookup(x) }}',
+    '{% do x.append(1) %}',
     '{% if x %}',
     '{% raw %}',
     '{# open',
-  ])('is refused at its line for %s', (line) => {
-    const result = refused(project({ 't/a.j2': `One.\n\n${line}\nTwo.\n`, 't/b.j2': 'B', 'b.j2': 'B' }), 't/a.j2');
-    expect(new Set(placesIn(result))).toEqual(new Set(['import-invalid t/a.j2:3']));
-    expect(result.diagnostics[0].help).toBeTruthy();
+  ])('is left with one error at its line for %s, and the others are imported', (line) => {
+    const made = project({ 't/a.j2': `One.\n\n${line}\nTwo.\n`, 't/b.j2': 'B' });
+    const result = made.json('import', 't');
+    const errors = result.diagnostics.filter(({ severity }) => severity === 'error');
+    expect(errors).toMatchObject([{ file: 't/a.j2', line: 3, help: expect.any(String) }]);
+    expect(result).toMatchObject({ status: 1, imported: [{ name: 'b' }], skipped: [{ path: 't/a.j2' }] });
+    expect(made.run('build').status).toBe(0);
   });
 
-  test('that others include is an agent only if it is named or has a variant', () => {
-    const files = {
-      't/system.j2': '{% include "parts/rules.j2" %}\nWork.\n',
-      't/system_long.j2': '{% include "system.j2" %}\nPlan.\n',
-      't/parts/rules.j2': '{% include "tone.md" %}\n',
-      't/tone.md': 'Be kind.\n',
-    };
-    const made = project(files);
-    expect(imported(made, 't').imported.map(({ name }) => name)).toEqual(['system', 'system_long']);
-    expect(made.prompt('system_long')).toBe('Be kind.\nWork.\nPlan.\n');
+  test('is imported once', () => {
+    const made = project({ 't/system.j2': '{% include "tone.md" %}\nWork.\n', 't/tone.md': '{{ "Be kind." }}\n' });
+    expect(imported(made, 't').imported.map(({ name }) => name)).toEqual(['system']);
+    expect(textOf(made, 'system')).toBe('Be kind.\nWork.');
     const before = made.contents();
     expect(made.json('import', 't').imported).toEqual([]);
     expect(made.contents()).toEqual(before);
-    expect(imported(made, 't', 't/parts/rules.j2').written).toEqual([MANIFEST]);
   });
 
   test('is refused if it includes itself', () => {
     const result = refused(project({ 'a.j2': 'A {% include "b.j2" %}', 'b.j2': 'B {% include "a.j2" %}' }), 'a.j2');
     expect(result.diagnostics.map(({ code }) => code)).toContain('include-cycle');
   });
-
-  test('gets a warning where an include would differ in white space', () => {
-    const made = project({
-      'a.j2': 'A\n{% include "b.j2" %}\nA\n  {% include "c.j2" %}\n',
-      'b.j2': '{% if x %}\nB\n{% endif %}\n',
-      'c.j2': 'C\nC\n',
-    });
-    expect(placesIn(imported(made, 'a.j2'))).toEqual(['import-incomplete a.j2:2', 'import-incomplete a.j2:4']);
-  });
-
-  test('gets a warning for a name that the project declares differently', () => {
-    const manifest = 'flags:\n  web: true\nagents:\n  old: { fragments: [old.md] }\n';
-    const made = project({ [MANIFEST]: manifest, 'sources/old.md': 'Old.\n', 'a.j2': '{% if web %}W{% endif %}' });
-    expect(placesIn(imported(made, 'a.j2'))).toEqual(['import-incomplete a.j2:1']);
-  });
 });
 
-describe('a plain prompt', () => {
-  test('with tags becomes logic, and shares its names with the other prompts', () => {
-    const made = project({
-      'p.md': '---\ndescription: Helps\n---\nHi{% if name %} {{ name }}{% endif %}.\n',
-      'q.md': 'Bye {{name}}. In Django, write `{% if x %}`.\n',
-    });
-    imported(made, 'p.md', 'q.md');
-    expect(manifestOf(made).placeholders).toEqual({ name: {} });
-    expect(manifestOf(made).agents.p.description).toBe('Helps');
-    expect(textOf(made, 'p', { values: { name: 'Ada' } })).toBe('Hi Ada.\n');
-    expect(made.prompt('q')).toBe(made.read('q.md'));
-  });
-
-  test('whose tags cannot become logic stays text, with a warning', () => {
-    const made = project({ 'p.md': 'A\n{% set x = 1 %}\n', 's/a.md': 'A\n', 's/b.md': '{% if x %}B{% endif %}\n' });
-    expect(placesIn(imported(made, 'p.md', 's')).filter((place) => place.startsWith('import-'))).toEqual([
-      'import-incomplete p.md:2',
-      'import-incomplete s/b.md:1',
-    ]);
-    expect(made.prompt('p')).toBe(made.read('p.md'));
-  });
+test('a plain prompt with tags stays text, with a warning', () => {
+  const made = project({ 'p.md': 'A\n{% set x = 1 %}\n', 's/a.md': 'A\n', 's/b.md': '{% if x %}B{% endif %}\n' });
+  expect(placesIn(imported(made, 'p.md', 's')).filter((place) => place.startsWith('import-'))).toEqual([
+    'import-incomplete p.md:2',
+    'import-incomplete s/b.md:1',
+  ]);
+  expect(made.prompt('p')).toBe(made.read('p.md'));
 });

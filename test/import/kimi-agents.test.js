@@ -42,24 +42,22 @@ describe('Kimi agents', () => {
     expect(diagnostics).toMatchObject([{ code: 'import-incomplete', file: '.kimi/other.yaml' }]);
   });
 
-  test('a template that loads a file keeps all its arguments', () => {
-    const made = project({ ...files, '.kimi/system.md': '${LANG} {% include "more.md" %}\n' });
+  test('expressions carry over, with the arguments filled in', () => {
+    const made = project({ ...files, '.kimi/system.md': '${LANG | upper} ${KIMI_OS | lower}\n' });
     imported(made, '.kimi/main.yaml');
-    expect(parse(made.read('.kimi/main.yaml')).agent.system_prompt_args).toMatchObject({ LANG: 'Go', TONE: 'calm' });
+    expect(made.read('.kimi/system.md')).toBe('${LANG | upper} ${KIMI_OS | lower}\n');
+    expect(made.read('.kimi/main.md')).toBe('GO ${KIMI_OS | lower}\n');
   });
 
-  test.each([
-    '${LANG | upper}',
-    '${"\\n"}',
-    '${NOPE | default("d")}',
-    '{% set LANG = "C" %}${LANG}',
-    '{% for LANG in "ab" %}${LANG}{% endfor %}',
-  ])('%s, which no fragment can hold, is reported', (text) => {
-    const made = project({ ...files, '.kimi/system.md': `Hi.\n${text}\n` });
-    expect(refused(made, '.kimi').diagnostics).toMatchObject([
-      { code: 'import-invalid', file: '.kimi/system.md', line: 2 },
-    ]);
-  });
+  test.each(['{% include "more.md" %}', '{% set LANG = "C" %}${LANG}', '{% for LANG in "ab" %}${LANG}{% endfor %}'])(
+    '%s, which no fragment can hold, is reported',
+    (text) => {
+      const made = project({ ...files, '.kimi/system.md': `Hi.\n${text}\n` });
+      expect(refused(made, '.kimi').diagnostics).toMatchObject([
+        { code: 'import-invalid', file: '.kimi/system.md', line: 2 },
+      ]);
+    },
+  );
 
   test('a variable that the manifest makes literal is a mismatch', () => {
     const made = project({ ...files, [MANIFEST]: 'literal: [KIMI_OS]\n' });

@@ -57,7 +57,11 @@ test('fixes and allowances are code actions, and each removes its diagnostic', a
     return actions.map((action) => action.title);
   };
   editor.type(IDENTITY, 'are {{PRODUCT}}', 'are 😀 {{PRODCT}}');
-  expect(await apply('PRO‸DCT', 'Change to PRODUCT')).toEqual(['Change to PRODUCT']);
+  expect(await apply('PRO‸DCT', 'Change to PRODUCT')).toEqual([
+    'Change to PRODUCT',
+    'Declare PRODCT as a placeholder',
+    'Declare PRODCT as a var',
+  ]);
 
   editor.type(IDENTITY, '\n\n', '\n\nGreet {{visitor}}.\n\n');
   await apply('vis‸itor', 'Allow placeholder-undeclared here');

@@ -171,7 +171,11 @@ it('a template has its own values', () => {
   const templates = [{ name: 'task', when: isOn('has_git'), trim: true, text: ['\nDo ', gap('LOG'), '\n'] }];
   const agent = agentOf([section([gap('OS')])], { templates });
   expect(render(agent, { values: { OS: 'x' } }).text).toBe('x');
-  expect(renderTemplate(agent, 'task', { values: { LOG: 'it' } })).toEqual({ text: 'Do it', truncated: [] });
+  expect(renderTemplate(agent, 'task', { values: { LOG: 'it' } })).toEqual({
+    text: 'Do it',
+    truncated: [],
+    escaped: [],
+  });
   expect(() => renderTemplate(agent, 'task')).toThrow('needs a value for LOG');
   expect(() => renderTemplate(agent, 'task', { flags: { has_git: false } })).toThrow('Template "task" is off');
   expect(() => renderTemplate(agent, 'tusk')).toThrow('no template named "tusk". Available: task.');

@@ -131,7 +131,7 @@ describe('the format', () => {
   });
 
   it('refuses a newer version, whatever its shape', () => {
-    expect(() => render({ version: 3 })).toThrow(/format version 3.*up to version 2.*Upgrade promptc/);
+    expect(() => render({ version: 4 })).toThrow(/format version 4.*up to version 3.*Upgrade promptc/);
   });
 
   it.each([undefined, JSON.stringify(agent), { default: agent }, { version: 1 }])('refuses non-prompt %#', (input) => {

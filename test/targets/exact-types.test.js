@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { readable } from '../../src/runtime/readable.js';
 import { declarationOf } from '../../src/targets/module/declaration.js';
 import { compiled, declared, gap, isOn, section, TYPED_AGENT } from '../runtime/compiled.js';
 import { MANIFEST, project, REPOSITORY } from '../support/project.js';
@@ -50,8 +51,8 @@ it('prompt.d.ts types lists, globs, templates and the values that only a branch 
   ];
   const app = project({
     'package.json': '{ "type": "module" }',
-    'agent.d.ts': declarationOf(TYPED_AGENT),
-    'exact.d.ts': declarationOf(CONDITIONAL),
+    'agent.d.ts': declarationOf(readable(TYPED_AGENT)),
+    'exact.d.ts': declarationOf(readable(CONDITIONAL)),
     'use.ts': [imports.join(' '), ...calls].join(';\n'),
     'tsconfig.json': JSON.stringify({
       compilerOptions: { strict: true, module: 'nodenext', noEmit: true, types: [] },

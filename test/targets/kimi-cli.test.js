@@ -61,11 +61,11 @@ describe('kimi-cli', () => {
     expect(agents[0].outputs.at(-1).content).toBe('{% if KIMI_SKILLS %}\nUse skills.\n{% endif %}\n');
   });
 
-  it('passes Jinja through, with only the vars that the tags name', async () => {
-    const text = '---\ntemplate: jinja\n---\n{% if MODE %}{{OTHER}}{% endif %}';
-    const result = await compileHelper(['kimi-cli'], text, { vars: { MODE: 'on', OTHER: 'x' } });
+  it("writes expressions on Kimi's variables as Jinja, and works out those on vars", async () => {
+    const text = '{% if MODE %}{{ MODE | upper }}{% endif %} {{ KIMI_SKILLS | trim }}';
+    const result = await compileHelper(['kimi-cli'], text, { vars: { MODE: 'on' } });
     expect(result.problems).toEqual([]);
-    expect(bodyOf(result, 'kimi-cli')).toBe('{% if MODE %}x{% endif %}\n');
-    expect(agentFile(result).agent.system_prompt_args).toEqual({ MODE: 'on' });
+    expect(bodyOf(result, 'kimi-cli')).toBe('ON ${KIMI_SKILLS | trim}\n');
+    expect(agentFile(result).agent.system_prompt_args).toBeUndefined();
   });
 });

@@ -105,15 +105,4 @@ describe('conditions', () => {
     expect((await compileFiles(files('${x} '.repeat(7)))).problems).toEqual([]);
     expect((await compileFiles(files('word '.repeat(40)))).problems).toEqual(['error budget-exceeded']);
   });
-
-  it.each([...RUNTIMES.slice(1), 'module'])('must keep a Jinja fragment from %s', async (target) => {
-    const files = (when) => ({
-      ...helperFiles(['kimi-cli', target]),
-      'sources/b.md': `---\ntemplate: jinja\n${when}\n---\n{% if KIMI_OS %}x{% endif %}`,
-    });
-    expect((await compileFiles(files('section: b'))).diagnostics).toMatchObject([
-      { code: 'target-invalid', file: 'sources/b.md', line: 5 },
-    ]);
-    expect((await compileFiles(files('when: { target: kimi-cli }'))).problems).toEqual([]);
-  });
 });

@@ -1,11 +1,12 @@
 import { importPlace } from '../../api/add-to-project.js';
 import { type ImportResult, importPrompts } from '../../api/import.js';
 import { listOf, plural } from '../../base/wording.js';
+import { JINJA_FILE } from '../../compiler/index.js';
 import { printable, type Style } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
 
 function summaryOf(
-  { imported, skipped, shared, placeholders, flags, replaces }: ImportResult,
+  { imported, skipped, shared, placeholders, filters, replaces }: ImportResult,
   { pathOf }: Style,
   { dryRun: isDryRun, trimsBlocks }: { dryRun: boolean; trimsBlocks: boolean },
 ): string[] {
@@ -21,13 +22,13 @@ function summaryOf(
   if (shared.length)
     lines.push(`${plural(shared.length, 'fragment')} shared between agents: ${listOf(shared.map(pathOf), 3)}`);
   if (placeholders.length) lines.push(`Declared as placeholders: ${listOf(placeholders)}`);
-  if (flags.length) lines.push(`Declared as run-time flags: ${listOf(flags)}`);
-  if (imported.some(({ target }) => target === 'module'))
+  if (filters.length) lines.push(`Declared as your application's own filters: ${listOf(filters)}`);
+  if (imported.some(({ from }) => JINJA_FILE.test(from)))
     lines.push(
-      trimsBlocks
-        ? 'Jinja was read with trim_blocks and lstrip_blocks. Without --trim-blocks, a tag keeps its line.'
-        : 'Jinja was read with its default settings, where a tag keeps its line. If you set trim_blocks, import with --trim-blocks instead.',
-      "For a Python application, add `python` to an agent's `targets`.",
+      "The templates stay where they are. Each agent's `placeholders` has the types that its template shows; narrow any that say `any`.",
+      ...(trimsBlocks
+        ? []
+        : ['If you render them with trim_blocks and lstrip_blocks, set those under `jinja` in the manifest.']),
     );
   if (isDryRun) return [...lines, `Would add ${plural(imported.length, 'agent')}. Nothing was written.`];
   lines.push(`Added ${plural(imported.length, 'agent')}, each checked against its original.`);
@@ -50,6 +51,7 @@ export const run: Run = async (args, terminal) => {
   const result = await importPrompts(args.positionals, place, options);
   return terminal.show(result, {
     summary: summaryOf(result, terminal.style(), options).map(printable).join('\n'),
+    isPartlyDone: result.imported.length > 0,
     hasNoReport: true,
   });
 };

@@ -2,9 +2,11 @@ import { posix, resolve } from 'node:path';
 import { decodeSource } from '../../base/decode.js';
 import { isInside } from '../../base/files/paths.js';
 import type { SourceFile } from '../../base/source-file.js';
-import type { FragmentFile } from '../model/fragment.js';
+import { DEFAULT_JINJA, type JinjaSettings } from '../language/lex.js';
+import type { FragmentFile, SourceRef } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import { type ParseSettings, parseFragment } from './fragment/parse.js';
+import { JINJA_FILE } from './fragment/scan-jinja.js';
 import { BYTES, type CompileQuery, type CompileRun, GIVEN_MANIFEST, trackedFiles } from './inputs.js';
 import { readManifest } from './manifest/read-manifest.js';
 
@@ -46,11 +48,22 @@ const PARSE_SETTINGS: CompileQuery<string, ParseSettings> = {
   isSame: (old, now) => JSON.stringify(old) === JSON.stringify(now),
 };
 
+const JINJA_SETTINGS: CompileQuery<'', JinjaSettings> = {
+  compute: (_key, run) => run.ask(MANIFEST, '')?.jinja ?? DEFAULT_JINJA,
+  isSame: (old, now) => JSON.stringify(old) === JSON.stringify(now),
+};
+
+/** The key for a file that a template includes. Jinja reads it as a template too, whatever its name. */
+export function asTemplate({ key, name }: Pick<SourceRef, 'key' | 'name'>): string {
+  return JINJA_FILE.test(name) ? key : `${key}\0template`;
+}
+
 export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined> = {
   compute(key, run, report) {
     const source = run.ask(SOURCE_TEXT, key, report);
     const ref = refOf(key);
-    const settings = run.ask(PARSE_SETTINGS, ref.name);
+    const isTemplate = JINJA_FILE.test(ref.name) || key.endsWith('\0template');
+    const settings = isTemplate ? { jinja: run.ask(JINJA_SETTINGS, '') } : run.ask(PARSE_SETTINGS, ref.name);
     return source && { ref, fragment: parseFragment(source, run.ask, settings) };
   },
 };

@@ -8,11 +8,13 @@ import type { FlagValue } from '../../runtime/format.js';
 import { declaredValue } from '../../runtime/resolve-flags.js';
 import { unknownFlag } from '../1-parse/manifest/flags.js';
 import { describeRequirement } from '../1-parse/manifest/requirements.js';
+import { offeredPlaceholders } from '../model/built-ins.js';
 import { all, any, type Clause, not, type When, whenOf } from '../model/conditions.js';
 import { FlagSpace } from '../model/flag-space.js';
 import type { AgentSpec, Manifest, Reference, Requirement, Variable } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
-import { ABSENT, isAmong, NO_TARGET, nameOfSubject, OTHER, TARGET } from '../model/subjects.js';
+import { NO_TARGET, TARGET } from '../model/subjects.js';
+import { ValueTests } from './value-tests.js';
 
 /** The built-in list of an agent's tools. */
 export const TOOL_LIST = 'tools';
@@ -20,8 +22,7 @@ export const TOOL_LIST = 'tools';
 /** A var named after a built-in fills it under each of its names. */
 export function variableFor(
   name: string,
-  { vars }: Pick<AgentSpec, 'vars'>,
-  { placeholders }: Manifest,
+  { vars, placeholders }: Pick<AgentSpec, 'vars' | 'placeholders'>,
 ): Variable | undefined {
   const own = vars.get(name);
   const placeholder = own || !vars.size ? undefined : placeholders.get(name);
@@ -49,6 +50,7 @@ function spaceOf(agent: AgentSpec, { hasPromptFiles }: Manifest): FlagSpace {
 /** Turns an agent's `when`, `unless` and tests into conditions on what the build leaves open. */
 export class Conditions {
   readonly space: FlagSpace;
+  readonly values: ValueTests;
   readonly #agent: AgentSpec;
   readonly #project: Project;
   readonly #report: Report;
@@ -60,6 +62,7 @@ export class Conditions {
     this.#report = report;
     this.#shared = shared ?? { space: spaceOf(agent, project.manifest), tools: new Map(), narrowed: new Map() };
     this.space = this.#shared.space;
+    this.values = new ValueTests(this.space, agent);
   }
 
   reportingTo(report: Report): Conditions {
@@ -89,7 +92,7 @@ export class Conditions {
   #test({ key, values }: Requirement): When | undefined {
     const flag = this.#agent.flags.get(key.value);
     if (!flag && !['tool', TARGET, 'has'].includes(key.value)) {
-      const isValue = this.isOneOf(key, [ABSENT]) !== undefined;
+      const isValue = this.#has(key.value) !== undefined;
       const problem = unknownFlag(key, this.#agent.flags, this.#project.manifest.advice);
       this.#report(isValue ? { ...problem, help: `to test a value, write \`{ has: ${key.value} }\`` } : problem);
       return undefined;
@@ -106,39 +109,29 @@ export class Conditions {
   }
 
   #hasAny(names: readonly Located<string>[]): When | undefined {
-    const lacks = names.map((name) => {
-      const isEmpty = this.isOneOf(name, [ABSENT, '']);
-      if (isEmpty !== undefined) return isEmpty;
-      if (name.value === TOOL_LIST) return not(any(this.#agent.tools.map((tool) => this.hasTool(tool.name))));
+    const tests = names.map((name) => {
+      const has = this.#has(name.value);
+      if (has !== undefined) return has;
+      if (name.value === TOOL_LIST) return any(this.#agent.tools.map((tool) => this.hasTool(tool.name)));
       this.#report(this.unknownName(name, []));
       return undefined;
     });
-    return lacks.includes(undefined) ? undefined : not(all(lacks.filter((each) => each !== undefined)));
+    return tests.includes(undefined) ? undefined : any(tests.filter((each) => each !== undefined));
   }
 
-  /** Compares a var or a placeholder with texts or `ABSENT`. Nothing, if there is no such name. */
-  isOneOf({ value: name }: Located<string>, values: readonly string[]): When | undefined {
-    const { manifest } = this.#project;
-    const variable = variableFor(name, this.#agent, manifest);
-    if (variable) return isAmong(values, variable.items?.length ? OTHER : variable.value, variable.isFalse);
-    const placeholder = manifest.placeholders.get(name);
-    if (!placeholder)
-      return manifest.declaredVars.some(({ value }) => value === name) ? values.includes(ABSENT) : undefined;
-    // In system_prompt.md it counts as given, and compares as its default.
-    const domain = [placeholder.default || OTHER, OTHER, '', ...(placeholder.default === undefined ? [ABSENT] : [])];
-    return this.space.test(nameOfSubject({ placeholder: placeholder.name }), values, domain);
+  /** Whether a var or a placeholder is given and is true. Nothing, if there is no such name. */
+  #has(name: string): When | undefined {
+    const variable = variableFor(name, this.#agent);
+    if (variable) return variable.items ? variable.items.length > 0 : variable.value !== '' && !variable.field.isFalsy;
+    const placeholder = this.#agent.placeholders.get(name);
+    if (placeholder) return this.values.isTrue({ placeholder: placeholder.name });
+    return this.#project.manifest.declaredVars.some(({ value }) => value === name) ? false : undefined;
   }
 
-  unknownName({ value, at }: Located<string>, items: readonly string[]): Problem {
+  /** `locals` are the names that loops and `set` have given. */
+  unknownName({ value, at }: Located<string>, locals: readonly string[]): Problem {
     const { vars, flags } = this.#agent;
-    const names = [
-      ...items,
-      ...flags.keys(),
-      ...vars.keys(),
-      ...this.#project.manifest.placeholders.keys(),
-      TOOL_LIST,
-      TARGET,
-    ];
+    const names = [...locals, ...flags.keys(), ...vars.keys(), ...offeredPlaceholders(this.#agent), TOOL_LIST, TARGET];
     const otherwise = 'declare it under `flags`, `vars` or `placeholders`; to keep a tag as text, write `\\{%`';
     const remedy = didYouMean({ value, at }, names, otherwise);
     return { code: 'flag-unknown', at, message: `\`${value}\` is not a flag, a var or a placeholder`, ...remedy };

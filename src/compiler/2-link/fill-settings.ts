@@ -75,7 +75,7 @@ export class SettingsFiller {
     const tags = [...text.matchAll(/(?<!\\)\{%[^%]{1,500}%\}/g)]
       .filter(([tag]) => !isText(nameDeclaredInTag(tag, vocabulary)))
       .map(({ 0: tag, index: start }) => ({ start, end: start + tag.length }));
-    const braces = [...nodesOf(tree, 'field'), ...nodesOf(tree, 'foreign')].filter(
+    const braces = nodesOf(tree, 'foreign').filter(
       (node) => !node.isEscaped && !textOf(node).startsWith('$') && !isText(recognizeForeign(node, vocabulary).name),
     );
     const [first] = [...tags, ...braces];
@@ -132,8 +132,8 @@ export class SettingsFiller {
 
   #valueOf(node: PlaceholderNode, at: Span): string {
     const { name } = node;
-    const variable = variableFor(name, this.#agent, this.#manifest);
-    const usual = this.#takesDefaults ? this.#manifest.placeholders.get(name)?.default : undefined;
+    const variable = variableFor(name, this.#agent);
+    const usual = this.#takesDefaults ? this.#agent.placeholders.get(name)?.default : undefined;
     const flag = this.#agent.flags.get(name);
     if (flag && !flag.isRuntime) return String(flag.default);
     if (variable?.items) {

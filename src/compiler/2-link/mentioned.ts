@@ -8,8 +8,8 @@ import { type IncludeNode, nodesOf } from '../model/tree.js';
 import type { Sources } from './sources.js';
 
 /** Where an include leads, from `sources`. `from` is the name of the file that holds it. */
-export function includedName(from: string, { path }: IncludeNode): string {
-  return /^(?:\/|[a-z]:\/)/i.test(path) ? path : posix.join(posix.dirname(from), path);
+export function includedName(from: string, { path, jinja }: IncludeNode): string {
+  return jinja || /^(?:\/|[a-z]:\/)/i.test(path) ? path : posix.join(posix.dirname(from), path);
 }
 
 /** Every text that the manifest mentions. One behind a false flag or in an abstract agent is still in use. */
@@ -19,9 +19,9 @@ export function mentionedTexts(
   parsed: readonly FragmentFile[],
 ): Map<Fragment, string> {
   const names = new Map(parsed.map(({ ref, fragment }) => [fragment, ref.name]));
-  const add = (path: Located<string>): void => {
+  const add = (path: Located<string>, isTemplate = false): void => {
     for (const ref of sources.matches(path, true, ignoreProblems)) {
-      const fragment = sources.fragment(ref, path.at, ignoreProblems);
+      const fragment = sources.fragment(ref, path.at, ignoreProblems, isTemplate);
       if (fragment) names.set(fragment, ref.name);
     }
   };
@@ -35,7 +35,8 @@ export function mentionedTexts(
   // A map's iterator also visits what is added on the way, so this follows includes to any depth.
   for (const [{ tree }, name] of names) {
     for (const include of nodesOf(tree, 'include'))
-      if (!include.isEscaped) add({ value: includedName(name, include), at: include });
+      if (!include.isEscaped && include.path)
+        add({ value: includedName(name, include), at: include }, Boolean(include.jinja));
   }
   return names;
 }

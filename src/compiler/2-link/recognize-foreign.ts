@@ -1,6 +1,7 @@
 import { textOf } from '../../base/source-file.js';
+import { childrenOf, namesIn as namesInExpr, type Syntax } from '../language/syntax.js';
 import type { ForeignReading } from '../model/agent.js';
-import type { FieldNode, ForeignNode } from '../model/tree.js';
+import type { ForeignNode } from '../model/tree.js';
 import { declaredNearMissOf, type Vocabulary } from './recognize.js';
 
 const COMMENT = /^(?:<%|\{\{[-~]? ?(?:!|\/\*))/;
@@ -15,10 +16,23 @@ function namesIn(expression: string): string[] {
   return expression.replace(/"[^"]*"|'[^']*'/g, '""').match(/(?<![\w)\]]\.|\w)[A-Za-z_]\w*/g) ?? [];
 }
 
+function hasFilter(expr: Syntax): boolean {
+  return (expr.type === 'applied' && expr.op.startsWith('|')) || childrenOf(expr).some(hasFilter);
+}
+
+/** Whether double braces hold an expression to run. `{{ 7*7 }}` alone is more likely an example. */
+export function isLiveExpression({ expr, isInCode }: ForeignNode, isKnown: (name: string) => boolean): boolean {
+  if (!expr || (expr.type === 'applied' && expr.op === 'tuple')) return false;
+  const names = namesInExpr(expr);
+  return names.length ? names.some(({ name }) => isKnown(name)) : !isInCode && hasFilter(expr);
+}
+
 /** What double braces that are no placeholder turn out to be. */
-export function recognizeForeign(node: ForeignNode | FieldNode, vocabulary: Vocabulary): ForeignReading {
+export function recognizeForeign(node: ForeignNode, vocabulary: Vocabulary): ForeignReading {
   const typed = textOf(node);
   if (COMMENT.test(typed)) return { kind: node.isInCode ? 'text' : 'comment' };
+  if (isLiveExpression(node, (name) => vocabulary.known.has(name)))
+    return { kind: 'declared', name: namesIn(typed).find((name) => vocabulary.known.has(name)) };
   const inside = typed.replace(/^[$\\{｛ ]+|[\\}｝ ]+$/g, '');
   const isAttribute = node.source.text[node.start - 1] === '=' && inside.includes(':');
   if (isAttribute || OBJECT.test(inside)) return { kind: 'text' };

@@ -1,5 +1,6 @@
 import { lettersOf, nearest, withinEdits } from '../../base/suggest.js';
 import type { Reading } from '../model/agent.js';
+import { offeredPlaceholders } from '../model/built-ins.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { PlaceholderNode } from '../model/tree.js';
 
@@ -8,13 +9,19 @@ export interface Vocabulary {
   readonly known: ReadonlySet<string>;
   /** Those that the manifest names. */
   readonly declared: ReadonlySet<string>;
+  /** Those to suggest for an unknown name. The default is all that are known. */
+  readonly offered?: readonly string[];
 }
 
-export function vocabularyOf({ vars }: Pick<AgentSpec, 'vars'>, manifest: Manifest): Vocabulary {
-  const names = [...vars.keys(), ...manifest.flagNames.map(({ value }) => value)];
+export function vocabularyOf(
+  agent: Pick<AgentSpec, 'vars' | 'placeholders' | 'declaredPlaceholders' | 'targets'>,
+  manifest: Manifest,
+): Vocabulary {
+  const names = [...agent.vars.keys(), ...manifest.flagNames.map(({ value }) => value)];
   return {
-    known: new Set([...names, ...manifest.placeholders.keys()]),
-    declared: new Set([...names, ...manifest.declaredPlaceholders]),
+    known: new Set([...names, ...agent.placeholders.keys()]),
+    declared: new Set([...names, ...agent.declaredPlaceholders]),
+    offered: [...names, ...offeredPlaceholders(agent)],
   };
 }
 
@@ -47,10 +54,11 @@ function nearMissFor({ name, spelling, isInCode }: PlaceholderNode, vocabulary: 
 
 function readUnknown(node: PlaceholderNode, vocabulary: Vocabulary): Reading {
   const { name, spelling, isInCode } = node;
-  const { known } = vocabulary;
+  const { known, offered = known } = vocabulary;
   const nearMiss = nearMissFor(node, vocabulary);
   const looksMeant = UPPER_SNAKE.test(name) && (!isInCode || name.startsWith('KIMI_') || spelling === '<<NAME>>');
-  if (nearMiss || looksMeant) return { kind: 'unknown', meant: nearMiss ?? nearest(name, known) };
+  if (nearMiss || looksMeant)
+    return { kind: 'unknown', meant: nearMiss ?? nearest(name, name.startsWith('KIMI_') ? known : offered) };
   return { kind: isInCode || spelling !== '{{NAME}}' ? 'text' : 'undeclared' };
 }
 

@@ -10,7 +10,7 @@ import { NOWHERE, type Span } from '../../base/source-file.js';
 import { keyOf } from '../1-parse/parse-files.js';
 import type { Layer, SourceRef } from '../model/fragment.js';
 
-export const FRAGMENT_EXTENSION: RegExp = /\.(?:md|mdc|txt|xml)$/i;
+export const FRAGMENT_EXTENSION: RegExp = /\.(?:md|mdc|txt|xml|j2|jinja2?)$/i;
 const MAY_BE_UNTIDY = /[^ -~]|^\.|\/[./]|^$/;
 export const OUTSIDE = 'outside';
 

@@ -7,7 +7,7 @@ import { certainMatch, nearest, rename } from '../../base/suggest.js';
 import type { TextEdit } from '../../base/text-edit.js';
 import { formatNumber } from '../../base/wording.js';
 import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
-import { FRAGMENT_FILE, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
+import { asTemplate, FRAGMENT_FILE, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import { outDirOf } from './destinations.js';
@@ -104,7 +104,7 @@ export class Sources {
     let help = written ? hint : otherwise;
     if (name.startsWith('!')) help = 'to leave files out, list them under `omit`';
     else if (isGlob(name) && /\.\w+$/.test(name) && !FRAGMENT_EXTENSION.test(name))
-      help = 'a glob takes only .md, .mdc, .txt and .xml files; name any other outright';
+      help = 'a glob takes only .md, .mdc, .txt, .xml and Jinja files; name any other outright';
     else if (treeIn(this.#run).isFolder(name))
       help = `that is a folder; ${from === undefined ? `for the files in it, write \`${posix.join(name, '*.md')}\`` : 'name one file'}`;
     const message = isGlob(name)
@@ -129,6 +129,11 @@ export class Sources {
     const ref = this.#find(path, report);
     if (ref === undefined) this.#reportMissing(path, 'create it, or correct the path', report, from);
     return ref ?? undefined;
+  }
+
+  /** One file, if it is there. */
+  optionalFile(path: Located<string>, report: Report): SourceRef | undefined {
+    return this.#find(path, report) ?? undefined;
   }
 
   /** A file, or else what the path matches as a glob. */
@@ -158,8 +163,8 @@ export class Sources {
     return this.#read(SOURCE_TEXT, ref, at, report);
   }
 
-  fragment(ref: SourceRef, at: Span, report: Report): Fragment | undefined {
-    return this.#read(FRAGMENT_FILE, ref, at, report)?.fragment;
+  fragment(ref: SourceRef, at: Span, report: Report, isTemplate = false): Fragment | undefined {
+    return this.#read(FRAGMENT_FILE, isTemplate ? { ...ref, key: asTemplate(ref) } : ref, at, report)?.fragment;
   }
 }
 

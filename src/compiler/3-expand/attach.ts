@@ -36,7 +36,11 @@ export function attach(
     const schema = filledSchema(declared, expander);
     const { segments, openFence } = expander.expandWhole(content, ref);
     if (openFence && !content.isSnippet) notes.openFences.push({ at: openFence });
-    const text = branchingText(segments, conditions.space.defaults, !content.isSnippet || content.hasTags);
+    const text = branchingText(
+      segments,
+      conditions.space.defaults,
+      content.isSnippet ? content.hasTags : !content.isJinja,
+    );
     const isEmpty = text.template ? not(whenFilled(segments, conditions.space)) : !text.text;
     const emptyCase = schema && conditions.space.satisfy(isEmpty === true || all([when, isEmpty]));
     if (emptyCase) {

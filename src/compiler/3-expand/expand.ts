@@ -1,25 +1,29 @@
 import { Refusal, type Report } from '../../base/diagnostic.js';
 import { MAX_CHAIN_DEPTH, MAX_NESTING } from '../../base/limits.js';
-import { NOWHERE, textOf } from '../../base/source-file.js';
+import { NOWHERE, type Span } from '../../base/source-file.js';
+import { LimitError, WrongValue } from '../../runtime/expr/data.js';
+import type { Expr } from '../../runtime/expr/expr.js';
 import { nestedTooDeep } from '../1-parse/fragment/pair-tags.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { LinkedAgent } from '../2-link/index.js';
 import { type Vocabulary, vocabularyOf } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
+import { buildContext, evaluate } from '../language/exprs.js';
 import type { Fragment } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
 import { firstLineOf, trimBranches } from '../model/trim-branches.js';
-import { Lists, type Scope } from './lists.js';
+import { copyOf, type Scope } from './logic/bound.js';
+import { visitFor } from './logic/visit-for.js';
+import { visitIf } from './logic/visit-if.js';
+import { printed } from './logic/visit-print.js';
+import { visitSet } from './logic/visit-set.js';
 import { SegmentWriter } from './segment-writer.js';
 import { visitInclude } from './visit-include.js';
-import { visitFor, visitIf } from './visit-logic.js';
-import { visitField, visitForeign, visitPlaceholder } from './visit-placeholder.js';
+import { visitForeign, visitPlaceholder } from './visit-placeholder.js';
 import type { Expanding, Expansion, Link, Walk } from './walk.js';
-
-const NO_SCOPE: Scope = new Map();
 
 /** Each `elif` is a level of its own in prompt.json. */
 function refuseDeepLogic(segments: readonly Segment[]): void {
@@ -27,7 +31,7 @@ function refuseDeepLogic(segments: readonly Segment[]): void {
   for (const segment of segments) {
     if (segment.kind !== 'tag') continue;
     const depth = segment.role === 'if' || segment.role === 'for' ? depths.at(-1) : depths.pop();
-    if (segment.role !== 'end') depths.push((depth ?? 0) + Number(segment.when !== true));
+    if (segment.role !== 'end') depths.push((depth ?? 0) + Number(segment.role === 'for' || segment.when !== true));
     if ((depths.at(-1) ?? 0) > MAX_NESTING) throw new Refusal(nestedTooDeep(segment.origin));
   }
 }
@@ -39,12 +43,13 @@ export class Expander implements Expanding {
   readonly manifest: Manifest;
   readonly sources: Sources;
   readonly conditions: Conditions;
-  readonly lists: Lists;
   readonly report: Report;
   readonly #project: Project;
-  readonly #included = new Map<Fragment, Expansion>();
+  readonly #trimmed = new Map<Fragment, Expansion>();
+  readonly #untrimmed = new Map<Fragment, Expansion>();
   readonly #summaries = new Map<string, readonly Segment[]>();
   readonly #work = { segments: 0 };
+  readonly #context = buildContext();
   #vocabulary: Vocabulary | undefined;
 
   constructor({ agent, sources, conditions }: LinkedAgent, project: Project, report: Report) {
@@ -54,7 +59,6 @@ export class Expander implements Expanding {
     this.sources = sources;
     this.conditions = conditions;
     this.report = report;
-    this.lists = new Lists(agent, manifest, conditions, (tool) => this.#summaryOf(tool));
     this.#project = project;
   }
 
@@ -65,25 +69,26 @@ export class Expander implements Expanding {
 
   /** A text that nothing includes: a listed fragment, a title, a description, a reminder or a template. */
   expandWhole(fragment: Fragment, ref: Link['ref']): Expansion {
-    const whole = this.#walk(fragment, [{ ref }], NO_SCOPE);
+    const whole = this.#walk(fragment, [{ ref }], copyOf());
     refuseDeepLogic(whole.segments);
     for (const branch of whole.branches) this.notes.branches.push(branch);
     return whole;
   }
 
-  expand(fragment: Fragment, chain: readonly Link[], scope: Scope = NO_SCOPE): Expansion {
+  expand(fragment: Fragment, chain: readonly Link[], scope: Scope, trims: boolean): Expansion {
     const at = chain.at(-1)?.includedAt ?? NOWHERE;
-    // In a loop it may use the item, so it can differ each time.
-    let expansion = scope.size ? undefined : this.#included.get(fragment);
+    // It may use what a loop or a `set` has named, and then it can differ each time.
+    const included = scope.names.size ? undefined : trims ? this.#trimmed : this.#untrimmed;
+    let expansion = included?.get(fragment);
     if (chain.length - 1 + (expansion?.height ?? 0) > MAX_CHAIN_DEPTH) {
       const message = `includes go over ${MAX_CHAIN_DEPTH} deep`;
       throw new Refusal({ code: 'limit-exceeded', at, message, help: 'shorten the chain' });
     }
     if (!expansion) {
-      const whole = this.#walk(fragment, chain, scope);
+      const whole = this.#walk(fragment, chain, copyOf(scope));
       refuseDeepLogic(whole.segments);
-      expansion = { ...whole, segments: trimBranches(whole.segments, this.conditions.space, at) };
-      if (!scope.size) this.#included.set(fragment, expansion);
+      expansion = trims ? { ...whole, segments: trimBranches(whole.segments, this.conditions.space, at) } : whole;
+      included?.set(fragment, expansion);
     }
     return expansion;
   }
@@ -109,20 +114,33 @@ export class Expander implements Expanding {
   readonly visit = (nodes: readonly TreeNode[], walk: Walk): void => {
     for (const node of nodes) {
       if (node.type === 'placeholder') visitPlaceholder(node, walk);
-      else if (node.type === 'field') visitField(node, walk);
+      else if (node.type === 'print') walk.writer.replace(node, printed(node.expr, node.marks, walk));
+      else if (node.type === 'set') visitSet(node, walk);
       else if (node.type === 'foreign') visitForeign(node, walk);
       else if (node.type === 'include') visitInclude(node, walk);
       else if (node.type === 'if') visitIf(node, walk);
       else if (node.type === 'for') visitFor(node, walk);
       else if (node.type === 'note' || node.type === 'backslash') walk.writer.replace(node, []);
-      else if (node.type === 'jinja')
-        walk.writer.replace(node, [{ kind: 'jinja', text: textOf(node), origin: walk.fragment.spanOf(node) }]);
       else if ('children' in node) this.visit(node.children, walk);
     }
   };
 
-  /** The first line of a tool's description. */
-  #summaryOf(name: string): readonly Segment[] {
+  evaluate(expr: Expr, at: Span): ReturnType<Expanding['evaluate']> {
+    try {
+      return { value: evaluate(expr, this.#context) };
+    } catch (error) {
+      if (error instanceof WrongValue) return { failure: error.message };
+      if (!(error instanceof LimitError)) throw error;
+      throw new Refusal({
+        code: 'limit-exceeded',
+        at,
+        message: `the agent cannot be built: ${error.message}`,
+        help: 'make the value smaller',
+      });
+    }
+  }
+
+  summaryOf(name: string): readonly Segment[] {
     const declared = this.#project.declarations.tools.get(name);
     if (declared && !this.#summaries.has(name)) {
       // A description may list the tools itself, and then meets its own summary while it is being made.

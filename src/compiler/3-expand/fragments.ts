@@ -27,7 +27,12 @@ function withTitle(title: Located<string>, body: readonly Segment[], expander: E
     realPath: '',
   });
   const trimmed = agent.trims ? trimBranches(body, conditions.space, title.at) : body;
-  return [generated('## ', title.at), ...segments, generated('\n\n', title.at), ...trimmed];
+  return [
+    generated('## ', title.at),
+    ...segments,
+    { kind: 'generated', text: '\n\n', origin: title.at, endsTitle: true },
+    ...trimmed,
+  ];
 }
 
 /** The text of each listed fragment that can reach a prompt. */

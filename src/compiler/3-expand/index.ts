@@ -18,7 +18,7 @@ export function expandAgent(linkedAgent: LinkedAgent, project: Project, report: 
     agent,
     space: conditions.space,
     linked,
-    placeholders: project.manifest.placeholders,
+    placeholders: agent.placeholders,
     fragments,
     tools: attached('tools'),
     reminders: attached('reminders'),

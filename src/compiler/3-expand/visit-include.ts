@@ -3,12 +3,16 @@ import type { Problem } from '../../base/diagnostic.js';
 import { MAX_SEGMENTS } from '../../base/limits.js';
 import { LINE, type Range, type Span, textOf } from '../../base/source-file.js';
 import { includedName } from '../2-link/mentioned.js';
+import { TagError } from '../language/syntax.js';
 import { all, whenOf } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
+import type { SourceRef } from '../model/fragment.js';
 import { onlyWhen, withConditions } from '../model/logic.js';
 import { generated, type Segment, SourceMap } from '../model/segments.js';
 import type { IncludeNode } from '../model/tree.js';
 import { whenFilled, whenNext } from '../model/trim-branches.js';
+import { bind, unlessFaulty } from './logic/bind.js';
+import { knownValue } from './logic/cases.js';
 import { tooLarge } from './segment-writer.js';
 import type { Expansion, Link, Walk } from './walk.js';
 
@@ -38,20 +42,38 @@ function includeCycle(cycle: readonly Link[], at: Span): Problem {
   };
 }
 
-function include(
-  node: IncludeNode,
-  at: Span,
-  { expanding, chain, scope, isLive, within }: Walk,
-): Expansion | undefined {
-  const { sources, conditions, report } = expanding;
+/** The path of Jinja's `include` may be an expression, if the build can work it out. */
+function pathOfTemplate({ expr }: NonNullable<IncludeNode['jinja']>, walk: Walk): string | undefined {
+  return unlessFaulty(walk, () => {
+    const value = knownValue(bind(expr, walk).bound.expr, expr.at, walk)?.value;
+    if (typeof value === 'string' || !walk.isLive) return typeof value === 'string' ? value : undefined;
+    const help = 'write an `{% if %}` with one `include` for each file, or give the name under `vars`';
+    throw new TagError(expr.at, 'the build must know which file is included', help);
+  });
+}
+
+function includedFile(node: IncludeNode, at: Span, walk: Walk): SourceRef | undefined {
+  const { sources, report } = walk.expanding;
+  if (node.jinja) {
+    const value = pathOfTemplate(node.jinja, walk);
+    if (value === undefined) return undefined;
+    const path = { value, at: node.jinja.expr.at };
+    return node.jinja.isOptional ? sources.optionalFile(path, report) : sources.file(path, report);
+  }
   if (/"|\s\w+=/.test(node.path)) {
     const help = 'write `{file:PATH}`; the file sees the same vars, placeholders and loop items as this one';
     report({ code: 'tag-invalid', at, message: 'an include takes a path, with no quotes and no arguments', help });
     return undefined;
   }
-  const from = chain.at(-1)?.ref.name ?? '';
-  const ref = sources.file({ value: includedName(from, node), at }, report, posix.dirname(from));
-  const fragment = ref && isLive && sources.fragment(ref, at, report);
+  const from = walk.chain.at(-1)?.ref.name ?? '';
+  return sources.file({ value: includedName(from, node), at }, report, posix.dirname(from));
+}
+
+function include(node: IncludeNode, at: Span, walk: Walk): Expansion | undefined {
+  const { expanding, chain, scope, isLive, within } = walk;
+  const { sources, conditions, report } = expanding;
+  const ref = includedFile(node, at, walk);
+  const fragment = ref && isLive && sources.fragment(ref, at, report, node.jinja !== undefined);
   const when = fragment ? whenOf(conditions.clauses(fragment.requirements)) : false;
   if (!ref || !fragment || when === false) return undefined;
   const repeated = chain.findIndex((link) => link.ref.realPath === ref.realPath);
@@ -59,7 +81,7 @@ function include(
     report(includeCycle(chain.slice(repeated), at));
     return undefined;
   }
-  const expansion = expanding.expand(fragment, [...chain, { ref, includedAt: at }], scope);
+  const expansion = expanding.expand(fragment, [...chain, { ref, includedAt: at }], scope, !node.jinja);
   const segments = onlyWhen(when, includedFrom(at, expansion.segments), at);
   const branches = expansion.branches.map((branch) => ({
     ...branch,
@@ -105,7 +127,7 @@ function ownLineOf({ source, start, end }: IncludeNode, { writer, fragment }: Wa
 
 function write(node: IncludeNode, at: Span, segments: readonly Segment[], walk: Walk): void {
   const { expanding, writer, fragment } = walk;
-  const line = ownLineOf(node, walk);
+  const line = node.jinja ? undefined : ownLineOf(node, walk);
   if (!line) {
     writer.replace(node, segments);
     return;

@@ -1,5 +1,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Span } from '../../base/source-file.js';
+import type { Value } from '../../runtime/expr/data.js';
+import type { Expr } from '../../runtime/expr/expr.js';
 import type { Conditions } from '../2-link/conditions.js';
 import type { Vocabulary } from '../2-link/recognize.js';
 import type { Sources } from '../2-link/sources.js';
@@ -9,7 +11,7 @@ import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
 import type { TreeNode } from '../model/tree.js';
-import type { Lists, Scope } from './lists.js';
+import type { Scope } from './logic/bound.js';
 import type { SegmentWriter } from './segment-writer.js';
 
 /** A file on the way from a listed fragment down to an included one. */
@@ -36,7 +38,6 @@ export interface Expanding {
   readonly manifest: Manifest;
   readonly sources: Sources;
   readonly conditions: Conditions;
-  readonly lists: Lists;
   readonly report: Report;
   /** What the rules will want to look at. */
   readonly notes: {
@@ -48,7 +49,11 @@ export interface Expanding {
   };
   readonly vocabulary: Vocabulary;
   /** Expands a text that another includes. */
-  expand(fragment: Fragment, chain: readonly Link[], scope?: Scope): Expansion;
+  expand(fragment: Fragment, chain: readonly Link[], scope: Scope, trims: boolean): Expansion;
+  /** The first line of a tool's description. */
+  summaryOf(tool: string): readonly Segment[];
+  /** Works out an expression that needs nothing at run time. */
+  evaluate(expr: Expr, at: Span): { readonly value: Value } | { readonly failure: string };
   visit(nodes: readonly TreeNode[], walk: Walk): void;
 }
 

@@ -1,6 +1,6 @@
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import type { AgentText, Attachment, BudgetUse, Cost, ExpandedFragment, Unbounded } from '../model/agent.js';
-import { SHORT_BUILT_INS } from '../model/built-ins.js';
+import { boundOf } from '../model/built-ins.js';
 import { all, assume, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { type Conditional, withConditions } from '../model/logic.js';
@@ -13,7 +13,10 @@ export const TOOLS = 'tools';
 
 export function reservedFor({ segments }: MappedText): number {
   let reserved = 0;
-  for (const segment of segments) if (segment.kind === 'placeholder') reserved += segment.placeholder.maxTokens ?? 0;
+  for (const segment of segments) {
+    if (segment.kind === 'placeholder') reserved += segment.placeholder.maxTokens ?? 0;
+    if (segment.kind === 'expression') reserved += segment.maxTokens ?? 0;
+  }
   return reserved;
 }
 
@@ -34,9 +37,13 @@ function reserveFor({ isFilled }: CostedTarget, count: CountTokens): Reserve {
     let reserved = 0;
     const unbounded: Unbounded[] = [];
     for (const { placeholder, origin } of placeholdersIn(text.segments)) {
-      const bound = placeholder.maxTokens ?? SHORT_BUILT_INS.get(placeholder.name);
-      if (bound === undefined) unbounded.push({ placeholder, at: origin });
+      const bound = boundOf(placeholder);
+      if (bound === undefined) unbounded.push({ placeholder, isLoop: false, at: origin });
       reserved += Math.max(bound ?? 0, placeholder.default ? count(placeholder.default) : 0);
+    }
+    for (const segment of text.segments.filter((each) => each.kind === 'expression')) {
+      reserved += segment.reserved;
+      for (const placeholder of segment.unbounded) unbounded.push({ placeholder, isLoop: false, at: segment.origin });
     }
     return { reserved, unbounded };
   };
@@ -58,12 +65,12 @@ function sharesOfBranches(segments: readonly Segment[], when: When, count: Count
     if (segment.kind !== 'tag') run.push(each);
     else endRun();
     if (segment.kind !== 'tag' || !segment.loop) continue;
-    const { maxTokens = 0 } = segment.loop.list;
+    const maxTokens = segment.loop.list?.maxTokens ?? 0;
     shares.push({
       when: all([when, each.when, segment.when]),
       weight: maxTokens,
       reserved: maxTokens,
-      unbounded: maxTokens ? [] : [{ placeholder: segment.loop.list, at: segment.origin }],
+      unbounded: maxTokens ? [] : [{ placeholder: segment.loop.list, isLoop: true, at: segment.origin }],
     });
   }
   endRun();

@@ -1,31 +1,38 @@
-import type { Condition, Template, TemplateNode } from '../../runtime/format.js';
-import type { When } from '../model/conditions.js';
+import type { Template, TemplateNode } from '../../runtime/format.js';
+import { exprOf } from '../model/conditions.js';
 import { type Branch, blocksIn } from '../model/logic.js';
 import { joinSegments, type Segment } from '../model/segments.js';
-import { ABSENT, subjectOf } from '../model/subjects.js';
 import type { DataOrigins, ValueOrigin } from './json.js';
-/** A condition as prompt.json spells it. */
-export function conditionOf(when: Exclude<When, boolean>): Condition {
-  if ('all' in when) return { all: when.all.map(conditionOf) };
-  if ('any' in when) return { any: when.any.map(conditionOf) };
-  if ('not' in when) return { not: conditionOf(when.not) };
-  const subject = subjectOf(when.flag);
-  if ('flag' in subject) return when;
-  if ('list' in subject || 'loop' in subject) return subject;
-  return { ...subject, in: when.in.map((value) => (value === ABSENT ? null : String(value))) };
+
+export interface TemplateContext {
+  /** It is filled in. */
+  readonly origins: DataOrigins;
+  readonly elementsAround: ReadonlyMap<Segment, readonly string[]>;
 }
 
-function logicNodes([branch, ...others]: readonly Branch[], origins: DataOrigins): Template {
+function logicNodes([branch, ...others]: readonly Branch[], context: TemplateContext): Template {
   if (!branch) return [];
   const { when, loop } = branch.tag;
-  const text = templateOf(branch.body, origins);
-  if (loop) return [{ for: loop.item, in: loop.list.name, text }];
+  const text = templateOf(branch.body, context);
+  if (loop) return [{ for: loop.names, in: loop.over, of: loop.list?.maxTokens ? loop.list.name : undefined, text }];
   if (typeof when === 'boolean') return text;
-  return [{ when: conditionOf(when), text, ...(others.length > 0 && { else: logicNodes(others, origins) }) }];
+  const otherwise = logicNodes(others, context);
+  return [{ when: exprOf(when), text, ...(otherwise.length > 0 && { else: otherwise }) }];
 }
 
-/** A text as the runtime takes it. It fills in `origins`. */
-export function templateOf(segments: readonly Segment[], origins: DataOrigins): Template {
+function valueNode(segment: Segment, { origins, elementsAround }: TemplateContext): TemplateNode | undefined {
+  if (segment.kind !== 'placeholder' && segment.kind !== 'expression') return undefined;
+  const within = segment.isSafe ? undefined : elementsAround.get(segment);
+  if (segment.kind === 'expression') {
+    const { expr, of, maxTokens } = segment;
+    return { print: expr, of: within || maxTokens ? of?.name : undefined, maxTokens, within };
+  }
+  const { name } = segment.placeholder;
+  return origins.add({ placeholder: name, within }, { placeholder: { segments: [{ ...segment, text: name }] } });
+}
+
+/** A text as the runtime takes it. */
+export function templateOf(segments: readonly Segment[], context: TemplateContext): Template {
   const template: TemplateNode[] = [];
   const sources: Record<number, ValueOrigin | undefined> = {};
   let run: Segment[] = [];
@@ -35,13 +42,13 @@ export function templateOf(segments: readonly Segment[], origins: DataOrigins): 
     for (const node of nodes) sources[template.push(node) - 1] = origin;
   };
   for (const each of blocksIn(segments)) {
-    if ('branches' in each) add(logicNodes(each.branches, origins), each.branches[0]?.tag.origin);
-    else if (each.kind === 'item') add([{ item: each.name, field: each.field }], each.origin);
-    else if (each.kind === 'placeholder') {
-      const { name } = each.placeholder;
-      add([origins.add({ placeholder: name }, { placeholder: { segments: [{ ...each, text: name }] } })], each.origin);
-    } else if (each.text) run.push(each);
+    if ('branches' in each) add(logicNodes(each.branches, context), each.branches[0]?.tag.origin);
+    else {
+      const node = valueNode(each, context);
+      if (node) add([node], each.origin);
+      else if (each.text) run.push(each);
+    }
   }
   add([]);
-  return origins.add(template, sources);
+  return context.origins.add(template, sources);
 }

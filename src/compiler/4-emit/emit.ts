@@ -1,11 +1,10 @@
-import { normalizeLineEnds } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
 import type { Case } from '../model/conditions.js';
-import { allSegmentsOf, type BranchingText, branchingText, textInCase } from '../model/logic.js';
+import { allSegmentsOf, branchingText, textInCase } from '../model/logic.js';
 import type { Destination, Output, PlacedTarget, Prompt } from '../model/output.js';
 import type { Project } from '../model/project.js';
-import { joinSegments, mappedText, type Segment } from '../model/segments.js';
+import { joinSegments, mappedText } from '../model/segments.js';
 import { TARGET } from '../model/subjects.js';
 import type { TargetContext } from '../model/target.js';
 import { bannerText, withBanner } from './banner.js';
@@ -14,43 +13,13 @@ import { fold } from './fold.js';
 import { framed } from './frame.js';
 import { foldBranches, inCase, valuesInTarget } from './in-case.js';
 import { rebaseLinks } from './rebase-links.js';
+import { inRuntimeSpelling } from './runtime-spelling.js';
 
 export interface Emitted {
   readonly fragments: readonly ExpandedFragment[];
   readonly prompt: Prompt;
   readonly values: Case;
   readonly outputs: readonly Output[];
-}
-
-export function refuseJinja(texts: readonly BranchingText[], reader: string, report: Report): void {
-  for (const text of texts) {
-    const tag = allSegmentsOf(text).find(({ kind }) => kind === 'jinja');
-    const help = 'only kimi-cli runs Jinja: keep the fragment to it with `when: { target: kimi-cli }`, or use flags';
-    if (tag)
-      report({
-        code: 'target-invalid',
-        at: tag.origin,
-        message: `${reader} cannot use a \`template: jinja\` fragment`,
-        help,
-      });
-  }
-}
-
-function inRuntimeSpelling(segment: Segment, { name, target, options }: PlacedTarget, report: Report): Segment {
-  if (segment.kind !== 'placeholder') return segment;
-  const { placeholder, origin, includedAt } = segment;
-  const variable = target.variable?.(placeholder, options);
-  if (variable) return { ...segment, text: variable };
-  if (placeholder.default !== undefined)
-    return { kind: 'generated', text: normalizeLineEnds(placeholder.default), origin, includedAt };
-  report({
-    code: 'placeholder-unsupported',
-    at: origin,
-    message: `${name} has no variable for \`${segment.name}\``,
-    related: [{ at: options.keyAt, message: 'the target is asked for here' }],
-    help: `give it a \`default\` under \`placeholders\`, fill it under \`vars\`, or leave the fragment out with \`unless: { target: ${name} }\``,
-  });
-  return segment;
 }
 
 export function emitSystemPrompt({ fragments: all, agent, space }: AgentText, file: Destination | undefined): Emitted {
@@ -69,7 +38,7 @@ function spelledFor(
   { agent, space }: AgentText,
   report: Report,
 ): ExpandedFragment {
-  const segments = allSegmentsOf(fragment).map((segment) => inRuntimeSpelling(segment, placed, report));
+  const segments = allSegmentsOf(fragment).map((segment) => inRuntimeSpelling(segment, placed, agent, report));
   return {
     ...fragment,
     ...(fragment.template ? branchingText(segments, space.defaults, agent.trims) : mappedText(segments)),
@@ -91,7 +60,7 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
   const { exists, manifest } = project;
   const { agent, space } = text;
   const { name, target, options } = placed;
-  const values = valuesInTarget(placed, text, manifest);
+  const values = valuesInTarget(placed, text);
   const reachable = inCase(text.fragments, values, space, agent.trims);
   const fragments = target.isRenderedLater
     ? reachable
@@ -99,12 +68,6 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
   const [tools = [], reminders = [], templates = []] = [text.tools, text.reminders, text.templates].map((items) =>
     inCase(items, new Map([[TARGET, name]]), space, true),
   );
-  if (!target.runsJinja)
-    refuseJinja(
-      target.isRenderedLater ? [...fragments, ...tools, ...reminders, ...templates] : fragments,
-      name,
-      report,
-    );
 
   const whole = joined(fragments, placed, text);
   const asksForBanner = options.get('banner');

@@ -1,32 +1,37 @@
 import type { FlagValue } from '../../runtime/format.js';
+import { evaluateWithDefaults } from '../2-link/defaults.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
 import { any, assume, type Case, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { allSegmentsOf, type BranchingText, branchingText, decide, onlyWhen } from '../model/logic.js';
-import type { Manifest } from '../model/manifest.js';
+import type { Placeholder } from '../model/manifest.js';
 import type { PlacedTarget } from '../model/output.js';
 import type { Segment } from '../model/segments.js';
-import { ABSENT, subjectOf, TARGET } from '../model/subjects.js';
+import { caseOf, type Subject, TARGET } from '../model/subjects.js';
 import { trimBranches, trimmedLines } from '../model/trim-branches.js';
 import { endingOf } from './fold.js';
 
+type UsedTarget = Pick<PlacedTarget, 'name' | 'target' | 'options'>;
+
+/** Whether a runtime has a variable of its own for a placeholder. Its variables are all texts. */
+export function hasVariable(placeholder: Placeholder | undefined, { target, options }: UsedTarget): boolean {
+  return placeholder !== undefined && !placeholder.list && target.variable?.(placeholder, options) !== undefined;
+}
+
 /** What a target decides before any text is written. The rest is left to its runtime. */
-export function valuesInTarget(
-  { name, target, options }: Pick<PlacedTarget, 'name' | 'target' | 'options'>,
-  { space }: AgentText,
-  { placeholders }: Manifest,
-): Case {
-  const values = new Map<string, FlagValue>([[TARGET, name]]);
-  for (const [key, usual] of target.isRenderedLater ? [] : space.defaults) {
-    const subject = subjectOf(key);
-    const placeholder = 'placeholder' in subject ? placeholders.get(subject.placeholder) : undefined;
-    if (key === TARGET) continue;
-    if (!placeholder) values.set(key, 'list' in subject ? false : usual);
-    else if (placeholder.list || !target.variable?.(placeholder, options))
-      values.set(key, placeholder.default ?? ABSENT);
-    else if (!target.runsJinja) values.set(key, usual);
+export function valuesInTarget(used: UsedTarget, { space, agent }: AgentText): Case {
+  const { name, target } = used;
+  const values = new Map<Subject, FlagValue>();
+  for (const [subject, usual] of target.isRenderedLater ? [] : space.defaults) {
+    const isOpen =
+      typeof subject !== 'string' &&
+      (subject.variesInLoop || subject.placeholders.some((each) => hasVariable(agent.placeholders.get(each), used)));
+    if (isOpen && target.runsJinja) continue;
+    const known =
+      typeof subject === 'string' || isOpen ? undefined : evaluateWithDefaults(subject.expr, agent.placeholders, true);
+    values.set(subject, known ? caseOf(known.value, space.valuesOf(subject)) : usual);
   }
-  return values;
+  return values.set(TARGET, name);
 }
 
 /** The items that can be in, given `values`, with the branches that those decide taken. */

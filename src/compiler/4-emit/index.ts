@@ -33,7 +33,7 @@ export function emitAgent(
     if (placed) texts.set(target, emit(expanded, placed, project, report));
     else if (target === NO_TARGET) texts.set(target, emitSystemPrompt(expanded, layout.prompt));
   }
-  refuseUnknownTests(expanded, layout, project.manifest, report);
+  refuseUnknownTests(expanded, layout, report);
   const outputs = [...texts.values()].flatMap((text) => text.outputs);
   refuseHugeOutput(outputs);
 

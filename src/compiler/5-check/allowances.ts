@@ -6,7 +6,7 @@ import { nodesOf } from '../model/tree.js';
 
 /** Every code has a hyphen, which tells the list from a reason after it, and from a note that only starts with "allow". */
 const ALLOW_NOTE = new RegExp(
-  String.raw`(${NOTE_OPENER}\s*allow\s+)(\w+(?:-\w+)+(?:(?:\s*,\s*|\s+)\w+(?:-\w+)+)*|\w+(?=\s*-->))`,
+  String.raw`((?:${NOTE_OPENER}|\{#[-+]?\s*promptc:)\s*allow\s+)(\w+(?:-\w+)+(?:(?:\s*,\s*|\s+)\w+(?:-\w+)+)*|\w+(?=\s*-->))`,
   'gi',
 );
 

@@ -6,7 +6,7 @@ import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
 import type { AgentSpec, Entry, Placeholder } from './manifest.js';
 import type { Layout, Output, Prompt } from './output.js';
-import type { FieldNode, ForeignNode, PlaceholderNode } from './tree.js';
+import type { ForeignNode, PlaceholderNode } from './tree.js';
 
 /** A file's place in an agent's list, whether or not it ends up in the prompt. */
 export interface ListedFragment {
@@ -102,7 +102,7 @@ export interface ForeignReading {
 export interface Foreign extends ForeignReading {
   readonly text: string;
   readonly at: Span;
-  readonly node: FieldNode | ForeignNode;
+  readonly node: ForeignNode;
 }
 
 /** A fence that an include, a tool's description or a reminder leaves open. */
@@ -123,7 +123,7 @@ export interface AgentText {
 
 export interface ExpandedAgent extends AgentText {
   readonly linked: Linked;
-  /** The manifest's, under each of their names. */
+  /** Under each of their names. */
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   /** Every text that was expanded for it: fragments, includes, titles, descriptions and reminders. */
   readonly texts: ReadonlySet<Fragment>;
@@ -136,7 +136,9 @@ export interface ExpandedAgent extends AgentText {
 
 /** A value or a loop with no `maxTokens`, so that its cost is unknown. */
 export interface Unbounded {
-  readonly placeholder: Placeholder;
+  /** Absent for a loop over a list that an expression makes from no placeholder's text. */
+  readonly placeholder: Placeholder | undefined;
+  readonly isLoop: boolean;
   readonly at: Span;
 }
 

@@ -1,4 +1,5 @@
-import type { Placeholder } from './manifest.js';
+import type { ValueType } from '../../runtime/value-type.js';
+import type { AgentSpec, Placeholder } from './manifest.js';
 
 const BUILT_INS: readonly Placeholder[] = [
   { name: 'CWD', aliases: ['KIMI_WORK_DIR'] },
@@ -17,8 +18,31 @@ export const BUILT_IN_PLACEHOLDERS: ReadonlyMap<string, Placeholder> = new Map(
   BUILT_INS.flatMap((placeholder) => [placeholder.name, ...placeholder.aliases].map((name) => [name, placeholder])),
 );
 
+/** The names to offer and to suggest. Kimi's are known to every agent, but are of use only to one that Kimi runs. */
+export function offeredPlaceholders(
+  agent: Pick<AgentSpec, 'placeholders' | 'declaredPlaceholders' | 'targets'>,
+): string[] {
+  const isForKimi = agent.targets.some(({ name }) => name.startsWith('kimi-'));
+  const isOffered = (name: string): boolean =>
+    isForKimi || !name.startsWith('KIMI_') || agent.declaredPlaceholders.has(name);
+  return [...agent.placeholders.keys()].filter(isOffered);
+}
+
+/** The tokens that a budget keeps for a number, or for true or false. */
+const SCALAR_TOKENS = 12;
+
+/** The most tokens that a value can take, if that is known. */
+export function boundOf({ name, maxTokens, type }: Placeholder): number | undefined {
+  if (maxTokens !== undefined || !type) return maxTokens ?? SHORT_BUILT_INS.get(name);
+  return boundOfType(type);
+}
+
+export function boundOfType(type: ValueType): number | undefined {
+  return type === 'number' || type === 'boolean' ? SCALAR_TOKENS : undefined;
+}
+
 /** The tokens that a budget keeps for the built-ins that are always short, if they have no `maxTokens`. They are never cut. */
-export const SHORT_BUILT_INS: ReadonlyMap<string, number> = new Map([
+const SHORT_BUILT_INS: ReadonlyMap<string, number> = new Map([
   ['CWD', 64],
   ['OS', 16],
   ['DATE', 24],

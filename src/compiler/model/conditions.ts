@@ -1,11 +1,25 @@
-import type { FlagCondition as Condition, FlagTest, FlagValue } from '../../runtime/format.js';
-import { ABSENT, describeValue, labelOf } from './subjects.js';
+import { apply, type Expr } from '../../runtime/expr/expr.js';
+import type { FlagValue } from '../../runtime/format.js';
+import { ABSENT, describeValue, labelOf, NONE, type Subject } from './subjects.js';
+
+export interface FlagTest {
+  readonly flag: Subject;
+  readonly in: readonly FlagValue[];
+  /** For a test on a value: how the runtime asks it. */
+  readonly expr?: Expr;
+}
+
+export type Condition =
+  | FlagTest
+  | { readonly not: Condition }
+  | { readonly all: readonly Condition[] }
+  | { readonly any: readonly Condition[] };
 
 /** A condition with all that the build knows filled in: a constant, or a test on what is still open. */
 export type When = boolean | Condition;
 
-/** Values of flags, by name. */
-export type Case = ReadonlyMap<string, FlagValue>;
+/** Values of flags, and of what is tested like one. */
+export type Case = ReadonlyMap<Subject, FlagValue>;
 
 export function conjunctsOf(condition: Condition): readonly Condition[] {
   return 'all' in condition ? condition.all : [condition];
@@ -46,10 +60,20 @@ export function assume(when: When, values: Case): When {
 }
 
 /** Each flag as often as it is tested. */
-export function flagsIn(when: When): string[] {
+export function flagsIn(when: When): Subject[] {
   if (typeof when === 'boolean') return [];
   if ('flag' in when) return [when.flag];
   return 'not' in when ? flagsIn(when.not) : ('all' in when ? when.all : when.any).flatMap(flagsIn);
+}
+
+/** An expression that is true when the condition holds, though its value may be any that counts as true. */
+export function exprOf(when: When): Expr {
+  if (typeof when === 'boolean') return { value: when };
+  if ('flag' in when) return when.expr ?? { flag: labelOf(when.flag), in: when.in };
+  if (!('not' in when))
+    return 'all' in when ? apply('and', ...when.all.map(exprOf)) : apply('or', ...when.any.map(exprOf));
+  const inner = exprOf(when.not);
+  return ('op' in inner && inner.op === 'not' && inner.args[0]) || apply('not', inner);
 }
 
 /** As in "… when has_git is false and the target is cursor", or nothing for the empty case. */
@@ -73,9 +97,11 @@ function describeTest({ flag, in: values }: FlagTest, isNegated: boolean): strin
   const name = labelOf(flag);
   const [first] = values;
   if (values.length === 1 && typeof first === 'boolean') return first === isNegated ? `not ${name}` : name;
-  if (values.includes('') && values.every((value) => value === '' || value === ABSENT) && name !== flag)
-    return isNegated ? name : `not ${name}`;
-  const words = values.map((value) => (value === '' ? '""' : value === ABSENT ? 'absent' : value));
+  const isFalse = (value: FlagValue): boolean => value === '' || value === false || value === ABSENT || value === NONE;
+  if (values.includes('') && values.every(isFalse) && name !== flag) return isNegated ? name : `not ${name}`;
+  const words = values.map((value) =>
+    value === '' ? '""' : value === ABSENT ? 'absent' : value === NONE ? 'none' : value,
+  );
   return `${name} is ${isNegated ? 'not ' : ''}${words.length === 1 ? words[0] : `one of [${words.join(', ')}]`}`;
 }
 

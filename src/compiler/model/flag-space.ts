@@ -2,9 +2,12 @@ import { Refusal } from '../../base/diagnostic.js';
 import { MAX_FLAG_CASES } from '../../base/limits.js';
 import type { Span } from '../../base/source-file.js';
 import { formatNumber, listOf } from '../../base/wording.js';
+import type { Expr } from '../../runtime/expr/expr.js';
 import type { FlagValue } from '../../runtime/format.js';
+import { itemsReadBy, placeholdersReadBy } from '../language/exprs.js';
+import { spellExpr } from '../language/spell.js';
 import { all, any, assume, type Case, conjunctsOf, flagsIn, not, type When } from './conditions.js';
-import { ABSENT, labelOf } from './subjects.js';
+import { labelOf, type Subject, type ValueSubject } from './subjects.js';
 
 interface Weighted {
   readonly when: When;
@@ -19,8 +22,8 @@ interface Heaviest {
 
 /** Splits items into groups that share no flag. */
 function independentGroups(items: readonly Weighted[]): Weighted[][] {
-  const leaders = new Map<string, string>();
-  const leaderOf = (flag = ''): string => {
+  const leaders = new Map<Subject, Subject>();
+  const leaderOf = (flag: Subject = ''): Subject => {
     let leader = flag;
     for (let next = leaders.get(leader); next !== undefined; next = leaders.get(leader)) leader = next;
     return leader;
@@ -29,7 +32,7 @@ function independentGroups(items: readonly Weighted[]): Weighted[][] {
   for (const [first, ...rest] of flags) {
     for (const flag of rest) if (leaderOf(flag) !== leaderOf(first)) leaders.set(leaderOf(flag), leaderOf(first));
   }
-  const groups = new Map<string, Weighted[]>();
+  const groups = new Map<Subject, Weighted[]>();
   items.forEach((item, index) => {
     const leader = leaderOf(flags[index]?.[0]);
     const group = groups.get(leader) ?? [];
@@ -43,20 +46,21 @@ function withoutRepeats(parts: readonly When[]): When[] {
   return [...new Map(parts.map((part) => [JSON.stringify(part), part])).values()];
 }
 
-function busiestFlag(items: readonly Weighted[]): string {
-  const uses = new Map<string, number>();
+function busiestFlag(items: readonly Weighted[]): Subject {
+  const uses = new Map<Subject, number>();
   for (const flag of items.flatMap(({ when }) => flagsIn(when))) uses.set(flag, (uses.get(flag) ?? 0) + 1);
   return [...uses].reduce((best, entry) => (entry[1] > best[1] ? entry : best))[0];
 }
 
 /** Answers questions about every combination of an agent's open flags, without listing the combinations. */
 export class FlagSpace {
-  readonly #defaults: Map<string, FlagValue>;
-  readonly #domains: Map<string, readonly FlagValue[]>;
+  readonly #defaults: Map<Subject, FlagValue>;
+  readonly #domains: Map<Subject, readonly FlagValue[]>;
+  readonly #subjects = new Map<string, ValueSubject>();
   readonly #owner: Span;
 
   /** Each domain starts with its default. */
-  constructor(domains: ReadonlyMap<string, readonly FlagValue[]>, owner: Span) {
+  constructor(domains: ReadonlyMap<Subject, readonly FlagValue[]>, owner: Span) {
     this.#domains = new Map(domains);
     this.#owner = owner;
     this.#defaults = new Map([...domains].map(([flag, values]) => [flag, values[0] ?? false]));
@@ -66,12 +70,23 @@ export class FlagSpace {
     return this.#defaults;
   }
 
-  /** Tests a run-time value, whose cases are `domain` and each text that it is compared with. */
-  test(name: string, values: readonly FlagValue[], domain: readonly FlagValue[]): When {
-    const possible = values.filter((value) => value !== ABSENT || domain.includes(ABSENT));
-    this.#domains.set(name, [...new Set([...(this.#domains.get(name) ?? domain), ...possible])]);
-    this.#defaults.set(name, domain[0] ?? false);
-    return possible.length > 0 && { flag: name, in: possible };
+  /** The subject for a run-time value. `cases` gives those that it starts with, the default first. */
+  subject(expr: Expr, cases: () => readonly FlagValue[]): ValueSubject {
+    const key = JSON.stringify(expr);
+    const known = this.#subjects.get(key);
+    if (known) return known;
+    const placeholders = placeholdersReadBy(expr);
+    const subject = { expr, label: spellExpr(expr), placeholders, variesInLoop: itemsReadBy(expr).length > 0 };
+    const domain = [...new Set(cases())];
+    this.#subjects.set(key, subject);
+    this.#domains.set(subject, domain);
+    this.#defaults.set(subject, domain[0] ?? false);
+    return subject;
+  }
+
+  /** Gives a subject more cases. Each must have fallen under one that it had, for all the tests made so far. */
+  addCases(subject: ValueSubject, cases: readonly FlagValue[]): void {
+    this.#domains.set(subject, [...new Set([...this.valuesOf(subject), ...cases])]);
   }
 
   /** `when` without the parts that are constant wherever `given` holds. */
@@ -84,7 +99,7 @@ export class FlagSpace {
   }
 
   /** Every combination of these flags' values. */
-  casesOf(flags: readonly string[]): Case[] {
+  casesOf(flags: readonly Subject[]): Case[] {
     return [...new Set(flags)].reduce<Case[]>(
       (cases, flag) => {
         if (cases.length * this.valuesOf(flag).length > MAX_FLAG_CASES) throw this.#tooManyCases(flags);
@@ -94,7 +109,7 @@ export class FlagSpace {
     );
   }
 
-  valuesOf(flag: string): readonly FlagValue[] {
+  valuesOf(flag: Subject): readonly FlagValue[] {
     return this.#domains.get(flag) ?? [];
   }
 
@@ -123,7 +138,7 @@ export class FlagSpace {
 
   #solve(items: readonly Weighted[], allowance: { splits: number } | undefined): Heaviest {
     let weight = items.reduce((sum, item) => sum + (item.when === true ? item.weight : 0), 0);
-    const values = new Map<string, FlagValue>();
+    const values = new Map<Subject, FlagValue>();
     for (const group of independentGroups(items.filter(({ when }) => typeof when !== 'boolean'))) {
       const best = this.#split(group, allowance ?? { splits: MAX_FLAG_CASES });
       weight += best.weight;
@@ -150,7 +165,7 @@ export class FlagSpace {
     return best;
   }
 
-  #tooManyCases(names: readonly string[]): Refusal {
+  #tooManyCases(names: readonly Subject[]): Refusal {
     const flags = listOf(new Set(names.map(labelOf)));
     return new Refusal({
       code: 'limit-exceeded',

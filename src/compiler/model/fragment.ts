@@ -15,7 +15,6 @@ export interface Frontmatter {
   readonly literal: ReadonlySet<string> | true;
   /** Present in an agent's `source`: syntax that starts with one of these texts is text. */
   readonly literalTexts?: readonly string[];
-  readonly isJinja: boolean;
   /** Absent if the frontmatter leaves it to the manifest. */
   readonly hasLogicInCode?: boolean | undefined;
   /** The codes of the warnings that are allowed in this file. */
@@ -26,7 +25,9 @@ export interface Frontmatter {
 export interface Fragment extends Frontmatter {
   readonly source: SourceFile;
   readonly tree: RootNode;
-  /** Whether the tree has an `if` or a `for`. */
+  /** Whether it is read as Jinja2 reads a template, and not as Markdown. */
+  readonly isJinja: boolean;
+  /** Whether the tree has a tag. */
   readonly hasTags: boolean;
   readonly problems: readonly Problem[];
   /** Whether the text was decoded from a YAML value or an XML element, and so is no slice of a file. */

@@ -1,9 +1,10 @@
 import type { Span } from '../../base/source-file.js';
-import { all, any, assume, type Case, flagsIn, isSettled, not, type When } from './conditions.js';
-import type { FlagSpace } from './flag-space.js';
+import type { Expr } from '../../runtime/expr/expr.js';
+import { placeholdersReadBy } from '../language/exprs.js';
+import { all, assume, type Case, flagsIn, isSettled, not, type When } from './conditions.js';
 import type { Placeholder } from './manifest.js';
-import { type MappedText, mappedText, placeholdersIn, type Segment, type TagSegment, trimmedText } from './segments.js';
-import { placeholderTestedAs, variesInLoop } from './subjects.js';
+import { type MappedText, mappedText, type Segment, type TagSegment, trimmedText } from './segments.js';
+import { type Subject, variesInLoop } from './subjects.js';
 
 // Run-time logic stays in a text's segments, as tags that pair up like brackets.
 
@@ -104,28 +105,6 @@ export function withConditions(segments: readonly Segment[]): Conditional[] {
   });
 }
 
-/** When the branches that are taken give exactly `text`. A run-time loop that has items is taken to differ. */
-export function whenSpells(segments: readonly Segment[], text: string, space: FlagSpace): When {
-  // By its length, when each start of `text` is what has been written so far.
-  let written = new Map<number, When>([[0, true]]);
-  for (const { segment, when, loops } of withConditions(segments)) {
-    const isTag = segment.kind === 'tag';
-    if (loops.length || (isTag && !segment.loop)) continue;
-    const isThere = isTag ? all([when, segment.when]) : when;
-    const next = new Map<number, When>();
-    const add = (length: number, given: When): void => {
-      const merged = space.simplify(any([next.get(length) ?? false, given]));
-      if (merged !== false) next.set(length, merged);
-    };
-    for (const [length, given] of written) {
-      add(length, all([given, not(isThere)]));
-      if (!isTag && text.startsWith(segment.text, length)) add(length + segment.text.length, all([given, isThere]));
-    }
-    written = next;
-  }
-  return written.get(text.length) ?? false;
-}
-
 /** A text in one case. A run-time loop stays as it was written, like a placeholder. */
 export function textInCase(template: MappedText, values: Case, trims: boolean): MappedText {
   const fixed = new Map([...values].filter(([name]) => !variesInLoop(name)));
@@ -145,8 +124,8 @@ export function branchingText(segments: readonly Segment[], defaults: Case, trim
 type Conditioned = BranchingText & { readonly when: When };
 
 /** The flags and values that these texts depend on, in their own conditions or in their tags. */
-export function namesTestedBy(texts: readonly Conditioned[]): Set<string> {
-  const names = new Set<string>();
+export function namesTestedBy(texts: readonly Conditioned[]): Set<Subject> {
+  const names = new Set<Subject>();
   const add = (when: When): void => {
     if (!isSettled(when)) for (const name of flagsIn(when)) names.add(name);
   };
@@ -157,17 +136,27 @@ export function namesTestedBy(texts: readonly Conditioned[]): Set<string> {
   return names;
 }
 
+/** What a segment prints or loops over at run time. */
+export function exprIn(segment: Segment): Expr | undefined {
+  if (segment.kind === 'placeholder') return { placeholder: segment.placeholder.name };
+  return segment.kind === 'tag' ? segment.loop?.over : segment.kind === 'expression' ? segment.expr : undefined;
+}
+
+/** All that these texts print, test or loop over at run time. */
+export function exprsIn(texts: readonly Conditioned[]): Expr[] {
+  return [
+    ...texts.flatMap(allSegmentsOf).flatMap((segment) => exprIn(segment) ?? []),
+    ...[...namesTestedBy(texts)].flatMap((subject) => (typeof subject === 'string' ? [] : subject.expr)),
+  ];
+}
+
 /** The placeholders that these texts write, test or loop over, by their own names. */
 export function placeholdersOf(
   texts: readonly Conditioned[],
   declared: ReadonlyMap<string, Placeholder>,
 ): Map<string, Placeholder> {
-  const found = new Map<string, Placeholder>();
-  for (const text of texts)
-    for (const { placeholder } of placeholdersIn(allSegmentsOf(text))) found.set(placeholder.name, placeholder);
-  for (const name of namesTestedBy(texts)) {
-    const tested = declared.get(placeholderTestedAs(name) ?? '');
-    if (tested) found.set(tested.name, tested);
-  }
-  return found;
+  const used = exprsIn(texts)
+    .flatMap(placeholdersReadBy)
+    .flatMap((name) => declared.get(name) ?? []);
+  return new Map(used.map((placeholder) => [placeholder.name, placeholder]));
 }

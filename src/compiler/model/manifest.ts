@@ -2,6 +2,8 @@ import type { AgentRules, RuleLevel } from '../../base/problem-list.js';
 import type { Located, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { FlagValue, PlaceholderDefinition, Trigger } from '../../runtime/format.js';
+import type { ValueType } from '../../runtime/value-type.js';
+import type { JinjaSettings } from '../language/lex.js';
 import type { Advice } from './advice.js';
 import type { Spelling } from './spellings.js';
 import type { Targets } from './target.js';
@@ -31,17 +33,21 @@ export interface Placeholder {
   readonly name: string;
   readonly aliases: readonly string[];
   readonly description?: string | undefined;
+  /** As it prints. */
   readonly default?: string | undefined;
+  /** The default as a value of its type. */
+  readonly defaultValue?: unknown;
   readonly maxTokens?: number | undefined;
   /** A list of strings, or of records with these fields. */
   readonly list?: PlaceholderDefinition['list'];
+  readonly type?: ValueType | undefined;
+  readonly optional?: boolean | undefined;
 }
 
 export interface Variable extends Located<string> {
   /** If it is a list. Its value is then empty. */
   readonly items?: readonly Field[] | undefined;
-  /** Whether a test takes it for false, although it prints as it was typed. */
-  readonly isFalse: boolean;
+  readonly field: Field;
 }
 
 export interface Entry {
@@ -92,6 +98,10 @@ export interface AgentSpec {
   readonly entries: readonly Entry[];
   readonly omit: readonly Located<string>[];
   readonly vars: ReadonlyMap<string, Variable>;
+  /** The manifest's and its own, under each of their names. */
+  readonly placeholders: ReadonlyMap<string, Placeholder>;
+  /** The names of those that are not built in. */
+  readonly declaredPlaceholders: ReadonlySet<string>;
   /** With this agent's values as the defaults. */
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: readonly Reference[];
@@ -134,14 +144,17 @@ export interface Manifest {
   readonly root: Located<string> | undefined;
   /** Every var declaration, the agents' too. */
   readonly declaredVars: readonly Located<string>[];
-  /** Where each flag and each placeholder is declared. */
+  /** Where each flag and each placeholder is declared, the agents' too. */
   readonly flagNames: readonly Located<string>[];
   readonly placeholderNames: readonly Located<string>[];
-  /** Built-in and declared, under each of their names. */
+  /** Built-in and declared at the top, under each of their names. */
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   readonly declaredPlaceholders: ReadonlySet<string>;
   readonly literal: ReadonlySet<string>;
   readonly logic: Logic;
+  readonly jinja: JinjaSettings;
+  /** The application's own. */
+  readonly filters: readonly Located<string>[];
   readonly rules: ReadonlyMap<string, RuleLevel>;
   readonly tokenizer: TokenizerName;
   readonly tools: ReadonlyMap<string, ToolSpec>;

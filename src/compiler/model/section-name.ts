@@ -15,7 +15,9 @@ export function sectionKey(name: string): string {
 function stemOf(path: string): string {
   const start = path.lastIndexOf('/') + 1;
   const dot = path.lastIndexOf('.');
-  return path.slice(start, dot > start ? dot : undefined);
+  const stem = path.slice(start, dot > start ? dot : undefined);
+  // As in `system.md.j2`.
+  return /\.(?:j2|jinja2?)$/i.test(path) ? stem.replace(/(?<=.)\.(?:md|mdc|txt|xml)$/i, '') : stem;
 }
 
 /** The file's name without its extension and leading number. */

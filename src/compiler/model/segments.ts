@@ -1,6 +1,15 @@
 import { indexAtOffset, type Range, type Span } from '../../base/source-file.js';
+import type { Expr } from '../../runtime/expr/expr.js';
 import type { When } from './conditions.js';
 import type { Placeholder } from './manifest.js';
+
+export interface RuntimeLoop {
+  /** The name of the item, or of each of its parts. No loop around it has the same. */
+  readonly names: readonly string[];
+  readonly over: Expr;
+  /** The placeholder that it goes over. Its `maxTokens` bounds the loop. */
+  readonly list: Placeholder | undefined;
+}
 
 /** A run of output and where it came from. Output, blame, diffs and escaping all derive from these. */
 export type Segment = {
@@ -8,21 +17,40 @@ export type Segment = {
   /** The includes that brought it in, innermost first. */
   readonly includedAt?: readonly Span[] | undefined;
 } /** A slice of its origin, byte for byte. */ & (
-  | { readonly kind: 'text' | 'jinja'; readonly origin: Span }
+  | { readonly kind: 'text'; readonly origin: Span }
   /** Written on its origin's behalf: a title, a heading's new marks, decoded XML. */
-  | { readonly kind: 'generated'; readonly origin: Span }
+  | { readonly kind: 'generated'; readonly origin: Span; readonly endsTitle?: boolean }
   | { readonly kind: 'var'; readonly origin: Span; readonly name: string; readonly definedAt: Span }
-  | { readonly kind: 'placeholder'; readonly origin: Span; readonly name: string; readonly placeholder: Placeholder }
+  | {
+      readonly kind: 'placeholder';
+      readonly origin: Span;
+      readonly name: string;
+      readonly placeholder: Placeholder;
+      readonly isSafe?: boolean;
+    }
   /** Run-time logic, as it was written. `else` stands for `elif` too, and `when` is the tag's own test. */
   | {
       readonly kind: 'tag';
       readonly origin: Span;
       readonly role: 'if' | 'else' | 'for' | 'end';
       readonly when: When;
-      readonly loop?: { readonly item: string; readonly list: Placeholder };
+      readonly loop?: RuntimeLoop;
     }
-  /** The item of a run-time loop, or one of its fields. */
-  | { readonly kind: 'item'; readonly origin: Span; readonly name: string; readonly field: string | undefined }
+  /** Any other value that is printed at run time. */
+  | {
+      readonly kind: 'expression';
+      readonly origin: Span;
+      readonly expr: Expr;
+      /** The placeholder that its text comes from, perhaps by way of a loop. */
+      readonly of: Placeholder | undefined;
+      /** Whether it may close the element around it. */
+      readonly isSafe: boolean;
+      /** Its text is cut to this. */
+      readonly maxTokens: number | undefined;
+      /** What a budget keeps for it, and the values that it prints which have no bound. */
+      readonly reserved: number;
+      readonly unbounded: readonly Placeholder[];
+    }
   | { readonly kind: 'separator'; readonly origin?: undefined }
   /** A runtime's setting. Its origin is the value in the manifest or, for a default, what the default follows from. */
   | {
@@ -37,6 +65,7 @@ export type Segment = {
 );
 
 export type TagSegment = Extract<Segment, { kind: 'tag' }>;
+export type ExpressionSegment = Extract<Segment, { kind: 'expression' }>;
 export type PlaceholderSegment = Extract<Segment, { kind: 'placeholder' }>;
 
 /** A text that knows where each of its bytes came from. */
@@ -66,7 +95,7 @@ function cut(segment: Segment, start: number, end: number): Segment {
   if (start <= 0 && end >= segment.text.length) return segment;
   const from = Math.max(0, start);
   const text = segment.text.slice(from, end);
-  if (segment.kind !== 'text' && segment.kind !== 'jinja') return { ...segment, text };
+  if (segment.kind !== 'text') return { ...segment, text };
   const { source, start: originStart } = segment.origin;
   const origin = { source, start: originStart + from, end: originStart + from + text.length };
   // Spelt out, since a JSON string is cut at every line and a spread costs several times as much.
@@ -87,7 +116,7 @@ function partFrom(segment: Segment, span: Span): Range | undefined {
   if (segment.kind === 'escape' && segment.replaced.some((each) => partFrom(each, span))) return whole;
   if (segment.kind === 'var' && touches(segment.definedAt, span)) return whole;
   if (!segment.origin || !touches(segment.origin, span)) return undefined;
-  if (segment.kind !== 'text' && segment.kind !== 'jinja') return whole;
+  if (segment.kind !== 'text') return whole;
   const { start } = segment.origin;
   return { start: Math.max(0, span.start - start), end: Math.min(whole.end, span.end - start) };
 }

@@ -1,5 +1,7 @@
 import type { Position } from 'unist';
 import { type Located, positionAt, type Range, type SourceFile, type Span } from '../../base/source-file.js';
+import type { LoopSyntax, TagSyntax } from '../language/parse-tag.js';
+import { namesIn, type Syntax } from '../language/syntax.js';
 import type { Spelling } from './spellings.js';
 
 /** A unist node that is also a span of its file. */
@@ -30,19 +32,26 @@ export interface IncludeNode extends Node<'include'>, Escapable {
   readonly path: string;
   /** Whether it stands in an indented code block, where it may be meant or only shown. */
   readonly isIndented: boolean;
+  /** Present for Jinja's `include`. Its path starts at `sources`, and is empty here if `expr` is not plain text. */
+  readonly jinja?: { readonly expr: Syntax; readonly isOptional: boolean };
 }
 
-/** `{{name.field}}`, or anything else that goes on after the name. It means something only in a loop over `name`. */
-export interface FieldNode extends Node<'field'>, Escapable {
-  readonly name: string;
-  /** What follows the name, as in `.path` or `| upper`. */
-  readonly rest: string;
-  readonly isInCode: boolean;
-  readonly startsWord: boolean;
+/** `{{ … }}` in a Jinja template, or the tag `print`. The range includes the white space that goes with it. */
+export interface PrintNode extends Node<'print'> {
+  readonly marks: Range;
+  readonly expr: Syntax;
 }
 
-/** Double braces that are no placeholder, or another engine's comment. Nothing runs it. */
-export interface ForeignNode extends Node<'foreign'>, Escapable {
+/** It has `expr`, or else a body and an `endTag`. If it is faulty it has neither. */
+export interface SetNode extends Parent<'set'> {
+  readonly tag: Range;
+  readonly endTag?: Range;
+  readonly names: readonly Located<string>[];
+  readonly expr?: Syntax | undefined;
+}
+
+/** Double braces that are no placeholder, or another engine's comment. It runs if it is an expression with a known name. */
+export interface ForeignNode extends Node<'foreign'>, Escapable, Pick<TagSyntax, 'expr' | 'problem'> {
   readonly isInCode: boolean;
   readonly startsWord: boolean;
 }
@@ -55,28 +64,13 @@ export interface CodeTagNode extends Node<'codeTag'> {
 
 /** promptc's own syntax, apart from logic. A `backslash` makes a tag or a comment text. */
 export type OwnNode =
-  | PlaceholderNode
-  | FieldNode
-  | ForeignNode
-  | IncludeNode
-  | CodeTagNode
-  | Node<'note'>
-  | Node<'jinja'>
-  | Node<'backslash'>;
-
-/** The test of an `if` or an `elif`. A name may have a field, as in `skill.path`. */
-export type Test =
-  | { readonly type: 'not'; readonly test: Test }
-  | { readonly type: 'and' | 'or'; readonly tests: readonly Test[] }
-  | { readonly type: 'truthy' | 'defined'; readonly name: Located<string> }
-  | { readonly type: 'equals'; readonly name: Located<string>; readonly values: readonly Located<string>[] }
-  | { readonly type: 'contains'; readonly name: Located<string>; readonly value: Located<string> };
+  PlaceholderNode | PrintNode | ForeignNode | IncludeNode | CodeTagNode | Node<'note'> | Node<'backslash'>;
 
 /** A tag's range includes the white space that goes with it. */
 export interface BranchNode extends Parent<'branch'> {
   readonly tag: Range;
   /** Absent for `else`, and if the tag is faulty. */
-  readonly test: Test | undefined;
+  readonly test: Syntax | undefined;
 }
 
 export interface IfNode extends Node<'if'> {
@@ -88,7 +82,12 @@ export interface ForNode extends Parent<'for'> {
   readonly tag: Range;
   readonly endTag: Range;
   /** Absent if the tag is faulty. */
-  readonly loop: { readonly item: Located<string>; readonly list: Located<string> } | undefined;
+  readonly loop: LoopSyntax | undefined;
+}
+
+/** The `else` of a loop, which is the last of its children. */
+export interface EmptyNode extends Parent<'empty'> {
+  readonly tag: Range;
 }
 
 export type BlockNode =
@@ -96,7 +95,7 @@ export type BlockNode =
   | (Parent<'heading'> & { readonly depth: number })
   | (Parent<'code'> & { readonly isFenced: boolean });
 
-export type TreeNode = BlockNode | OwnNode | IfNode | BranchNode | ForNode;
+export type TreeNode = BlockNode | OwnNode | IfNode | BranchNode | ForNode | EmptyNode | SetNode;
 
 /**
  * A fragment's body. Text has no nodes, since output is sliced from the source. Lists and quotes have none either:
@@ -160,16 +159,31 @@ export function nodesOf<Type extends TreeNode['type']>(
   return found;
 }
 
-/** The names that a test reads. */
-export function namesInTest(test: Test): Located<string>[] {
-  if ('name' in test) return [test.name];
-  return test.type === 'not' ? namesInTest(test.test) : test.tests.flatMap(namesInTest);
+/** The expressions that a node holds itself. */
+export function exprsOf(node: TreeNode): Syntax[] {
+  if (node.type === 'for') return [node.loop?.list ?? [], node.loop?.filter ?? []].flat();
+  if (node.type === 'include') return node.jinja ? [node.jinja.expr] : [];
+  const expr = node.type === 'branch' ? node.test : 'expr' in node && node.expr;
+  return expr ? [expr] : [];
 }
 
-/** The names that a text's tags read, in tests and as lists. */
-export function namesInTags(tree: RootNode): Located<string>[] {
-  return [
-    ...nodesOf(tree, 'branch').flatMap(({ test }) => (test ? namesInTest(test) : [])),
-    ...nodesOf(tree, 'for').flatMap(({ loop }) => loop?.list ?? []),
-  ];
+/** Every node below `parent`, in the order of the source. */
+export function allNodesOf(parent: { readonly children: readonly TreeNode[] }, found: TreeNode[] = []): TreeNode[] {
+  for (const node of parent.children) {
+    found.push(node);
+    if ('children' in node) allNodesOf(node, found);
+  }
+  return found;
+}
+
+/** The names that a text's tags and expressions read. */
+export function namesInTags(tree: RootNode): string[] {
+  return allNodesOf(tree)
+    .flatMap(exprsOf)
+    .flatMap((expr) => [...namesIn(expr).map(({ name }) => name), ...wordsIn(expr)]);
+}
+
+/** A flag's name may hold `-` and `.`, which are operators too. */
+function wordsIn({ at }: Syntax): string[] {
+  return at.source.text.slice(at.start, at.end).match(/\w+[.-][\w.-]+/g) ?? [];
 }

@@ -1,9 +1,10 @@
 import type { Span } from '../../base/source-file.js';
+import { apply } from '../../runtime/expr/expr.js';
 import { all, any, conjunctsOf, flagsIn, not, type When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import { blocksIn, type Conditional, hasTags, onlyWhen, withConditions } from './logic.js';
 import { type Segment, SourceMap, trimmedText, withoutBlankLines } from './segments.js';
-import { nameOfSubject, variesInLoop } from './subjects.js';
+import { variesInLoop } from './subjects.js';
 
 // Which blank lines lie at the edge of a text depends on the branches taken. So white space that may be at an edge is
 // given a condition of its own: that there is text beyond it.
@@ -63,6 +64,12 @@ export function whenNext(
   return space.simplify(any(accepted), given);
 }
 
+/** When a run-time loop is not at its first or its last item. */
+function isNotAt(field: 'first' | 'last', loop: string, space: FlagSpace): When {
+  const expr = { loop, field };
+  return { flag: space.subject(expr, () => [true, false]), in: [false], expr: apply('not', expr) };
+}
+
 function trimEdge(
   segments: readonly Segment[],
   edge: 'first' | 'last',
@@ -84,7 +91,7 @@ function trimEdge(
       ...passed.map((other) =>
         other.loops.every((loop) => loops.includes(loop)) ? other.when : outsideLoops(other.when),
       ),
-      ...loops.map(({ loop }) => not({ flag: nameOfSubject({ loop: loop?.item ?? '', is: edge }), in: [true] })),
+      ...loops.map(({ loop }) => isNotAt(edge, loop?.names[0] ?? '', space)),
     ]);
     const isFilled = NOT_BLANK.test(segment.text);
     if (isFilled && passed.at(-1)?.when !== when) {

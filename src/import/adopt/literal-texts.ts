@@ -44,9 +44,7 @@ function placeholdersAndBraces({ tree }: Fragment, { target }: AgentFile, vocabu
     const isQuiet = kind === 'text' || isRuntimes;
     return !isQuiet || (node.spelling === '{{NAME}}' && node.isClosed && /^[A-Z][A-Z\d_]*$/.test(node.name));
   });
-  const braces = [...nodesOf(tree, 'field'), ...nodesOf(tree, 'foreign')].filter(
-    (node) => recognizeForeign(node, vocabulary).kind !== 'text',
-  );
+  const braces = nodesOf(tree, 'foreign').filter((node) => recognizeForeign(node, vocabulary).kind !== 'text');
   const tags = nodesOf(tree, 'codeTag').filter(({ text }) => mayBeMeantToRun(text, vocabulary));
   return [...[...braces, ...placeholders].map(textOf), ...tags.map(({ text }) => text)];
 }

@@ -1,8 +1,8 @@
 import { basename, dirname, join, sep } from 'node:path';
 import { textOf } from '../../base/source-file.js';
-import { FRAGMENT_EXTENSION } from '../../compiler/index.js';
+import { FRAGMENT_EXTENSION, JINJA_FILE } from '../../compiler/index.js';
 import { PLUGIN_AGENT_TARGET } from '../../targets/claude/plugins.js';
-import { firstTagInProse, JINJA_FILE, type Templates } from '../jinja/templates.js';
+import { firstTagInProse, type Templates } from '../jinja/templates.js';
 import { isTemplate } from '../place/tokenize.js';
 import type { ImportInput } from '../plan.js';
 import { hasOwnFormat, isDefinitionFile, readDefinition } from '../read/definition.js';
@@ -27,7 +27,7 @@ interface Filters extends Pick<ImportInput, 'exclude' | 'ignoredByGit'> {
 }
 
 const PROJECT_DOCUMENT = /^(?:readme|licen[sc]e|notice|changelog|copying)(?:\.\w+)?$/i;
-const TEMPLATE_FILE = /\.(?:tmpl|tpl|template|j2|jinja2?)$/i;
+const TEMPLATE_FILE = /\.(?:tmpl|tpl|template)$/i;
 const CANDIDATE_FILES = [FRAGMENT_EXTENSION, TEMPLATE_FILE, PROJECT_DOCUMENT];
 const NO_AGENT = 'not an agent, a rule or a skill';
 const NAME_IT = 'to import it, give its path';
@@ -61,14 +61,14 @@ class Discovery implements Discovered {
     const definitions = new Set(folders.flatMap(({ files }) => files).filter((file) => isDefinitionFile(file, reader)));
     for (const file of definitions) this.#addDefinition(file);
 
-    const prompts = this.#withoutJinja(paths.length > 1 ? this.#withoutProjectDocuments(named) : named, true);
+    const prompts = this.#withoutJinja(paths.length > 1 ? this.#withoutProjectDocuments(named) : named);
     const plain = new Set(this.#addAgents(prompts));
     const templates = [...plain];
     for (const { folder, files } of folders) {
       const count = this.originals.length;
       const own = this.#withoutProjectDocuments(files).filter((file) => !hasOwnFormat(file));
-      const others = this.#isProject(folder) ? own : this.#withoutJinja(own, false);
-      const rest = this.#addAgents(others).filter(({ file }) => !this.#templates.get(file));
+      const others = this.#isProject(folder) ? own : this.#withoutJinja(own);
+      const rest = this.#addAgents(others).filter(({ file }) => !this.#templates.has(file));
       const holdsAgents = this.originals.length > count || files.some((file) => definitions.has(file));
       if (holdsAgents || this.#isProject(folder)) for (const { file } of rest) this.#skip(file, NO_AGENT);
       else if (rest.length) for (const used of this.#addSections(folder, rest, templates)) plain.delete(used);
@@ -148,8 +148,8 @@ class Discovery implements Discovered {
     return files.filter((file) => !PROJECT_DOCUMENT.test(basename(file)));
   }
 
-  #withoutJinja(files: readonly string[], areNamed: boolean): readonly string[] {
-    for (const file of files) if (JINJA_FILE.test(file)) this.#templates.addFile(file, areNamed);
+  #withoutJinja(files: readonly string[]): readonly string[] {
+    for (const file of files) if (JINJA_FILE.test(file)) this.#templates.add(file);
     return files.filter((file) => !JINJA_FILE.test(file));
   }
 
@@ -194,7 +194,17 @@ class Discovery implements Discovered {
   #addPlain(markdown: MarkdownFile): void {
     const original = textOf(markdown.body).trim() && originalOf(markdown, this.#reader.report);
     if (!original) this.#skip(markdown.file, 'empty');
-    else if (isTemplate(original) || !this.#templates.takePlain(original, markdown.body)) this.originals.push(original);
+    if (!original || this.#templates.has(markdown.file)) return;
+    this.originals.push(original);
+    const at = isTemplate(original) ? undefined : firstTagInProse(markdown.body);
+    const help = 'if it is a Jinja template, add `.j2` to its name and import that';
+    if (at)
+      this.#reader.report({
+        code: 'import-incomplete',
+        at,
+        message: "this file's tags are imported as plain text",
+        help,
+      });
   }
 }
 

@@ -20,7 +20,7 @@ function varsOf({ fragments, original }: DraftAgent, existing: ExistingProject):
   const vars = new Map<string, string | null>();
   for (const token of fragments.flatMap(({ tokens }) => tokens)) {
     if (token.kind === 'var') vars.set(token.name, token.value);
-    else if (token.kind === 'jinja') {
+    else if (token.kind === 'logic') {
       const words = token.text.split(/\W+/);
       for (const [name, value] of original.definition?.vars ?? []) if (words.includes(name)) vars.set(name, value);
     } else if (token.kind === 'placeholder') {
@@ -51,6 +51,7 @@ function entryOf(agent: DraftAgent, names: readonly string[], context: PlaceCont
   const hasRuntimeVariable =
     runtime?.reading.variables &&
     agent.fragments.some(({ tokens }) => tokens.some(({ kind }) => kind === 'placeholder'));
+  const hasLogic = agent.fragments.some(({ tokens }) => tokens.some(({ kind }) => kind === 'logic'));
   return {
     ...(description ? { description } : {}),
     fragments: names,
@@ -59,7 +60,8 @@ function entryOf(agent: DraftAgent, names: readonly string[], context: PlaceCont
     ...(body.trims ? {} : { trim: false }),
     ...(hasRuntimeVariable ? { spelling: '${NAME}' } : {}),
     ...unlessEmpty('vars', [...vars]),
-    ...(runtime ? { targets: { [runtime.target]: options } } : {}),
+    // Only a program, or Kimi CLI, can give the values that a prompt of its own tests.
+    ...(runtime ? { targets: { [runtime.target]: options } } : hasLogic ? { targets: ['module'] } : {}),
   };
 }
 

@@ -28,7 +28,6 @@ class Draft {
   readonly tokens: readonly Token[];
   readonly text: string;
   readonly live: Found[] = [];
-  readonly isJinja: boolean;
   readonly hasOwnLogic: boolean;
   readonly hasTagInCode: boolean;
   readonly isCode: (offset: number) => boolean;
@@ -46,7 +45,6 @@ class Draft {
     }
     this.tokens = tokens;
     this.text = text;
-    this.isJinja = tokens.some(({ kind }) => kind === 'jinja');
     this.vocabulary = vocabulary;
     this.outline = outlineOf(text);
     this.isCode = codeTest(text, this.outline);
@@ -54,12 +52,12 @@ class Draft {
     this.hasOwnLogic = tokens.some(({ kind }) => kind === 'logic');
     this.hasTagInCode = this.live.some(
       ({ start, token }) =>
-        token.kind === 'logic' && [...token.text.matchAll(/\{%/g)].some(({ index }) => this.isShown(start + index)),
+        token.kind === 'logic' && [...token.text.matchAll(/\{[%#{]/g)].some(({ index }) => this.isShown(start + index)),
     );
   }
 
   marksWith(literal: ReadonlySet<string>): Marks {
-    const settings = { isJinja: this.isJinja, literal, hasLogicInCode: this.hasTagInCode };
+    const settings = { literal, hasLogicInCode: this.hasTagInCode };
     const { includes, ...others } = marksIn(this, settings, this.vocabulary);
     return { includes: includes.filter((include) => !this.isLive(include)), ...others };
   }
@@ -109,7 +107,6 @@ function misreadOffsets(draft: Draft, vocabulary: Vocabulary): number[] {
   // These hide the text after them from the scan for marks, so they go first.
   const openers = [
     ...draft.offsetsOf(NOTES).filter((offset) => !draft.isShown(offset)),
-    ...(draft.isJinja ? draft.offsetsOf(/(?<!\$)\{[%#]/g) : []),
     ...draft.offsetsOf(/\$(?=\{)/g).filter((offset) => draft.isLive({ start: offset + 1 })),
     ...draft.live.flatMap(({ start, token }) =>
       token.kind === 'logic' && token.text.startsWith('{') && draft.text[start - 1] === '\\' ? start - 1 : [],
@@ -157,11 +154,7 @@ export function fragmentText(tokens: readonly Token[], vocabulary: Vocabulary): 
     previous = draft;
     draft = draft.with(misreadOffsets(draft, vocabulary).map((offset) => standInAt(current, offset)));
   }
-  const settings = [
-    ...(draft.isJinja ? ['template: jinja'] : []),
-    ...literalSetting(draft, vocabulary),
-    ...logicSetting(draft),
-  ];
+  const settings = [...literalSetting(draft, vocabulary), ...logicSetting(draft)];
   // An empty block keeps the text from being taken for frontmatter or a byte order mark.
   const needsBlock = settings.length || findFrontmatter(draft.text) || draft.text.startsWith('\ufeff');
   return {

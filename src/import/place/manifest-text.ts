@@ -1,13 +1,24 @@
-import { Document, isPair, isScalar, Scalar, visit } from 'yaml';
+import { Document, isPair, isScalar, parse, Scalar, visit } from 'yaml';
 import { lineEndAt, lineStartAt, type Range, spliced } from '../../base/source-file.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { pairOf, type YamlNode, type YamlPair } from '../../base/yaml/tree.js';
 import type { Data } from '../../targets/shared/reading.js';
 
-type Entries = ReadonlyMap<string, Data>;
+type Entries = ReadonlyMap<string, unknown>;
 
 export const USUAL_INDENT = 2;
 const MAX_ONE_LINE_LIST = 96;
+const MAX_ONE_LINE_TYPE = 80;
+
+/** Whether a node is in the declaration of one of an agent's own placeholders. */
+function isInPlaceholder(path: readonly unknown[]): boolean {
+  const holder = path[4];
+  return path.length > 6 && isPair(holder) && String(holder.key) === 'placeholders';
+}
+
+function fitsOnLine(node: object): boolean {
+  return JSON.stringify(node).length <= MAX_ONE_LINE_TYPE;
+}
 
 export function entryText(name: string, entry: unknown, indent: number): string {
   // There may be hundreds of agents with a `source`, so their targets take one line, spaced as formatters do it.
@@ -17,14 +28,15 @@ export function entryText(name: string, entry: unknown, indent: number): string 
     Map(_key, map, path): void {
       const parent = path.at(-1);
       const isTargets = path.length > 3 && isPair(parent) && String(parent.key) === 'targets';
-      map.flow = !map.items.length || (isCompact && isTargets);
+      map.flow = !map.items.length || (isCompact && isTargets) || (isInPlaceholder(path) && fitsOnLine(map));
     },
-    Seq(_key, list): void {
-      list.flow = !isCompact && list.items.every(isScalar) && list.items.join(', ').length <= MAX_ONE_LINE_LIST;
+    Seq(_key, list, path): void {
+      const isShort = list.items.every(isScalar) && list.items.join(', ').length <= MAX_ONE_LINE_LIST;
+      list.flow = (!isCompact && isShort) || (isInPlaceholder(path) && fitsOnLine(list));
     },
     Scalar(_key, scalar): void {
-      // Blank lines at the edge of a block scalar are hard to see and easy to lose.
-      if (typeof scalar.value === 'string' && /^\s|\s\s$/.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
+      // Blank lines at the edge of a block scalar are hard to see and easy to lose. PyYAML refuses a bare `?` in braces.
+      if (typeof scalar.value === 'string' && /^\s|\s\s$|^\w+\?$/.test(scalar.value)) scalar.type = Scalar.QUOTE_DOUBLE;
     },
   });
   return document.toString({ indent, lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: isCompact });
@@ -92,6 +104,29 @@ export function withEntries(manifest: string, key: string, entries: Entries, gap
   const next = pairs.find((other) => other.key.start > pair.key.start);
   const end = endOfContent(text, next ? lineStartAt(text, next.key.start) : text.length);
   return spliced(text, { start: end, end }, gap + block);
+}
+
+/** Puts items in front of those of a top-level list, which may be absent or one value. */
+export function withItemsFirst(manifest: string, key: string, items: readonly string[]): string {
+  if (!items.length) return manifest;
+  const text = manifest && !manifest.endsWith('\n') ? `${manifest}\n` : manifest;
+  const { root } = parseYaml(text);
+  const value = pairOf(root, key)?.value;
+  const spelt = items.map((item) =>
+    /^[A-Za-z_][\w./-]*$/.test(item) && parse(item) === item ? item : JSON.stringify(item),
+  );
+  const first = value?.kind === 'list' ? value.items[0] : undefined;
+  if (value && first) {
+    const lead = text[value.start] === '[' ? ', ' : `\n${text.slice(lineStartAt(text, first.start), first.start)}`;
+    return spliced(text, { start: first.start, end: first.start }, spelt.join(lead) + lead);
+  }
+  const old = value?.kind === 'scalar' && value.value !== null ? [JSON.stringify(value.text)] : [];
+  const list = `[${[...spelt, ...old].join(', ')}]`;
+  if (value) return spliced(text, value, value.start === value.end ? ` ${list}` : list);
+  if (root && isFlowMap(text, root)) return withFlowPairs(text, root, { [key]: items });
+  const top = root?.kind === 'map' ? root.pairs[0] : undefined;
+  const start = top ? lineStartAt(text, top.key.start) : text.length;
+  return spliced(text, { start, end: start }, `${' '.repeat(columnOf(text, top) ?? 0)}${key}: ${list}\n`);
 }
 
 /** What to delete to take an entry out of a map. The comments around it stay. */

@@ -38,7 +38,6 @@ export interface Marks {
 
 /** The frontmatter settings that change how a fragment is read. */
 interface MarkSettings {
-  readonly isJinja: boolean;
   readonly literal: ReadonlySet<string>;
   readonly hasLogicInCode: boolean;
 }
@@ -58,8 +57,7 @@ export function marksIn({ text, outline, isCode }: Markdown, settings: MarkSetti
   const marks = findOwnNodes({ path: '', text }, { ...NO_FRONTMATTER, ...settings }, outline, isCode, report);
   const syntax = marks.flatMap((mark): Range | never[] => {
     if (mark.type === 'backslash') return { start: mark.end, end: mark.end + 2 };
-    if (mark.type === 'field' || mark.type === 'foreign')
-      return recognizeForeign(mark, vocabulary).kind === 'text' ? [] : mark;
+    if (mark.type === 'foreign') return recognizeForeign(mark, vocabulary).kind === 'text' ? [] : mark;
     if (mark.type === 'codeTag') return mayBeMeantToRun(mark.text, vocabulary) ? mark : [];
     if (mark.type === 'note') {
       const start = text.indexOf('{#', mark.start);

@@ -1,4 +1,4 @@
-import { jinjaPieces } from '../../targets/shared/jinja-syntax.js';
+import { kimiTokens } from '../../targets/kimi-cli/read-template.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
 import { RUNTIMES } from '../read/detect.js';
 import type { Original } from '../read/original.js';
@@ -9,10 +9,7 @@ export function isTemplate({ body }: Original): boolean {
   return RUNTIMES.some(({ format }) => format?.isTemplate?.(body.text));
 }
 
-function plainTokens(text: string, hasTags: boolean, placeholders: Vocabulary): Token[] {
-  const tags = (hasTags ? jinjaPieces(text) : [])
-    .filter(({ kind }) => kind === 'tag')
-    .map((tag): Found => ({ ...tag, token: { kind: 'jinja', text: tag.text } }));
+function plainTokens(text: string, placeholders: Vocabulary): Token[] {
   const live = candidatesIn(text)
     .filter((candidate) => !candidate.isEscaped && readingOf(candidate, placeholders).kind === 'placeholder')
     .map(
@@ -22,10 +19,7 @@ function plainTokens(text: string, hasTags: boolean, placeholders: Vocabulary): 
         token: { kind: 'placeholder', text: text.slice(start, end), name },
       }),
     );
-  return withTextBetween(
-    text,
-    [...tags, ...live].sort((a, b) => a.start - b.start),
-  );
+  return withTextBetween(text, live);
 }
 
 /** Reads a runtime's text as that runtime does. Most take all of it literally. */
@@ -45,5 +39,9 @@ export function runtimeTokens(text: string, { runtime, definition }: Original): 
 
 /** `placeholders` are the names that stay live in a plain prompt. */
 export function tokenize(text: string, original: Original, placeholders: Vocabulary): Token[] {
-  return original.runtime ? runtimeTokens(text, original) : plainTokens(text, isTemplate(original), placeholders);
+  if (original.runtime) return runtimeTokens(text, original);
+  const tokens: Token[] = isTemplate(original) ? kimiTokens(text, new Map()) : [{ kind: 'text', text }];
+  const hasLogic = tokens.some(({ kind }) => kind === 'logic');
+  if (!hasLogic) return plainTokens(text, placeholders);
+  return tokens.flatMap((token) => (token.kind === 'text' ? plainTokens(token.text, placeholders) : token));
 }

@@ -1,8 +1,9 @@
 import type { Report } from '../../base/diagnostic.js';
 import { lineAt, lineEndAt, lineStartAt, type Span } from '../../base/source-file.js';
-import type { BuiltAgent } from '../../compiler/index.js';
+import { allSegmentsOf, type BuiltAgent, lexTemplate } from '../../compiler/index.js';
+import { KIMI_JINJA } from '../../targets/kimi-cli/read-template.js';
 import { expectedText, type PlacedAgent } from '../place/agents.js';
-import { runtimeTokens } from '../place/tokenize.js';
+import { isTemplate, runtimeTokens } from '../place/tokenize.js';
 import type { Original } from '../read/original.js';
 import { trimmed } from '../read/split.js';
 
@@ -27,8 +28,33 @@ function placeOf(excerpt: string, { body, path }: Original): Span | string {
   return at && excerpt ? lineAt(at.source, at.source.text.indexOf(excerpt, at.start)) : path;
 }
 
+function hasLogic(original: Original): boolean {
+  const tokens = original.definition?.tokensIn(original.body.text);
+  if (tokens) return tokens.some(({ kind }) => kind === 'logic');
+  const pieces = !original.runtime && isTemplate(original) ? lexTemplate(original.body.text, KIMI_JINJA) : [];
+  return pieces.some(({ kind }) => kind === 'tag' || kind === 'comment');
+}
+
+/** A prompt with logic has no one text. What can be shown is that no syntax of it has become text in any branch. */
+function proveNoTextAdded(original: Original, { name, fragments }: BuiltAgent, report: Report): void {
+  const tokens = original.definition?.tokensIn(original.body.text) ?? [{ kind: 'text', text: original.body.text }];
+  const texts = tokens.map(({ kind, text }) => (kind === 'text' ? text : '\0')).join('');
+  const stray = fragments
+    .flatMap(allSegmentsOf)
+    .find(({ kind, text }) => kind === 'text' && !texts.includes(text.trim()));
+  if (!stray) return;
+  const message = `the agent \`${name}\` would have ${around(stray.text, Math.max(0, stray.text.search(/[{$]/)))} as plain text`;
+  const help = `if the manifest has a name in it under \`literal\`, remove it there; else ${REWORD}`;
+  report({ code: 'import-mismatch', at: original.path, message, help });
+}
+
 /** The agent must give the original's text, and leave to the runtime exactly what the original did. */
-function proveAgent(original: Original, { name, prompt }: BuiltAgent, report: Report): void {
+function proveAgent(original: Original, built: BuiltAgent, report: Report): void {
+  const { name, prompt } = built;
+  if (hasLogic(original)) {
+    proveNoTextAdded(original, built, report);
+    return;
+  }
   const [expected, actual] = [expectedText(original), trimmed(prompt.text)];
   const offset = firstDifference(expected, actual);
   if (offset !== undefined) {
@@ -39,7 +65,7 @@ function proveAgent(original: Original, { name, prompt }: BuiltAgent, report: Re
   }
   if (!original.runtime) return;
   const liveIn = (runs: readonly { readonly kind: string; readonly text: string }[]): string[] =>
-    runs.filter(({ kind }) => kind === 'placeholder' || kind === 'jinja').map(({ text }) => text);
+    runs.filter(({ kind }) => kind === 'placeholder').map(({ text }) => text);
   const [wanted, got] = [liveIn(runtimeTokens(original.body.text, original)), liveIn(prompt.segments)];
   const index = firstDifference(wanted, got);
   if (index === undefined) return;

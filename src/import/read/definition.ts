@@ -17,9 +17,9 @@ export function isDefinitionFile(file: string, reader: Reader): boolean {
 }
 
 /** Trimming comes after filling, so at a section's edge it would take a value's blank lines too. */
-function hasVarAtEdge(section: string, { tokensIn }: Definition): boolean {
+function hasSyntaxAtEdge(section: string, { tokensIn }: Definition): boolean {
   const tokens = tokensIn(section).filter(({ text }) => /[^ \t]/.test(text));
-  return tokens[0]?.kind === 'var' || tokens.at(-1)?.kind === 'var';
+  return [tokens[0], tokens.at(-1)].some((token) => token?.kind === 'var' || token?.kind === 'logic');
 }
 
 /** An agent file that is not Markdown. A subagent's is read as its `referrer` is, whatever its own name. */
@@ -35,7 +35,7 @@ export function readDefinition(file: string, referrer: string, reader: Reader): 
     file,
     path: reader.pathOf(file),
     name: definition.ownName || stem,
-    body: split(spanFrom(definition.prompt, 0), (section) => hasVarAtEdge(section, definition)),
+    body: split(spanFrom(definition.prompt, 0), (section) => hasSyntaxAtEdge(section, definition)),
     runtime: {
       target: reading.target,
       reading,

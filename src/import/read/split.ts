@@ -1,7 +1,7 @@
 import { type Heading, outlineOf } from '../../base/markdown/outline.js';
 import { covers, lineEndAt, lineStartAt, type Range, type Span, textOf } from '../../base/source-file.js';
 import { withoutBlankLines } from '../../compiler/index.js';
-import { jinjaBlocks } from '../../targets/shared/jinja-syntax.js';
+import { jinjaBlocks } from './jinja-blocks.js';
 import { fragmentName } from './names.js';
 import type { Body, Section } from './original.js';
 import { type XmlElement, xmlElements } from './xml-elements.js';

@@ -1,7 +1,16 @@
 import { posix, resolve } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
-import { sectionOfFile, TOOL_LIST } from '../../compiler/index.js';
-import { fieldsOf, flagsOf, valueNamesOf } from '../names/declared.js';
+import {
+  fieldNamesOf,
+  itemTypeOf,
+  kindOf,
+  offeredPlaceholders,
+  sectionOfFile,
+  spellType,
+  TOOL_LIST,
+  TYPE_NAMES,
+} from '../../compiler/index.js';
+import { flagsOf, placeholderOf, typeOfName, valueNamesOf } from '../names/declared.js';
 import type { Role } from '../names/roles.js';
 import { keysAt } from '../schema.js';
 import type { ProjectView } from '../workspace/project-view.js';
@@ -26,15 +35,27 @@ export function labelled(labels: Iterable<string>, kind: CompletionItemKind, det
   return [...new Set(labels)].map((label) => ({ label, kind, detail }));
 }
 
-export function values({ manifest }: ProjectView, wanted: 'texts' | 'lists' | 'all'): Candidate[] {
+/** The vars and placeholders that these agents can use. `texts` leaves out what can only be looped over. */
+export function values(
+  { manifest }: ProjectView,
+  wanted: 'texts' | 'lists' | 'all',
+  agents = manifest.agents,
+): Candidate[] {
   const vars = new Set(manifest.declaredVars.map(({ value }) => value));
-  return [...new Set([...valueNamesOf(manifest), TOOL_LIST])]
-    .filter((name) => wanted === 'all' || (fieldsOf(name, manifest) !== undefined) === (wanted === 'lists'))
+  const offered = new Set(agents.flatMap(offeredPlaceholders));
+  const isWanted = (name: string): boolean => {
+    const kind = kindOf(typeOfName(name, manifest, agents));
+    if (wanted === 'lists') return kind === 'list' || kind === 'map' || kind === 'any';
+    return wanted === 'all' || kind !== 'list' || placeholderOf(name, manifest, agents)?.type !== undefined;
+  };
+  return [...new Set([...valueNamesOf(manifest, agents), TOOL_LIST])]
+    .filter((name) => (vars.has(name) || offered.has(name) || name === TOOL_LIST) && isWanted(name))
     .map((label) => {
-      const isOwn = manifest.declaredPlaceholders.has(label);
-      const detail = vars.has(label) ? 'var' : isOwn ? 'placeholder' : 'built-in';
+      const { type, description } = placeholderOf(label, manifest, agents) ?? {};
+      const isOwn = agents.some(({ declaredPlaceholders }) => declaredPlaceholders.has(label));
+      const detail = vars.has(label) ? 'var' : type ? spellType(type) : isOwn ? 'placeholder' : 'built-in';
       const kind = vars.has(label) ? CompletionItemKind.Constant : CompletionItemKind.Variable;
-      return { label, kind, detail, documentation: manifest.placeholders.get(label)?.description };
+      return { label, kind, detail, documentation: description };
     });
 }
 
@@ -73,7 +94,13 @@ export function namesOf({ kind, owner = '' }: Pick<Role, 'kind' | 'owner'>, view
     case 'choice':
       return labelled(flagsOf(manifest).get(owner)?.values?.map(String) ?? [], CompletionItemKind.EnumMember);
     case 'field':
-      return labelled(fieldsOf(owner, manifest) ?? [], CompletionItemKind.Field, `of ${owner}`);
+      return labelled(
+        fieldNamesOf(itemTypeOf(typeOfName(owner, manifest, manifest.agents))),
+        CompletionItemKind.Field,
+        `of ${owner}`,
+      );
+    case 'type':
+      return labelled(TYPE_NAMES, CompletionItemKind.TypeParameter);
     case 'tool':
     case 'reminder':
     case 'template':

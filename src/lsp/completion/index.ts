@@ -1,4 +1,5 @@
 import type { CompletionItem } from 'vscode-languageserver';
+import { JINJA_FILE } from '../../compiler/index.js';
 import { type Cursor, rangeOfSpan } from '../positions.js';
 import type { OpenProject } from '../workspace/open-project.js';
 import type { Session } from '../workspace/session.js';
@@ -6,7 +7,7 @@ import type { Offer } from './candidates.js';
 import { offerInText } from './in-text.js';
 import { offerInRuntimeSettings, offerInYaml } from './in-yaml.js';
 
-export const TRIGGER_CHARACTERS: string[] = ['{', '<', '%', ':', '/', '.', '"', '`', '[', ' '];
+export const TRIGGER_CHARACTERS: string[] = ['{', '<', '%', ':', '/', '.', '"', '`', '[', '|', ' '];
 
 function offerIn(project: OpenProject, cursor: Cursor): Offer | undefined {
   const { view } = project;
@@ -19,7 +20,8 @@ function offerIn(project: OpenProject, cursor: Cursor): Offer | undefined {
   if (!view || name === undefined) return undefined;
   // A key that is half typed can make the block look like prose, so the markers alone decide.
   const [, opener = '', yaml = ''] = /^(---[ \t]*\n)(.*?\n)---[ \t]*(?:\n|$)/s.exec(source.text) ?? [];
-  if (offset < opener.length || offset >= opener.length + yaml.length) return offerInText(cursor, name, view);
+  if (JINJA_FILE.test(name) || offset < opener.length || offset >= opener.length + yaml.length)
+    return offerInText(cursor, name, view);
   const padded = '\n'.repeat(opener.length) + yaml;
   const owner = view.manifest.agents.find((agent) => agent.source && view.find(agent.source.path.value)?.name === name);
   return owner ? offerInRuntimeSettings(padded, offset, owner, view) : offerInYaml(padded, offset, true, view);

@@ -1,9 +1,11 @@
-import { type Manifest, TOOL_LIST } from '../../compiler/index.js';
+import { type AgentSpec, type Manifest, type Placeholder, TOOL_LIST } from '../../compiler/index.js';
+import type { ValueType } from '../../runtime/value-type.js';
+import { typeOf } from '../../runtime/values.js';
 import type { ProjectView } from '../workspace/project-view.js';
 
-// What the manifest declares, across all of its agents.
+// What the manifest declares, across several of its agents.
 
-export function flagsOf({ agents }: Manifest): Manifest['agents'][number]['flags'] {
+export function flagsOf({ agents }: Manifest): AgentSpec['flags'] {
   return agents[0]?.flags ?? new Map();
 }
 
@@ -12,18 +14,24 @@ export function isFlag(name: string, { manifest }: ProjectView): boolean {
 }
 
 /** Vars and placeholders, with the manifest's own before the built-ins. */
-export function valueNamesOf({ declaredVars, declaredPlaceholders, placeholders }: Manifest): Set<string> {
-  return new Set([...declaredVars.map(({ value }) => value), ...declaredPlaceholders, ...placeholders.keys()]);
+export function valueNamesOf(manifest: Manifest, agents: readonly AgentSpec[]): Set<string> {
+  return new Set([
+    ...manifest.declaredVars.map(({ value }) => value),
+    ...[...agents, manifest].flatMap(({ declaredPlaceholders }) => [...declaredPlaceholders]),
+    ...manifest.placeholders.keys(),
+  ]);
 }
 
-/** The fields of a list's items: none if they are text, and nothing if the name is no list. */
-export function fieldsOf(name: string, { agents, placeholders }: Manifest): string[] | undefined {
-  const list = placeholders.get(name)?.list;
-  if (list) return list === true ? [] : list.map((field) => field.name);
-  const lists = agents.flatMap(({ vars }) => {
-    const items = vars.get(name)?.items;
-    return items ? [items] : [];
-  });
-  if (lists.length) return [...new Set(lists.flat().flatMap(({ entries }) => entries.map(({ key }) => key)))];
-  return name === TOOL_LIST ? ['name', 'summary'] : undefined;
+export function placeholderOf(name: string, manifest: Manifest, agents: readonly AgentSpec[]): Placeholder | undefined {
+  return (agents.find(({ placeholders }) => placeholders.has(name)) ?? manifest).placeholders.get(name);
+}
+
+/** Of a placeholder, a var or the list of tools. */
+export function typeOfName(name: string, manifest: Manifest, agents: readonly AgentSpec[]): ValueType {
+  const lists = manifest.agents.flatMap(({ vars }) => (vars.get(name)?.items ? [vars.get(name)?.items ?? []] : []));
+  const fields = lists.flat().flatMap(({ entries }) => entries.map(({ key }) => [key, 'string'] as const));
+  const placeholder = placeholderOf(name, manifest, agents);
+  if (placeholder && (placeholder.list || placeholder.type || !lists.length)) return typeOf(placeholder);
+  if (lists.length) return [fields.length ? Object.fromEntries(fields) : 'string'];
+  return name === TOOL_LIST ? [{ name: 'string', summary: 'string' }] : 'string';
 }

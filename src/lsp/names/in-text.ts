@@ -1,43 +1,64 @@
 import { type Located, type Range, type Span, textOf } from '../../base/source-file.js';
 import {
+  type AgentSpec,
+  callableOf,
   type Fragment,
   includedName,
+  isLiveExpression,
   parseSnippet,
   recognize,
+  type Syntax,
   TARGET,
-  type Test,
   TOOL_LIST,
   type TreeNode,
+  textLiteral,
 } from '../../compiler/index.js';
 import type { ProjectView } from '../workspace/project-view.js';
-import { isFlag, valueNamesOf } from './declared.js';
+import { isFlag, typeOfName, valueNamesOf } from './declared.js';
+import { agentsOf, type Groups } from './groups.js';
 import { type AddMention, type Mention, spanOfName } from './mention.js';
+import { follow, itemOf, loopVariable, type Place, partsOf } from './paths.js';
 
-/** The loops around a place, by their items' names. */
-type Scope = ReadonlyMap<string, { readonly block: string; readonly list: string }>;
+/** What the loops and `set` tags before a place have named. `block` is absent for `loop` itself. */
+type Scope = Map<string, { readonly block?: string; readonly place: Place | undefined }>;
+type NodeOf<Type> = Extract<TreeNode, { type: Type }>;
 
-const valueNames = new WeakMap<ProjectView, ReadonlySet<string>>();
+/** Where the mentions of a project go. */
+export interface Indexing {
+  readonly view: ProjectView;
+  readonly groups: Groups;
+  readonly add: AddMention;
+}
+
+/** Stops a cycle of includes. */
+const beingIncluded = new Set<Fragment>();
 
 class TextReader {
   readonly #fragment: Fragment;
   readonly #name: string;
+  readonly #indexing: Indexing;
   readonly #view: ProjectView;
-  readonly #emit: AddMention;
+  readonly #agents: readonly AgentSpec[];
   readonly #values: ReadonlySet<string>;
 
-  constructor(fragment: Fragment, name: string, view: ProjectView, emit: AddMention) {
+  constructor(fragment: Fragment, name: string, agents: readonly AgentSpec[], indexing: Indexing) {
     this.#fragment = fragment;
     this.#name = name;
-    this.#view = view;
-    this.#emit = emit;
-    this.#values = valueNames.get(view) ?? valueNamesOf(view.manifest);
-    valueNames.set(view, this.#values);
+    this.#indexing = indexing;
+    this.#view = indexing.view;
+    this.#agents = agents;
+    this.#values = valueNamesOf(indexing.view.manifest, agents);
   }
 
   /** `typed` is looked for within `range`. */
   #add(mention: Omit<Mention, 'at'>, range: Range, typed = mention.name): void {
     const at = spanOfName(typed, { source: this.#fragment.source, start: range.start, end: range.end });
-    this.#emit({ ...mention, at: this.#fragment.spanOf(at) });
+    this.#indexing.add({ ...mention, at: this.#fragment.spanOf(at) });
+  }
+
+  #groupOf(path: string): string | undefined {
+    const [root = ''] = path.split('.');
+    return this.#indexing.groups.groupOf(root, this.#agents.find(({ placeholders }) => placeholders.has(root))?.name);
   }
 
   #blockOf(node: Range): string {
@@ -53,85 +74,134 @@ class TextReader {
     }
   }
 
-  /** `item` or `item.field`, if a loop has such an item. */
-  #addItem(name: string, field: string | undefined, range: Range, scope: Scope): boolean {
-    const loop = scope.get(name);
-    if (!loop) return false;
-    this.#add({ kind: 'item', name, owner: loop.block }, range);
-    const start = this.#fragment.source.text.indexOf('.', range.start);
-    if (field) this.#add({ kind: 'field', name: field, owner: loop.list }, { start, end: range.end });
-    return true;
-  }
-
-  #addTested({ value: name, at }: Located<string>, scope: Scope): void {
-    const [head = '', field] = name.split('.');
-    if (this.#addItem(head, field, at, scope)) return;
+  #addName({ value: name, at }: Located<string>, scope: Scope): Place | undefined {
+    const local = scope.get(name);
+    if (local?.block) this.#add({ kind: 'item', name, owner: local.block, type: local.place?.type }, at);
+    if (local) return local.place;
     if (isFlag(name, this.#view)) this.#add({ kind: 'flag', name }, at);
-    else if (this.#values.has(name)) this.#add({ kind: 'value', name }, at);
+    else if (this.#values.has(name)) this.#add({ kind: 'value', name, group: this.#groupOf(name) }, at);
+    return { path: name, type: typeOfName(name, this.#view.manifest, this.#agents) };
   }
 
-  #addTest(test: Test, scope: Scope): void {
-    if (!('name' in test)) {
-      for (const part of test.type === 'not' ? [test.test] : test.tests) this.#addTest(part, scope);
-      return;
-    }
-    this.#addTested(test.name, scope);
-    const owner = test.name.value;
-    if (test.type === 'contains' && owner === TOOL_LIST)
-      this.#add({ kind: 'tool', name: test.value.value }, test.value.at);
-    for (const { value: name, at } of test.type === 'equals' ? test.values : []) {
+  /** The texts that name a tool, a target or a flag's value. */
+  #addChoices(op: string, a: Syntax, b: Syntax): void {
+    const tool = op === 'in' && textOf(b.at) === TOOL_LIST ? textLiteral(a) : undefined;
+    if (tool) this.#add({ kind: 'tool', name: tool.value }, tool.at);
+    const [subject, other] = op === '==' && a.type === 'literal' ? [b, a] : [a, b];
+    const owner = textOf(subject.at);
+    for (const { value: name, at } of (other.type === 'applied' ? other.args : [other]).flatMap(
+      (each) => textLiteral(each) ?? [],
+    )) {
       if (owner === TARGET) this.#add({ kind: 'target', name }, at);
       else if (isFlag(owner, this.#view)) this.#add({ kind: 'choice', name, owner }, at);
     }
   }
 
-  #addPlaceholder(node: Extract<TreeNode, { type: 'placeholder' }>, scope: Scope): void {
+  #addExpr(expr: Syntax | undefined, scope: Scope): Place | undefined {
+    return (
+      expr &&
+      follow(expr, {
+        name: (name) => this.#addName(name, scope),
+        field: ({ value: name, at }, { path }, type) =>
+          this.#add({ kind: 'field', name, owner: path, group: this.#groupOf(path), type }, at),
+        applied: ({ op, opAt, at, args: [a, b] }) => {
+          const callable = callableOf(op);
+          if (callable && (callable.signature || callable.noun === 'filter'))
+            this.#add({ kind: 'call', name: callable.op }, opAt, textOf(opAt));
+          // A flag's name may hold `-` and `.`.
+          if ((op === '-' || op === 'get') && isFlag(textOf(at), this.#view))
+            this.#add({ kind: 'flag', name: textOf(at) }, at);
+          if (a && b && (op === '==' || op === 'in')) this.#addChoices(op, a, b);
+        },
+      })
+    );
+  }
+
+  #addPlaceholder(node: NodeOf<'placeholder'>, scope: Scope): void {
     const { name } = node;
-    if (node.spelling === '{{NAME}}' && this.#addItem(name, undefined, node, scope)) return;
-    if (node.isClosed && isFlag(name, this.#view)) this.#add({ kind: 'flag', name }, node);
-    if (!this.#values.has(name) || this.#view.manifest.literal.has(name)) return;
-    const { kind } = recognize(node, { known: this.#values, declared: this.#values });
-    if (kind === 'placeholder' || kind === 'malformed') this.#add({ kind: 'value', name }, node);
+    const isLocal = node.spelling === '{{NAME}}' && scope.has(name);
+    if (!isLocal && this.#view.manifest.literal.has(name)) return;
+    const known = isFlag(name, this.#view) ? new Set([name]) : this.#values;
+    const kind = known.has(name) && recognize(node, { known, declared: known }).kind;
+    if (isLocal || kind === 'placeholder' || kind === 'malformed')
+      this.#addName({ value: name, at: node }, isLocal ? scope : new Map());
   }
 
-  #addInclude(node: Extract<TreeNode, { type: 'include' }>): void {
-    const ref = this.#view.find(includedName(this.#name, node));
+  #addInclude(node: NodeOf<'include'>, scope: Scope): void {
+    this.#addExpr(node.jinja?.expr, scope);
+    const ref = node.path ? this.#view.find(includedName(this.#name, node)) : undefined;
+    if (!ref) return;
     const inner = { source: node.source, start: node.start + '{file:'.length, end: node.end - 1 };
-    if (ref)
-      this.#add({ kind: 'file', name: ref.realPath, file: { ref, from: this.#name } }, inner, textOf(inner).trim());
-  }
+    const mention = { kind: 'file', name: ref.realPath, file: { ref, from: node.jinja ? '' : this.#name } } as const;
+    if (node.jinja) this.#add(mention, node.jinja.expr.at, node.path);
+    else this.#add(mention, inner, textOf(inner).trim());
 
-  visit(node: TreeNode, scope: Scope): void {
-    if ('isEscaped' in node && node.isEscaped) return;
-    let inner = scope;
-    if (node.type === 'placeholder') this.#addPlaceholder(node, scope);
-    else if (node.type === 'include') this.#addInclude(node);
-    else if (node.type === 'field') this.#addItem(node.name, /^\.(\w+)/.exec(node.rest)?.[1], node, scope);
-    else if (node.type === 'if') this.#addTags(node, [...node.children.map(({ tag }) => tag), node.endTag]);
-    else if (node.type === 'branch' && node.test) this.#addTest(node.test, scope);
-    else if (node.type === 'for' && node.loop) {
-      const { item, list } = node.loop;
-      const block = this.#blockOf(node);
-      this.#addTags(node, [node.tag, node.endTag]);
-      this.#addTested(list, scope);
-      this.#add({ kind: 'item', name: item.value, owner: block, isDeclaration: true }, item.at);
-      inner = new Map([...scope, [item.value, { block, list: list.value }]]);
-    }
-    if ('children' in node) for (const child of node.children) this.visit(child, inner);
-    if (node.type === 'include' && scope.size) this.#visitIncluded(node, scope);
-  }
-
-  /** A file that is included in a loop sees the loop's item. */
-  #visitIncluded(node: Extract<TreeNode, { type: 'include' }>, scope: Scope): void {
-    const ref = this.#view.find(includedName(this.#name, node));
-    const file = ref && this.#view.texts.get(ref.realPath);
+    // The included file sees what has been named here.
+    const file = scope.size ? this.#view.texts.get(ref.realPath) : undefined;
     if (!file || beingIncluded.has(file.fragment)) return;
     beingIncluded.add(file.fragment);
-    const reader = new TextReader(file.fragment, file.ref.name, this.#view, (mention) => {
-      if (mention.kind === 'item' || mention.kind === 'field') this.#emit(mention);
-    });
-    for (const child of file.fragment.tree.children) reader.visit(child, scope);
+    const add: AddMention = (each) =>
+      each.kind === 'item' || each.kind === 'field' ? this.#indexing.add(each) : undefined;
+    new TextReader(file.fragment, file.ref.name, this.#agents, { ...this.#indexing, add }).visit(
+      file.fragment.tree.children,
+      new Map(scope),
+    );
     beingIncluded.delete(file.fragment);
+  }
+
+  #declare(
+    names: readonly Located<string>[],
+    value: Place | undefined,
+    blockOf: (name: string) => string,
+    scope: Scope,
+  ): void {
+    const parts = partsOf(value, names.length);
+    for (const [index, { value: name, at }] of names.entries()) {
+      const [block, place] = [blockOf(name), parts[index]];
+      this.#add({ kind: 'item', name, owner: block, isDeclaration: true, type: place?.type }, at);
+      scope.set(name, { block, place });
+    }
+  }
+
+  #visitFor(node: NodeOf<'for'>, scope: Scope): void {
+    const { loop, tag, endTag, children } = node;
+    const empty = children.filter((child) => child.type === 'empty');
+    const inner = new Map(scope);
+    const item = itemOf(this.#addExpr(loop?.list, scope));
+    this.#addTags(node, [tag, ...empty.map((each) => each.tag), endTag]);
+    this.#declare(loop?.names ?? [], item, () => this.#blockOf(node), inner);
+    this.#addExpr(loop?.filter, inner);
+    this.visit(children.slice(0, children.length - empty.length), inner.set('loop', { place: loopVariable(item) }));
+    this.visit(empty, new Map(scope));
+  }
+
+  visit(nodes: readonly TreeNode[], scope: Scope): void {
+    for (const node of nodes.filter((each) => !('isEscaped' in each && each.isEscaped))) {
+      if (node.type === 'placeholder') this.#addPlaceholder(node, scope);
+      else if (node.type === 'include') this.#addInclude(node, scope);
+      else if (node.type === 'print') this.#addExpr(node.expr, scope);
+      else if (node.type === 'foreign' && this.#runs(node, scope)) this.#addExpr(node.expr, scope);
+      else if (node.type === 'if') this.#addTags(node, [...node.children.map(({ tag }) => tag), node.endTag]);
+      else if (node.type === 'branch') this.#addExpr(node.test, scope);
+      if (node.type === 'for') this.#visitFor(node, scope);
+      else if ('children' in node) this.visit(node.children, scope);
+      // A second `set` of a name gives the same name a new value.
+      if (node.type === 'set')
+        this.#declare(
+          node.names,
+          this.#addExpr(node.expr, scope),
+          (name) => scope.get(name)?.block ?? this.#blockOf(node),
+          scope,
+        );
+    }
+  }
+
+  #runs(node: NodeOf<'foreign'>, scope: Scope): boolean {
+    const isDeclared = (name: string): boolean => this.#values.has(name) || isFlag(name, this.#view);
+    return isLiveExpression(
+      node,
+      (name) => scope.has(name) || (isDeclared(name) && !this.#view.manifest.literal.has(name)),
+    );
   }
 
   addToolsInCodeSpans(): void {
@@ -143,19 +213,23 @@ class TextReader {
   }
 }
 
-/** Stops a cycle of includes. */
-const beingIncluded = new Set<Fragment>();
-
 /** The names in a text's body. `name` is its file's, from `sources`. */
-export function addMentionsInText(fragment: Fragment, name: string, view: ProjectView, add: AddMention): void {
-  const reader = new TextReader(fragment, name, view, add);
-  for (const node of fragment.tree.children) reader.visit(node, new Map());
+export function addMentionsInText(
+  fragment: Fragment,
+  name: string,
+  indexing: Indexing,
+  agents = agentsOf(fragment, indexing.view),
+): void {
+  const reader = new TextReader(fragment, name, agents, indexing);
+  reader.visit(fragment.tree.children, new Map());
   reader.addToolsInCodeSpans();
 }
 
 /** The names in text that is part of a YAML or JSON file. It is read as typed, so that each offset is the file's. */
-export function addMentionsInSetting(at: Span, view: ProjectView, add: AddMention): void {
+export function addMentionsInSetting(at: Span, indexing: Indexing, agent?: string): void {
   const spanOf = ({ start, end }: Range): Span => ({ source: at.source, start: at.start + start, end: at.start + end });
   const text = textOf(at);
-  if (/[{<]/.test(text)) addMentionsInText(parseSnippet(text, spanOf), '', view, add);
+  if (!/[{<]/.test(text)) return;
+  const agents = indexing.view.manifest.agents.filter(({ name }) => agent === undefined || name === agent);
+  addMentionsInText(parseSnippet(text, spanOf), '', indexing, agents);
 }

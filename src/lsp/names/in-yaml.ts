@@ -1,10 +1,9 @@
 import { type Span, textOf } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import { normalizeName, sectionKey } from '../../compiler/index.js';
-import type { ProjectView } from '../workspace/project-view.js';
 import { isFlag } from './declared.js';
-import { addMentionsInSetting } from './in-text.js';
-import { type AddMention, spanOfName } from './mention.js';
+import { addMentionsInSetting, type Indexing } from './in-text.js';
+import { spanOfName } from './mention.js';
 import { CONDITION_KEYS, roleAt, type YamlPlace } from './roles.js';
 
 interface YamlWord extends YamlPlace {
@@ -24,7 +23,10 @@ export function* wordsIn(field: Field, isFrontmatter: boolean, keys: readonly st
   }
 }
 
-function addWord(word: YamlWord, view: ProjectView, add: AddMention): void {
+/** `user` is an agent that uses the file, if it is a fragment. */
+function addWord(word: YamlWord, indexing: Indexing, user: string | undefined): void {
+  const { view, groups, add } = indexing;
+  const agent = word.keys[0] === 'agents' && !word.isFrontmatter ? word.keys[1] : user;
   const role = roleAt(word);
   if (!role) return;
   const { kind, owner, isDeclaration } = role;
@@ -35,7 +37,7 @@ function addWord(word: YamlWord, view: ProjectView, add: AddMention): void {
   const bare = text.replace(/\?$/, '');
   switch (kind) {
     case 'text':
-      addMentionsInSetting(at, view, add);
+      addMentionsInSetting(at, indexing, agent);
       break;
     case 'file':
     case 'fileOrSection': {
@@ -51,13 +53,29 @@ function addWord(word: YamlWord, view: ProjectView, add: AddMention): void {
     case 'section':
       add({ kind, name: sectionKey(text), at, isPlainYaml, isDeclaration: word.isFrontmatter });
       break;
-    case 'field':
-      if (word.isKey || !/^(?:true|false)$/.test(text))
-        add({ kind, name: bare, owner, at: spanOfName(bare, at), isDeclaration });
+    case 'field': {
+      // In a type's path, the key of a map adds nothing.
+      const path =
+        owner
+          ?.replace('/type', '')
+          .split('/')
+          .filter((key) => key !== '*')
+          .map((key) => key.replace(/\?$/, '')) ?? [];
+      const group = groups.groupOf(path[0] ?? '', agent);
+      if (word.isKey ? text !== '*' : !/^(?:true|false)$/.test(text))
+        add({ kind, name: bare, owner: path.join('.'), group, at: spanOfName(bare, at), isDeclaration });
+      break;
+    }
+    case 'value':
+      add({ kind, name: text, group: groups.groupOf(text, agent), at, isDeclaration, isPlainYaml });
+      break;
+    case 'call':
+      add({ kind, name: `|${text}`, at, isDeclaration, isPlainYaml });
       break;
     case 'folder':
     case 'category':
     case 'warning':
+    case 'type':
       break;
     default:
       if (kind !== 'flag' || isDeclaration || !CONDITION_KEYS.includes(text) || isFlag(text, view))
@@ -66,6 +84,6 @@ function addWord(word: YamlWord, view: ProjectView, add: AddMention): void {
 }
 
 /** The names in a manifest, or in a fragment's frontmatter. */
-export function addMentionsInYaml(top: Field, isFrontmatter: boolean, view: ProjectView, add: AddMention): void {
-  for (const word of wordsIn(top, isFrontmatter)) addWord(word, view, add);
+export function addMentionsInYaml(top: Field, isFrontmatter: boolean, indexing: Indexing, user?: string): void {
+  for (const word of wordsIn(top, isFrontmatter)) addWord(word, indexing, user);
 }

@@ -1,14 +1,17 @@
 import type { Span } from '../../base/source-file.js';
 import type { SourceRef } from '../../compiler/index.js';
+import type { ValueType } from '../../runtime/value-type.js';
 
 /**
  * A `value` is a var or a placeholder: they share their names, and one agent may fill in what another leaves open.
- * A `choice` is one of a flag's values, and an `item` is the name that a loop gives.
+ * A `choice` is one of a flag's values, and an `item` is a name that a loop or a `set` gives. A `call` is a
+ * filter, a method or a test, under the name of its operation, such as `|trim`.
  */
 export type Kind =
   | 'value'
   | 'field'
   | 'item'
+  | 'call'
   | 'tag'
   | 'flag'
   | 'choice'
@@ -24,8 +27,10 @@ export interface Name {
   readonly kind: Kind;
   /** For a file, its real path. */
   readonly name: string;
-  /** What the name is unique in: a field's list, a choice's flag, or the block of an item or a tag. */
+  /** What the name is unique in: the path to a field, a choice's flag, or the block of an item or a tag. */
   readonly owner?: string | undefined;
+  /** For a placeholder that only agents declare, and its fields: the agents that share it. See `groupOf`. */
+  readonly group?: string | undefined;
 }
 
 /** One place where a name is declared or used. */
@@ -33,6 +38,8 @@ export interface Mention extends Name {
   /** Only the name, without quotes or braces. */
   readonly at: Span;
   readonly isDeclaration?: boolean | undefined;
+  /** Of a field or an item, where a text uses it. */
+  readonly type?: ValueType | undefined;
   /** In YAML and without quotes, so that new text may need them. */
   readonly isPlainYaml?: boolean;
   readonly file?: {
@@ -46,7 +53,7 @@ export interface Mention extends Name {
 export type AddMention = (mention: Mention) => void;
 
 export function isSameName(a: Name, b: Name): boolean {
-  return a.kind === b.kind && a.name === b.name && a.owner === b.owner;
+  return a.kind === b.kind && a.name === b.name && a.owner === b.owner && a.group === b.group;
 }
 
 /** Where `name` stands in a span, or else the whole span. */

@@ -3,6 +3,7 @@ import { Field } from '../../base/yaml/field.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import type { Cursor } from '../positions.js';
 import type { ProjectView } from '../workspace/project-view.js';
+import { agentsOf, Groups } from './groups.js';
 import { addMentionsInSetting, addMentionsInText } from './in-text.js';
 import { addMentionsInYaml } from './in-yaml.js';
 import { isSameName, type Mention, type Name } from './mention.js';
@@ -11,6 +12,7 @@ import { isSameName, type Mention, type Name } from './mention.js';
 export class NameIndex {
   static readonly #known = new WeakMap<ProjectView, NameIndex>();
   readonly view: ProjectView;
+  readonly groups: Groups;
   /** By the real path of the file that holds them. */
   readonly #byFile = new Map<string, Mention[]>();
   readonly #bySource = new Map<SourceFile, Mention[]>();
@@ -28,16 +30,20 @@ export class NameIndex {
     const { source, tools } = view.manifest;
     // The manifest's model has lost what an agent overrides and what is faulty, so this reads the YAML itself.
     const { root } = parseYaml(source.text);
-    if (root) addMentionsInYaml(new Field(root, source), false, view, add);
+    const top = root && new Field(root, source);
+    this.groups = new Groups(view, top);
+    const indexing = { view, groups: this.groups, add };
+    if (top) addMentionsInYaml(top, false, indexing);
     for (const { ref, fragment } of view.texts.values()) {
       // The frontmatter of an agent's `source` is its runtime's.
-      if (fragment.data && !fragment.literalTexts) addMentionsInYaml(fragment.data, true, view, add);
-      addMentionsInText(fragment, ref.name, view, add);
+      if (fragment.data && !fragment.literalTexts)
+        addMentionsInYaml(fragment.data, true, indexing, agentsOf(fragment, view)[0]?.name);
+      addMentionsInText(fragment, ref.name, indexing);
     }
     for (const { schema } of tools.values()) {
       const ref = schema && view.find(schema.value);
       const json = ref && view.read(ref);
-      if (json) addMentionsInSetting({ source: json, start: 0, end: json.text.length }, view, add);
+      if (json) addMentionsInSetting({ source: json, start: 0, end: json.text.length }, indexing);
     }
   }
 
@@ -67,6 +73,12 @@ export class NameIndex {
   }
 
   mentionsOf(name: Name): Mention[] {
-    return this.all.filter((mention) => isSameName(mention, name));
+    return [
+      ...new Map(
+        this.all
+          .filter((mention) => isSameName(mention, name))
+          .map((each) => [`${each.at.source.path}:${each.at.start}`, each]),
+      ).values(),
+    ];
   }
 }

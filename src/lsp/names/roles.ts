@@ -10,7 +10,7 @@ export interface YamlPlace {
 
 /** What the text at a place names. A `text` may hold placeholders. */
 export interface Role {
-  readonly kind: Kind | 'fileOrSection' | 'folder' | 'category' | 'warning' | 'text';
+  readonly kind: Kind | 'fileOrSection' | 'folder' | 'category' | 'warning' | 'type' | 'text';
   readonly owner?: string | undefined;
   readonly isDeclaration: boolean;
 }
@@ -21,13 +21,15 @@ const AGENT = 'agents/*';
 const ENTRY = `(?:${AGENT}/fragments|append)`;
 const CONDITION = `(?:${ENTRY}|${AGENT}/(?:tools|reminders|templates)|frontmatter)/(?:when|unless)`;
 const VARS = `(?:${AGENT}/)?vars`;
+const PLACEHOLDERS = `(?:${AGENT}/)?placeholders`;
 
 /** The keys of a condition that are no flags. */
 export const CONDITION_KEYS: readonly string[] = ['tool', 'target', 'has'];
 
 // `*` is any one key, and a group in parentheses is the owner. The first match counts.
 const KEYS: readonly Rule[] = [
-  [`${VARS}|placeholders`, 'value', 'declares'],
+  [`${VARS}|${PLACEHOLDERS}`, 'value', 'declares'],
+  [`${PLACEHOLDERS}/(*/type(?:/.+)?)`, 'field', 'declares'],
   [`${VARS}/(*)`, 'field', 'declares'],
   ['flags', 'flag', 'declares'],
   ['tools', 'tool', 'declares'],
@@ -40,8 +42,10 @@ const KEYS: readonly Rule[] = [
 ];
 
 const VALUES: readonly Rule[] = [
-  [`placeholders/*/as|${CONDITION}/has`, 'value'],
-  ['placeholders/(*)/list', 'field', 'declares'],
+  [`${PLACEHOLDERS}/*/as|${CONDITION}/has`, 'value'],
+  [`${PLACEHOLDERS}/(*)/list`, 'field', 'declares'],
+  [`${PLACEHOLDERS}/*/type(?:/.+)?`, 'type'],
+  ['filters', 'call', 'declares'],
   [`${AGENT}/tools(?:/name)?|reminders/*/trigger/beforeTool|${CONDITION}/tool`, 'tool'],
   [`${AGENT}/reminders(?:/name)?`, 'reminder'],
   [`${AGENT}/templates(?:/name)?`, 'template'],

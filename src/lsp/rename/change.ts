@@ -46,7 +46,7 @@ export class Change {
 /** All of an agent's text in every case, without the names that only a run-time value will replace. */
 function wordsOf(built: BuiltAgent): string {
   const segments = textsOf(built).flatMap((text) => text.segments);
-  return segments.map(({ kind, text }) => (['placeholder', 'item', 'tag'].includes(kind) ? '\0' : text)).join('');
+  return segments.map(({ kind, text }) => (['placeholder', 'expression', 'tag'].includes(kind) ? '\0' : text)).join('');
 }
 
 /** Compiles the projects as they would be, and says what the change would break. A rename should break nothing. */

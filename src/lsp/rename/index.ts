@@ -3,9 +3,9 @@ import { dirname, resolve, sep } from 'node:path';
 import { LSPErrorCodes, type Range, ResponseError, type WorkspaceEdit } from 'vscode-languageserver';
 import { isInside } from '../../base/files/paths.js';
 import { textOf } from '../../base/source-file.js';
-import { BUILT_IN_PLACEHOLDERS } from '../../compiler/index.js';
+import { BUILT_IN_PLACEHOLDERS, callableOf } from '../../compiler/index.js';
 import { allMentionsOf, type Found, mentionsAt } from '../names/find.js';
-import type { Kind } from '../names/mention.js';
+import { isSameName, type Kind } from '../names/mention.js';
 import { NameIndex } from '../names/name-index.js';
 import { type Cursor, rangeOfSpan } from '../positions.js';
 import type { ProjectView } from '../workspace/project-view.js';
@@ -18,6 +18,7 @@ const NAME_RULES: Partial<Record<Kind, typeof WORD>> = {
   value: WORD,
   field: WORD,
   item: WORD,
+  call: WORD,
   flag: { pattern: /^[A-Za-z_][\w.-]*$/, rule: 'use letters, digits, `.`, `_` and `-`' },
 };
 
@@ -41,7 +42,8 @@ function renamableAt(cursor: Cursor, session: Session): Found | undefined {
   if (!found) return undefined;
   const { kind, name, file } = found.mention;
   if (file?.isByGlob) throw refusal('This is a glob. Rename the files that it matches.');
-  if (kind === 'value' && BUILT_IN_PLACEHOLDERS.has(name)) throw refusal(`${name} is built in, so it keeps its name.`);
+  const isBuiltIn = kind === 'call' ? callableOf(name)?.signature : kind === 'value' && BUILT_IN_PLACEHOLDERS.has(name);
+  if (isBuiltIn) throw refusal(`${textOf(found.mention.at)} is built in, so it keeps its name.`);
   if (!file && !allMentionsOf(found, session).some(({ mention }) => mention.isDeclaration))
     throw refusal(`The manifest does not declare ${name}.`);
   return found;
@@ -61,7 +63,8 @@ function workspaceEditOf({ edits }: Change, { uris }: Session): Required<Pick<Wo
 }
 
 function renameName(found: Found, name: string, session: Session): WorkspaceEdit {
-  const { kind, owner } = found.mention;
+  const { kind, owner, group } = found.mention;
+  const renamed = { kind, name: kind === 'call' ? `|${name}` : name, owner, group };
   const { pattern, rule } = NAME_RULES[kind] ?? WORD;
   if (!pattern.test(name)) throw refusal(`${name} is not a valid name: ${rule}.`);
   const mentions = allMentionsOf(found, session);
@@ -69,9 +72,11 @@ function renameName(found: Found, name: string, session: Session): WorkspaceEdit
   const rivals: Kind[] = kind === 'value' || kind === 'flag' ? ['value', 'flag'] : [kind];
   const isTaken = [...new Set(mentions.map(({ view }) => view))].some((view) =>
     rivals.some((rival) =>
-      NameIndex.of(view)
-        .mentionsOf({ kind: rival, name, owner })
-        .some(({ isDeclaration }) => isDeclaration),
+      NameIndex.of(view).all.some(
+        (other) =>
+          other.isDeclaration &&
+          isSameName(other, { ...renamed, kind: rival, group: group && other.group ? group : other.group }),
+      ),
     ),
   );
   if (isTaken || (!owner && BUILT_IN_PLACEHOLDERS.has(name))) throw refusal(`The name ${name} is taken.`);
@@ -81,8 +86,8 @@ function renameName(found: Found, name: string, session: Session): WorkspaceEdit
   refuseIfInstalled(change.edits.keys());
   // Text that already has the new name would be filled from now on, even in a branch that no agent takes today.
   const capturedText = (before: ProjectView, after: ProjectView): string | undefined => {
-    const renamed = NameIndex.of(before).mentionsOf(found.mention).length;
-    const isCaptured = NameIndex.of(after).mentionsOf({ kind, name, owner }).length > renamed;
+    const count = NameIndex.of(before).mentionsOf(found.mention).length;
+    const isCaptured = NameIndex.of(after).mentionsOf(renamed).length > count;
     return isCaptured ? `${name} stands in the sources as plain text, which would get a meaning` : undefined;
   };
   const harm = harmOf(change, session, capturedText);

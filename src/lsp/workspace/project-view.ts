@@ -12,6 +12,7 @@ import {
   FRAGMENT_EXTENSION,
   type Fragment,
   type FragmentFile,
+  JINJA_FILE,
   type Manifest,
   type Output,
   type Project,
@@ -98,7 +99,8 @@ export class ProjectView {
   }
 
   parse(source: SourceFile): Fragment {
-    return parseFragment(source, askOnce, { logic: this.manifest.logic });
+    const { jinja, logic } = this.manifest;
+    return parseFragment(source, askOnce, JINJA_FILE.test(source.path) ? { jinja } : { logic });
   }
 
   /** The name of an agent that has this source or output. */

@@ -10,6 +10,7 @@ import {
   flagsIn,
   labelOf,
   OTHER,
+  type Subject,
   TARGET,
   variesInLoop,
   type When,
@@ -36,7 +37,7 @@ function knownValue(name: string, { agent, tools, space, values }: BuiltAgent): 
 }
 
 /** For `OS == "Windows"`, it would not do to say that OS is given. */
-function describeFact(name: string, value: FlagValue, test: When): string {
+function describeFact(name: Subject, value: FlagValue, test: When): string {
   const comparesText = (part: When): boolean => {
     if (typeof part === 'boolean') return false;
     if ('flag' in part) return part.flag === name && part.in.some((each) => each !== '' && each !== ABSENT);

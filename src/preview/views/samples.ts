@@ -1,3 +1,4 @@
+import { messageOf } from '../../base/wording.js';
 import {
   blocksIn,
   compiledPromptOf,
@@ -6,14 +7,27 @@ import {
   mappedText,
   type Placeholder,
   placeholdersIn,
+  placeholdersOf,
   type Segment,
 } from '../../compiler/index.js';
 import type { AnyValues } from '../../runtime/agent.js';
 import { type RenderedPrompt, render } from '../../runtime/render.js';
+import { fieldsOf, isListType, type ValueType } from '../../runtime/value-type.js';
 import { type LoopSample, SAMPLE_PREFIX } from '../api.js';
 import type { Variant } from '../variant.js';
 import { outsideLoops } from './branches.js';
 import { lineAfter } from './line-after.js';
+
+/** A value of a declared type. Its texts are their own names. */
+function exampleOf(type: ValueType, name: string): unknown {
+  if (typeof type === 'string') return { number: 2, boolean: true, string: name, any: name }[type];
+  if (isListType(type)) return ['first', 'second'].map((place) => exampleOf(type[0] ?? 'any', `${place} item`));
+  const others = type['*'] ? [['key', exampleOf(type['*'], 'value')]] : [];
+  return Object.fromEntries([
+    ...fieldsOf(type).map((field) => [field.name, exampleOf(field.type, field.name)]),
+    ...others,
+  ]);
+}
 
 /** The second example lacks the optional fields, so that both sides of a test on them show. */
 function examplesOf({ list }: Placeholder): string {
@@ -40,28 +54,32 @@ function itemsOf(placeholder: Placeholder, query: URLSearchParams): (string | ob
 function renderLoop(
   loop: readonly Segment[],
   fragment: ExpandedFragment,
-  { project, chosen }: Variant,
+  { chosen }: Variant,
   query: URLSearchParams,
-): RenderedPrompt {
-  const { manifest } = project;
+): Pick<RenderedPrompt, 'text' | 'truncated'> {
   const lists = loop.flatMap((segment) => (segment.kind === 'tag' && segment.loop?.list) || []);
+  const read = placeholdersOf([{ ...mappedText(loop), when: true, template: mappedText(loop) }], chosen.placeholders);
   const values: AnyValues = Object.fromEntries([
-    ...placeholdersIn(loop).map(({ placeholder, text }) => [placeholder.name, text]),
-    ...lists.map((list) => [list.name, itemsOf(list, query)]),
+    ...[...read.values()].map(({ name, type }) => [name, type && exampleOf(type, name)]),
+    ...placeholdersIn(loop).flatMap(({ placeholder, text }) => (placeholder.type ? [] : [[placeholder.name, text]])),
+    ...lists.flatMap((list) => (list.list ? [[list.name, itemsOf(list, query)]] : [])),
   ]);
   const fragments = [{ ...fragment, when: true, template: mappedText(loop) }];
   const prompt = compiledPromptOf({
     agent: chosen.agent,
-    manifest,
     fragments,
     tools: [],
     reminders: [],
     templates: [],
   });
-  // The tests on a list are decided by now, and only they would have declared it.
-  const placeholders = { ...prompt.placeholders, ...Object.fromEntries(lists.map((list) => [list.name, list])) };
-  const withLists = { ...prompt, placeholders, ending: '' };
-  return render(withLists, { values });
+  const filters = Object.fromEntries((prompt.filters ?? []).map((name) => [name, (text: string) => text]));
+  const withoutEnding = { ...prompt, ending: '' };
+  try {
+    return render(withoutEnding, { values, filters });
+  } catch (error) {
+    // A value of the type `any` has no example that every template can use.
+    return { text: `No sample can be shown. ${messageOf(error)}`, truncated: [] };
+  }
 }
 
 /** Each run-time loop that the chosen case keeps, filled with sample items. */
@@ -77,7 +95,7 @@ export function samplesOf(fragment: ExpandedFragment, variant: Variant, query: U
       list: list.name,
       fields: typeof list.list === 'object' ? list.list.map(({ name }) => name) : [],
       typed: query.get(SAMPLE_PREFIX + list.name) ?? '',
-      examples: examplesOf(list),
+      examples: list.list ? examplesOf(list) : '',
       text,
       dropped: truncated.reduce((sum, { dropped = 0 }) => sum + dropped, 0),
     };

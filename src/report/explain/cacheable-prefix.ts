@@ -4,9 +4,11 @@ import {
   assume,
   type BuiltAgent,
   decide,
+  exprIn,
   flagsIn,
+  placeholdersReadBy,
   placeholderTestedAs,
-  subjectOf,
+  type Segment,
   tokensBefore,
   type When,
   whenOf,
@@ -29,9 +31,14 @@ function firstValueIn(when: When): string | undefined {
   return flagsIn(when).map(placeholderTestedAs).find(Boolean);
 }
 
+function firstValueOf(segment: Segment): string | undefined {
+  const expr = exprIn(segment);
+  return expr ? placeholdersReadBy(expr)[0] : segment.kind === 'tag' ? firstValueIn(segment.when) : undefined;
+}
+
 /** The last `cacheBreak`, or else the first place where a value is written or tested. */
 function endOf({ fragments, prompt, space }: BuiltAgent): End | undefined {
-  const flags = new Map([...space.defaults].filter(([name]) => 'flag' in subjectOf(name)));
+  const flags = new Map([...space.defaults].filter(([name]) => typeof name === 'string'));
   const lengths = new Map(prompt.placed.map(({ fragment, text }) => [fragment, text.length]));
   let start = 0;
   let byValue: End | undefined;
@@ -43,7 +50,7 @@ function endOf({ fragments, prompt, space }: BuiltAgent): End | undefined {
     if (tested) byValue ??= { offset: start, name: tested, at: entry.path.at };
     let offset = start;
     for (const segment of byValue || !when ? [] : decide(allSegmentsOf(fragment), flags)) {
-      const name = segment.kind === 'tag' ? firstValueIn(segment.when) : segment.kind === 'placeholder' && segment.name;
+      const name = segment.kind === 'placeholder' ? segment.name : firstValueOf(segment);
       if (name && segment.origin) byValue ??= { offset, name, at: segment.origin };
       offset += segment.text.length;
     }

@@ -25,15 +25,19 @@ function usedNames({ project, texts }: WholeProject): Set<string> {
       for (const each of placeholder ? [placeholder.name, ...placeholder.aliases] : [name]) used.add(each);
     }
   };
-  for (const { tree, requirements } of texts) {
+  for (const { tree, requirements, problems, source } of texts) {
+    if (problems.some(({ code }) => code === 'tag-invalid')) add(source.text.split(/\W+/));
     // Syntax that will not run has an error of its own, and its names need no second message.
-    const unread = [...nodesOf(tree, 'jinja'), ...nodesOf(tree, 'foreign'), ...nodesOf(tree, 'field')].map(textOf);
+    const unread = nodesOf(tree, 'foreign').map(textOf);
     for (const text of [...unread, ...nodesOf(tree, 'codeTag').map((tag) => tag.text)]) add(text.split(/\W+/));
     const printed = nodesOf(tree, 'placeholder').flatMap(({ name, isEscaped }) => (isEscaped ? [] : name));
-    add([...printed, ...namesInTags(tree).map(({ value }) => value), ...namesIn(requirements)]);
+    add([...printed, ...namesInTags(tree), ...namesIn(requirements)]);
   }
   for (const { entries, tools, reminders, templates } of manifest.agents)
     for (const { requirements } of [...entries, ...tools, ...reminders, ...templates]) add(namesIn(requirements));
+  for (const { placeholders } of manifest.agents.filter((agent) => agent.placeholders !== manifest.placeholders))
+    for (const { name, aliases } of placeholders.values())
+      if ([name, ...aliases].some((each) => used.has(each))) add([name, ...aliases]);
   for (const agent of manifest.agents) add([...fillSettings(agent, manifest, ignoreProblems).names]);
   for (const { schemaSource } of project.declarations.tools.values())
     add(nodesOf(parseSnippet(schemaSource?.text ?? '').tree, 'placeholder').map(({ name }) => name));

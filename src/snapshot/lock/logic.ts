@@ -9,6 +9,7 @@ import {
   type MappedText,
   namesTestedBy,
   placeholdersOf,
+  spellType,
   textsOf,
   type When,
   whenOf,
@@ -90,18 +91,27 @@ export function inputsOf(built: BuiltAgent): Input[] {
   const flags = namesTestedBy(texts);
   const placeholders = placeholdersOf(texts, declared);
   return [
-    ...[...flags].sort().flatMap((name): Input[] => {
-      const flag = agent.flags.get(name);
-      const values = typeof flag?.default === 'string' ? flag.values : undefined;
-      return flag ? [{ kind: 'flag', name, logic: settingLines({ default: flag.default, values }).join('\n') }] : [];
-    }),
+    ...[...flags]
+      .filter((name) => typeof name === 'string')
+      .sort()
+      .flatMap((name): Input[] => {
+        const flag = agent.flags.get(name);
+        const values = typeof flag?.default === 'string' ? flag.values : undefined;
+        return flag ? [{ kind: 'flag', name, logic: settingLines({ default: flag.default, values }).join('\n') }] : [];
+      }),
     ...[...placeholders.keys()].sort().map((name): Input => {
-      const { default: fallback, maxTokens, list } = placeholders.get(name) ?? {};
+      const { default: fallback, maxTokens, list, type, optional } = placeholders.get(name) ?? {};
       const fields = typeof list === 'object' ? list.map((field) => field.name + (field.optional ? '?' : '')) : list;
       return {
         kind: 'placeholder',
         name,
-        logic: settingLines({ default: fallback, maxTokens, list: fields }).join('\n'),
+        logic: settingLines({
+          default: fallback,
+          maxTokens,
+          list: fields,
+          type: type && spellType(type),
+          optional,
+        }).join('\n'),
       };
     }),
   ];

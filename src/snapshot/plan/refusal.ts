@@ -20,7 +20,7 @@ function segmentAt({ content, segments }: Output, offset: number): Segment | und
 function sourceLineOf(segment: Segment | undefined): Span | undefined {
   if (!segment?.origin) return undefined;
   const { source, start, end } = segment.origin;
-  return lineAt(source, segment.kind === 'text' || segment.kind === 'jinja' ? end - 1 : start);
+  return lineAt(source, segment.kind === 'text' ? end - 1 : start);
 }
 
 const MOST_HUNKS = 200;

@@ -1,13 +1,21 @@
 import { posix } from 'node:path';
+import type { Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import { labelOf, type Placeholder } from '../../compiler/index.js';
+import {
+  defaultOf,
+  literalOf,
+  nodesIn,
+  type Placeholder,
+  substitute,
+  type TargetContext,
+} from '../../compiler/index.js';
+import type { Expr } from '../../runtime/expr/expr.js';
 import { nameOf } from '../shared/checks.js';
 import { settingsOf } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';
 import { byDefault, mapOfSettings, type Settings, yamlSegments } from '../shared/settings-text.js';
 import { kimiCliFacts } from './facts.js';
-import { checkTags, tagsIn, toJinja } from './jinja.js';
-import { withJinjaTags } from './logic.js';
+import { toJinja } from './jinja.js';
 import { KIMI_CLI_VARIABLES, options } from './options.js';
 import { kimiAgentFormat } from './read-agent.js';
 
@@ -19,6 +27,19 @@ function ownVariable(placeholder: Placeholder | undefined, given: Field): string
   return variablesOf(given).find(
     (variable) => variable === placeholder?.name || placeholder?.aliases.includes(variable),
   );
+}
+
+function inKimi(expr: Expr, at: Span, { agent, options: given, report }: TargetContext): Expr {
+  if (nodesIn(expr).some((node) => 'each' in node || ('op' in node && node.op === 'filter'))) {
+    const help = "filter the loop's list with `select`, and use none of your application's own filters";
+    report({ code: 'target-invalid', at, message: "this test cannot be written in Kimi CLI's Jinja", help });
+  }
+  return substitute(expr, (leaf) => {
+    if (!('placeholder' in leaf)) return leaf;
+    const placeholder = agent.placeholders.get(leaf.placeholder);
+    const variable = ownVariable(placeholder, given);
+    return variable ? { placeholder: variable } : literalOf(defaultOf(placeholder));
+  });
 }
 
 export const kimiCli: RuntimeTarget = {
@@ -35,20 +56,16 @@ export const kimiCli: RuntimeTarget = {
   },
   reading: { place: /\.kimi\/.+\.ya?ml/, fileName: /\.ya?ml$/i, format: kimiAgentFormat },
   write(context) {
-    const { agent, manifest, branches, path, report } = context;
-    const tags = tagsIn(branches);
-    checkTags(tags, [...variablesOf(context.options), ...agent.vars.keys()], report);
-    const namedInTags = new Set(tags.flatMap(({ names }) => names));
+    const { branches, path } = context;
     const { system_prompt_args: given, ...settings } = settingsOf(context.options, options);
     const at = context.options.keyAt;
     const written = context.options.get('system_prompt_args');
-    const args: Settings = Object.fromEntries([
-      ...[...agent.vars].filter(([name]) => namedInTags.has(name)),
-      ...Object.entries(given?.value ?? {}).map(([name, value]) => [
+    const args: Settings = Object.fromEntries(
+      Object.entries(given?.value ?? {}).map(([name, value]) => [
         name,
-        { value, at: written?.get(name)?.at ?? given?.at },
+        { value, at: written?.get(name)?.at ?? given?.at ?? at },
       ]),
-    ]);
+    );
     const definition = {
       // Kimi requires tools, so an agent that lists none takes the default agent's.
       ...(settings.tools?.value ? {} : { extend: byDefault('default', at) }),
@@ -58,8 +75,6 @@ export const kimiCli: RuntimeTarget = {
       ...settings,
     };
     const file = { version: byDefault(1, at), agent: mapOfSettings(definition, at) };
-    const variableOf = (tested: string): string =>
-      ownVariable(manifest.placeholders.get(labelOf(tested)), context.options) ?? '';
-    return [yamlSegments(file), toJinja(withJinjaTags(branches, variableOf), at)];
+    return [yamlSegments(file), toJinja(branches, (expr, origin) => inKimi(expr, origin, context), at)];
   },
 };

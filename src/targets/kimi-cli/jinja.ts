@@ -1,72 +1,67 @@
-import type { Report } from '../../base/diagnostic.js';
+// Writes a prompt as the Jinja that Kimi CLI runs.
 import type { Span } from '../../base/source-file.js';
-import { suggest } from '../../base/suggest.js';
-import { escapeMatches, type Segment } from '../../compiler/index.js';
-import { namesInTag, type TagNames, withoutStrings } from './jinja-names.js';
-
-const BLOCK_TAGS = ['if', 'for', 'macro', 'call', 'filter', 'with', 'block', 'autoescape', 'set'];
-const BLOCKS_AROUND = new Map([
-  ['elif', ['if']],
-  ['else', ['if', 'for']],
-]);
-const OTHER_TAGS = ['set', 'raw', 'print', 'include', 'import', 'from', 'extends'];
+import { escapeMatches, exprOf, type Segment, spellExpr, spellTest, type TagSegment } from '../../compiler/index.js';
+import type { Expr } from '../../runtime/expr/expr.js';
 
 const OPENER = /\$\{|\{[%#]/g;
 /** A last `$` would form an opener with the brace of the tag that follows. */
 const OPENER_BEFORE_TAG = /\$\{|\{[%#]|\$$/g;
+
+/** Gives an expression with Kimi's own variables, and with the defaults of the placeholders that it has none for. */
+type InKimi = (expr: Expr, at: Span) => Expr;
 
 /** Kimi's Jinja has `${` for `{{`. A raw block would lose whitespace, so each opener becomes a string. */
 function asString(opener: string): string {
   return `\${"${opener}"}`;
 }
 
-export function toJinja(segments: readonly Segment[], at: Span): Segment[] {
+function withEscapes(segments: readonly Segment[], at: Span): Segment[] {
   const runs: Segment[][] = [];
   let literalStart = 0;
   for (const [index, segment] of segments.entries()) {
-    if (segment.kind !== 'placeholder' && segment.kind !== 'jinja' && segment.kind !== 'tag') continue;
-    const openers = segment.kind === 'placeholder' ? OPENER : OPENER_BEFORE_TAG;
+    if (segment.kind !== 'placeholder' && segment.kind !== 'expression' && segment.kind !== 'tag') continue;
+    const openers = segment.kind === 'tag' ? OPENER_BEFORE_TAG : OPENER;
     runs.push(escapeMatches(segments.slice(literalStart, index), openers, asString, at), [segment]);
     literalStart = index + 1;
   }
   return [...runs, escapeMatches(segments.slice(literalStart), OPENER, asString, at)].flat();
 }
 
-interface Tag extends TagNames {
-  readonly opensBlock: boolean;
-  readonly at: Span;
-}
-
-export function tagsIn(segments: readonly Segment[]): Tag[] {
-  return segments.flatMap((segment) => {
-    if (segment.kind !== 'jinja' || !segment.text.startsWith('{%')) return [];
-    const names = namesInTag(segment.text);
-    // `set` takes a block only if it has no value of its own.
-    const isAssignment = names.keyword === 'set' && /^[^|]*=/.test(withoutStrings(segment.text));
-    return [{ ...names, opensBlock: BLOCK_TAGS.includes(names.keyword) && !isAssignment, at: segment.origin }];
-  });
-}
-
-/** Finds what would stop the agent from starting: unpaired blocks, unknown tags and undefined names. */
-export function checkTags(tags: readonly Tag[], variables: readonly string[], report: Report): void {
-  const refuse = (at: Span, message: string, help: string): void =>
-    report({ code: 'target-invalid', at, message, help });
-  const defined = new Set([...variables, ...tags.flatMap(({ provides }) => provides)]);
-  const open: Tag[] = [];
-  for (const tag of tags) {
-    const { keyword, reads, at } = tag;
-    const closed = BLOCK_TAGS.find((block) => keyword === `end${block}`);
-    const partners = closed ? [closed] : BLOCKS_AROUND.get(keyword);
-    if (tag.opensBlock) open.push(tag);
-    else if (partners && !partners.includes(open.at(-1)?.keyword ?? ''))
-      refuse(at, `\`${keyword}\` has no block to go with`, 'open the block, or remove this tag');
-    else if (closed) open.pop();
-    else if (!partners && !OTHER_TAGS.includes(keyword))
-      refuse(at, `Jinja has no tag \`${keyword}\``, 'correct it, or remove `template: jinja`');
-
-    for (const name of reads.filter((word) => !defined.has(word))) {
-      refuse(at, `Kimi has no variable \`${name}\``, suggest(name, defined, 'declare it under `vars`'));
-    }
+/** `blocks` holds the keywords of the open blocks. */
+function wordsOf({ role, when, loop, origin }: TagSegment, blocks: string[], inKimi: InKimi): string {
+  if (role === 'end') return `end${blocks.pop()}`;
+  if (role !== 'else') blocks.push(role);
+  if (loop) {
+    const { over } = loop;
+    const list =
+      'each' in over ? { ...over, in: inKimi(over.in, origin), if: inKimi(over.if, origin) } : inKimi(over, origin);
+    return `for ${loop.names.join(', ')} in ${spellTest(list)}`;
   }
-  for (const { keyword, at } of open) refuse(at, `this \`${keyword}\` is never closed`, `add \`{% end${keyword} %}\``);
+  return typeof when === 'boolean'
+    ? 'else'
+    : `${role === 'if' ? 'if' : 'elif'} ${spellTest(inKimi(exprOf(when), origin))}`;
+}
+
+/**
+ * Kimi sets `trim_blocks` and `lstrip_blocks`, so a tag that starts a line can have the line to itself, and any other
+ * needs a `+` to keep the white space beside it.
+ */
+export function toJinja(segments: readonly Segment[], inKimi: InKimi, at: Span): Segment[] {
+  const filled = segments.filter(({ kind, text }) => text || kind === 'tag');
+  const blocks: string[] = [];
+  let line: 'empty' | 'indented' | 'filled' = 'empty';
+  const spelt = filled.map((segment, index) => {
+    let { text } = segment;
+    if (segment.kind === 'expression') text = `\${${spellExpr(inKimi(segment.expr, segment.origin))}}`;
+    if (segment.kind === 'tag') {
+      const next = filled[index + 1];
+      const keepsLineEnd = line !== 'empty' && next?.kind !== 'tag' && next?.text.startsWith('\n');
+      text = `{%${line === 'indented' ? '+' : ''} ${wordsOf(segment, blocks, inKimi)} ${keepsLineEnd ? '+' : ''}%}${line === 'empty' ? '\n' : ''}`;
+    }
+    const tail = text.slice(text.lastIndexOf('\n') + 1);
+    const startsLine = line !== 'filled' || tail.length < text.length;
+    line = !tail ? 'empty' : startsLine && !tail.trim() ? 'indented' : 'filled';
+    return { ...segment, text };
+  });
+  return withEscapes(spelt, at);
 }

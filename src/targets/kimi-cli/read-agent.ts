@@ -11,7 +11,7 @@ import { cutByComment } from '../../base/yaml/values.js';
 import { optionsFrom } from '../shared/read-options.js';
 import type { Data, Definition, DefinitionFormat, FileReader, ImportedFile } from '../shared/reading.js';
 import { options as knownOptions } from './options.js';
-import { checkKimiTemplate, kimiTokens, loadsFile } from './read-template.js';
+import { checkKimiTemplate, kimiTokens } from './read-template.js';
 
 /** A setting, and the file that the paths in it are relative to. */
 interface Setting {
@@ -120,14 +120,9 @@ function subagentOptions(subagents: readonly Subagent[], { builtFile, builtFileO
   return entries.length ? { subagents: Object.fromEntries(entries) } : {};
 }
 
-/** The arguments that did not become vars. A file that the template loads may use any, so then all are kept. */
-function argOptions(
-  args: ReadonlyMap<string, string>,
-  vars: ReadonlySet<string>,
-  { text: prompt }: ImportedFile,
-): Data {
-  const loadsFiles = kimiTokens(prompt, args).some((token) => token.kind === 'jinja' && loadsFile(token));
-  const kept = [...args].filter(([name, value]) => loadsFiles || (value && !vars.has(name)));
+/** The arguments that did not become vars. */
+function argOptions(args: ReadonlyMap<string, string>, vars: ReadonlySet<string>): Data {
+  const kept = [...args].filter(([name, value]) => value && !vars.has(name));
   return kept.length ? { system_prompt_args: Object.fromEntries(kept) } : {};
 }
 
@@ -145,6 +140,16 @@ function readKimiAgent(file: string, reader: FileReader): Definition | undefined
     ),
   );
   const prompt = settings.get('system_prompt_path');
+  if (!prompt && !extendsBuiltIn) {
+    const help = 'save each prompt in it as a .j2 or a .md file of its own, and import those';
+    reader.report({
+      code: 'import-invalid',
+      at: path,
+      message: `${path} is no agent file, since it has no \`system_prompt_path\``,
+      help,
+    });
+    return undefined;
+  }
   if (!prompt || prompt.field.isNull) {
     const message = `${path} is left out, since it has no \`system_prompt_path\` and so no prompt to import`;
     const help = "to change Kimi's built-in prompt, save a copy of it and name that in `system_prompt_path`";
@@ -180,7 +185,7 @@ function readKimiAgent(file: string, reader: FileReader): Definition | undefined
     tokensIn: (part) => kimiTokens(part, args),
     placedOptions: (imported, vars) => ({
       ...subagentOptions(subagents, imported),
-      ...argOptions(args, vars, imported),
+      ...argOptions(args, vars),
     }),
   };
 }

@@ -1,89 +1,133 @@
+// Reads a prompt as Kimi CLI's Jinja does, and spells its logic as a Markdown fragment does.
 import type { Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
-import { type JinjaPiece, jinjaPieces, keywordOf } from '../shared/jinja-syntax.js';
-import { type Token, withTextBetween } from '../shared/token.js';
+import {
+  childrenOf,
+  type JinjaSettings,
+  lexTemplate,
+  namesIn,
+  type Piece,
+  parsePrint,
+  parseTag,
+  type Syntax,
+} from '../../compiler/index.js';
+import type { Token } from '../shared/token.js';
 import { KIMI_CLI_VARIABLES } from './options.js';
 
 type Args = ReadonlyMap<string, string>;
 
-const LOADING_TAGS = ['include', 'import', 'from', 'extends'];
-const BINDING_TAGS = ['for', 'set', 'macro', 'with', 'call'];
+export const KIMI_JINJA: JinjaSettings = { trimBlocks: true, lstripBlocks: true, printsWithDollar: true };
 
-const ASSIGNED_NAMES = /^\{%[-+]?\s*(?:(?:set|with)\s+([\w\s,]+)|for\s+([\w\s,()]+?)\sin\s|macro\s+\w+\s*\(([^)]*))/;
-const ALLOWS_NO_VALUE = /\|\s*(?:default|d)\b|\bis\s+(?:not\s+)?(?:un)?defined\b/;
-
-export function loadsFile(tag: Pick<JinjaPiece, 'text'>): boolean {
-  return LOADING_TAGS.includes(keywordOf(tag));
+/** What stands between a piece's marks, without the signs for white space. */
+function insideOf(text: string, piece: Piece): string {
+  const closer = piece.kind === 'print' ? 1 : 2;
+  return text.slice(piece.marks.start + 2, piece.marks.end - closer).replace(/^[-+]|[-+]$/g, '');
 }
 
-function tokenOf({ kind, text }: JinjaPiece, args: Args): Token | undefined {
-  if (kind === 'tag') return { kind: 'jinja', text };
-  const [, name = '', string] = /^\$\{[ \t]*(?:([A-Za-z_]\w*)|("[^"\\]*"|'[^'\\]*'))[ \t]*\}$/.exec(text) ?? [];
-  if (string) return { kind: 'text', text: string.slice(1, -1) };
-  const value = args.get(name);
-  if (value !== undefined) return { kind: 'var', text, name, value };
-  return KIMI_CLI_VARIABLES.includes(name) ? { kind: 'placeholder', text, name } : undefined;
-}
-
-export function kimiTokens(text: string, args: Args): Token[] {
-  return withTextBetween(
-    text,
-    jinjaPieces(text).flatMap((piece) => {
-      const token = tokenOf(piece, args);
-      return token ? [{ ...piece, token }] : [];
+/** The names that a text's loops and `set` tags give, each with its tag. */
+function localsOf(source: SourceFile, pieces: readonly Piece[]): Map<string, Piece> {
+  return new Map(
+    pieces.flatMap((piece) => {
+      const tag = piece.kind === 'tag' ? parseTag(source, piece.lexed) : undefined;
+      const names = (tag?.loop?.names ?? tag?.names ?? []).map(({ value }) => value);
+      return [...names, ...(tag?.loop ? ['loop'] : [])].map((name) => [name, piece] as const);
     }),
   );
 }
 
-/** Jinja trims the template's own whitespace beside a tag. A value that is filled in becomes part of the template. */
-function losesWhitespace(text: string, { start, end }: JinjaPiece, value: string): boolean {
-  const before = text.slice(Math.max(0, start - 200), start);
-  const after = text.slice(end, end + 200);
+function allowsNoValue(expr: Syntax): boolean {
   return (
-    (/(?<!\+)[%#]\}$/.test(before) && (value + after).startsWith('\n')) ||
-    (/-[%#]\}\s*$/.test(before) && /^\s/.test(value + after)) ||
-    (/^[ \t]*\{[%#](?!\+)/.test(after) && /\n[ \t]+$/.test(before + value + /^[ \t]*/.exec(after)?.[0])) ||
-    (/^\s*\{[%#]-/.test(after) && /\s$/.test(before + value))
+    (expr.type === 'applied' && /^(?:\|d|\|default|is (?:un)?defined)$/.test(expr.op)) ||
+    childrenOf(expr).some(allowsNoValue)
   );
+}
+
+/** Nothing, if Kimi could not print it. It is then most likely a shell's variable. */
+function printedToken(
+  source: SourceFile,
+  piece: Piece,
+  args: Args,
+  locals: ReadonlyMap<string, unknown>,
+): Token | undefined {
+  const expr = piece.kind === 'print' ? parsePrint(source, piece.lexed).expr : undefined;
+  if (!expr) return undefined;
+  if (expr.type === 'literal' && typeof expr.value === 'string') return { kind: 'text', text: expr.value };
+  const inside = insideOf(source.text, piece);
+  const names = namesIn(expr).map(({ name }) => name);
+  const [name = ''] = names;
+  if (expr.type === 'name' && inside.trim() === name && !locals.has(name)) {
+    const [text, value] = [`\${${inside}}`, args.get(name)];
+    if (value !== undefined) return { kind: 'var', text, name, value };
+    return KIMI_CLI_VARIABLES.includes(name) ? { kind: 'placeholder', text, name } : undefined;
+  }
+  const isKnown = (each: string): boolean => args.has(each) || locals.has(each) || KIMI_CLI_VARIABLES.includes(each);
+  // In Markdown, double braces run only if they hold a known name.
+  if (names.length && names.every(isKnown)) return { kind: 'logic', text: `{{ ${inside.trim()} }}` };
+  return !names.length || allowsNoValue(expr) ? { kind: 'logic', text: `{%+ print ${inside.trim()} +%}` } : undefined;
+}
+
+/** In a fragment only a tag that is alone on its line takes white space with it, and then it takes all of the line. */
+function logicText(text: string, piece: Piece, written: string): string {
+  const inside = insideOf(text, piece);
+  const line = written.slice(written.lastIndexOf('\n') + 1);
+  if (piece.kind === 'comment') {
+    const comment = `{# ${inside.trim().replace(/\{#/g, '{ #')} #}`;
+    const lineEnd = /^[ \t]*\n/.exec(text.slice(piece.end, piece.end + 200))?.[0];
+    // A comment on a line of its own takes one of the blank lines around it too.
+    const takesBlankLine = /(?:^|\n\n)$/.test(written) && lineEnd === '\n';
+    if (line) return line.trim() || !lineEnd ? comment : `{%+ print "" +%}${comment}`;
+    return `${comment}\n${takesBlankLine ? '\n' : ''}`;
+  }
+  if (!line) return `{%${inside}%}\n`;
+  return line.replace(/\{%.*?%\}/g, '').trim() ? `{%${inside}%}` : `{%+${inside}+%}`;
+}
+
+export function kimiTokens(text: string, args: Args): Token[] {
+  const source = { path: '', text };
+  const pieces = lexTemplate(text, KIMI_JINJA);
+  const locals = localsOf(source, pieces);
+  const tokens: Token[] = [];
+  let [copied, written] = [0, ''];
+  const add = (token: Token): void => {
+    tokens.push(token);
+    written = (written + token.text).slice(-2000);
+  };
+  for (const piece of pieces) {
+    const printed = printedToken(source, piece, args, locals);
+    if (piece.kind === 'unclosed' || (piece.kind === 'print' && !printed)) continue;
+    add({ kind: 'text', text: text.slice(copied, piece.start) });
+    if (piece.kind !== 'raw') add(printed ?? { kind: 'logic', text: logicText(text, piece, written) });
+    copied = piece.end;
+  }
+  return [...tokens, { kind: 'text', text: text.slice(copied) }];
 }
 
 /** Reports what in a template will not mean the same after the import. */
 export function checkKimiTemplate(source: SourceFile, args: Args, report: Report): void {
-  const pieces = jinjaPieces(source.text);
-  const bound = pieces
-    .filter((piece) => BINDING_TAGS.includes(keywordOf(piece)))
-    .flatMap(({ text }) => text.split(/\W+/));
-  const defined = new Set([...KIMI_CLI_VARIABLES, ...args.keys(), ...bound, ...(bound.length ? ['loop'] : [])]);
-  const filled = new Set(
-    pieces.map((piece) => tokenOf(piece, args)).flatMap((token) => (token?.kind === 'var' ? token.name : [])),
-  );
+  const pieces = lexTemplate(source.text, KIMI_JINJA);
+  const locals = localsOf(source, pieces);
+  for (const [name, { marks }] of locals) {
+    const message = `this tag gives \`${name}\` a new value, but the build fills in that of \`system_prompt_args\``;
+    const help = 'use another name in the tag, and import again';
+    if (args.has(name)) report({ code: 'import-invalid', at: { source, ...marks }, message, help });
+  }
   for (const piece of pieces) {
-    const at = { source, start: piece.start, end: piece.end };
-    const shown = piece.text.slice(0, 60);
-    const warn = (message: string, help: string): void => report({ code: 'import-incomplete', at, message, help });
-    const token = tokenOf(piece, args);
-    const head = /^\$\{[\s(]*(?:(\w+)(?![\w:])|["'])/.exec(piece.text);
-    const assigned = ASSIGNED_NAMES.exec(piece.text)?.slice(1).join(' ').split(/\W+/);
-    const shadowed = assigned?.find((name) => filled.has(name));
-    if (loadsFile(piece)) {
-      warn('the file that this tag loads is not imported', 'keep it beside the built prompt, or make it a fragment');
-    } else if (shadowed) {
-      const message = `this tag gives \`${shadowed}\` a new value, but the build fills in that of \`system_prompt_args\``;
-      report({ code: 'import-invalid', at, message, help: 'use another name in the tag, and import again' });
-    } else if (token?.kind === 'var' && losesWhitespace(source.text, piece, token.value)) {
-      warn(
-        `once \`${shown}\` is filled in, the tag beside it trims more whitespace`,
-        'write `+%}` or `{%+` to keep it',
-      );
-    } else if (!token && head && (head[1] === undefined || defined.has(head[1]) || ALLOWS_NO_VALUE.test(piece.text))) {
+    const at = { source, ...piece.marks };
+    const shown = source.text.slice(at.start, at.end).slice(0, 60);
+    if (piece.kind === 'unclosed') {
+      const help = `close it, or write \`\${"${shown}"}\` if it is plain text, and import again`;
       report({
         code: 'import-invalid',
         at,
-        message: `a fragment cannot hold the Jinja expression \`${shown}\``,
-        help: `write it as a tag, \`{%+ print ${shown.slice(2).replace(/\}$/, '').trim()} +%}\`, and import again`,
+        message: `this \`${shown}\` is never closed, so Kimi cannot read the prompt`,
+        help,
       });
-    } else if (!token) {
-      warn(`Kimi has no value for \`${shown}\`, so it is imported as plain text`, 'if it needs a value, make it a var');
+    } else if (piece.kind === 'tag' && piece.lexed.tokens[0]?.text === 'include') {
+      const help = 'remove the tag, import again, and put `{file:PATH}` in its place in the fragment';
+      report({ code: 'import-invalid', at, message: 'an import does not follow the includes of a Kimi prompt', help });
+    } else if (piece.kind === 'print' && !printedToken(source, piece, args, locals)) {
+      const message = `Kimi has no value for \`${shown}\`, so it is imported as plain text`;
+      report({ code: 'import-incomplete', at, message, help: 'if it needs a value, make it a var' });
     }
   }
 }

@@ -1,17 +1,28 @@
 import type { CompiledPrompt, FlagDefinition, FlagValue } from '../../runtime/format.js';
+import { fieldsOf, isListType, type ValueType } from '../../runtime/value-type.js';
+import { typeOf } from '../../runtime/values.js';
 import { hasWildcard, type Parameter, signatureOf } from '../shared/signature.js';
 
-function typeOf({ list }: Parameter): string {
-  if (!list) return 'string';
-  if (list === true) return 'readonly string[]';
-  const fields = list.map(({ name, optional }) => `${JSON.stringify(name)}${optional ? '?' : ''}: string`);
-  return `readonly { ${fields.join('; ')} }[]`;
+function spellType(type: ValueType): string {
+  if (typeof type === 'string') return type === 'any' ? 'import("promptc/runtime").AnyValue' : type;
+  if (isListType(type)) {
+    const item = spellType(type[0] ?? 'any');
+    return `readonly ${item.startsWith('readonly') ? `(${item})` : item}[]`;
+  }
+  const fields = fieldsOf(type);
+  const members = fields.map(
+    ({ name, type: own, isOptional }) =>
+      `${JSON.stringify(name)}${isOptional ? `?: ${spellType(own)} | null` : `: ${spellType(own)}`}`,
+  );
+  // An index signature must allow the named fields' types too.
+  const others = type['*'] && `readonly [key: string]: ${fields.length ? 'unknown' : spellType(type['*'])}`;
+  return `{ ${[...members, ...(others ? [others] : [])].join('; ')} }`;
 }
 
 function valuesType(parameters: readonly Parameter[], indent: string): string {
   const types = parameters.map((parameter) => {
     const names = [parameter.name, ...parameter.aliases];
-    const type = typeOf(parameter);
+    const type = spellType(typeOf(parameter)) + (parameter.optional ? ' | null' : '');
     return parameter.isRequired
       ? `(${names.map((name) => `{ ${name}: ${type} }`).join(' | ')})`
       : `{ ${names.map((name) => `${name}?: ${type}`).join('; ')} }`;
@@ -46,6 +57,7 @@ export function declarationOf(prompt: CompiledPrompt): string {
       objectType([...templates].map(([name, own]) => `${JSON.stringify(name)}: ${valuesType(own, '    ')}`)),
     ],
   ]);
+  if (prompt.filters) types.set('Filters', prompt.filters.map((name) => JSON.stringify(name)).join(' | '));
   return `import type { Agent } from "promptc/runtime";
 
 ${[...types].map(([name, type]) => `export type ${name} = ${type};\n`).join('\n')}

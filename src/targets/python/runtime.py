@@ -1,239 +1,55 @@
-"""Written by promptc. Edit the sources and build again, since a build replaces this file."""
-
-import json
-import math
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypedDict, TypeVar, overload
-
-CountTokens = Callable[[str], float]
-
-
-@dataclass(frozen=True)
-class Truncation:
-    """A value that was cut to its limit. For a list, `kept` and `dropped` count items."""
-
-    placeholder: str
-    tokens: float
-    max_tokens: int
-    kept: int | None = None
-    dropped: int | None = None
-
-
-@dataclass(frozen=True)
-class RenderedTool:
-    name: str
-    description: str
-    schema: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class RenderedReminder:
-    name: str
-    text: str
-    trigger: dict[str, Any] | None
-
-
-@dataclass(frozen=True)
-class RenderedPrompt:
-    """`fixed_prefix` is the start of `text` that is worth caching."""
-
-    text: str
-    fixed_prefix: str
-    tools: list[RenderedTool]
-    reminders: list[RenderedReminder]
-    truncated: list[Truncation]
-
-
-@dataclass(frozen=True)
-class RenderedTemplate:
-    text: str
-    truncated: list[Truncation]
-
-
-# The rest follows promptc/runtime step by step, so that both give the same text.
-
-_Json = Mapping[str, Any]
-_Given = Mapping[str, object] | None
-_Item = str | dict[str, str | None]
-_Scope = Mapping[str, tuple[_Item, dict[str, bool]]]
-_Result = TypeVar("_Result")
-
 _MAX_NESTING = 100
 _MAX_LOOP_ITERATIONS = 200_000
 _MAX_LOOP_OUTPUT = 16 * 1024 * 1024
 _BLANK = " \t\n"
-_MARKER = "[truncated]"
-_PIECE = re.compile(
-    r"(?<=[0-9])[A-Za-z]"
-    r"| ?[b-df-hj-np-tv-xz]{2}(?=[b-df-hj-np-tv-xz]{2})"
-    r"| ?[A-Z]?[a-z]{1,6}"
-    r"| ?[A-Z]{1,2}"
-    r"|[0-9]{1,3}"
-    r"|\n{1,2}| {2,8}"
-    r"| ?([!-/:-@\[-`{-~])\1{0,2}"
-    r"|.",
-    re.DOTALL,
-)
 
 
-def _estimate_tokens(text: str) -> float:
-    tokens = 0.0
-    for piece in _PIECE.finditer(text):
-        code = ord(text[piece.end() - 1])
-        # JavaScript sees a character above U+FFFF as two.
-        tokens += 1 if code < 0x800 else 1.5 if code <= 0xFFFF else 3
-    return math.ceil(tokens)
+class _Prompt:
+    """A prompt.json, with the functions that are made from it once for all calls."""
 
-
-def _utf16(text: str) -> bytes:
-    return text.encode("utf-16-le", "surrogatepass")
-
-
-def _longest_fit(max_size: int, fits: Callable[[int], bool]) -> int:
-    fitting, too_large = 0, max_size + 1
-    while too_large - fitting > 1:
-        size = min(fitting * 2 + 1, (fitting + too_large) // 2)
-        if fits(size):
-            fitting = size
-        else:
-            too_large = size
-    return fitting
-
-
-def _truncate(value: str, max_tokens: int, count: CountTokens) -> str:
-    if count(_MARKER) > max_tokens:
-        return "\u2026"
-    lines = value.split("\n")
-
-    def first_lines(number: int) -> str:
-        return "".join(line + "\n" for line in lines[:number])
-
-    line_count = _longest_fit(len(lines) - 1, lambda number: count(first_lines(number) + _MARKER) <= max_tokens)
-    whole_lines = first_lines(line_count)
-    if line_count > 0 and max_tokens - count(whole_lines + _MARKER) <= count(whole_lines):
-        return whole_lines + _MARKER
-
-    # The search must try the same lengths as in JavaScript, where they are in UTF-16 units.
-    units = _utf16(lines[line_count])
-
-    def cut_at(length: int) -> str:
-        start = units[: length * 2].decode("utf-16-le", "surrogatepass")
-        return whole_lines + re.sub(r"[\ud800-\udbff]\Z", "", start) + _MARKER
-
-    return cut_at(_longest_fit(len(units) // 2, lambda length: count(cut_at(length)) <= max_tokens))
-
-
-def _declared_value(values: list[str | bool], given: object) -> str | bool | None:
-    if isinstance(given, (str, bool)) and given in values:
-        return given
-    for glob in values:
-        if isinstance(glob, str) and isinstance(given, str):
-            parts = (".".join(map(re.escape, part.split("?"))) for part in re.split(r"\*+", glob))
-            if re.fullmatch(".*".join(parts), given, re.DOTALL):
-                return glob
-    return None
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[^a-z0-9]", "", name.lower())
-
-
-def _refuse_respelt(agent: _Json, flags: Mapping[str, object], values: Mapping[str, object]) -> None:
-    """A flag that the caller set in vain would take its default, and the wrong branch would be sent."""
-    placeholders = {name for key, each in agent["placeholders"].items() for name in [key, *each["aliases"]]}
-    for flag in agent["flags"]:
-        # Values are often shared between agents, so one of them may be another agent's placeholder.
-        is_set = flags.get(flag) is not None or values.get(flag) is not None
-        for name in [*flags, *([] if is_set else values.keys() - placeholders)]:
-            if name not in agent["flags"] and _letters(name) == _letters(flag):
-                raise ValueError(f'Agent "{agent["name"]}" has no flag {name}. Did you mean {flag}?')
-
-
-def _resolve_flags(agent: _Json, given: Mapping[str, object], values: Mapping[str, object]) -> dict[str, str | bool]:
-    _refuse_respelt(agent, given, values)
-    flags = {}
-    for name, flag in agent["flags"].items():
-        as_value = None if name in agent["placeholders"] else values.get(name)
-        choices = [each for each in (given.get(name), as_value) if each is not None] or [flag["default"]]
-        value = choices[0]
-        if type(value) is type(choices[-1]) and value != choices[-1]:
-            raise ValueError(f'Flag {name} of agent "{agent["name"]}" has one value in flags and another in values.')
-        declared = _declared_value(flag["values"], value)
-        if declared is None:
-            allowed = ", ".join(map(repr, flag["values"]))
-            raise ValueError(f'Flag {name} of agent "{agent["name"]}" cannot be {value!r}. Use one of: {allowed}.')
-        flags[name] = declared
-    return flags
-
-
-def _wrong_type(path: str, expected: str, value: object) -> TypeError:
-    return TypeError(f"The value for {path} must be {expected}, but its type is {type(value).__name__}.")
-
-
-def _checked_text(path: str, value: object) -> str:
-    if not isinstance(value, str):
-        raise _wrong_type(path, "a string", value)
-    return value
-
-
-def _checked_item(path: str, item: object, fields: Literal[True] | list[_Json]) -> _Item:
-    if fields is True:
-        return _checked_text(path, item)
-    if not isinstance(item, Mapping):
-        raise _wrong_type(path, "a record", item)
-    record: dict[str, str | None] = {}
-    for definition in fields:
-        name = definition["name"]
-        value = item.get(name)
-        if value is None and not definition.get("optional"):
-            raise TypeError(f"The value for {path} needs the field {name}.")
-        record[name] = None if value is None else _checked_text(f"{path}.{name}", value)
-    return record
+    def __init__(self, data: _Json) -> None:
+        self.data = data
+        self.placeholders: _Json = data["placeholders"]
+        self.checks = {name: _check_for(definition) for name, definition in self.placeholders.items()}
+        self.compiled: dict[int, Any] = {}
 
 
 class _Inputs:
-    """The flags and values of one call. A value is checked when it is first read."""
+    """What the caller gave to one call. A value is checked when it is first read."""
 
-    def __init__(self, agent: _Json, values: _Given, flags: _Given, count_tokens: CountTokens | None) -> None:
-        self.agent = agent
-        self.flags = _resolve_flags(agent, flags or {}, values or {})
+    def __init__(self, prompt: _Prompt, values: _Given, flags: _Given, count: CountTokens | None, filters: _Given) -> None:
+        agent = prompt.data
+        self.prompt = prompt
+        self.flags = _resolve_flags(agent, flags or {}, values or {}) if agent["flags"] else {}
+        self.values: dict[str, Any] = {}
         self.short_lists: dict[str, Truncation] = {}
         self._given = values or {}
-        self._count_tokens = count_tokens or _estimate_tokens
+        self._filters: _Json = filters or {}
+        self._count_tokens = count or _estimate_tokens
         self._counts: dict[str, float] = {}
-        self._values: dict[str, str | list[_Item] | None] = {}
-        self._gaps: dict[str, tuple[str | None, Truncation | None]] = {}
+        if "filters" in agent and (lacking := [name for name in agent["filters"] if not callable(self._filters.get(name))]):
+            raise ValueError(f'Agent "{agent["name"]}" needs a function in filters for {", ".join(lacking)}.')
 
-    def definition(self, name: str) -> _Json:
-        return {"aliases": [], **self.agent["placeholders"].get(name, {})}
+    def given(self, placeholder: str) -> Any:
+        definition = self.prompt.placeholders[placeholder]
+        for name in (placeholder, *definition["aliases"]):
+            value = self._given.get(name, _UNDEFINED)
+            if value is None and "default" not in definition:
+                if definition.get("optional") or definition.get("type") == "any":
+                    return None
+            if value is not None and value is not _UNDEFINED:
+                try:
+                    checked = self.values[placeholder] = self.prompt.checks[placeholder](value, 0)
+                except _Mismatch as error:
+                    raise TypeError(f"The value for {name}{error.path} {error}.") from None
+                return checked
+        return _UNDEFINED
 
-    def read(self, name: str) -> str | list[_Item] | None:
-        if name not in self._values:
-            self._values[name] = self._first_given(name)
-        return self._values[name]
-
-    def _first_given(self, placeholder: str) -> str | list[_Item] | None:
-        definition = self.definition(placeholder)
-        for name in [placeholder, *definition["aliases"]]:
-            value = self._given.get(name)
-            if value is None:
-                continue
-            if "list" not in definition:
-                return _checked_text(name, value)
-            if not isinstance(value, (list, tuple)):
-                raise _wrong_type(name, "a list", value)
-            return [_checked_item(f"{name}[{index}]", item, definition["list"]) for index, item in enumerate(value)]
-        return None
-
-    def all_items(self, name: str) -> list[_Item]:
-        value = self.read(name)
-        return value if isinstance(value, list) else []
-
-    def items(self, name: str) -> list[_Item]:
-        cut = self.short_lists.get(name)
-        return self.all_items(name)[: cut.kept] if cut else self.all_items(name)
+    def filter(self, name: str, text: str) -> str:
+        result: object = self._filters[name](text)
+        if not isinstance(result, str):
+            raise TypeError(f"The filter {name} must return a string.")
+        return _check_string(result, 0)
 
     def count(self, text: str) -> float:
         if text not in self._counts:
@@ -243,258 +59,316 @@ class _Inputs:
             self._counts[text] = count
         return self._counts[text]
 
-    def cut_of(self, name: str, text: str) -> Truncation | None:
-        limit = self.definition(name).get("maxTokens")
-        if limit is None or self.count(text) <= limit:
-            return None
-        return Truncation(name, self.count(text), limit)
 
-    def gap(self, name: str) -> tuple[str | None, Truncation | None]:
-        if name not in self._gaps:
-            value = self.read(name)
-            if isinstance(value, str):
-                cut = self.cut_of(name, value)
-                self._gaps[name] = _truncate(value, cut.max_tokens, self.count) if cut else value, cut
-            else:
-                self._gaps[name] = self.definition(name).get("default"), None
-        return self._gaps[name]
+class _Literal(str):
+    """The template's own text. Only that is trimmed, so that trimming never depends on a value."""
 
 
-def _trimmed(text: str, outline: str) -> str:
-    """Blank lines are judged by the outline, so that trimming never depends on a value."""
-    first = len(outline) - len(outline.lstrip(_BLANK))
-    if first == len(outline):
-        return ""
-    end = outline.find("\n", len(outline.rstrip(_BLANK)))
-    return text[outline.rfind("\n", 0, first) + 1 : len(text) - (0 if end < 0 else len(outline) - end)]
+def _is_blank(part: str) -> bool:
+    return type(part) is _Literal and not part.strip(_BLANK)
 
 
-@dataclass
-class _Draft:
-    """`outline` has one letter in place of each value. `fixed` is the text before the first use of a value."""
-
-    text: list[str] = field(default_factory=list)
-    outline: list[str] = field(default_factory=list)
-    fixed: str = ""
-    fixed_ends_at: Literal["gap", "logic", "when"] | None = None
-    is_on: bool = True
-
-    def end_fixed_text(self, at: Literal["gap", "logic"]) -> None:
-        if not self.fixed_ends_at:
-            self.fixed, self.fixed_ends_at = "".join(self.text), at
-
-    def final_text(self, trim: bool) -> str:
-        text = "".join(self.text)
-        return _trimmed(text, "".join(self.outline)) if trim else text
-
-    def fixed_text(self, trim: bool) -> str:
-        return _trimmed(self.fixed, self.fixed + ("x" if self.fixed_ends_at == "gap" else "")) if trim else self.fixed
-
-
-class _LimitError(ValueError):
-    pass
+def _trimmed(parts: list[str]) -> str | None:
+    """None if all of it is blank."""
+    first, last = 0, len(parts) - 1
+    while first <= last and _is_blank(parts[first]):
+        first += 1
+    if first > last:
+        return None
+    while _is_blank(parts[last]):
+        last -= 1
+    text, head, tail = "".join(parts), parts[first], parts[last]
+    start = sum(map(len, parts[:first])) + (len(head) - len(head.lstrip(_BLANK)) if type(head) is _Literal else 0)
+    after = sum(map(len, parts[last + 1 :])) + (len(tail) - len(tail.rstrip(_BLANK)) if type(tail) is _Literal else 0)
+    end = text.find("\n", len(text) - after)
+    return text[text.rfind("\n", 0, start) + 1 : len(text) if end < 0 else end]
 
 
 class _LoopTooLong(Exception):
-    def __init__(self, cut: Truncation) -> None:
-        self.cut = cut
+    """Ends an attempt. `size` is the number of items that the loop had, out of `total`."""
+
+    def __init__(self, cut: Truncation, size: int, total: int) -> None:
+        self.cut, self.size, self.total = cut, size, total
 
 
-def _item_value(reference: _Json, scope: _Scope) -> _Item | None:
-    item = scope[reference["item"]][0]
-    if "field" not in reference:
-        return item
-    return item.get(reference["field"]) if isinstance(item, dict) else None
-
-
-class _Writer:
-    """One attempt to resolve branches and loops, and to fill gaps."""
+class _Attempt:
+    """One try at writing all the texts of a call, with lists of some length. The limits count across those texts."""
 
     def __init__(self, inputs: _Inputs) -> None:
         self.inputs = inputs
-        self.printed: dict[str, tuple[str | None, Truncation | None]] = {}
-        self._iterations = 0
-        self._loop_output = 0
+        self.items: dict[str, Any] = {}
+        self.loops: dict[str, list[Any]] = {}
+        self.missing: list[str] = []
+        self.truncated: list[Truncation] = []
+        self.escaped: list[Escape] = []
+        self.parts: list[str] = []
+        # How many parts came before the first gap, loop or test on a value, and which of those it was.
+        self.fixed: tuple[int, str] | None = None
+        self.work = self.iterations = self.loop_output = 0
 
-    def write(self, entry: _Json, key: str) -> _Draft:
-        draft = _Draft()
-        draft.is_on = "when" not in entry or self._holds(entry["when"], {}, draft)
-        if draft.fixed_ends_at:
-            draft.fixed_ends_at = "when"
-        if draft.is_on:
-            self._write_nodes(entry[key], {}, draft, 0)
-        return draft
+    def spend(self, work: int) -> None:
+        self.work += work + 16
+        if self.work > _MAX_WORK:
+            raise _LimitError("its expressions read and make more than 256 MiB")
+
+    def read(self, name: str, is_needed: bool) -> Any:
+        if not self.fixed:
+            self.fixed = len(self.parts), "logic"
+        inputs = self.inputs
+        value = inputs.values[name] if name in inputs.values else inputs.given(name)
+        if value is not _UNDEFINED:
+            return value
+        definition = inputs.prompt.placeholders[name]
+        if "default" in definition:
+            return inputs.prompt.checks[name](definition["default"], 0)
+        is_required = not definition.get("optional") if "type" in definition else is_needed and "list" not in definition
+        if is_required and name not in self.missing:
+            self.missing.append(name)
+        return value
+
+    def write(self, entry: _Json, key: str) -> bool:
+        """Fills `parts`. False if the entry's condition does not hold."""
+        prompt, nodes = self.inputs.prompt, entry[key]
+        if id(nodes) not in prompt.compiled:
+            test = _compile_expr(entry["when"]) if "when" in entry and key != "title" else None
+            prompt.compiled[id(nodes)] = test, _compile_nodes(nodes, prompt, 0)
+        test, step = prompt.compiled[id(nodes)]
+        self.parts, self.fixed = [], None
+        is_on = test is None or bool(test(self))
+        if self.fixed:
+            self.fixed = 0, "when"
+        if is_on:
+            step(self)
+        return is_on
 
     def text_if_on(self, entry: _Json, key: str) -> str | None:
-        draft = self.write(entry, key)
-        return draft.final_text(entry.get("trim", False)) if draft.is_on else None
+        if not self.write(entry, key):
+            return None
+        return _trimmed(self.parts) or "" if entry.get("trim") else "".join(self.parts)
 
-    def _refusal(self, reason: str) -> _LimitError:
-        return _LimitError(f'Agent "{self.inputs.agent["name"]}" cannot be rendered: {reason}.')
 
-    def _holds(self, test: _Json, scope: _Scope, draft: _Draft) -> bool:
-        if "not" in test:
-            return not self._holds(test["not"], scope, draft)
-        if "all" in test:
-            return all(self._holds(part, scope, draft) for part in test["all"])
-        if "any" in test:
-            return any(self._holds(part, scope, draft) for part in test["any"])
-        if "flag" in test:
-            return self.inputs.flags.get(test["flag"]) in test["in"]
-        draft.end_fixed_text("logic")
-        if "loop" in test:
-            return scope[test["loop"]][1][test["is"]]
-        if "list" in test:
-            return test["has"] in self.inputs.all_items(test["list"])
-        value = _item_value(test, scope) if "item" in test else self.inputs.read(test["placeholder"])
-        if value is None and "placeholder" in test:
-            value = self.inputs.definition(test["placeholder"]).get("default")
-        return ("" if value == [] else value) in test["in"]
+_Step = Callable[[_Attempt], None]
 
-    def _add(self, text: str, outline: str, scope: _Scope, draft: _Draft) -> None:
-        draft.text.append(text)
-        draft.outline.append(outline)
-        if scope:
-            self._loop_output += len(text) if text.isascii() else len(_utf16(text)) // 2
-        if self._loop_output > _MAX_LOOP_OUTPUT:
-            raise self._refusal("its loops write more than 16 MiB")
 
-    def _write_nodes(self, nodes: list[str | _Json], scope: _Scope, draft: _Draft, depth: int) -> None:
-        if depth > _MAX_NESTING:
-            raise self._refusal(f"its branches and loops nest more than {_MAX_NESTING} deep")
-        for node in nodes:
-            if isinstance(node, str):
-                self._add(node, node, scope, draft)
-            elif "for" in node:
-                self._write_loop(node, scope, draft, depth + 1)
-            elif "when" in node:
-                branch = node["text"] if self._holds(node["when"], scope, draft) else node.get("else", [])
-                self._write_nodes(branch, scope, draft, depth + 1)
-            else:
-                draft.end_fixed_text("gap")
-                value = _item_value(node, scope) if "item" in node else self._print(node["placeholder"])
-                self._add(value if isinstance(value, str) else "", "x", scope, draft)
+def _keep_inside(text: str, elements: list[str], placeholder: str, escaped: list[Escape]) -> str:
+    def note(found: re.Match[str]) -> str:
+        element = next(name for name in elements if name.lower() == found.group(1).lower())
+        if (entry := _make(Escape, placeholder, element)) not in escaped:
+            escaped.append(entry)
+        return "&lt;"
 
-    def _print(self, name: str) -> str | None:
-        self.printed[name] = self.inputs.gap(name)
-        return self.printed[name][0]
+    names = "|".join(map(re.escape, elements))
+    return re.sub(rf"<(?=/[ \t\r\n]*({names})(?![\w:-]|\.\w))", note, text, flags=re.IGNORECASE | re.ASCII)
 
-    def _write_loop(self, loop: _Json, outer: _Scope, draft: _Draft, depth: int) -> None:
-        draft.end_fixed_text("logic")
-        items = self.inputs.items(loop["in"])
-        scope = dict(outer)
-        body = _Draft()
+
+def _compile_print(node: _Json, prompt: _Prompt) -> _Step:
+    is_gap = "placeholder" in node
+    name = node["placeholder"] if is_gap else node.get("of", "")
+    evaluate = _compile_expr({"placeholder": name, "needed": True} if is_gap else node["print"])
+    limit = (prompt.placeholders[name] if is_gap else node).get("maxTokens")
+    within = node.get("within")
+
+    def write_value(attempt: _Attempt) -> None:
+        if not attempt.fixed:
+            attempt.fixed = len(attempt.parts), "gap"
+        text = str(evaluate(attempt))
+        # A default is the author's own text.
+        if (within or limit) and (not is_gap or name in attempt.inputs.values):
+            if within and "</" in text:
+                text = _keep_inside(text, within, name, attempt.escaped)
+            if limit and (tokens := attempt.inputs.count(text)) > limit:
+                if all(cut.placeholder != name for cut in attempt.truncated):
+                    attempt.truncated.append(_make(Truncation, name, tokens, limit))
+                text = _truncate(text, limit, attempt.inputs.count)
+        attempt.parts.append(text)
+
+    return write_value
+
+
+def _compile_loop(loop: _Json, prompt: _Prompt, depth: int) -> _Step:
+    names, placeholder = loop["for"], loop.get("of", "")
+    evaluate, body = _compile_expr(loop["in"]), _compile_nodes(loop["text"], prompt, depth)
+    limit = prompt.placeholders.get(placeholder, {}).get("maxTokens")
+    name, is_unpacked = names[0], len(names) > 1
+
+    def write_loop(attempt: _Attempt) -> None:
+        parts, scope = attempt.parts, attempt.items
+        if not attempt.fixed:
+            attempt.fixed = len(parts), "logic"
+        every = _items(evaluate(attempt))
+        cut = attempt.inputs.short_lists.get(placeholder)
+        items = every[: cut.kept] if cut else every
+        start = counted = len(parts)
+        written = attempt.loop_output
+        place = attempt.loops[name] = [items, 0]
+        refusal = None
         try:
-            for index, item in enumerate(items):
-                self._iterations += 1
-                if self._iterations > _MAX_LOOP_ITERATIONS:
-                    raise self._refusal(f"its loops run more than {_MAX_LOOP_ITERATIONS} times")
-                scope[loop["for"]] = item, {"first": index == 0, "last": index == len(items) - 1}
-                self._write_nodes(loop["text"], scope, body, depth)
-        except _LimitError:
-            # A list that is over its limit is shortened, not refused, however long it is.
-            self._check_fit(loop["in"], "".join(body.text))
-            raise
-        self._check_fit(loop["in"], "".join(body.text))
-        draft.text += body.text
-        draft.outline += body.outline
+            for place[1], item in enumerate(items):
+                attempt.iterations += 1
+                if attempt.iterations > _MAX_LOOP_ITERATIONS:
+                    raise _LimitError(f"its loops run more than {_MAX_LOOP_ITERATIONS} times")
+                if is_unpacked:
+                    _name_parts(names, item, scope)
+                else:
+                    scope[name] = item
+                body(attempt)
+                written = attempt.loop_output = written + sum(map(len, parts[counted:]))
+                counted = len(parts)
+                if written > _MAX_LOOP_OUTPUT:
+                    raise _LimitError("its loops write more than 16 MiB")
+        except _LimitError as error:
+            refusal = error
+        # A list that is over its limit is shortened, not refused, however long it is.
+        if limit and (text := "".join(parts[start:])) and (tokens := attempt.inputs.count(text)) > limit:
+            raise _LoopTooLong(_make(Truncation, placeholder, tokens, limit), len(items), len(every))
+        if refusal:
+            raise refusal
 
-    def _check_fit(self, name: str, text: str) -> None:
-        cut = self.inputs.cut_of(name, text) if text else None
-        if cut:
-            raise _LoopTooLong(cut)
+    return write_loop
 
 
-def _shorten(inputs: _Inputs, overrun: Truncation, compose: Callable[[_Writer], object]) -> None:
-    name = overrun.placeholder
-    first = inputs.short_lists.get(name, overrun)
+def _compile_node(node: _Json, prompt: _Prompt, depth: int) -> _Step:
+    if "for" in node:
+        return _compile_loop(node, prompt, depth + 1)
+    if "when" not in node:
+        return _compile_print(node, prompt)
+    test = _compile_expr(node["when"])
+    then = _compile_nodes(node["text"], prompt, depth + 1)
+    otherwise = _compile_nodes(node.get("else", []), prompt, depth + 1)
+    return lambda attempt: then(attempt) if test(attempt) else otherwise(attempt)
+
+
+def _compile_nodes(nodes: list[str | _Json], prompt: _Prompt, depth: int) -> _Step:
+    if depth > _MAX_NESTING:
+        raise _LimitError(f"its branches and loops nest more than {_MAX_NESTING} deep")
+    steps: list[Any] = []
+    for node in nodes:
+        steps.append(_Literal(node) if isinstance(node, str) else _compile_node(node, prompt, depth))
+
+    def write_nodes(attempt: _Attempt) -> None:
+        for step in steps:
+            if type(step) is _Literal:
+                attempt.parts.append(step)
+            else:
+                step(attempt)
+
+    return write_nodes
+
+
+def _missing_values(attempt: _Attempt) -> ValueError:
+    prompt = attempt.inputs.prompt
+    aliases = {name: ", ".join(prompt.placeholders[name]["aliases"]) for name in attempt.missing}
+    names = ", ".join(f"{name} (or {others})" if others else name for name, others in aliases.items())
+    return ValueError(f'Agent "{prompt.data["name"]}" needs a value for {names}.')
+
+
+def _try_once(attempt: _Attempt, compose: Callable[[_Attempt], _Result]) -> _Result:
+    try:
+        return compose(attempt)
+    except (_WrongValue, _LimitError) as error:
+        # What went wrong most likely follows from the value that is not there.
+        if attempt.missing:
+            raise _missing_values(attempt) from None
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f'Agent "{attempt.inputs.prompt.data["name"]}" cannot be rendered: {error}.') from None
+
+
+def _shorten(inputs: _Inputs, overrun: _LoopTooLong, compose: Callable[[_Attempt], object]) -> None:
+    name = overrun.cut.placeholder
+    first: Any = inputs.short_lists.get(name, overrun.cut)
 
     def keep(count: int) -> None:
-        inputs.short_lists[name] = replace(first, kept=count, dropped=len(inputs.all_items(name)) - count)
+        inputs.short_lists[name] = replace(first, kept=count, dropped=overrun.total - count)
 
     def fits(count: int) -> bool:
         keep(count)
         try:
-            compose(_Writer(inputs))
+            _try_once(_Attempt(inputs), compose)
         except _LoopTooLong as error:
             # Another list that is too long has its turn next.
             return error.cut.placeholder != name
         return True
 
-    keep(_longest_fit(len(inputs.items(name)) - 1, fits))
+    keep(_longest_fit(overrun.size - 1, fits))
 
 
-def _fill(inputs: _Inputs, compose: Callable[[_Writer], _Result]) -> tuple[_Result, list[Truncation]]:
+def _fill(inputs: _Inputs, compose: Callable[[_Attempt], _Result]) -> tuple[_Result, list[Truncation], list[Escape]]:
     """Runs `compose` with ever shorter lists until every loop fits."""
     while True:
-        writer = _Writer(inputs)
+        attempt = _Attempt(inputs)
         try:
-            result = compose(writer)
-            break
-        except _LoopTooLong as error:
-            overrun = error.cut
-        _shorten(inputs, overrun, compose)
-
-    missing = []
-    for name, (text, _) in writer.printed.items():
-        aliases = ", ".join(inputs.definition(name)["aliases"])
-        if text is None:
-            missing.append(f"{name} (or {aliases})" if aliases else name)
-    if missing:
-        raise ValueError(f'Agent "{inputs.agent["name"]}" needs a value for {", ".join(missing)}.')
-    return result, [*(cut for _, cut in writer.printed.values() if cut), *inputs.short_lists.values()]
+            result = _try_once(attempt, compose)
+        except _LoopTooLong as overrun:
+            _shorten(inputs, overrun, compose)
+            continue
+        if attempt.missing:
+            raise _missing_values(attempt)
+        return result, [*attempt.truncated, *inputs.short_lists.values()], attempt.escaped
 
 
-def _write_sections(agent: _Json, writer: _Writer) -> tuple[str, str]:
+def _fixed_start(parts: list[str], length: int, ends_at: str, trim: bool) -> str | None:
+    """The start of a section that is the same for all values. None if a value can take the section away."""
+    if ends_at == "when":
+        return None
+    if not trim:
+        return "".join(parts[:length])
+    return _trimmed([*parts[:length], ""] if ends_at == "gap" else parts[:length])
+
+
+def _write_sections(attempt: _Attempt) -> tuple[str, str]:
+    agent = attempt.inputs.prompt.data
     separator: str = agent["separator"]
     texts: list[str] = []
-    before_values = before_break = None
+    before_values = before_break = titled = None
     for section in agent["sections"]:
         trim = section.get("trim", False)
-        draft = writer.write(section, "text")
-        if draft.fixed_ends_at and before_values is None:
-            start = draft.fixed_text(trim)
-            # The separator is fixed only if no value can take the section away.
-            stays = start != "" or draft.fixed_ends_at == "gap" or (draft.fixed_ends_at == "logic" and not trim)
-            before_values = separator.join([*texts, start] if stays else texts)
-        if draft.is_on and (not trim or "".join(draft.outline).strip(_BLANK)):
-            texts.append(draft.final_text(trim))
+        is_on = attempt.write(section, "text")
+        if not section.get("sharesTitle"):
+            titled = None
+        if is_on and titled is None and "title" in section:
+            titled = section
+        fixed = (0, "when") if titled else attempt.fixed
+        if fixed and before_values is None:
+            start = _fixed_start(attempt.parts, *fixed, trim)
+            before_values = separator.join(texts if start is None else [*texts, start])
+        text = _trimmed(attempt.parts) if trim else "".join(attempt.parts)
+        if is_on and text is not None and not titled:
+            texts.append(text)
+        elif titled and text and text.strip(_BLANK):
+            attempt.write(titled, "title")
+            texts.append("".join(attempt.parts) + text)
+            titled = None
         if section.get("cacheBreak"):
             before_break = separator.join(texts)
-    text = separator.join(texts) + agent["ending"] if texts else ""
-    return text, next(prefix for prefix in (before_break, before_values, text) if prefix is not None)
+    whole = separator.join(texts) + agent["ending"] if texts else ""
+    return whole, before_break if before_break is not None else whole if before_values is None else before_values
 
 
-def _render(agent: _Json, values: _Given, flags: _Given, count_tokens: CountTokens | None) -> RenderedPrompt:
-    def compose(writer: _Writer) -> RenderedPrompt:
-        text, fixed_prefix = _write_sections(agent, writer)
-        tools = [
-            RenderedTool(tool["name"], description, tool["schema"])
-            for tool in agent["tools"]
-            if (description := writer.text_if_on(tool, "description")) is not None
-        ]
-        reminders = [
-            RenderedReminder(reminder["name"], words, reminder.get("trigger"))
-            for reminder in agent["reminders"]
-            if (words := writer.text_if_on(reminder, "text")) is not None
-        ]
-        return RenderedPrompt(text, fixed_prefix, tools, reminders, [])
-
-    prompt, truncated = _fill(_Inputs(agent, values, flags, count_tokens), compose)
-    return replace(prompt, truncated=truncated)
+def _write_prompt(attempt: _Attempt) -> tuple[str, str, list[RenderedTool], list[RenderedReminder]]:
+    agent = attempt.inputs.prompt.data
+    text, fixed_prefix = _write_sections(attempt)
+    tools, reminders = [], []
+    for tool in agent["tools"]:
+        if (description := attempt.text_if_on(tool, "description")) is not None:
+            tools.append(_make(RenderedTool, tool["name"], description, tool["schema"]))
+    for reminder in agent["reminders"]:
+        if (words := attempt.text_if_on(reminder, "text")) is not None:
+            reminders.append(_make(RenderedReminder, reminder["name"], words, reminder.get("trigger")))
+    return text, fixed_prefix, tools, reminders
 
 
-def _render_template(
-    agent: _Json, name: str, values: _Given, flags: _Given, count_tokens: CountTokens | None
-) -> RenderedTemplate:
-    templates = {template["name"]: template for template in agent.get("templates", [])}
+def _render(inputs: _Inputs) -> RenderedPrompt:
+    texts, truncated, escaped = _fill(inputs, _write_prompt)
+    result: RenderedPrompt = _make(RenderedPrompt, *texts, truncated, escaped)
+    return result
+
+
+def _render_template(inputs: _Inputs, name: str) -> RenderedTemplate:
+    templates = {template["name"]: template for template in inputs.prompt.data.get("templates", [])}
     if name not in templates:
         raise ValueError(f'There is no template named "{name}". Available: {", ".join(templates) or "none"}.')
-
-    def compose(writer: _Writer) -> str:
-        text = writer.text_if_on(templates[name], "text")
-        if text is None:
-            raise ValueError(f'Template "{name}" is off for these flags and values.')
-        return text
-
-    return RenderedTemplate(*_fill(_Inputs(agent, values, flags, count_tokens), compose))
+    text, truncated, escaped = _fill(inputs, lambda attempt: attempt.text_if_on(templates[name], "text"))
+    if text is None:
+        raise ValueError(f'Template "{name}" is off for these flags and values.')
+    result: RenderedTemplate = _make(RenderedTemplate, text, truncated, escaped)
+    return result

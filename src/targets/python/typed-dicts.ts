@@ -1,4 +1,6 @@
 import type { FlagDefinition } from '../../runtime/format.js';
+import { fieldsOf, isListType, type ValueType } from '../../runtime/value-type.js';
+import { typeOf } from '../../runtime/values.js';
 import { hasWildcard, type Parameter } from '../shared/signature.js';
 
 interface Key {
@@ -7,14 +9,23 @@ interface Key {
   readonly isRequired: boolean;
 }
 
+const SCALARS = { string: 'str', number: 'float', boolean: 'bool', any: 'object' };
+
+/** The names that prompt.py has already, and those of Python's own that it uses. */
+const TAKEN_NAMES = [
+  ...['Truncation', 'Escape', 'Callable', 'Mapping', 'Sequence', 'Any', 'Literal', 'Protocol', 'None', 'True', 'False'],
+  ...['Exception', 'CountTokens', 'TextFilter', 'TypedDict', 'TypeVar', 'TypeError', 'ValueError', 'LookupError'],
+  ...['ArithmeticError', 'RenderedTool', 'RenderedReminder', 'RenderedPrompt', 'RenderedTemplate'],
+];
+
 /** Python reads each of JSON's string escapes as JSON does. */
 export const quoted = (text: string): string => JSON.stringify(text);
 
 /** Declares the TypedDicts of one module. Each method returns the name of the type. */
 export class TypedDicts {
   readonly declarations: string[] = [];
-  readonly #names = new Set<string>();
-  readonly #itemTypes = new Map<string, string>();
+  readonly #names = new Set(TAKEN_NAMES);
+  readonly #typesByPlaceholder = new Map<string, string>();
 
   /** A TypedDict cannot ask for one of several keys, so aliases are left out. */
   values(parameters: readonly Parameter[], template?: string): string {
@@ -29,13 +40,37 @@ export class TypedDicts {
     );
   }
 
-  #typeOf({ name, list }: Parameter): string {
-    if (!list) return 'str';
-    if (list === true) return 'list[str]';
-    const keys = list.map((field) => ({ name: field.name, type: 'str', isRequired: !field.optional }));
-    const item = this.#itemTypes.get(name) ?? this.#declare(`${className(name)}Item`, keys);
-    this.#itemTypes.set(name, item);
-    return `list[${item}]`;
+  filters(names: readonly string[]): string {
+    return this.#declare(
+      'Filters',
+      names.map((name) => ({ name, type: 'TextFilter', isRequired: true })),
+    );
+  }
+
+  #typeOf(parameter: Parameter): string {
+    const { name } = parameter;
+    const type = this.#typesByPlaceholder.get(name) ?? this.#spell(typeOf(parameter), className(name));
+    this.#typesByPlaceholder.set(name, type);
+    return type;
+  }
+
+  /** `name` is for a record, which needs a TypedDict of its own. */
+  #spell(type: ValueType, name: string): string {
+    if (typeof type === 'string') return SCALARS[type];
+    if (isListType(type)) {
+      const item = this.#spell(type[0] ?? 'any', `${name}Item`);
+      // A `list[int]` is no `list[float]`. But a `str` is a `Sequence[str]`, so only those need a sequence.
+      return item === 'str' || item.startsWith(name) ? `list[${item}]` : `Sequence[${item}]`;
+    }
+    const fields = fieldsOf(type);
+    // A TypedDict has no other keys than those that it names.
+    if (type['*']) return `Mapping[str, ${fields.length ? 'object' : this.#spell(type['*'], `${name}Value`)}]`;
+    const keys = fields.map((field) => ({
+      name: field.name,
+      type: this.#spell(field.type, name + className(field.name)),
+      isRequired: !field.isOptional,
+    }));
+    return this.#declare(['Values', 'Flags', 'Filters'].includes(name) ? `${name}Record` : name, keys);
   }
 
   #declare(wanted: string, keys: readonly Key[]): string {

@@ -1,10 +1,6 @@
-import type {
-  CompiledPrompt,
-  Condition,
-  FlagDefinition,
-  PlaceholderDefinition,
-  Template,
-} from '../../runtime/format.js';
+import { placeholdersNeededBy, placeholdersReadBy } from '../../compiler/index.js';
+import type { Expr } from '../../runtime/expr/expr.js';
+import type { CompiledPrompt, FlagDefinition, PlaceholderDefinition, Template } from '../../runtime/format.js';
 
 /** A value that a caller passes. */
 export interface Parameter extends PlaceholderDefinition {
@@ -23,10 +19,11 @@ export function hasWildcard(value: string): boolean {
   return /[*?]/.test(value);
 }
 
-/** A value that only a conditional entry prints is optional. */
+/** A value with a `type` is required unless it says otherwise. One without is optional if only a branch prints it. */
 export function signatureOf(prompt: CompiledPrompt): Signature {
   const tools = prompt.tools.map(({ when, description }) => ({ when, text: description }));
-  const entries = [...prompt.sections, ...tools, ...prompt.reminders];
+  const sections = prompt.sections.map(({ title = [], text, when }) => ({ when, text: [...title, ...text] }));
+  const entries = [...sections, ...tools, ...prompt.reminders];
   const alwaysWritten = entries.filter(({ when }) => !when).flatMap(({ text }) => text);
 
   function parametersOf(used: readonly string[], printed: readonly string[]): Parameter[] {
@@ -35,7 +32,9 @@ export function signatureOf(prompt: CompiledPrompt): Signature {
       .map(([name, definition]) => ({
         ...definition,
         name,
-        isRequired: printed.includes(name) && definition.default === undefined,
+        isRequired:
+          definition.default === undefined &&
+          (definition.type ? !definition.optional : !definition.list && printed.includes(name)),
       }));
   }
 
@@ -51,24 +50,17 @@ export function signatureOf(prompt: CompiledPrompt): Signature {
   };
 }
 
-function usedBy({ when, text }: { readonly when?: Condition; readonly text: Template }): string[] {
-  return [...(when ? testedBy(when) : []), ...usedIn(text)];
+function usedBy({ when, text }: { readonly when?: Expr | undefined; readonly text: Template }): string[] {
+  return [...(when ? placeholdersReadBy(when) : []), ...usedIn(text)];
 }
 
 function usedIn(template: Template): string[] {
   return template.flatMap((node) => {
-    if (typeof node === 'string' || 'item' in node) return [];
-    if ('for' in node) return [node.in, ...usedIn(node.text)];
+    if (typeof node === 'string') return [];
+    if ('print' in node) return placeholdersReadBy(node.print);
+    if ('for' in node) return [...placeholdersReadBy(node.in), ...usedIn(node.text)];
     return 'when' in node ? [...usedBy(node), ...usedIn(node.else ?? [])] : node.placeholder;
   });
-}
-
-function testedBy(condition: Condition): string[] {
-  if ('not' in condition) return testedBy(condition.not);
-  if ('all' in condition) return condition.all.flatMap(testedBy);
-  if ('any' in condition) return condition.any.flatMap(testedBy);
-  if ('list' in condition) return [condition.list];
-  return 'placeholder' in condition ? [condition.placeholder] : [];
 }
 
 /** A loop may have no items, so nothing in it counts. */
@@ -76,6 +68,7 @@ function alwaysPrinted(template: Template): string[] {
   return template.flatMap((node) => {
     if (typeof node === 'string') return [];
     if ('placeholder' in node) return node.placeholder;
+    if ('print' in node) return placeholdersNeededBy(node.print);
     if (!('when' in node)) return [];
     const otherwise = alwaysPrinted(node.else ?? []);
     return alwaysPrinted(node.text).filter((name) => otherwise.includes(name));

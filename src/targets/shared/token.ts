@@ -1,11 +1,11 @@
 import type { Range } from '../../base/source-file.js';
 
 /**
- * A run of an original, by what its runtime makes of it. `text` is how a fragment writes it. `jinja` is left to the
- * runtime, and `logic` is promptc's own: tags, an include or a field.
+ * A run of an original, by what its runtime makes of it. `text` is how a fragment writes it. `logic` is a tag,
+ * a comment or an expression.
  */
 export type Token = { readonly text: string } & (
-  | { readonly kind: 'text' | 'jinja' | 'logic' }
+  | { readonly kind: 'text' | 'logic' }
   | { readonly kind: 'placeholder'; readonly name: string }
   | { readonly kind: 'var'; readonly name: string; readonly value: string }
 );

@@ -66,17 +66,17 @@ faulty frontmatter is located:
     a.md: "---\nsection: [a, b]\n---\na"
     b.md: "---\nwhen: !x\n---\nb"
     c.md: "---\nsection: c\nc"
-    d.md: "---\nsection: d\ntemplate: jinga\n---\nd"
+    d.md: "---\nsection: d\npromptc: { logic: proze }\n---\nd"
     e.md: "---\nwhen:has_git\n---\ne"
   diagnostics:
     [
       frontmatter-invalid a.md:2:10,
       frontmatter-invalid b.md:2:7,
       frontmatter-invalid c.md:1:1,
-      frontmatter-invalid d.md:3:11,
+      frontmatter-invalid d.md:3:19,
       frontmatter-invalid e.md:2:1,
     ]
-  says: ["unless: x", "did you mean `jinja`?"]
+  says: ["unless: x", "did you mean `prose`?"]
 a misspelt frontmatter key is an error:
   text: "---\nunles: x\n---\na\n"
   diagnostics: frontmatter-misspelt a.md:2:1

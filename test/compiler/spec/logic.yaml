@@ -103,15 +103,15 @@ a misspelt tag gives one error:
   diagnostics: "tag-invalid a.md:1:4"
   says: "did you mean `if`?"
 other tags of Jinja say what to write:
-  text: '{% include "b.md" %}{% set x = 1 %}'
+  text: '{% include "b.md" %}{% do x %}'
   project: "flags: { a: true, b: false, model: gpt-5 }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
-  diagnostics: ["tag-invalid a.md:1:4", "tag-invalid a.md:1:24"]
-  says: ["{file:path}", "under `vars`"]
-a filter or an operator of another language is refused:
+  diagnostics: ["tag-invalid a.md:1:1", "tag-invalid a.md:1:24"]
+  says: ["{file:path}", "cannot change a value"]
+an operator of another language is refused:
   text: 'x{% if a | default(true) %}{% elif a && b %}{% elif model = "x" %}{% elif model == x %}{% endif %}{{CWD | upper}}'
   project: "flags: { a: true, b: false, model: gpt-5 }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
-  diagnostics: ["tag-invalid a.md:1:10", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
-  says: ["there are no filters", "write `and`", "write `==`", 'write `"x"`']
+  diagnostics: ["tag-invalid a.md:1:38", "tag-invalid", "flag-unknown"]
+  says: ["write `and`", "write `==`", 'write `"x"`']
 tags pair up in their own file:
   text: "{% if a %}{file:b.md}"
   project: "flags: { a: true, b: false, model: gpt-5 }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
@@ -131,7 +131,7 @@ an unknown name suggests the nearest, in a branch that is never taken too:
 a wrong field, item or use of a list is refused:
   text: "x{% for s in SKILLS %}{{s.nmae}}{{s}}{{t.name}}{{loop.index}}{% endfor %}{{NOTES}}{% for x in CWD %}{% endfor %}"
   project: "placeholders: { SKILLS: { list: [name, path?] }, NOTES: { list: true } }\nrules: { flag-unused: off, placeholder-unused: off, text-unreachable: off }"
-  diagnostics: ["tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid", "tag-invalid"]
+  diagnostics: ["tag-invalid", "tag-invalid", "flag-unknown", "tag-invalid", "tag-invalid"]
   says: ["did you mean `name`?", "is a record", "did you mean `s`?", "`NOTES` is a list", "`CWD` is not a list"]
 a section that one branch lacks names the case:
   text: "# Role\n{% if OS == \"Windows\" %}\n# Shell\n{% elif CWD %}\n# Shell\n{% endif %}\n"

@@ -59,7 +59,7 @@ class Nesting {
 
   #withBlocks<Kind extends TreeNode>(node: Kind): Kind {
     if (node.type === 'if') for (const branch of node.children) this.#withBlocks(branch);
-    if (node.type !== 'branch' && node.type !== 'for') return node;
+    if (!('tag' in node)) return node;
     return Object.assign(node, { children: this.childrenOf(node.children, node.end) });
   }
 }

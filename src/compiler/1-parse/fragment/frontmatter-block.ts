@@ -11,7 +11,7 @@ interface FrontmatterBlock {
   readonly bodyStart: number | 'unclosed' | 'doubtful';
 }
 
-export const OWN_KEYS = ['section', 'category', 'when', 'unless', 'literal', 'template'];
+export const OWN_KEYS = ['section', 'category', 'when', 'unless', 'literal'];
 
 const OWN_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')})[ \\t]*:`, 'i');
 const FAMILIAR_KEY = new RegExp(`^(?:${OWN_KEYS.join('|')}|name|description|title|globs|alwaysApply)[ \\t]*:`, 'i');

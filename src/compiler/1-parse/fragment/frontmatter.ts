@@ -17,7 +17,6 @@ export const NO_FRONTMATTER: Frontmatter = {
   category: undefined,
   requirements: [],
   literal: new Set(),
-  isJinja: false,
   allowed: [],
 };
 
@@ -26,7 +25,6 @@ export const frontmatterSchema = keyed({
   category: optional(filledText, 'The budget that it counts toward. The default is its top folder.'),
   ...conditionKeys,
   literal: optional(oneOrMany(filledText), 'Names that are plain text here, or `true` for the whole file.'),
-  template: optional(choice(['jinja']), 'Pass its Jinja tags on to a runtime that runs them.'),
   // Other tools' keys share the block, so promptc's newer ones stand under its name.
   promptc: optional(
     keyed({ logic: optional(choice(['prose', 'everywhere'])), allow: optional(oneOrMany(filledText)) }),
@@ -43,7 +41,7 @@ function keyMeantBy(typed: string): string | undefined {
   const lower = typed.toLowerCase();
   const known = [...OWN_KEYS, 'promptc'];
   // These are ordinary words, and other tools' keys.
-  if (known.includes(lower) || /^(?:then|prompts?|sections|templates|literals)$/.test(lower)) return undefined;
+  if (known.includes(lower) || /^(?:then|prompts?|sections|literals)$/.test(lower)) return undefined;
   return known.find((name) => withinEdits(lower, name, 1));
 }
 
@@ -101,7 +99,6 @@ export function readFrontmatter(source: SourceFile, ask: Ask, report: Report): F
     category: settings.get('category')?.text,
     requirements: readRequirements(settings),
     literal: isAllLiteral || new Set(isAllLiteral === false ? [] : settings.itemsOf('literal').map(({ text }) => text)),
-    isJinja: settings.get('template') !== undefined,
     hasLogicInCode: logicInCodeOf(own),
     allowed: own?.itemsOf('allow').map(({ located }) => located) ?? [],
   };

@@ -5,6 +5,7 @@ import { type Outline, outlineOf } from '../../../base/markdown/outline.js';
 import { type Ask, askOnce } from '../../../base/memo.js';
 import { type Located, lineAt, type Range, type SourceFile, type Span } from '../../../base/source-file.js';
 import { formatNumber } from '../../../base/wording.js';
+import type { JinjaSettings } from '../../language/lex.js';
 import type { Fragment, Frontmatter } from '../../model/fragment.js';
 import type { Logic } from '../../model/manifest.js';
 import type { OwnNode } from '../../model/tree.js';
@@ -12,9 +13,10 @@ import { buildTree } from './build-tree.js';
 import { NO_FRONTMATTER, readFrontmatter } from './frontmatter.js';
 import { COMMENT_OPENER, NOTE_OPENER } from './openers.js';
 import { pairTags } from './pair-tags.js';
-import { type Tag, withWhiteSpace } from './parse-tag.js';
 import { readRuntimeFrontmatter } from './runtime-frontmatter.js';
 import { findOwnNodes } from './scan.js';
+import { findJinjaNodes } from './scan-jinja.js';
+import { type Tag, withWhiteSpace } from './tags.js';
 
 const LIMITS = {
   nesting: {
@@ -38,12 +40,22 @@ function withoutTicksInNotes(text: string, nodes: readonly (OwnNode | Tag)[]): s
   return result + text.slice(result.length);
 }
 
-function parseBody(
+type Body = Pick<Fragment, 'tree' | 'hasTags'>;
+
+function bodyOf(
   source: SourceFile,
-  frontmatter: Frontmatter,
-  ask: Ask,
+  start: number,
+  outline: Outline,
+  nodes: readonly (OwnNode | Tag)[],
   report: Report,
-): Pick<Fragment, 'tree' | 'hasTags'> {
+): Body {
+  if (outline.stopped)
+    report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
+  const tags = nodes.filter(({ type }) => type === 'tag');
+  return { tree: buildTree(source, start, outline, pairTags(nodes, report), tags), hasTags: tags.length > 0 };
+}
+
+function parseBody(source: SourceFile, frontmatter: Frontmatter, ask: Ask, report: Report): Body {
   const { text } = source;
   const { bodyStart } = frontmatter;
   const scan = (markdown: string, onProblem: Report): { outline: Outline; nodes: (OwnNode | Tag)[] } => {
@@ -53,12 +65,27 @@ function parseBody(
   };
   const markdown = NOTE.test(text) ? withoutTicksInNotes(text, scan(text, ignoreProblems).nodes) : text;
   const { outline, nodes } = scan(markdown, report);
-  if (outline.stopped)
-    report({ code: 'limit-exceeded', at: lineAt(source, outline.stopped.offset), ...LIMITS[outline.stopped.limit] });
   const hasTags = nodes.some(({ type }) => type === 'tag');
-  const widened = hasTags ? withWhiteSpace(nodes, text, bodyStart) : nodes;
-  const tags = widened.filter(({ type }) => type === 'tag');
-  return { tree: buildTree(source, bodyStart, outline, pairTags(widened, report), tags), hasTags };
+  return bodyOf(source, bodyStart, outline, hasTags ? withWhiteSpace(nodes, text, bodyStart) : nodes, report);
+}
+
+/** A template has no frontmatter, and all its syntax is live, in code too. */
+function parseJinja(source: SourceFile, settings: JinjaSettings): Fragment {
+  const problems: Problem[] = [];
+  const report: Report = (problem) => problems.push(problem);
+  const nodes = findJinjaNodes(source, settings, report);
+  const body = bodyOf(source, 0, outlineOf(withoutTicksInNotes(source.text, nodes)), nodes, report);
+  const spanOf = spansIn(source);
+  return {
+    source,
+    ...body,
+    problems,
+    isSnippet: false,
+    isJinja: true,
+    spanOf,
+    ...NO_FRONTMATTER,
+    hasLogicInCode: true,
+  };
 }
 
 /** What the manifest says of how a file is read. */
@@ -67,10 +94,13 @@ export interface ParseSettings {
   readonly literalTexts?: readonly string[] | undefined;
   /** For a file that does not say. */
   readonly logic?: Logic | undefined;
+  /** Present if the file is a Jinja template. */
+  readonly jinja?: JinjaSettings | undefined;
 }
 
 export function parseFragment(source: SourceFile, ask: Ask = askOnce, settings: ParseSettings = {}): Fragment {
-  const { literalTexts } = settings;
+  const { literalTexts, jinja } = settings;
+  if (jinja) return parseJinja(source, jinja);
   const problems: Problem[] = [];
   const report: Report = (problem) => problems.push(problem);
   const own = literalTexts
@@ -78,7 +108,7 @@ export function parseFragment(source: SourceFile, ask: Ask = askOnce, settings: 
     : readFrontmatter(source, ask, report);
   const frontmatter = { ...own, hasLogicInCode: own.hasLogicInCode ?? settings.logic === 'everywhere' };
   const body = parseBody(source, frontmatter, ask, report);
-  return { source, ...body, problems, isSnippet: false, spanOf: spansIn(source), ...frontmatter };
+  return { source, ...body, problems, isSnippet: false, isJinja: false, spanOf: spansIn(source), ...frontmatter };
 }
 
 /** Made here so that the function holds on to nothing but its file. */
@@ -100,7 +130,7 @@ export function parseSnippet(
   const body = parseBody(source, frontmatter, ask, ({ at, related: _inSnippet, ...problem }) =>
     problems.push({ ...problem, at: typeof at === 'object' ? locate(at) : at }),
   );
-  return { source, ...body, problems, isSnippet: true, spanOf: locate, ...frontmatter };
+  return { source, ...body, problems, isSnippet: true, isJinja: false, spanOf: locate, ...frontmatter };
 }
 
 /** An entry's `title`, as one line. */

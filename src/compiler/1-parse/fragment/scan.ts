@@ -1,11 +1,14 @@
 import type { Report } from '../../../base/diagnostic.js';
 import type { Outline } from '../../../base/markdown/outline.js';
 import { covers, type Range, type SourceFile } from '../../../base/source-file.js';
+import { endOfRaw, isRawTag, type Lexed, lexTag } from '../../language/lex.js';
+import { parsePrint } from '../../language/parse-tag.js';
+import { namesIn } from '../../language/syntax.js';
 import type { Frontmatter } from '../../model/fragment.js';
 import { closerOf, openerOf, SPELLINGS } from '../../model/spellings.js';
 import { createNode, type ForeignNode, type OwnNode } from '../../model/tree.js';
 import { BRACES, COMMENT_OPENER, FOREIGN_COMMENT, FOREIGN_OPENER, NOTE_CLOSER, NOTE_OPENER } from './openers.js';
-import { parseTag, type Tag } from './parse-tag.js';
+import { type Tag, tagOf } from './tags.js';
 
 const OPENERS = new RegExp(
   [
@@ -24,8 +27,6 @@ const COMMENT = new RegExp(COMMENT_OPENER, 'y');
 const BLOCK_WORD = /^(?:else|endif|endfor)$/;
 const WORD_OPENER = /[\s([{<>"'`=,|“”‘«（「]/;
 const FRAGMENT_NAME = /^\s*\S+\.(?:md|mdc|txt|xml)["']?(?:\s*$|\s+\w+=)/i;
-export const JINJA_RAW_OPENER: RegExp = /^\{%[-+]?\s*raw\s*[-+]?%\}$/;
-export const JINJA_RAW_CLOSER: RegExp = /\{%[-+]?\s*endraw\s*[-+]?%\}/g;
 
 function escapeRegExp(text: string): string {
   return text.replace(/[${}]/g, '\\$&');
@@ -46,8 +47,7 @@ export function hiddenTagTest(outline: Outline, isCode: CodeTest, hasLogicInCode
   return (offset) => !hasLogicInCode && isCode(offset) && !covers(outline.indentedBlocks, offset);
 }
 
-const REST_OF_FIELD = /[ \t]*([.|[(][^{}\n]{0,200}?)[ \t]*\}\}/y;
-/** To the closer, unless another tag or another paragraph starts first. */
+/** For a tag that is text: to the closer, unless another tag or another paragraph starts first. */
 const REST_OF_TAG = /(?:(?!\{%|\n\n).){0,20000}?%\}/sy;
 
 class Scanner {
@@ -63,7 +63,7 @@ class Scanner {
   #heredocEnds: Set<string> | undefined;
 
   constructor(source: SourceFile, frontmatter: Frontmatter, outline: Outline, isCode: CodeTest, report: Report) {
-    const hasLogic = !frontmatter.isJinja && frontmatter.literal !== true;
+    const hasLogic = frontmatter.literal !== true;
     this.#hidesNote = hiddenTagTest(outline, isCode);
     this.#hidesTag = hasLogic ? hiddenTagTest(outline, isCode, frontmatter.hasLogicInCode) : undefined;
     this.#source = source;
@@ -89,10 +89,7 @@ class Scanner {
     if (typed.startsWith('<!')) return this.#hidesNote(range.start) ? range.end : this.#note(range);
     if (typed === '{%' && this.#hidesTag) return this.#tag(range);
     if (typed === '{#' && this.#hidesTag) return this.#hidesTag(range.start) ? range.end : this.#comment(range);
-    if (typed === '{%' || typed === '{#')
-      return this.#frontmatter.isJinja && this.#text[range.start - 1] !== '$'
-        ? this.#jinjaTag(range, typed)
-        : range.end;
+    if (typed === '{%' || typed === '{#') return range.end;
     if (this.#frontmatter.literal === true) return range.start + 1;
     if (path !== undefined) return this.#include(range, path);
     if (opener && name) {
@@ -119,17 +116,29 @@ class Scanner {
     };
   }
 
+  /** In Markdown a tag ends within its paragraph. */
+  #lex(start: number, closer: string): Lexed | undefined {
+    const lexed = lexTag(this.#text, start, closer);
+    return lexed && !this.#text.slice(start, lexed.end).includes('\n\n') ? lexed : undefined;
+  }
+
   #foreign(start: number): number | undefined {
     if (!this.#hidesTag) return undefined;
+    const lexed = this.#text.startsWith('{{', start) ? this.#lex(start, '}}') : undefined;
+    const parsed = lexed ? parsePrint(this.#source, lexed) : {};
+    const expression =
+      lexed && parsed.expr && namesIn(parsed.expr).length ? this.#text.slice(start, lexed.end) : undefined;
     const comment = this.#search(FOREIGN_COMMENT, start)?.[0];
-    const typed = comment && !this.#isShownAsCode(start) ? comment : this.#search(BRACES, start)?.[0];
+    const typed = comment && !this.#isShownAsCode(start) ? comment : (expression ?? this.#search(BRACES, start)?.[0]);
     if (!typed || typed.startsWith('{{file:')) return undefined;
     const [word = ''] = /[A-Za-z_]\w*/.exec(typed) ?? [];
     const { literal } = this.#frontmatter;
     const range = { start, end: start + typed.length };
     const flags = this.#placeOf(start);
     if (literal !== true && !literal.has(word))
-      this.nodes.push(createNode(this.#source, { type: 'foreign', ...range, ...flags }));
+      this.nodes.push(
+        createNode(this.#source, { type: 'foreign', ...range, ...flags, ...(lexed?.end === range.end && parsed) }),
+      );
     return range.end;
   }
 
@@ -169,13 +178,8 @@ class Scanner {
     const { start } = opening;
     const closer = this.#search(syntax.closing, opening.end)?.[0];
     if (closer && opener === '{{' && BLOCK_WORD.test(name)) return this.#foreign(start) ?? opening.end;
-    const field = !closer && opener === '{{' && this.#hidesTag && this.#search(REST_OF_FIELD, opening.end);
-    if (field) {
-      const range = { start, end: opening.end + field[0].length };
-      const flags = this.#placeOf(start);
-      this.nodes.push(createNode(this.#source, { type: 'field', ...range, name, rest: field[1] ?? '', ...flags }));
-      return range.end;
-    }
+    const afterBraces = !closer && opener === '{{' ? this.#foreign(start) : undefined;
+    if (afterBraces) return afterBraces;
     if (!closer && this.#search(syntax.laterCloser, opening.end)?.[1]) return this.#foreign(start) ?? opening.end;
     const halfCloser = /[>}]/.test(this.#text.charAt(opening.end));
     const end = opening.end + (closer?.length ?? Number(halfCloser));
@@ -262,41 +266,48 @@ class Scanner {
     return { start: first, end: end + Number(followsBlankLine && this.#text[end] === '\n') };
   }
 
-  #tag({ start, end: afterOpener }: Range): number {
+  #tag({ start, end }: Range): number {
     const source = this.#source;
-    const isEscaped = this.#text[start - 1] === '\\';
     const isHidden = this.#hidesTag?.(start);
-    const rest = isEscaped && !isHidden ? undefined : this.#search(REST_OF_TAG, afterOpener)?.[0];
     // Placeholders inside a tag that is text are still read, so only its opener is passed over.
-    const end = afterOpener + (isHidden ? 0 : (rest?.length ?? 0));
+    const rest = isHidden ? this.#search(REST_OF_TAG, end)?.[0] : undefined;
     if (isHidden && !rest) return end;
-    if (isEscaped) this.nodes.push(createNode(source, { type: 'backslash', start: start - 1, end: start }));
+    if (this.#text[start - 1] === '\\')
+      this.nodes.push(createNode(source, { type: 'backslash', start: start - 1, end: start }));
     else if (isHidden) this.nodes.push(createNode(source, { type: 'codeTag', start, end, text: `{%${rest}` }));
-    else if (rest) this.nodes.push(parseTag({ source, start, end }, this.#report));
-    else {
-      const help = 'end it with `%}`; if it is plain text, write `\\{%`';
-      this.#report({ code: 'tag-invalid', at: { source, start, end }, message: 'this tag is never closed', help });
-    }
+    else return this.#liveTag({ start, end });
     return end;
   }
 
-  #jinjaTag(opening: Range, opener: string): number {
-    const endOf = (pattern: RegExp, from: number): number | undefined =>
-      this.#search(pattern, from) ? pattern.lastIndex : undefined;
-    let end = endOf(opener === '{%' ? /%\}/g : /#\}/g, opening.end);
-    if (end && JINJA_RAW_OPENER.test(this.#text.slice(opening.start, end))) end = endOf(JINJA_RAW_CLOSER, end);
-    if (end) this.nodes.push(createNode(this.#source, { type: 'jinja', start: opening.start, end }));
-    else {
-      const at = { source: this.#source, ...opening };
-      this.#report({
-        code: 'target-invalid',
-        at,
-        message: 'this Jinja tag is never closed',
-        help: 'close it, or remove `template: jinja`',
-      });
+  #liveTag(opening: Range): number {
+    const source = this.#source;
+    const lexed = this.#lex(opening.start, '%}');
+    const closing = lexed && isRawTag(lexed) ? endOfRaw(this.#text, lexed.end) : lexed;
+    if (!lexed || !closing) {
+      const help = `end it with \`${lexed ? '{% endraw %}' : '%}'}\`; if it is plain text, write \`\\{%\``;
+      this.#report({ code: 'tag-invalid', at: { source, ...opening }, message: 'this tag is never closed', help });
+      return opening.end;
     }
-    return end ?? this.#text.length;
+    const tag = tagOf(source, lexed);
+    this.nodes.push(inMarkdown(tag));
+    if (closing !== lexed) this.nodes.push({ ...tag, ...closing, marks: { source, ...closing } });
+    return closing.end;
   }
+}
+
+/** Markdown has an include of its own, and a tag that promptc does not know may be meant as text. */
+function inMarkdown(tag: Tag): Tag {
+  const { keyword, problem, marks } = tag;
+  if (keyword === 'include') {
+    const message = 'a Markdown fragment has no `include` tag';
+    return {
+      ...tag,
+      expr: undefined,
+      problem: { code: 'tag-invalid', at: marks, message, help: 'write `{file:path}`' },
+    };
+  }
+  if (!problem || /^(?:if|elif|for)$/.test(keyword)) return tag;
+  return { ...tag, problem: { ...problem, help: `${problem.help}\nif it is plain text, write \`\\{%\`` } };
 }
 
 /** promptc's own syntax in a text, in order. */

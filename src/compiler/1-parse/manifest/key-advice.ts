@@ -25,7 +25,7 @@ export function adviceOnKey(key: string, known: readonly string[], targets: Targ
   const owner = owners.includes('claude-code') ? 'claude-code' : owners[0];
   if (isAgent && owner)
     return `\`${key}\` is a setting of a target, so write it there: \`targets: { ${owner}: { ${key}: … } }\``;
-  if (isAgent && ['placeholders', 'literal', 'logic', 'sources', 'outDir'].includes(key))
+  if (isAgent && ['literal', 'logic', 'jinja', 'filters', 'sources', 'outDir'].includes(key))
     return `\`${key}\` belongs at the top of the manifest`;
   if (known.includes('agents') && (owner || ['targets', 'budget', 'sections'].includes(key)))
     return `\`${key}\` belongs to an agent; to share it, give it to an \`abstract\` agent that the others extend`;

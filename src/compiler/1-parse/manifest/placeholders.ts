@@ -1,9 +1,15 @@
 import type { Report } from '../../../base/diagnostic.js';
+import type { Span } from '../../../base/source-file.js';
 import { didYouMean } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
-import type { Field } from '../../../base/yaml/field.js';
+import { type Field, parseBoolean } from '../../../base/yaml/field.js';
+import { toText } from '../../../runtime/expr/print.js';
+import { isListType, type ValueType } from '../../../runtime/value-type.js';
+import { checkedValue, typeOf } from '../../../runtime/values.js';
+import { describeType } from '../../language/types.js';
 import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
 import type { Placeholder } from '../../model/manifest.js';
+import { readType } from './value-types.js';
 
 function readList(list: Field | undefined): Placeholder['list'] {
   if (list?.node.kind !== 'list') return list?.boolean || undefined;
@@ -12,14 +18,82 @@ function readList(list: Field | undefined): Placeholder['list'] {
   );
 }
 
-/** The built-ins and the declared placeholders, under each of their names. Aliases share one definition. */
-export function readPlaceholders(declarations: readonly Field[], report: Report): Map<string, Placeholder> {
-  const byName = new Map(BUILT_IN_PLACEHOLDERS);
+type Refuse = (at: Span, message: string, help: string) => void;
+
+function defaultValueOf(field: Field, type: ValueType): unknown {
+  if (field.node.kind !== 'scalar') return field.data;
+  return type === 'string'
+    ? field.text
+    : type === 'boolean' && typeof field.data === 'string'
+      ? (parseBoolean(field.text) ?? field.text)
+      : field.data;
+}
+
+function readDefault(
+  field: Field,
+  placeholder: Placeholder,
+  refuse: Refuse,
+): Pick<Placeholder, 'default' | 'defaultValue'> {
+  const type = typeOf(placeholder);
+  const defaultValue = defaultValueOf(field, type);
+  try {
+    const value = checkedValue('its default', defaultValue, placeholder);
+    return { default: placeholder.list ? '' : toText(value), defaultValue };
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    const help = isListType(type) ? 'write `default: []`, for no items' : 'correct the default, or the type';
+    refuse(field.at, `the default of \`${placeholder.name}\` is not ${describeType(type)}`, help);
+    return {};
+  }
+}
+
+function readPlaceholder(declaration: Field, base: Placeholder, report: Report): Placeholder {
+  const refuse: Refuse = (at, message, help) => report({ code: 'manifest-invalid', at, message, help });
+  const { key } = declaration;
+  const [typed, list, optional, usual] = ['type', 'list', 'optional', 'default'].map((name) => declaration.get(name));
+  const placeholder: Placeholder = {
+    ...base,
+    aliases: key === base.name || base.aliases.includes(key) ? base.aliases : [...base.aliases, key],
+    description: declaration.get('description')?.text ?? base.description,
+    maxTokens: declaration.get('maxTokens')?.number ?? base.maxTokens,
+    list: readList(list) ?? base.list,
+    type: typed ? readType(typed, report) : list ? undefined : base.type,
+    optional: optional ? optional.boolean || undefined : base.optional,
+  };
+  if (typed && list)
+    refuse(list.keyAt, `\`${key}\` has both a \`type\` and \`list\``, '`list` is a short form, so keep only one');
+  if (optional && !placeholder.type)
+    refuse(
+      optional.keyAt,
+      '`optional` goes with a `type`',
+      `add \`type: ${list ? '[string]' : 'string'}\`, or remove it`,
+    );
+  return usual ? { ...placeholder, ...readDefault(usual, placeholder, refuse) } : placeholder;
+}
+
+/** One with a `type` is a new placeholder, so what else went by its name no longer does. */
+function hide(name: string, byName: Map<string, Placeholder>): void {
+  const hidden = byName.get(name);
+  const [first, ...aliases] = hidden ? [hidden.name, ...hidden.aliases].filter((other) => other !== name) : [];
+  byName.delete(name);
+  if (!hidden || !first) return;
+  const rest = { ...hidden, name: first, aliases };
+  for (const other of [first, ...aliases]) byName.set(other, rest);
+}
+
+/** `inherited` with the declared placeholders, under each of their names. Aliases share one definition. */
+export function readPlaceholders(
+  declarations: readonly Field[],
+  report: Report,
+  inherited = BUILT_IN_PLACEHOLDERS,
+): Map<string, Placeholder> {
+  const byName = new Map(inherited);
   const isAlias = (declaration: Field): number => Number(declaration.get('as') !== undefined);
   for (const declaration of declarations.toSorted((a, b) => isAlias(a) - isAlias(b))) {
     const { key } = declaration;
     const target = declaration.get('as');
-    let base = byName.get(target?.text ?? key);
+    if (declaration.get('type') && !target) hide(key, byName);
+    const base = byName.get(target?.text ?? key);
     if (target && !base) {
       const remedy = didYouMean(
         target.located,
@@ -37,24 +111,7 @@ export function readPlaceholders(declarations: readonly Field[], report: Report)
       report({ code: 'manifest-invalid', at: declaration.keyAt, message, help: 'choose another name' });
       continue;
     }
-    base ??= { name: key, aliases: [] };
-    const placeholder: Placeholder = {
-      name: base.name,
-      aliases: key === base.name || base.aliases.includes(key) ? base.aliases : [...base.aliases, key],
-      description: declaration.get('description')?.text ?? base.description,
-      default: declaration.get('default')?.text ?? base.default,
-      maxTokens: declaration.get('maxTokens')?.number ?? base.maxTokens,
-      list: readList(declaration.get('list')) ?? base.list,
-    };
-    if (placeholder.list && placeholder.default) {
-      const help = 'write `default: []`, for no items';
-      report({
-        code: 'manifest-invalid',
-        at: declaration.keyAt,
-        message: `the list \`${key}\` cannot have text as its default`,
-        help,
-      });
-    }
+    const placeholder = readPlaceholder(declaration, base ?? { name: key, aliases: [] }, report);
     for (const name of [placeholder.name, ...placeholder.aliases]) byName.set(name, placeholder);
   }
   return byName;

@@ -8,9 +8,10 @@ import type { AgentSource, AgentSpec, Entry, Flag, Reference, SectionRule, Varia
 import { sectionKey } from '../../model/section-name.js';
 import type { Spelling } from '../../model/spellings.js';
 import { setFlags } from './flags.js';
+import { readPlaceholders } from './placeholders.js';
 import { readRequirements } from './requirements.js';
 
-interface ProjectDefaults {
+interface ProjectDefaults extends Pick<AgentSpec, 'placeholders' | 'declaredPlaceholders'> {
   readonly vars: ReadonlyMap<string, Variable>;
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: ReadonlyMap<string, unknown>;
@@ -24,7 +25,7 @@ export function readVariable(field: Field): Variable {
   return {
     value: normalizeLineEnds(field.text),
     at: field.at,
-    isFalse: field.isFalsy,
+    field,
     items: field.node.kind === 'list' ? field.items : undefined,
   };
 }
@@ -142,6 +143,7 @@ export function readAgent(
     { value: field.number, at: { ...field.keyAt, end: Math.max(field.keyAt.end, field.at.end) } },
   ];
   const source = readSource(agent.get('source'));
+  const own = agent.entriesOf('placeholders').filter(({ isNull, text }) => !isNull || !text);
   return {
     name: agent.key,
     source,
@@ -155,6 +157,10 @@ export function readAgent(
     ],
     omit: agent.itemsOf('omit').map(({ path }) => path),
     vars: readVars(agent.entriesOf('vars'), project.vars),
+    placeholders: own.length ? readPlaceholders(own, report, project.placeholders) : project.placeholders,
+    declaredPlaceholders: own.length
+      ? new Set([...project.declaredPlaceholders, ...own.map(({ key }) => key)])
+      : project.declaredPlaceholders,
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),
     tools: readReferences(agent, 'tool', project.tools, report),
     reminders: readReferences(agent, 'reminder', project.reminders, report),

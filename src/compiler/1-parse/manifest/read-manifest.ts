@@ -6,6 +6,7 @@ import { parseYaml } from '../../../base/yaml/parse.js';
 import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js';
 import { validate } from '../../../base/yaml/validate.js';
 import type { Trigger } from '../../../runtime/format.js';
+import { callableOf } from '../../language/operations.js';
 import { MANIFEST_ADVICE } from '../../model/advice.js';
 import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
 import type { Extensions } from '../../model/rule.js';
@@ -51,6 +52,15 @@ function readReminder(reminder: Field): ReminderSpec {
   return { path: (reminder.get('path') ?? reminder).path, trigger };
 }
 
+function readFilters(top: Field, report: Report): Located<string>[] {
+  const filters = top.itemsOf('filters').map(({ located }) => located);
+  for (const { value, at } of filters.filter(({ value: name }) => callableOf(`|${name}`)?.signature)) {
+    const help = 'remove it from `filters`, or give your own another name';
+    report({ code: 'manifest-invalid', at, message: `the filter \`${value}\` is built in`, help });
+  }
+  return filters;
+}
+
 /** A test would read the flag and `{{name}}` would print the other, so one name would have two values. */
 function refuseSharedNames(
   { flagNames, placeholders, placeholderNames, declaredVars }: Manifest,
@@ -58,8 +68,8 @@ function refuseSharedNames(
 ): void {
   for (const { value: name, at } of flagNames) {
     const variable = declaredVars.find(({ value }) => value === name);
-    if (!variable && !placeholders.has(name)) continue;
     const other = variable ?? placeholderNames.find(({ value }) => value === name);
+    if (!other && !placeholders.has(name)) continue;
     report({
       code: 'manifest-invalid',
       at,
@@ -76,11 +86,14 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     new Map(top.entriesOf(key).map((field) => [field.key, read(field)]));
   const project = {
     vars: mapOf('vars', readVariable),
+    placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
+    declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
     flags: readFlags(top.entriesOf('flags'), report),
     tools: mapOf('tools', readTool),
     reminders: mapOf('reminders', readReminder),
     templates: mapOf('templates', (field) => (field.get('path') ?? field).path),
   };
+  const isOn = (setting: string): boolean => top.get('jinja')?.get(setting)?.boolean ?? false;
   const written = mapOf('agents', (agent) => agent);
   const builtNames = [...written.values()].filter((agent) => !agent.get('abstract')?.boolean).map(({ key }) => key);
   const appended = readAppended(top, builtNames, report);
@@ -102,9 +115,11 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
       .flatMap((owner) => owner.entriesOf('vars').filter((field) => owner === top || !field.isNull))
       .map(nameOf),
     flagNames: top.entriesOf('flags').map(nameOf),
-    placeholderNames: top.entriesOf('placeholders').map(nameOf),
-    placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
-    declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
+    placeholderNames: [top, ...written.values()].flatMap((owner) => owner.entriesOf('placeholders')).map(nameOf),
+    placeholders: project.placeholders,
+    declaredPlaceholders: project.declaredPlaceholders,
+    jinja: { trimBlocks: isOn('trimBlocks'), lstripBlocks: isOn('lstripBlocks') },
+    filters: readFilters(top, report),
     literal: new Set(top.itemsOf('literal').map(({ text }) => text)),
     logic: top.get('logic')?.text === 'everywhere' ? 'everywhere' : 'prose',
     rules: readRuleLevels(top),

@@ -41,6 +41,33 @@ const texts = oneOrMany(filledText);
 const listItem = either('text or a map', { scalar: text, map: named(text, placeholderNames) });
 const vars = named(v.nullable(either('text or a list', { scalar: text, list: v.array(listItem) })), placeholderNames);
 
+const placeholder = keyed({
+  description: optional(text, 'What the value is. Editors show it.'),
+  default: optional(
+    either('a value, `[]` or `{}`', {
+      scalar: text,
+      list: v.pipe(v.array(anything), v.maxLength(0, 'the default of a list can only be `[]`')),
+      map: keyed({}, 'the default of a map can only be `{}`'),
+    }),
+    'Used when no value is given, and by targets that have no such variable.',
+  ),
+  maxTokens: optional(wholeNumber(1), 'Reserved in budgets. A longer value is cut at run time.'),
+  type: optional(
+    anything,
+    'string, number, boolean or any; a list, as in `[string]`; a record, as in `{ name: string, "email?": string }`; or a map, as in `{ "*": string }`.',
+  ),
+  optional: optional(yesOrNo, 'Let a value that has a `type` be absent or null.'),
+  list: optional(
+    either('true or a list of fields', {
+      scalar: yesOrNo,
+      list: v.array(matching(/^[A-Za-z_]\w*\??$/, "a field's name, with `?` if it is optional")),
+    }),
+    'Make it a list: `true` for strings, or the fields of its records.',
+  ),
+  as: optional(filledText, 'Make this another name for a built-in.'),
+});
+const placeholders = named(v.nullable(placeholder), placeholderNames);
+
 const sourceFile = required(filePath, 'A file, relative to `sources`.');
 
 const entryKeys = {
@@ -106,6 +133,7 @@ function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Op
     fragments: optional(oneOrMany(entry), 'Paths and globs, relative to `sources`, in output order.'),
     omit: optional(texts, 'Paths, globs or sections to leave out.'),
     vars: optional(vars, 'Values filled in at build time.'),
+    placeholders: optional(placeholders, "This agent's own run-time values, beside the manifest's."),
     flags: optional(named(v.nullable(text)), "This agent's values for declared flags."),
     tools: optional(references, 'The declared tools that this agent has.'),
     reminders: optional(references, 'The declared reminders that this agent has.'),
@@ -139,25 +167,6 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     tokensOver: optional(count, 'Due when the request, with system prompt and tools, has more tokens than this.'),
     beforeTool: optional(texts, 'Due when the newest reply calls one of these tools.'),
     everyTurns: optional(count, 'Due each time that this many more turns have passed.'),
-  });
-  const placeholder = keyed({
-    description: optional(text, 'What the value is. Editors show it.'),
-    default: optional(
-      either('text, or `[]` for a list', {
-        scalar: text,
-        list: v.pipe(v.array(anything), v.maxLength(0, 'the default of a list can only be `[]`')),
-      }),
-      'Used when no value is given, and by targets that have no such variable.',
-    ),
-    maxTokens: optional(wholeNumber(1), 'Reserved in budgets. A longer value is cut at run time.'),
-    list: optional(
-      either('true or a list of fields', {
-        scalar: yesOrNo,
-        list: v.array(matching(/^[A-Za-z_]\w*\??$/, "a field's name, with `?` if it is optional")),
-      }),
-      'Make it a list: `true` for strings, or the fields of its records.',
-    ),
-    as: optional(filledText, 'Make this another name for a built-in.'),
   });
   const flag = either('a value or a map', {
     scalar: text,
@@ -198,11 +207,22 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     ),
     root: optional(filePath, "Where targets' files go. The default is the manifest's folder."),
     vars: optional(vars, 'Values filled in at build time.'),
-    placeholders: optional(named(v.nullable(placeholder), placeholderNames), 'Names left in the output, for run time.'),
+    placeholders: optional(placeholders, 'Names left in the output, for run time.'),
     literal: optional(texts, 'Names that are never placeholders.'),
     logic: optional(
       choice(['prose', 'everywhere']),
       'With `everywhere`, tags and includes are live in code fences and spans too. The default is `prose`.',
+    ),
+    jinja: optional(
+      keyed({
+        trimBlocks: optional(yesOrNo, "Jinja2's trim_blocks: drop the line end after a tag."),
+        lstripBlocks: optional(yesOrNo, "Jinja2's lstrip_blocks: drop the indentation before a tag."),
+      }),
+      'How white space is read in .j2, .jinja and .jinja2 files.',
+    ),
+    filters: optional(
+      oneOrMany(matching(placeholderNames.pattern, "a filter's name")),
+      "The application's own filters, from text to text. `render` asks for a function for each.",
     ),
     flags: optional(named(flag, flagNames), 'Switches for `when` and `unless`.'),
     rules: optional(levelsSchema(rules), 'Levels for warnings.'),

@@ -22,17 +22,25 @@ interface Standalone {
 export function standaloneManifest({ folder, file, names, advice, targets }: Standalone): Manifest {
   const declared = names.filter((name) => !BUILT_IN_PLACEHOLDERS.has(name));
   const empty = new Field({ kind: 'map', pairs: [], start: 0, end: 0 }, NOWHERE.source);
-  const defaults = { vars: new Map(), flags: new Map(), tools: new Map(), reminders: new Map(), templates: new Map() };
+  const placeholders = new Map([
+    ...BUILT_IN_PLACEHOLDERS,
+    ...declared.map((name): [string, Placeholder] => [name, { name, aliases: [] }]),
+  ]);
+  const values = { placeholders, declaredPlaceholders: new Set(declared) };
+  const defaults = {
+    ...values,
+    vars: new Map(),
+    flags: new Map(),
+    tools: new Map(),
+    reminders: new Map(),
+    templates: new Map(),
+  };
   return {
     ...manifestOf(empty, targets, ignoreProblems),
     advice,
     hasPromptFiles: false,
     layers: [{ value: folder, at: NOWHERE }],
-    placeholders: new Map([
-      ...BUILT_IN_PLACEHOLDERS,
-      ...declared.map((name): [string, Placeholder] => [name, { name, aliases: [] }]),
-    ]),
-    declaredPlaceholders: new Set(declared),
+    ...values,
     rules: new Map([
       ['fragment-unused', 'off'],
       ['prompt-empty', 'off'],

@@ -5,7 +5,7 @@ import { visible } from './widgets.js';
 
 const FILLED_WHEN: Partial<Record<Run['kind'], string>> = {
   placeholder: 'run time',
-  item: 'run time',
+  expression: 'run time',
   var: 'build time',
 };
 
