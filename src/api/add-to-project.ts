@@ -8,15 +8,15 @@ import { FileSystem } from '../base/files/file-system.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { applyTextEdits, editsToReach } from '../base/text-edit.js';
 import type { ImportInput, Plan } from '../import/plan.js';
-import { modeOf } from '../io/atomic-write.js';
+import { modeForCopyOf } from '../io/atomic-write.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
 import { ignoredByGit } from '../io/git.js';
 import { type ManifestPlace, manifestIn, refuseSharedLock } from '../io/manifest/find.js';
 import { lockNameOf, MANIFEST_NAMES } from '../io/manifest/names.js';
 import { withMutex } from '../io/mutex.js';
 import { StateFolder } from '../io/state-folder.js';
+import { type Backup, changeUserFiles } from '../io/user-files.js';
 import { workTreeOf } from '../io/work-tree.js';
-import { writeFiles } from '../io/write-files.js';
 import { type Result, resultOf } from '../snapshot/result.js';
 import { schemaComment } from './init.js';
 
@@ -50,14 +50,6 @@ function editedManifest(name: string, before: Buffer, text: string): Buffer {
   return source ? applyTextEdits(before, editsToReach(source, text)) : Buffer.from(text);
 }
 
-const USUAL_MODE = 0o644;
-
-/** A copy is never more readable than its originals. Where everyone can read them, the umask decides as usual. */
-function modeForCopyOf(originals: readonly string[]): number | undefined {
-  const mode = originals.reduce((shared, path) => shared & ((modeOf(path) ?? USUAL_MODE) | 0o600), USUAL_MODE);
-  return mode === USUAL_MODE ? undefined : mode;
-}
-
 /** Carries out the plan for the files at `paths`. With errors, or in a dry run, it writes nothing. */
 export async function addToProject<Summary>(
   planFor: (input: ImportInput) => Plan<Summary>,
@@ -88,6 +80,7 @@ export async function addToProject<Summary>(
   // The mutex lives in .promptc, which a failed import must not create. So it is taken after planning, and the
   // plan is made again if a build or another import changed the project in the meantime.
   let plan = makePlan();
+  let backups: Backup[] = [];
   if (plan.writes.size && !options.dryRun) {
     const onWait = (): void => options.onProgress('waiting for a build');
     await withMutex(new StateFolder(folder), onWait, () => {
@@ -100,15 +93,17 @@ export async function addToProject<Summary>(
         const before = project.get(realPath);
         const after = before && realPath === manifestPath ? editedManifest(name, before, text) : Buffer.from(text);
         const originals = plan.copiedFrom?.get(realPath)?.map((path) => resolve(folder, path)) ?? [];
-        return { realPath, before, after, mode: before ? undefined : modeForCopyOf(originals) };
+        const mode = before ? undefined : modeForCopyOf(originals);
+        return { realPath, before, after, mode, needsNoCopy: realPath === lockPath };
       });
-      writeFiles(changes, { folder, root: host.root, onProgress: options.onProgress });
+      backups = changeUserFiles(changes, { folder, root: host.root, onProgress: options.onProgress });
     });
   }
   const { ok, diagnostics, writes, copiedFrom: _copiedFrom, ...summary } = plan;
   return {
     ...resultOf(diagnostics, ok),
     written: [...(options.dryRun ? [] : writes.keys())].map((path) => relativePath(folder, path)),
+    backups,
     ...(summary as Summary),
   };
 }

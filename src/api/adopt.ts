@@ -1,4 +1,4 @@
-import { BOOLEAN, listType, type OptionTypes, PATH, readOptions, TEXT } from '../base/read-options.js';
+import { OPTIONAL, parseOptions } from '../base/options.js';
 import type { Result } from '../snapshot/result.js';
 import { failureOf } from './context/results.js';
 
@@ -28,12 +28,12 @@ export interface AdoptResult extends Result {
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
 }
 
-const TYPES: OptionTypes<AdoptOptions> = {
-  config: PATH,
-  paths: listType('a list of paths', PATH.convert),
-  exclude: listType('a list of globs', TEXT.convert),
-  dryRun: BOOLEAN,
-  strict: BOOLEAN,
+const OPTIONS = {
+  config: OPTIONAL.path,
+  paths: OPTIONAL.paths,
+  exclude: OPTIONAL.texts,
+  dryRun: OPTIONAL.boolean,
+  strict: OPTIONAL.boolean,
 };
 
 /** @internal */
@@ -42,7 +42,7 @@ export async function adoptWithProgress(
   onProgress: (activity: string) => void,
 ): Promise<AdoptResult> {
   try {
-    const { config, paths = [], exclude = [], dryRun = false, strict = false } = readOptions(given, TYPES, 'config');
+    const { config, paths = [], exclude = [], dryRun = false, strict = false } = parseOptions(given, OPTIONS);
     const { addToProject, adoptPlace } = await import('./add-to-project.js');
     const { planAdoption } = await import('../import/adopt/index.js');
     const place = adoptPlace(config);

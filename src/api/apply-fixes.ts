@@ -3,7 +3,7 @@ import type { FileSystem } from '../base/files/file-system.js';
 import type { ProblemList } from '../base/problem-list.js';
 import { editsOverlap, type TextEdit } from '../base/text-edit.js';
 import { changesForEdits, ownRealPath } from '../io/edit-sources.js';
-import { writeFiles } from '../io/write-files.js';
+import { type Backup, changeUserFiles } from '../io/user-files.js';
 
 /** One fix can bring the next mistake to light, as when a corrected path leads to a fragment with a slip in it. */
 const MOST_ROUNDS = 10;
@@ -35,16 +35,20 @@ function independent(problems: readonly Problem[], files: FileSystem): Problem[]
 export async function applyFixes(
   checkAnew: () => Checked | Promise<Checked>,
   agents: readonly string[] = [],
-): Promise<{ fixed: Diagnostic[]; written: string[] }> {
+): Promise<{ fixed: Diagnostic[]; written: string[]; backups: Backup[] }> {
   const fixed: Diagnostic[] = [];
+  const backups: Backup[] = [];
+  const changed = new Set<string>();
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const { problems, files } = await checkAnew();
     const listed = problems.problems(agents);
     const chosen = new Set(independent(listed, files));
     if (!chosen.size) break;
     const edits = [...chosen].flatMap(({ fix = [] }) => fix);
-    writeFiles(changesForEdits(edits, files), files.host);
+    const changes = changesForEdits(edits, files).map((each) => ({ ...each, needsNoCopy: changed.has(each.realPath) }));
+    backups.push(...changeUserFiles(changes, files.host));
+    for (const { realPath } of changes) changed.add(realPath);
     fixed.push(...problems.diagnostics(agents).filter((_, index) => chosen.has(listed[index] as Problem)));
   }
-  return { fixed, written: [...new Set(fixed.flatMap(({ fix = [] }) => fix.map(({ file }) => file)))] };
+  return { fixed, backups, written: [...new Set(fixed.flatMap(({ fix = [] }) => fix.map(({ file }) => file)))] };
 }

@@ -1,6 +1,6 @@
-import { BOOLEAN } from '../base/read-options.js';
+import { OPTIONAL, parseOptions } from '../base/options.js';
 import type { Result } from '../snapshot/result.js';
-import { type CheckOptions, readProjectOptions } from './context/options.js';
+import { type CheckOptions, PROJECT_OPTIONS } from './context/options.js';
 import { clearTemporaryFiles, type OpenedProject, openProject } from './context/project.js';
 import { guarded, resultSoFar } from './context/results.js';
 import { reuseSavedResult } from './context/saved-result.js';
@@ -32,7 +32,7 @@ async function fixProject(first: OpenedProject): Promise<Partial<Result>> {
 /** Fails on errors, and on outputs or a lock that a build would change. Without `fix` it writes only the cache. */
 export function check(given: CheckOptions = {}): Promise<Result> {
   return guarded(async () => {
-    const options = readProjectOptions<Pick<CheckOptions, 'fix'>>(given, { fix: BOOLEAN });
+    const options = parseOptions(given, { ...PROJECT_OPTIONS, fix: OPTIONAL.boolean });
     const fixes = options.fix ? await fixProject(openProject(options)) : {};
     const project = openProject(options);
     const result = reuseSavedResult(project) ?? (await checkProject(project));

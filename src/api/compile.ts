@@ -1,7 +1,8 @@
 import type { Root } from 'mdast';
+import * as v from 'valibot';
 import type { Diagnostic, SourceLocation } from '../base/diagnostic.js';
-import { recordType, TEXT_OR_BYTES } from '../base/read-options.js';
-import { type Options, readProjectOptions } from './context/options.js';
+import { PLAIN_OBJECT, parseOptions } from '../base/options.js';
+import { type Options, PROJECT_OPTIONS } from './context/options.js';
 import { openProject } from './context/project.js';
 import { failureOf } from './context/results.js';
 
@@ -10,7 +11,8 @@ export interface CompileOptions extends Options {
   readonly files?: { readonly [path: string]: string | Uint8Array } | undefined;
 }
 
-const FILES = recordType('an object of texts or bytes, by path', TEXT_OR_BYTES.convert);
+const CONTENT = v.union([v.string(), v.instance(Uint8Array)], 'a string or bytes');
+const FILES = v.optional(v.pipe(PLAIN_OBJECT, v.record(v.string(), CONTENT)));
 
 export interface CompiledSegment {
   /** `generated` is a title or a heading's new marks. Later releases may add kinds. */
@@ -55,7 +57,7 @@ export interface CompileResult {
 /** Compiles and returns the prompts. It writes nothing, not even the cache. */
 export async function compile(given: CompileOptions = {}): Promise<CompileResult> {
   try {
-    const options = readProjectOptions<Pick<CompileOptions, 'files'>>(given, { files: FILES });
+    const options = parseOptions(given, { ...PROJECT_OPTIONS, files: FILES });
     const project = options.files ? undefined : openProject(options);
     return await (await import('./compile-agents.js')).compileAgents(project, options);
   } catch (error) {

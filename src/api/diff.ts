@@ -1,6 +1,6 @@
-import { TEXT } from '../base/read-options.js';
+import { OPTIONAL, parseOptions } from '../base/options.js';
 import type { Result } from '../snapshot/result.js';
-import { type DiffOptions, readProjectOptions } from './context/options.js';
+import { type DiffOptions, PROJECT_OPTIONS } from './context/options.js';
 import { clearTemporaryFiles, type OpenedProject, openProject } from './context/project.js';
 import { guarded, resultSoFar } from './context/results.js';
 
@@ -23,7 +23,7 @@ async function diffProject(project: OpenedProject, base: string | undefined): Pr
 /** Reports what differs from the previous build, or from the sources at `base`. It writes only the cache. */
 export function diff(given: DiffOptions = {}): Promise<Result> {
   return guarded(async () => {
-    const options = readProjectOptions<Pick<DiffOptions, 'base'>>(given, { base: TEXT });
+    const options = parseOptions(given, { ...PROJECT_OPTIONS, base: OPTIONAL.text });
     const project = openProject(options);
     const result = await diffProject(project, options.base);
     project.cache.save();

@@ -1,5 +1,5 @@
 import { passes } from '../base/diagnostic.js';
-import { BOOLEAN, listType, type OptionTypes, PATH, readOptions, TEXT } from '../base/read-options.js';
+import { OPTIONAL, parseOptions } from '../base/options.js';
 import { type Result, resultOf } from '../snapshot/result.js';
 import { failureOf } from './context/results.js';
 
@@ -21,17 +21,12 @@ export interface LintResult extends Result {
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
 }
 
-const TYPES: OptionTypes<LintOptions> = {
-  paths: listType('a list of paths', PATH.convert),
-  exclude: listType('a list of globs', TEXT.convert),
-  fix: BOOLEAN,
-  strict: BOOLEAN,
-};
+const OPTIONS = { paths: OPTIONAL.paths, exclude: OPTIONAL.texts, fix: OPTIONAL.boolean, strict: OPTIONAL.boolean };
 
 /** Runs the checks on a repository's agent files where they are. It needs no manifest, and writes only fixes. */
 export async function lint(given: LintOptions = {}): Promise<LintResult> {
   try {
-    const { paths = [], exclude = [], fix, strict } = readOptions(given, TYPES, 'paths');
+    const { paths = [], exclude = [], fix, strict } = parseOptions(given, OPTIONS);
     const { lintPaths, placeOfPaths } = await import('./lint-files.js');
     const place = placeOfPaths(paths.length ? paths : ['.']);
     const run = (): ReturnType<typeof lintPaths> => lintPaths(place, exclude);

@@ -1,6 +1,7 @@
-import { InvalidOption } from '../base/read-options.js';
+import * as v from 'valibot';
+import { InvalidOption, parseOptions } from '../base/options.js';
 import type { Result } from '../snapshot/result.js';
-import { type Options, readProjectOptions } from './context/options.js';
+import { type Options, PROJECT_OPTIONS } from './context/options.js';
 import { type OpenedProject, openProject } from './context/project.js';
 import { failureOf } from './context/results.js';
 import type { WatchSession } from './watch-session.js';
@@ -20,9 +21,9 @@ export async function watch(options: WatchOptions = {}): Promise<Watcher> {
   const onResult: ((result: Result) => unknown) | undefined = options?.onResult ?? undefined;
   let project: OpenedProject;
   try {
-    if (onResult !== undefined && typeof onResult !== 'function')
-      throw new InvalidOption('the option `onResult`', 'a function', onResult);
-    project = openProject(readProjectOptions<object>(options, {}));
+    project = openProject(
+      parseOptions(options, { ...PROJECT_OPTIONS, onResult: v.optional(v.function('a function')) }),
+    );
   } catch (error) {
     // With no callback to tell, wrong options can only be thrown.
     if (typeof onResult === 'function') onResult(failureOf(error));

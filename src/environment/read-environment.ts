@@ -1,6 +1,6 @@
 import { type } from 'node:os';
 import { resolve } from 'node:path';
-import { PATH, readOptions } from '../base/read-options.js';
+import { OPTIONAL, parseOptions } from '../base/options.js';
 import { git } from '../io/git.js';
 import { readFolderFacts } from './folder-facts.js';
 
@@ -45,7 +45,7 @@ function gitStatus(folder: string): string | undefined {
 
 /** Reads the built-in placeholders' values and the usual flags. A missing git, file or folder is no error. */
 export async function readEnvironment(options: EnvironmentOptions = {}): Promise<Environment> {
-  const { workDir = '.' } = readOptions<EnvironmentOptions>(options, { workDir: PATH }, 'workDir');
+  const { workDir = '.' } = parseOptions(options, { workDir: OPTIONAL.path });
   const folder = resolve(workDir);
   const status = gitStatus(folder);
   const { instructions, listing, hasHooks } = readFolderFacts(folder);

@@ -21,6 +21,12 @@ export function modeOf(path: string): number | undefined {
   return stats?.isFile() ? stats.mode & 0o7777 : undefined;
 }
 
+/** For a new file that holds text of these. Where everyone may read them all, it is left to the umask. */
+export function modeForCopyOf(originals: Iterable<string>): number | undefined {
+  const shared = [...originals].reduce((mode, path) => mode & (modeOf(path) ?? mode), 0o666);
+  return (shared & 0o044) === 0o044 ? undefined : shared | 0o600;
+}
+
 /** The nearest folder above `path` that exists. */
 export function existingParent(path: string): string {
   const parent = dirname(path);
@@ -41,11 +47,11 @@ export function retryWhileBusy<Value>(work: () => Value): Value {
 }
 
 /** Writes `content` to a temporary file that one rename can move to `path`, and returns it. It makes no folder. */
-export function stage(path: string, content: string | Uint8Array, mode: number | undefined): string {
+export function stage(path: string, content: string | Uint8Array, mode: number | undefined, flush = false): string {
   const staged = join(existingParent(path), `.promptc-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
   try {
     // A private file must not be readable even for a moment. The umask may then have taken away too much.
-    writeFileSync(staged, content, { flag: 'wx', mode });
+    writeFileSync(staged, content, { flag: 'wx', mode, flush });
     if (mode !== undefined) chmodSync(staged, mode);
   } catch (error) {
     discard(staged);
@@ -68,8 +74,9 @@ export function writeAtomically(
   path: string,
   content: string | Uint8Array,
   mode: number | undefined = modeOf(path),
+  flush = false,
 ): void {
-  const staged = stage(path, content, mode);
+  const staged = stage(path, content, mode, flush);
   try {
     retryWhileBusy(() => renameSync(staged, path));
   } catch (error) {

@@ -5,8 +5,15 @@ import { relativePath } from '../base/files/paths.js';
 import { type GitOutput, git, ignoredByGit } from './git.js';
 import { workTreeOf } from './work-tree.js';
 
+const LINK_MODE = '120000';
+
 function namesIn({ stdout }: GitOutput): string[] {
   return stdout.toString().split('\0').filter(Boolean);
+}
+
+/** An entry of the index is its mode, object and stage, then a tab and its name. */
+function nameOfEntry(entry: string): string {
+  return entry.slice(entry.indexOf('\t') + 1);
 }
 
 function pathsOf(names: readonly string[], folder: string): Set<string> {
@@ -33,6 +40,10 @@ export function ignoredIn(folder: string, manifestFolder: string): Set<string> {
 
 export function unmergedIn(folder: string): Set<string> {
   const entries = workTreeOf(folder) ? namesIn(git(folder, ['ls-files', '-z', '--unmerged'])) : [];
-  const names = entries.map((entry) => entry.slice(entry.indexOf('\t') + 1));
-  return pathsOf(names, folder);
+  return pathsOf(entries.map(nameOfEntry), folder);
+}
+
+export function trackedLinks(folder: string): string[] {
+  const entries = workTreeOf(folder) ? namesIn(git(folder, ['ls-files', '-z', '--stage'])) : [];
+  return [...pathsOf(entries.filter((entry) => entry.startsWith(LINK_MODE)).map(nameOfEntry), folder)];
 }

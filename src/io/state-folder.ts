@@ -57,8 +57,9 @@ export class StateFolder {
     return this.#attempt(() => (this.#holds(file) ? readFileSync(file, 'utf8') : undefined));
   }
 
+  /** Only its owner may read it, since it may hold the text of any source. */
   tryWrite(name: string, content: string | Uint8Array): void {
-    if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content));
+    if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content, 0o600));
   }
 
   /** Saves a copy with the file's permissions, and returns its path from the manifest's folder. */
@@ -78,7 +79,7 @@ export class StateFolder {
       });
     }
     try {
-      writeAtomically(join(this.#parent, copy), content, mode);
+      writeAtomically(join(this.#parent, copy), content, mode, true);
     } catch (error) {
       throw ioRefusal(error, 'write', join(this.#parent, copy), this.#parent);
     }

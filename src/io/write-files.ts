@@ -22,6 +22,8 @@ export interface FileChange {
 interface WriteOptions extends Pick<Host, 'folder' | 'root'> {
   /** Files and folders whose names change only in case, on a disk that ignores case. */
   readonly renames?: readonly { readonly from: string; readonly to: string }[];
+  /** Waits until new content is on the disk, so that a power cut cannot leave an empty file in the place of a full one. */
+  readonly flush?: boolean;
   readonly onProgress?: ((activity: string) => void) | undefined;
 }
 
@@ -74,7 +76,7 @@ class Transaction {
     this.#options.onProgress?.(`writing ${relativePath(this.#options.folder, realPath)}`);
     this.#attempt('write', realPath, () => {
       const mode = change.mode ?? (before && modeOf(realPath));
-      this.#staged.set(change, stage(realPath, after, mode));
+      this.#staged.set(change, stage(realPath, after, mode, this.#options.flush));
     });
   }
 
@@ -109,7 +111,7 @@ class Transaction {
       if (!isSame(readOwnFile(realPath, folder), after)) throw new FileChanged(realPath, folder);
       if (before) {
         mkdirSync(dirname(realPath), { recursive: true });
-        writeAtomically(realPath, before, mode);
+        writeAtomically(realPath, before, mode, this.#options.flush);
       } else retryWhileBusy(() => rmSync(realPath, { force: true }));
     };
     this.#undoSteps.push({ realPath, undo });

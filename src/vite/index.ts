@@ -2,11 +2,12 @@ import { resolve } from 'node:path';
 import type { Plugin, ResolvedConfig, ViteDevServer } from 'vite';
 import { build } from '../api/build.js';
 import type { Options } from '../api/context/options.js';
-import { readProjectOptions } from '../api/context/options.js';
+import { PROJECT_OPTIONS } from '../api/context/options.js';
 import { type OpenedProject, openProject } from '../api/context/project.js';
 import { compile } from '../api/steps/compile.js';
 import { type Watcher, watch } from '../api/watch.js';
 import { isInside, relativePath } from '../base/files/paths.js';
+import { parseOptions } from '../base/options.js';
 import { manifestIn } from '../io/manifest/find.js';
 import { formatDiagnostics } from '../report/diagnostics.js';
 import { styleWith } from '../report/style.js';
@@ -82,7 +83,7 @@ export default function promptc(options: Options = {}): Plugin {
     enforce: 'pre',
     async configResolved(resolved) {
       config = resolved;
-      const given = readProjectOptions(options, {});
+      const given = parseOptions(options, PROJECT_OPTIONS);
       const isFromRoot = given.config !== undefined || manifestIn(config.root);
       projectOptions = isFromRoot ? { ...given, config: resolve(config.root, given.config ?? '.') } : given;
       const project = openProject(projectOptions);

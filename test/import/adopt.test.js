@@ -225,7 +225,7 @@ describe('eject', () => {
 
   it('undoes the adoption when it ejects all, but keeps a source with edits that were not built', () => {
     const made = adopted().edit('prompt-sources/agents-md/agents-md.md', 'One', 'Unbuilt');
-    expect(made.run('eject').stdout).toContain('Kept prompt-sources/agents-md/agents-md.md');
+    expect(made.run('eject').stdout).toContain('Kept prompt-sources/agents-md/agents-md.md, since it differs');
     expect(made.git('status', '--porcelain', '-uall')).toBe('?? prompt-sources/agents-md/agents-md.md\n');
   });
 

@@ -1,5 +1,6 @@
 import type { Pluggable, PluggableList } from 'unified';
-import { BOOLEAN, isPath, listType, type OptionTypes, PATH, readOptions, TEXT } from '../../base/read-options.js';
+import * as v from 'valibot';
+import { OPTIONAL } from '../../base/options.js';
 
 export interface Options {
   /** The manifest, or its folder. By default it is looked for from the working folder upward. */
@@ -32,30 +33,17 @@ export interface DiffOptions extends Options {
 }
 
 /** A plugin, a plugin with its options, or a preset. */
-function toPluggable(value: unknown): Pluggable | undefined {
+function isPluggable(value: unknown): boolean {
   const isPreset = typeof value === 'object' && value !== null && ('plugins' in value || 'settings' in value);
-  return isPreset || typeof (Array.isArray(value) ? value[0] : value) === 'function' ? (value as Pluggable) : undefined;
+  return isPreset || typeof (Array.isArray(value) ? value[0] : value) === 'function';
 }
 
-/** The command line shows progress through `onProgress`, which is not public. */
-type CommonOptions = Options & { readonly onProgress?: (activity: string) => void };
-
-const COMMON_TYPES: OptionTypes<CommonOptions> = {
-  config: PATH,
-  agents: listType("a list of agents' names", TEXT.convert),
-  strict: BOOLEAN,
-  cache: BOOLEAN,
-  remarkPlugins: listType('a list of imported plugins', toPluggable),
-  onProgress: {
-    expected: 'a function',
-    convert: (value) => (typeof value === 'function' ? (activity) => value(activity) : undefined),
-  },
+/** The schemas of `Options`. The command line shows progress through `onProgress`, which is not public. @internal */
+export const PROJECT_OPTIONS = {
+  config: OPTIONAL.path,
+  agents: OPTIONAL.texts,
+  strict: OPTIONAL.boolean,
+  cache: OPTIONAL.boolean,
+  remarkPlugins: v.optional(v.array(v.custom<Pluggable>(isPluggable, 'an imported plugin'), 'a list')),
+  onProgress: v.optional(v.function('a function')),
 };
-
-/** Checks a caller's options: the common ones, and the function's own. A path alone is `config`. @internal */
-export function readProjectOptions<Own extends object>(given: unknown, ownTypes: OptionTypes<Own>): Options & Own {
-  return {
-    ...readOptions<CommonOptions>(given, COMMON_TYPES, 'config'),
-    ...readOptions<Own>(isPath(given) ? {} : given, ownTypes),
-  };
-}

@@ -5,7 +5,7 @@ import { overlay } from '../../import/prove/overlay.js';
 import { changesForEdits, editablePath } from '../../io/edit-sources.js';
 import { headOf } from '../../io/git-history.js';
 import { withMutex } from '../../io/mutex.js';
-import { writeFiles } from '../../io/write-files.js';
+import { changeUserFiles } from '../../io/user-files.js';
 import { planPull } from '../../pull/index.js';
 import { outputIn } from '../../pull/prove.js';
 import { pullSideFiles } from '../../pull/side-files.js';
@@ -59,7 +59,7 @@ async function pullProject(project: OpenedProject, options: PullOptions): Promis
   const report = compareAgents(before, snapshotsOf(plan.after.agents, project), scope, count);
 
   const copied = copies.map(({ path, ...bytes }) => ({ ...bytes, realPath: editablePath(path, files) }));
-  writeFiles([...changesForEdits(plan.edits, files), ...copied], files.host);
+  const backups = changeUserFiles([...changesForEdits(plan.edits, files), ...copied], files.host);
   const changedSources = (file: EditedFile): boolean => {
     const { copy, content } = file.output;
     if (!copy) return outputIn(plan.after, file)?.content !== content;
@@ -78,6 +78,7 @@ async function pullProject(project: OpenedProject, options: PullOptions): Promis
     ...result,
     ...report,
     written: [...new Set([...plan.edits.map(({ at }) => at.source), ...copies].map(({ path }) => path))],
+    backups,
     pulled: edited.map(({ output }) => output.path),
   };
 }

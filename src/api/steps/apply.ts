@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
+import type { Output } from '../../compiler/index.js';
 import { textsToKeep } from '../../history/last-written.js';
-import { modeOf } from '../../io/atomic-write.js';
+import { modeForCopyOf, modeOf } from '../../io/atomic-write.js';
 import { headOf } from '../../io/git-history.js';
 import { writeFiles } from '../../io/write-files.js';
 import { noChange } from '../../snapshot/compare/compare.js';
@@ -20,6 +22,13 @@ function lockStep({ lock }: Plan, project: OpenedProject): Omit<Step, 'state' | 
   };
 }
 
+/** A new output is no more readable than the fragments whose text it holds. */
+function modeOfNewOutput({ segments }: Output, { place }: OpenedProject): number | undefined {
+  const sources = new Set(segments.flatMap(({ origin }) => origin?.source.path || []));
+  sources.delete(place.name);
+  return modeForCopyOf([...sources].map((path) => resolve(place.folder, path)));
+}
+
 /** Saves the backups and the write record, then changes the outputs and the lock together. */
 export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written' | 'removed' | 'backups'> {
   const { state, files, observations, place } = project;
@@ -34,9 +43,12 @@ export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written
   });
   saveWriteRecord(project, plan.record);
 
+  const outputs = new Map(plan.outputs.map((output) => [output.realPath, output]));
   const changes = steps.map(({ realPath, bytes, mode }) => {
-    const before = observations.ask('own', realPath);
-    return { realPath, before: before === 'folder' ? undefined : before, after: bytes, mode };
+    const found = observations.ask('own', realPath);
+    const before = found === 'folder' ? undefined : found;
+    const newOutput = before ? undefined : outputs.get(realPath);
+    return { realPath, before, after: bytes, mode: mode ?? (newOutput && modeOfNewOutput(newOutput, project)) };
   });
   writeFiles(changes, { folder, root, renames: plan.renames });
   for (const { realPath, bytes, mode } of steps) {

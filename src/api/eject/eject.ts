@@ -1,31 +1,33 @@
 import { resolve } from 'node:path';
-import { normalizeLineEnds } from '../base/decode.js';
-import { Refusal } from '../base/diagnostic.js';
-import { FileSystem } from '../base/files/file-system.js';
-import { relativePath } from '../base/files/paths.js';
-import type { SourceFile } from '../base/source-file.js';
-import { suggest } from '../base/suggest.js';
-import { applyTextEdits, type TextEdit } from '../base/text-edit.js';
-import { listOf } from '../base/wording.js';
-import { parseYaml } from '../base/yaml/parse.js';
-import { pairOf } from '../base/yaml/tree.js';
-import type { BuiltAgent, Compilation } from '../compiler/index.js';
-import { rangeOfEntry } from '../import/place/manifest-text.js';
-import { overlay } from '../import/prove/overlay.js';
-import { withMutex } from '../io/mutex.js';
-import { type FileChange, writeFiles } from '../io/write-files.js';
-import { type Lock, lockText } from '../snapshot/lock/lock.js';
-import { type Result, resultOf } from '../snapshot/result.js';
-import { lockPathOf, type OpenedProject, openProject, type ProjectOptions } from './context/project.js';
-import { compileFiles } from './steps/compile.js';
-import { recordTextOf, saveWriteRecord, storedLockOf, writeRecordOf } from './steps/stored.js';
+import { Refusal } from '../../base/diagnostic.js';
+import { FileSystem } from '../../base/files/file-system.js';
+import { relativePath } from '../../base/files/paths.js';
+import type { SourceFile } from '../../base/source-file.js';
+import { suggest } from '../../base/suggest.js';
+import { applyTextEdits, type TextEdit } from '../../base/text-edit.js';
+import { listOf } from '../../base/wording.js';
+import { parseYaml } from '../../base/yaml/parse.js';
+import { pairOf } from '../../base/yaml/tree.js';
+import type { Compilation } from '../../compiler/index.js';
+import { rangeOfEntry } from '../../import/place/manifest-text.js';
+import { overlay } from '../../import/prove/overlay.js';
+import { withMutex } from '../../io/mutex.js';
+import { changeUserFiles, refuseReadOnly } from '../../io/user-files.js';
+import type { FileChange } from '../../io/write-files.js';
+import { type Lock, lockText } from '../../snapshot/lock/lock.js';
+import { type Result, resultOf } from '../../snapshot/result.js';
+import { lockPathOf, type OpenedProject, openProject, type ProjectOptions } from '../context/project.js';
+import { compileFiles } from '../steps/compile.js';
+import { recordTextOf, saveWriteRecord, storedLockOf, writeRecordOf } from '../steps/stored.js';
+import { otherUsers, reasonToKeep } from './spare-source.js';
 
 export interface EjectResult extends Result {
-  /** `files` stay as they are. `keptSource` is a source that holds something that they do not. */
+  /** `files` stay as they are. `keptSource` is a source that was not removed, and `keptBecause` says why. */
   readonly ejected: readonly {
     readonly name: string;
     readonly files: readonly string[];
     readonly keptSource?: string;
+    readonly keptBecause?: string;
   }[];
 }
 
@@ -96,42 +98,43 @@ function ejectFrom(project: OpenedProject): EjectResult {
   const { realPath: manifestPath, before: saved = new Uint8Array() } = changeOf(place.name, undefined);
   const edits = removalsFrom(manifest.source, names);
   const text = applyTextEdits(Buffer.from(manifest.source.text), edits).toString();
-  const after = isLast
-    ? undefined
-    : compileFiles(project, new FileSystem(overlay(host, new Map([[manifestPath, text]]))));
-  if (after) refuseNewErrors(before, after);
+  const filesAfter = new FileSystem(overlay(host, new Map([[manifestPath, text]])));
+  if (!isLast) refuseNewErrors(before, compileFiles(project, filesAfter));
 
   const agents = before.agents.filter(({ name }) => names.has(name));
-  const sourceOf = ({ agent, linked }: BuiltAgent): string | undefined => {
-    const ref = agent.source && linked.list.find(({ entry }) => entry === agent.entries[0])?.ref;
-    return after?.files.some((file) => file.ref.realPath === ref?.realPath) ? undefined : ref?.path;
-  };
-  const textAt = (path: string): string => normalizeLineEnds(changeOf(path, undefined).before?.toString() ?? '\0');
+  const users = agents.some(({ agent }) => agent.source) ? otherUsers(project) : new Map<string, string>();
+  for (const input of filesAfter.inputs) users.set(input, 'an agent that stays');
   const copies = new Set<string>();
   const ejected = agents.map((built) => {
-    const source = sourceOf(built);
-    const paths = built.outputs.map(({ path }) => path);
-    const isCopy = source && files.writablePath(source) && paths.some((path) => textAt(path) === textAt(source));
-    if (isCopy) copies.add(source);
-    return { name: built.name, files: paths, ...(source && !isCopy && { keptSource: source }) };
+    const { name, agent, linked, outputs } = built;
+    const source = agent.source && linked.list.find(({ entry }) => entry === agent.entries[0])?.ref;
+    const keptBecause = source && reasonToKeep(source, built, users, project);
+    if (source && !keptBecause) copies.add(source.path);
+    return {
+      name,
+      files: outputs.map(({ path }) => path),
+      ...(keptBecause && { keptSource: source.path, keptBecause }),
+    };
   });
 
   const lock = lockWithout(stored.lock, names, new Set(ejected.flatMap((agent) => agent.files)));
   const isLockNeeded = !isLast && stored.state === 'valid';
   // The record and the lock go first: after a kill, no build may take the files for left-overs.
   const changes = [
-    changeOf(lockPathOf(project), isLockNeeded ? Buffer.from(lockText(lock)) : undefined),
+    { ...changeOf(lockPathOf(project), isLockNeeded ? Buffer.from(lockText(lock)) : undefined), needsNoCopy: true },
     changeOf(place.name, isLast && ONLY_SET_UP.test(text) ? undefined : applyTextEdits(saved, edits)),
     ...[...copies].map((path) => changeOf(path, undefined)),
   ].filter((change) => change.before);
   const recorded = isLast ? [] : record.files.filter(({ agent }) => !names.has(agent));
+  // A refusal must come before the record forgets the files.
+  refuseReadOnly(changes, host.folder);
   if (recordTextOf(project) !== undefined) saveWriteRecord(project, { ...record, files: recorded });
-  writeFiles(changes, host);
+  const backups = changeUserFiles(changes, host);
   const pathsWhere = (isWritten: boolean): string[] =>
     changes
       .filter((change) => Boolean(change.after) === isWritten)
       .map(({ realPath }) => relativePath(host.folder, realPath));
-  return { ...resultOf([], true), written: pathsWhere(true), removed: pathsWhere(false), ejected };
+  return { ...resultOf([], true), written: pathsWhere(true), removed: pathsWhere(false), backups, ejected };
 }
 
 /** Takes agents out of the manifest and the lock, and leaves their files. A source that is a mere copy is removed. */
