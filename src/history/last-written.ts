@@ -38,11 +38,12 @@ export function lastWrittenFinder(
     const { path } = output;
     const entries = entriesByPath.get(path) ?? [];
     const pulled = pulledByPath.get(path);
-    if (pulled && !isPullUndone(entries, output)) return pulled;
+    const isUndone = isPullUndone(entries, output);
+    if (pulled && !isUndone) return pulled;
 
     copies ??= new Map(parseTexts(readCopies()).map((copy) => [copy.path, copy]));
     const copy = copies.get(path);
-    const hashes = entries.filter(({ pulledOver }) => !pulledOver).map(({ hash }) => hash);
+    const hashes = entries.filter(({ pulledOver }) => !(isUndone && pulledOver)).map(({ hash }) => hash);
     if (copy && hashes.includes(hashOfText(copy.text, output))) return copy;
     const text = textOfOutput(output);
     return hashes.at(-1) === hashOfText(text, output) ? { path, text } : undefined;

@@ -22,6 +22,20 @@ describe.each(['full', 'paths'])('with lock: %s, a pull whose edits left the sou
     expect(pulled(app)).toEqual({ 'a.md': 'One.\nMine.\n' });
   });
 
+  test('protects a committed edit again, though a build came between', () => {
+    const app = append(built({ 'a.md': 'One.\n' }, { top: `lock: ${lock}` }).commit(), AGENTS, 'Mine.\n').commit();
+    pulled(app);
+    app.git('stash');
+    expect(app.json('build').diagnostics).toMatchObject([{ code: 'output-modified', file: AGENTS }]);
+    expect(pulled(app)).toEqual({ 'a.md': 'One.\nMine.\n' });
+  });
+
+  test.each(['One.\n', 'Two.\n'])('is an ordinary edit of the sources once the pull was committed: %j', (text) => {
+    const app = append(built({ 'a.md': 'One.\n' }, { top: `lock: ${lock}` }), AGENTS, 'Mine.\n');
+    pulled(app);
+    expect(app.commit().write({ 'sources/a.md': text }).json('build')).toMatchObject({ codes: [], backups: [] });
+  });
+
   test('has its text saved if the sources then change in another way', () => {
     const app = undone().edit('sources/a.md', 'One', '1');
     const { backups } = app.json('build');

@@ -2,6 +2,7 @@ import type { Output } from '../../compiler/index.js';
 import { linesLostInMerge } from '../conflicts.js';
 import { isPullUndone } from '../lock/write-record.js';
 import { builtPartOf } from '../managed-block.js';
+import { textOfFile } from '../output-text.js';
 import type { FileHistory } from './base.js';
 import { entryFor, type KnownHashes, withBase } from './ownership.js';
 import { planCopy } from './plan-copy.js';
@@ -20,7 +21,10 @@ function planByHashes(output: Output, file: Buffer | undefined, stored: KnownHas
   const known = isPullUndone(stored.recorded, output) ? { ...stored, recorded: unpulled } : stored;
   const outcome = copy ? planCopy({ realPath, copy }, file, known, input.modeOf) : planFile(output, file, known);
   const isPulled = 'bytes' in outcome && known.recorded.some((entry) => entry === outcome.replaces && entry.pulledOver);
-  return isPulled ? { ...outcome, backup: file } : outcome;
+  if (!isPulled) return outcome;
+  const base = input.history.baseOf(output, file, output);
+  const isCommittedBuild = file && 'text' in base && base.built && base.text === textOfFile(file, output);
+  return isCommittedBuild ? outcome : { ...outcome, backup: file };
 }
 
 /** Decides what a build does with the file in an output's place. History is asked only if no stored hash matches. */

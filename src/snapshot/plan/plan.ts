@@ -51,6 +51,10 @@ function recordEntriesOf({ built, locked }: Snapshot): OwnedFile[] {
   });
 }
 
+function keyOf({ path, hash }: OwnedFile): string {
+  return `${path} ${hash}`;
+}
+
 class Planner {
   readonly #input: PlanInput;
   readonly #findings: Finding[] = [];
@@ -175,11 +179,22 @@ class Planner {
     const handedOver = [...outputPaths]
       .filter((realPath) => !this.#built.has(realPath))
       .flatMap((realPath) => this.#entriesAt(realPath).filter(({ agent }) => this.#isAskedFor(agent)));
+    // A pulled text that no build has had to rewrite is still someone's edit, which undoing the pull protects again.
+    const pulled = new Map(record.files.filter(({ pulledOver }) => pulledOver).map((file) => [keyOf(file), file]));
+    const keepingPull = (entry: OwnedFile): OwnedFile[] => {
+      const { pulledOver } = pulled.get(keyOf(entry)) ?? {};
+      return pulledOver
+        ? [
+            { ...entry, hash: pulledOver },
+            { ...entry, pulledOver },
+          ]
+        : [entry];
+    };
     const files = [
       ...handedOver,
       ...record.files.filter(({ agent }) => !this.#isAskedFor(agent)),
       ...steps.flatMap(({ replaces, agent }) => (replaces ? [{ ...replaces, agent }] : [])),
-      ...snapshots.flatMap(recordEntriesOf),
+      ...snapshots.flatMap(recordEntriesOf).flatMap(keepingPull),
     ];
     const texts = snapshots.flatMap(({ built, locked }) => [
       ...built.fragments.filter(
@@ -194,7 +209,7 @@ class Planner {
     const otherAgents = isWholeProject ? [] : recordedLock(record).agents;
     const ownAgents = snapshots.map(({ built, locked }) => [built.name, locked] as const);
     return {
-      files: [...new Map(files.map((file) => [`${file.path} ${file.hash}`, file])).values()],
+      files: [...new Map(files.map((file) => [keyOf(file), file])).values()],
       texts: [...new Set([...(isWholeProject ? [] : record.texts), ...texts.map(({ text }) => text)])],
       lock: lock.paths && lockText({ agents: new Map([...otherAgents, ...ownAgents]), imported: [] }),
     };
