@@ -1,13 +1,36 @@
 import { diff3Merge } from 'node-diff3';
 import { linesOf } from '../base/source-file.js';
+import { type Change, changesBetween } from './changes.js';
 
 type Merged =
   | { readonly text: string }
   /** The first lines that both sides changed, as each has them. */
   | { readonly conflict: { readonly edited: string; readonly current: string } };
 
-function wordsOf(lines: readonly string[]): string[] {
-  return lines.join('').match(/\s+|\S+/g) ?? [];
+function addsWholeLines({ start, end, text }: Change, base: string): boolean {
+  return start === end && text.endsWith('\n') && (start === 0 || base[start - 1] === '\n');
+}
+
+/** Changes that touch may be meant together. Only new lines are apart from a change that they stand beside. */
+function clash(first: Change, second: Change, base: string): boolean {
+  if (first.end !== second.start) return first.end > second.start;
+  if (first.start === second.end) return true;
+  return !addsWholeLines(first, base) && !addsWholeLines(second, base);
+}
+
+/** Each side is compared by line first. By word alone, a new line could take a change that was made to a line like it. */
+function mergeWords(edited: string, base: string, current: string): string | undefined {
+  const keyOf = ({ start, end, text }: Change): string => `${start} ${end} ${text}`;
+  const ofBoth = [...changesBetween(base, edited), ...changesBetween(base, current)];
+  const changes = [...new Map(ofBoth.map((change) => [keyOf(change), change])).values()];
+  let text = '';
+  let last: Change | undefined;
+  for (const change of changes.sort((a, b) => a.start - b.start || a.end - b.end)) {
+    if (last && clash(last, change, base)) return undefined;
+    text += base.slice(last?.end ?? 0, change.start) + change.text;
+    last = change;
+  }
+  return text + base.slice(last?.end ?? 0);
 }
 
 /** Joins the changes that two texts made to `base`. A prompt's lines are long, so lines that clash are tried by word. */
@@ -15,10 +38,10 @@ export function merge(edited: string, base: string, current: string): Merged {
   if (base === current || edited === current) return { text: edited };
   let text = '';
   for (const { ok, conflict } of diff3Merge(linesOf(edited), linesOf(base), linesOf(current))) {
-    const regions = conflict ? diff3Merge(wordsOf(conflict.a), wordsOf(conflict.o), wordsOf(conflict.b)) : [{ ok }];
-    if (conflict && regions.some((region) => !region.ok))
-      return { conflict: { edited: conflict.a.join(''), current: conflict.b.join('') } };
-    text += regions.flatMap((region) => region.ok ?? []).join('');
+    const [ours = '', old = '', theirs = ''] = [conflict?.a, conflict?.o, conflict?.b].map((lines) => lines?.join(''));
+    const merged = ok ? ok.join('') : mergeWords(ours, old, theirs);
+    if (merged === undefined) return { conflict: { edited: ours, current: theirs } };
+    text += merged;
   }
   return { text };
 }

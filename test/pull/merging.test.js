@@ -28,6 +28,16 @@ describe.each(['full', 'paths'])('with lock: %s, sources that were edited too', 
     expect([app.read('sources/a.md'), app.build().read(AGENTS)]).toEqual(['One is here.\n2 is there.\n', expected]);
   });
 
+  test('keep their change on its own line, though a new line beside it starts with the same word', () => {
+    const app = built({ 'a.md': 'Always test.\nAlways push.\n' }, { top })
+      .edit(AGENTS, 'Always push', 'Always lint.\nAlways push')
+      .edit('sources/a.md', 'Always push', 'Never push');
+    expect([app.json('pull').status, app.read('sources/a.md')]).toEqual([
+      0,
+      'Always test.\nAlways lint.\nNever push.\n',
+    ]);
+  });
+
   test('conflict where both change the same words', () => {
     const app = built(TEXT, { top }).edit(AGENTS, 'Two', '2').edit('sources/a.md', 'Two', 'II');
     expect(refused(app)).toMatchObject([
