@@ -2,15 +2,16 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { applyTextEdits } from '../base/apply-edits.js';
 import { decodeSource } from '../base/decode.js';
 import { ignoreProblems, Refusal } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import { isInside, relativePath } from '../base/files/paths.js';
-import { applyTextEdits, editsToReach } from '../base/text-edit.js';
+import { editsToReach } from '../base/text-edit.js';
 import type { ImportInput, Plan } from '../import/plan.js';
 import { modeForCopyOf } from '../io/atomic-write.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { ignoredByGit } from '../io/git.js';
+import { ignoredByGit } from '../io/git/git.js';
 import { type ManifestPlace, manifestIn, refuseSharedLock } from '../io/manifest/find.js';
 import { lockNameOf, MANIFEST_NAMES } from '../io/manifest/names.js';
 import { withMutex } from '../io/mutex.js';

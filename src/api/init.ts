@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import { relativePath } from '../base/files/paths.js';
 import { readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { ignoredByGit } from '../io/git.js';
+import { ignoredByGit } from '../io/git/git.js';
 import { errorCode, ioRefusal } from '../io/io-errors.js';
 import { manifestIn } from '../io/manifest/find.js';
 import { MANIFEST_NAMES } from '../io/manifest/names.js';

@@ -7,7 +7,7 @@ import { isInside } from '../base/files/paths.js';
 import { type Linted, lintOriginals } from '../import/adopt/lint.js';
 import { overlay } from '../import/prove/overlay.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { ignoredByGit } from '../io/git.js';
+import { ignoredByGit } from '../io/git/git.js';
 import { lockNameOf, MANIFEST_NAMES } from '../io/manifest/names.js';
 import { workTreeOf } from '../io/work-tree.js';
 import { readLock } from '../snapshot/lock/read-lock.js';

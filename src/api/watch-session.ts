@@ -5,7 +5,7 @@ import { type Problem, Refusal } from '../base/diagnostic.js';
 import { messageOf } from '../base/wording.js';
 import { hasSameSources, isStillTrue } from '../io/disk-observations.js';
 import { type FolderEvent, FolderWatcher } from '../io/folder-watcher.js';
-import { GitState } from '../io/git-state.js';
+import { GitState } from '../io/git/state.js';
 import type { Result } from '../snapshot/result.js';
 import { clearTemporaryFiles, lockPathOf, type OpenedProject } from './context/project.js';
 import { failureOf } from './context/results.js';

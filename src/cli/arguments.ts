@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { adviceOnOption } from './advice.js';
-import { type Arguments, type Flag, usageError } from './command.js';
+import { type Flag, usageError } from './command.js';
+import type { Arguments } from './parsed-arguments.js';
 
 type Flags = Readonly<Record<string, Flag>>;
 type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];

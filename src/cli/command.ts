@@ -1,4 +1,5 @@
 import { Refusal } from '../base/diagnostic.js';
+import type { Arguments } from './parsed-arguments.js';
 import type { Terminal } from './terminal.js';
 
 export interface Flag {
@@ -8,15 +9,6 @@ export interface Flag {
   readonly short?: string;
   /** Its value may be left out, and is taken only if it is a number. */
   readonly takesOptionalNumber?: boolean;
-}
-
-export interface Arguments {
-  readonly positionals: readonly string[];
-  has(flag: string): boolean;
-  /** The last value given. */
-  text(flag: string): string | undefined;
-  /** Every value given, for a flag that may be repeated. */
-  texts(flag: string): readonly string[];
 }
 
 /** Returns the exit code. */

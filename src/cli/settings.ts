@@ -1,4 +1,5 @@
-import { type Arguments, usageError } from './command.js';
+import { usageError } from './command.js';
+import type { Arguments } from './parsed-arguments.js';
 
 /** `NAME=VALUE` or `NAME`. The value may hold `=` itself. */
 export function splitSetting(setting: string): [name: string, value: string | undefined] {

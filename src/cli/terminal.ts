@@ -8,7 +8,7 @@ import { formatBackups } from '../report/backups.js';
 import { describeEdited, formatChanges } from '../report/changes.js';
 import { printable, type Style, styleWith } from '../report/style.js';
 import type { Result } from '../snapshot/result.js';
-import type { Arguments } from './command.js';
+import type { Arguments } from './parsed-arguments.js';
 import { Progress } from './progress.js';
 
 export const FORMATS = ['pretty', 'json', 'github', 'markdown'] as const;

@@ -1,7 +1,7 @@
 import { type } from 'node:os';
 import { resolve } from 'node:path';
 import { OPTIONAL, parseOptions } from '../base/options.js';
-import { git } from '../io/git.js';
+import { git } from '../io/git/git.js';
 import { readFolderFacts } from './folder-facts.js';
 
 export interface EnvironmentOptions {

@@ -1,9 +1,9 @@
 import { Refusal } from '../base/diagnostic.js';
 import { relativePath } from '../base/files/paths.js';
 import type { BuiltAgent, Compilation, Output } from '../compiler/index.js';
-import { type Commit, commitsOf, isAncestor } from '../io/git-history.js';
-import type { GitHost } from '../io/git-host.js';
-import { readObjects } from '../io/git-objects.js';
+import { type Commit, commitsOf, isAncestor } from '../io/git/history.js';
+import type { GitHost } from '../io/git/host.js';
+import { readObjects } from '../io/git/objects.js';
 
 /** How many commits that changed a source or an output are searched. Each may cost a compilation. */
 export const MOST_COMMITS = 50;

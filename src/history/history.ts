@@ -3,8 +3,8 @@
 import { groupBy } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
 import type { Output } from '../compiler/index.js';
-import { isShallow, trackedFiles } from '../io/git-history.js';
-import { readAsCheckedOut } from '../io/git-objects.js';
+import { isShallow, trackedFiles } from '../io/git/history.js';
+import { readAsCheckedOut } from '../io/git/objects.js';
 import { type LockedFile, lockedHashOf } from '../snapshot/lock/lock.js';
 import type { WrittenText } from '../snapshot/lock/write-record.js';
 import { isOnTheWay } from '../snapshot/on-the-way.js';

@@ -3,7 +3,7 @@ import { Refusal } from '../base/diagnostic.js';
 import type { EntryKind, Host } from '../base/files/host.js';
 import { relativePath } from '../base/files/paths.js';
 import { MAX_SOURCE_BYTES, MAX_WRITTEN_BYTES } from '../base/limits.js';
-import { ignoredIn, unmergedIn } from './git-listings.js';
+import { ignoredIn, unmergedIn } from './git/listings.js';
 import { ioRefusal, isAbsent } from './io-errors.js';
 import { workTreeOf } from './work-tree.js';
 

@@ -1,8 +1,9 @@
+import { applyTextEdits } from '../base/apply-edits.js';
 import { groupBy } from '../base/collections.js';
 import { Refusal } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import type { Span } from '../base/source-file.js';
-import { applyTextEdits, type TextEdit } from '../base/text-edit.js';
+import type { TextEdit } from '../base/text-edit.js';
 import { type FileChange, FileChanged } from './write-files.js';
 
 /** The real path of a file, unless it is in a package or outside the project, and so someone else's to edit. */

@@ -3,7 +3,7 @@ import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { relativePath } from '../base/files/paths.js';
 import { modeOf } from './atomic-write.js';
-import { readObjects } from './git-objects.js';
+import { readObjects } from './git/objects.js';
 import { StateFolder } from './state-folder.js';
 import { workTreeOf } from './work-tree.js';
 import { type FileChange, writeFiles } from './write-files.js';

@@ -4,8 +4,8 @@ import type { SourceFile, Span } from '../base/source-file.js';
 import { editsOverlap, editsToReach, type TextEdit } from '../base/text-edit.js';
 import { listOf } from '../base/wording.js';
 import { removeIn, setIn } from './edit-yaml.js';
-import type { SourceEdits } from './map-output.js';
-import type { SettingEdit } from './map-settings.js';
+import type { SourceEdits } from './map/map-output.js';
+import type { SettingEdit } from './map/map-settings.js';
 
 /** The edits that came from one output. */
 export interface Pulled extends SourceEdits {

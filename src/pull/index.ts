@@ -5,7 +5,7 @@ import type { BuiltAgent, Compilation, Manifest, Output } from '../compiler/inde
 import { commonPrefixLength } from '../snapshot/hunks.js';
 import { changesBetween } from './changes.js';
 import { combine, contradiction, type Pulled, sharedEdit } from './combine.js';
-import { MANNERS, mapOutput, type Wanted } from './map-output.js';
+import { MANNERS, mapOutput, type Wanted } from './map/map-output.js';
 import { merge } from './merge.js';
 import { mismatch, outputIn } from './prove.js';
 import { type EditedOutput, wantedOf } from './wanted.js';

@@ -3,7 +3,7 @@ import { withoutSecrets } from '../base/secrets.js';
 import { lineAt, textOf } from '../base/source-file.js';
 import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
 import { commonPrefixLength } from '../snapshot/hunks.js';
-import type { Wanted } from './map-output.js';
+import type { Wanted } from './map/map-output.js';
 import { lineLike } from './unmapped.js';
 
 export function outputIn(

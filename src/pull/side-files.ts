@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
+import { applyTextEdits } from '../base/apply-edits.js';
 import { normalizeLineEnds } from '../base/decode.js';
 import { Refusal } from '../base/diagnostic.js';
-import { applyTextEdits, editsToReach } from '../base/text-edit.js';
+import { editsToReach } from '../base/text-edit.js';
 import type { Compilation } from '../compiler/index.js';
 import { contradiction, sharedEdit } from './combine.js';
 import { type EditedOutput, wantedOf } from './wanted.js';

@@ -1,7 +1,7 @@
 import { Refusal } from '../base/diagnostic.js';
 import type { SourceFile } from '../base/source-file.js';
 import type { BuiltAgent, Output } from '../compiler/index.js';
-import type { Wanted } from './map-output.js';
+import type { Wanted } from './map/map-output.js';
 import { merge } from './merge.js';
 import { shown } from './prove.js';
 import { lineLike } from './unmapped.js';

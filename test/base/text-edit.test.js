@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { applyTextEdits } from '../../src/base/apply-edits.js';
 import { decodeSource } from '../../src/base/decode.js';
-import { applyTextEdits, editsToReach } from '../../src/base/text-edit.js';
+import { editsToReach } from '../../src/base/text-edit.js';
 
 const ENCODINGS = {
   'UTF-8': (text) => Buffer.from(text),

@@ -1,5 +1,5 @@
 import type { Problem, Report } from '../../base/diagnostic.js';
-import { type GitOutput, git } from '../../io/git.js';
+import { type GitOutput, git } from '../../io/git/git.js';
 
 /** Well short of the longest string that Node can hold. */
 const MOST_DIFF_BYTES = 256 * 1024 * 1024;

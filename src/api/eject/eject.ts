@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
+import { applyTextEdits } from '../../base/apply-edits.js';
 import { Refusal } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import type { SourceFile } from '../../base/source-file.js';
 import { suggest } from '../../base/suggest.js';
-import { applyTextEdits, type TextEdit } from '../../base/text-edit.js';
+import type { TextEdit } from '../../base/text-edit.js';
 import { listOf } from '../../base/wording.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { pairOf } from '../../base/yaml/tree.js';
@@ -31,8 +32,8 @@ export interface EjectResult extends Result {
   }[];
 }
 
-/** A manifest that holds no more than this has nothing of the user's in it. */
-const ONLY_SET_UP = /^(?:(?:# yaml-language-server:|(?:version|sources|lock|outDir|agents):)[^#\n]*\n|\s)*$/;
+/** A blank line, the schema's comment, or a key with one plain value. A manifest of only these holds nothing of the user's. */
+const SET_UP_LINE = /^(?:\s*|# yaml-language-server:.*|(?:sources|agents):[^#]*|\w+:[^#[{]*)$/;
 
 function chosenAgents({ project }: Compilation, asked: readonly string[]): Set<string> {
   const names = project?.manifest.agents.map(({ name }) => name) ?? [];
@@ -119,10 +120,11 @@ function ejectFrom(project: OpenedProject): EjectResult {
 
   const lock = lockWithout(stored.lock, names, new Set(ejected.flatMap((agent) => agent.files)));
   const isLockNeeded = !isLast && stored.state === 'valid';
+  const isSpent = isLast && text.split('\n').every((line) => SET_UP_LINE.test(line));
   // The record and the lock go first: after a kill, no build may take the files for left-overs.
   const changes = [
     { ...changeOf(lockPathOf(project), isLockNeeded ? Buffer.from(lockText(lock)) : undefined), needsNoCopy: true },
-    changeOf(place.name, isLast && ONLY_SET_UP.test(text) ? undefined : applyTextEdits(saved, edits)),
+    changeOf(place.name, isSpent ? undefined : applyTextEdits(saved, edits)),
     ...[...copies].map((path) => changeOf(path, undefined)),
   ].filter((change) => change.before);
   const recorded = isLast ? [] : record.files.filter(({ agent }) => !names.has(agent));

@@ -3,7 +3,7 @@ import type { TextEdit } from '../../base/text-edit.js';
 import type { Compilation } from '../../compiler/index.js';
 import { overlay } from '../../import/prove/overlay.js';
 import { changesForEdits, editablePath } from '../../io/edit-sources.js';
-import { headOf } from '../../io/git-history.js';
+import { headOf } from '../../io/git/history.js';
 import { withMutex } from '../../io/mutex.js';
 import { changeUserFiles } from '../../io/user-files.js';
 import { planPull } from '../../pull/index.js';

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Output } from '../../compiler/index.js';
 import { textsToKeep } from '../../history/last-written.js';
 import { modeForCopyOf, modeOf } from '../../io/atomic-write.js';
-import { headOf } from '../../io/git-history.js';
+import { headOf } from '../../io/git/history.js';
 import { writeFiles } from '../../io/write-files.js';
 import { noChange } from '../../snapshot/compare/compare.js';
 import type { Plan, Step } from '../../snapshot/plan/plan.js';

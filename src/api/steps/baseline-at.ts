@@ -5,8 +5,8 @@ import { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import { listOf, plural } from '../../base/wording.js';
 import type { Compilation } from '../../compiler/index.js';
-import { resolveCommit } from '../../io/git-history.js';
-import type { GitHost } from '../../io/git-host.js';
+import { resolveCommit } from '../../io/git/history.js';
+import type { GitHost } from '../../io/git/host.js';
 import {
   type Baseline,
   compiledBaseline,

@@ -1,5 +1,5 @@
 import type { Finding } from '../../base/problem-list.js';
-import { ignoredByGit } from '../../io/git.js';
+import { ignoredByGit } from '../../io/git/git.js';
 import { lockDrift, outputDrift, stepsThatChangeSnapshot } from '../../snapshot/plan/drift.js';
 import type { Plan, Step } from '../../snapshot/plan/plan.js';
 import type { Comparison } from '../../snapshot/result.js';

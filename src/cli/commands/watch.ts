@@ -6,7 +6,8 @@ import { plural } from '../../base/wording.js';
 import type { PreviewServer } from '../../preview/server.js';
 import { buildSummary } from '../../report/changes.js';
 import type { Result } from '../../snapshot/result.js';
-import { type Arguments, type Run, usageError } from '../command.js';
+import { type Run, usageError } from '../command.js';
+import type { Arguments } from '../parsed-arguments.js';
 
 const DEFAULT_PORT = 4680;
 const HIGHEST_PORT = 65535;

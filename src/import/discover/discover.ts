@@ -1,4 +1,6 @@
 import { basename, dirname, join, sep } from 'node:path';
+import { decode, normalizeLineEnds } from '../../base/decode.js';
+import { findMarkedBlock } from '../../base/markdown/frontmatter.js';
 import { textOf } from '../../base/source-file.js';
 import { FRAGMENT_EXTENSION, JINJA_FILE } from '../../compiler/index.js';
 import { PLUGIN_AGENT_TARGET } from '../../targets/claude/plugins.js';
@@ -124,11 +126,7 @@ class Discovery implements Discovered {
   /** With no frontmatter it is no agent, and so it need not even be UTF-8. */
   #isLooseText(file: string): boolean {
     if (placeOf(file) || !/\.(?:md|txt|xml)$/i.test(file) || PROJECT_DOCUMENT.test(basename(file))) return false;
-    return !/^.{0,3}\s*---/s.test(
-      Buffer.from(this.#reader.bytes(file) ?? [])
-        .toString('latin1', 0, 200)
-        .replaceAll('\0', ''),
-    );
+    return !findMarkedBlock(normalizeLineEnds(decode(this.#reader.bytes(file))).trimStart());
   }
 
   /** Fragments get committed, so what git ignores is imported only if it is asked for by name. */

@@ -1,8 +1,9 @@
 import { basename, dirname } from 'node:path';
+import { applyTextEdits } from '../../base/apply-edits.js';
 import { errorsIn } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
-import { applyTextEdits, type TextEdit } from '../../base/text-edit.js';
+import type { TextEdit } from '../../base/text-edit.js';
 import { listOf } from '../../base/wording.js';
 import { type BuiltAgent, textsOf } from '../../compiler/index.js';
 import { overlay } from '../../import/prove/overlay.js';

@@ -1,6 +1,6 @@
+import { leadingBlock } from '../../base/markdown/frontmatter.js';
 import type { Output } from '../../compiler/index.js';
 import { withoutPrompt } from '../../targets/shared/toml.js';
-import { writtenFrontmatter } from '../../targets/shared/written-frontmatter.js';
 import type { Snapshot } from '../lock/lock.js';
 import type { Baseline } from './baseline.js';
 import type { TextChange } from './edits.js';
@@ -12,7 +12,10 @@ interface Shown {
 
 /** What a target's file says beside the prompt: all of a file of data, or else its frontmatter. */
 function settingsIn(content: string, format: Output['dataFormat'], { showsJson }: Shown): string {
-  if (!format) return writtenFrontmatter(content)?.yaml ?? '';
+  if (!format) {
+    const yaml = leadingBlock(content)?.yaml;
+    return yaml ? content.slice(yaml.start, yaml.end) : '';
+  }
   if (format.language === 'toml') return withoutPrompt(content, format.promptKey);
   return format.language === 'yaml' || showsJson ? content : '';
 }

@@ -1,4 +1,5 @@
 import type { Report } from '../../../base/diagnostic.js';
+import { findMarkedBlock } from '../../../base/markdown/frontmatter.js';
 import type { Range, SourceFile } from '../../../base/source-file.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
 import type { ParsedYaml, YamlNode } from '../../../base/yaml/tree.js';
@@ -49,24 +50,19 @@ function kindOf(yaml: string, isAtTop: boolean): 'settings' | 'doubtful' | 'pros
 
 /** Tells frontmatter from prose that happens to stand between two rules. */
 export function findFrontmatter(text: string): FrontmatterBlock | undefined {
-  const opening = /^([ \t\n]*\n)?---[ \t]*\n/.exec(text);
-  if (!opening) return undefined;
-  const openerStart = opening[1]?.length ?? 0;
-  const opener = { start: openerStart, end: openerStart + 3 };
-  const closer = /\n---[ \t]*(?:\n|$)/g;
-  closer.lastIndex = opening[0].length - 1;
-  const closing = closer.exec(text);
-  const documentEnd = /\n\.\.\.[ \t]*\n(?=\s*\S)/.exec(text.slice(0, closing?.index ?? 0));
-  // YAML ends at `...`, as Pandoc's frontmatter does, so a later `---` is a rule in the body.
-  const pandoc = documentEnd && { start: opening[0].length, end: documentEnd.index + 1 };
-  if (pandoc && kindOf(text.slice(pandoc.start, pandoc.end), openerStart === 0) === 'settings')
-    return { yaml: pandoc, opener, bodyStart: documentEnd.index + documentEnd[0].length };
-  const yaml = { start: opening[0].length, end: closing ? closing.index + 1 : text.length };
+  const block = findMarkedBlock(text);
+  if (!block) return undefined;
+  const { opener, yaml, end } = block;
   const inner = text.slice(yaml.start, yaml.end);
-  if (!closing)
+  if (end === undefined)
     return FAMILIAR_KEY.test(firstEntryOf(linesOf(inner))) ? { yaml, opener, bodyStart: 'unclosed' } : undefined;
-  const kind = kindOf(inner, openerStart === 0);
-  return kind === 'prose' ? undefined : { yaml, opener, bodyStart: kind === 'doubtful' ? kind : closer.lastIndex };
+  const isAtTop = opener.start === 0;
+  // YAML ends at `...`, as Pandoc's frontmatter does, so a later `---` is a rule in the body.
+  const dots = /\n\.\.\.[ \t]*\n(?=\s*\S)/.exec(text.slice(0, yaml.end));
+  if (dots && kindOf(text.slice(yaml.start, dots.index + 1), isAtTop) === 'settings')
+    return { yaml: { start: yaml.start, end: dots.index + 1 }, opener, bodyStart: dots.index + dots[0].length };
+  const kind = kindOf(inner, isAtTop);
+  return kind === 'prose' ? undefined : { yaml, opener, bodyStart: kind === 'doubtful' ? kind : end };
 }
 
 /** Blank lines stand in for the opening marker, so that offsets count in the file. */

@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord } from '../base/collections.js';
-import { lineAt, type SourceFile, type Span } from '../base/source-file.js';
-import type { TextEdit } from '../base/text-edit.js';
-import type { Field } from '../base/yaml/field.js';
-import { parseYaml } from '../base/yaml/parse.js';
-import type { YamlNode } from '../base/yaml/tree.js';
-import { findFrontmatter, type Options, type Output, type Segment } from '../compiler/index.js';
-import { yamlText } from '../targets/shared/settings-text.js';
-import { verbatimSettings } from '../targets/shared/verbatim.js';
+import { isRecord } from '../../base/collections.js';
+import { lineAt, type SourceFile, type Span } from '../../base/source-file.js';
+import type { TextEdit } from '../../base/text-edit.js';
+import type { Field } from '../../base/yaml/field.js';
+import { parseYaml } from '../../base/yaml/parse.js';
+import type { YamlNode } from '../../base/yaml/tree.js';
+import { findFrontmatter, type Options, type Output, type Segment } from '../../compiler/index.js';
+import { yamlText } from '../../targets/shared/settings-text.js';
+import { verbatimSettings } from '../../targets/shared/verbatim.js';
+import { dataAt, nodeAt, type Path, pathTo, removeIn, setIn } from '../edit-yaml.js';
+import { type Reason, unmapped } from '../unmapped.js';
 import type { AgentSources } from './agent-sources.js';
-import { dataAt, nodeAt, type Path, pathTo, removeIn, setIn } from './edit-yaml.js';
 import { withVarsKept } from './keep-vars.js';
 import type { ReadOutput, ReadSetting } from './read-output.js';
-import { type Reason, unmapped } from './unmapped.js';
 
 /** A value to put in the manifest or, if it is undefined, a key to take out. */
 export interface SettingEdit {

@@ -1,9 +1,9 @@
 // What git says of the files on the disk, for the compiler. Outside a work tree it is never run.
 import { resolve } from 'node:path';
-import { Refusal } from '../base/diagnostic.js';
-import { relativePath } from '../base/files/paths.js';
+import { Refusal } from '../../base/diagnostic.js';
+import { relativePath } from '../../base/files/paths.js';
+import { workTreeOf } from '../work-tree.js';
 import { type GitOutput, git, ignoredByGit } from './git.js';
-import { workTreeOf } from './work-tree.js';
 
 const LINK_MODE = '120000';
 

@@ -1,8 +1,8 @@
-import { ignoreProblems } from '../base/diagnostic.js';
-import { codeTest } from '../base/markdown/code.js';
-import { outlineOf } from '../base/markdown/outline.js';
-import { type Range, type SourceFile, withEdits } from '../base/source-file.js';
-import type { TextEdit } from '../base/text-edit.js';
+import { ignoreProblems } from '../../base/diagnostic.js';
+import { codeTest } from '../../base/markdown/code.js';
+import { outlineOf } from '../../base/markdown/outline.js';
+import { type Range, type SourceFile, withEdits } from '../../base/source-file.js';
+import type { TextEdit } from '../../base/text-edit.js';
 import {
   COMMENT_OPENER,
   type Fragment,
@@ -15,10 +15,10 @@ import {
   recognize,
   recognizeForeign,
   vocabularyOf,
-} from '../compiler/index.js';
+} from '../../compiler/index.js';
+import { changesBetween } from '../changes.js';
+import { setIn } from '../edit-yaml.js';
 import type { AgentSources } from './agent-sources.js';
-import { changesBetween } from './changes.js';
-import { setIn } from './edit-yaml.js';
 
 type Node = ReturnType<typeof findOwnNodes>[number];
 

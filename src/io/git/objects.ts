@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { Refusal } from '../base/diagnostic.js';
-import { relativePath } from '../base/files/paths.js';
+import { Refusal } from '../../base/diagnostic.js';
+import { relativePath } from '../../base/files/paths.js';
 import { git } from './git.js';
 
 /** An entry of a commit's tree. Its path is absolute. */

@@ -1,13 +1,13 @@
-import type { SourceFile, Span } from '../base/source-file.js';
-import type { TextEdit } from '../base/text-edit.js';
-import { type BuiltAgent, type Manifest, mappedText, type Output, type Segment } from '../compiler/index.js';
+import type { SourceFile, Span } from '../../base/source-file.js';
+import type { TextEdit } from '../../base/text-edit.js';
+import { type BuiltAgent, type Manifest, mappedText, type Output, type Segment } from '../../compiler/index.js';
+import { unmapped } from '../unmapped.js';
 import { AgentSources } from './agent-sources.js';
 import { withEscapes } from './escape.js';
 import { mapSettings, type SettingEdit } from './map-settings.js';
 import { mapText } from './map-text.js';
 import { withMovedNames } from './moved.js';
 import { formatOf } from './read-output.js';
-import { unmapped } from './unmapped.js';
 
 /** An output, and the text that the sources are to give for it. */
 export interface Wanted {

@@ -1,11 +1,11 @@
 import { parse } from 'smol-toml';
-import { lineAt, lineStartAt, type SourceFile } from '../base/source-file.js';
-import { Field } from '../base/yaml/field.js';
-import { type Output, parseLooseYaml, type Segment } from '../compiler/index.js';
-import { plainData, syntaxErrorIn } from '../targets/shared/parsed-toml.js';
-import { typedLines } from '../targets/shared/verbatim.js';
-import { writtenFrontmatter } from '../targets/shared/written-frontmatter.js';
-import { unmapped } from './unmapped.js';
+import { leadingBlock } from '../../base/markdown/frontmatter.js';
+import { lineAt, lineStartAt, type SourceFile } from '../../base/source-file.js';
+import { Field } from '../../base/yaml/field.js';
+import { type Output, parseLooseYaml, type Segment } from '../../compiler/index.js';
+import { plainData, syntaxErrorIn } from '../../targets/shared/parsed-toml.js';
+import { typedLines } from '../../targets/shared/verbatim.js';
+import { unmapped } from '../unmapped.js';
 
 /** A setting of an output. In YAML it has its lines, without their indent. */
 export interface ReadSetting {
@@ -70,18 +70,19 @@ export function formatOf({ dataFormat, content, segments, prompt }: Output, runs
       read: (text, file) => ({ settings: readYaml(text, 0, file, dataFormat.settingsKey), body: '' }),
     };
   const hasSettings = segments.some(({ kind }) => kind === 'setting');
-  const head = (hasSettings && writtenFrontmatter(content)?.block) || '';
+  const headLength = hasSettings ? (leadingBlock(content)?.end ?? 0) : 0;
   let offset = 0;
   const body = segments.filter(({ text }) => {
     offset += text.length;
-    return offset > head.length;
+    return offset > headLength;
   });
   const read = (text: string, file: SourceFile): ReadOutput => {
-    const found = head ? writtenFrontmatter(text) : { block: '', yaml: '' };
+    const found = headLength ? leadingBlock(text) : { yaml: { start: 0, end: 0 }, end: 0 };
     if (!found) throw unreadable(file, 0, 'frontmatter', 'it needs a `---` line above it and below it');
-    const rest = text.slice(found.block.length);
+    const { yaml, end } = found;
+    const rest = text.slice(end);
     return {
-      settings: readYaml(found.yaml, '---\n'.length, file),
+      settings: readYaml(text.slice(yaml.start, yaml.end), yaml.start, file),
       body: runsJinja ? rest.replace(/\$\{"(\$\{?|\{[%#])"\}/g, '$1') : rest,
     };
   };

@@ -1,9 +1,9 @@
 import { dirname, join, resolve } from 'node:path';
-import type { Host } from '../base/files/host.js';
-import { type HeldFile, treeHost } from '../base/files/memory-host.js';
-import { isInside } from '../base/files/paths.js';
+import type { Host } from '../../base/files/host.js';
+import { type HeldFile, treeHost } from '../../base/files/memory-host.js';
+import { isInside } from '../../base/files/paths.js';
 import { git } from './git.js';
-import { BlobReader, treeOf } from './git-objects.js';
+import { BlobReader, treeOf } from './objects.js';
 
 const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';

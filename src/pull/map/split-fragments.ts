@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import type { Range } from '../base/source-file.js';
+import type { Range } from '../../base/source-file.js';
 
 /** Text between two separators. With the usual separator, that is a paragraph. */
 interface Block extends Range {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { workTreeOf } from './work-tree.js';
+import { workTreeOf } from '../work-tree.js';
 
 export interface GitOutput {
   /** Null if git could not be started. */

@@ -1,8 +1,8 @@
 // What a work tree's git knows of the past. With no git, no repository or no commit, it knows nothing.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../base/diagnostic.js';
-import { isInside, relativePath } from '../base/files/paths.js';
+import { Refusal } from '../../base/diagnostic.js';
+import { isInside, relativePath } from '../../base/files/paths.js';
 import { git } from './git.js';
 
 export interface Commit {
