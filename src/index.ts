@@ -2,7 +2,7 @@ export type { AdoptOptions, AdoptResult } from './api/adopt.js';
 export { adopt } from './api/adopt.js';
 export type { AssembleResult } from './api/assemble/assemble.js';
 export { assemble } from './api/assemble/assemble.js';
-export type { AssembleOptions } from './api/assemble/preamble.js';
+export type { AssembleOptions } from './api/assemble/options.js';
 export { build } from './api/build.js';
 export { check } from './api/check.js';
 export type {

@@ -15,7 +15,8 @@ export const ERRORS = {
   'tool-invalid': 'Malformed XML or JSON Schema, or an empty description.',
   'target-invalid': 'An option, a name, a size or text that the runtime would reject or run.',
   'output-conflict': 'Two outputs in one place, or an output that is also an input.',
-  'output-modified': 'An output that was edited, or that promptc [may not have written](snapshots.md#whose-text-a-file-holds).',
+  'output-modified':
+    'An output that was edited, or that promptc [may not have written](snapshots.md#whose-text-a-file-holds).',
   'edit-unmapped': 'An edit of an output that no source can give back. See [Pull](adopt.md#refusals).',
   'edit-conflict': 'An output and its sources, or two outputs, change the same text in different ways.',
   'edit-shared': '`pull` would change a fragment or a setting that other agents use, and has no `--shared`.',

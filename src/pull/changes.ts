@@ -47,10 +47,14 @@ function joinPhrases(changes: readonly Change[], before: string): Change[] {
   return joined;
 }
 
-/** What differs between two texts, in whole words. */
-export function changesBetween(before: string, after: string): Change[] {
-  return changesOf(linesOf(before), linesOf(after), { start: 0, newStart: 0 }).flatMap(
-    ({ start, end, text, newStart }) =>
-      joinPhrases(changesOf(tokensOf(before.slice(start, end)), tokensOf(text), { start, newStart }), before),
+/** For each stretch of lines that differs, the words that differ in it. */
+export function wordChangesByLines(before: string, after: string): Change[][] {
+  return changesOf(linesOf(before), linesOf(after), { start: 0, newStart: 0 }).map(({ start, end, text, newStart }) =>
+    changesOf(tokensOf(before.slice(start, end)), tokensOf(text), { start, newStart }),
   );
+}
+
+/** What differs between two texts, in whole phrases. */
+export function changesBetween(before: string, after: string): Change[] {
+  return wordChangesByLines(before, after).flatMap((changes) => joinPhrases(changes, before));
 }

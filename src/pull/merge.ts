@@ -1,6 +1,6 @@
 import { diff3Merge } from 'node-diff3';
 import { linesOf } from '../base/source-file.js';
-import { type Change, changesBetween } from './changes.js';
+import { type Change, wordChangesByLines } from './changes.js';
 
 type Merged =
   | { readonly text: string }
@@ -21,7 +21,7 @@ function clash(first: Change, second: Change, base: string): boolean {
 /** Each side is compared by line first. By word alone, a new line could take a change that was made to a line like it. */
 function mergeWords(edited: string, base: string, current: string): string | undefined {
   const keyOf = ({ start, end, text }: Change): string => `${start} ${end} ${text}`;
-  const ofBoth = [...changesBetween(base, edited), ...changesBetween(base, current)];
+  const ofBoth = [edited, current].flatMap((side) => wordChangesByLines(base, side).flat());
   const changes = [...new Map(ofBoth.map((change) => [keyOf(change), change])).values()];
   let text = '';
   let last: Change | undefined;

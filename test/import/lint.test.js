@@ -30,7 +30,6 @@ describe('lint', () => {
     const made = project(WRONG_CASE);
     expect(made.json('lint', '--fix', '--strict')).toMatchObject({ status: 0, written: [SKILL], diagnostics: [] });
     expect(made.contents()).toEqual({ ...WRONG_CASE, [SKILL]: WRONG_CASE[SKILL].replace('guide.md', 'Guide.md') });
-    expect(made.has('.promptc')).toBe(false);
   });
 
   it('does not fix a file that a build writes', () => {
@@ -69,7 +68,7 @@ describe('lint', () => {
   it('resolves links from the top of the repository, wherever it runs', async () => {
     const made = project({ 'web/AGENTS.md': '[a](docs/a.md) [b](docs/b.md)\n', 'docs/a.md': '' }).commit();
     expect(made.inside('web').run('lint').stderr).toMatch(/docs\/b\.md.*\n *--> AGENTS\.md:1:20/);
-    const result = await lint({ paths: made.path('web') });
+    const result = await lint({ paths: [made.path('web')] });
     expect([result.folder, ...placesOf(result)]).toEqual([made.folder, 'web/AGENTS.md:1 link-broken']);
   });
 

@@ -3,7 +3,7 @@ import { joinPieces } from '../../assemble/join-pieces.js';
 import type { Diagnostic } from '../../base/diagnostic.js';
 import { OPTIONAL, PLAIN_OBJECT, parseOptions } from '../../base/options.js';
 import { failureOf } from '../context/results.js';
-import type { AssembleOptions } from './preamble.js';
+import type { AssembleOptions } from './options.js';
 
 export interface AssembleResult {
   readonly ok: boolean;

@@ -20,7 +20,7 @@ import { type Result, resultOf } from '../../snapshot/result.js';
 import { lockPathOf, type OpenedProject, openProject, type ProjectOptions } from '../context/project.js';
 import { compileFiles } from '../steps/compile.js';
 import { recordTextOf, saveWriteRecord, storedLockOf, writeRecordOf } from '../steps/stored.js';
-import { otherUsers, reasonToKeep } from './spare-source.js';
+import { otherUsers, reasonToKeep, sourcesOf } from './spare-source.js';
 
 export interface EjectResult extends Result {
   /** `files` stay as they are. `keptSource` is a source that was not removed, and `keptBecause` says why. */
@@ -99,12 +99,12 @@ function ejectFrom(project: OpenedProject): EjectResult {
   const { realPath: manifestPath, before: saved = new Uint8Array() } = changeOf(place.name, undefined);
   const edits = removalsFrom(manifest.source, names);
   const text = applyTextEdits(Buffer.from(manifest.source.text), edits).toString();
-  const filesAfter = new FileSystem(overlay(host, new Map([[manifestPath, text]])));
-  if (!isLast) refuseNewErrors(before, compileFiles(project, filesAfter));
+  const after = compileFiles(project, new FileSystem(overlay(host, new Map([[manifestPath, text]]))));
+  if (!isLast) refuseNewErrors(before, after);
 
   const agents = before.agents.filter(({ name }) => names.has(name));
   const users = agents.some(({ agent }) => agent.source) ? otherUsers(project) : new Map<string, string>();
-  for (const input of filesAfter.inputs) users.set(input, 'an agent that stays');
+  for (const source of sourcesOf(after)) users.set(source, 'an agent that stays');
   const copies = new Set<string>();
   const ejected = agents.map((built) => {
     const { name, agent, linked, outputs } = built;

@@ -2,7 +2,7 @@
 import { join, posix, resolve } from 'node:path';
 import { normalizeLineEnds } from '../../base/decode.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
-import type { BuiltAgent, SourceRef } from '../../compiler/index.js';
+import type { BuiltAgent, Compilation, SourceRef } from '../../compiler/index.js';
 import { PREFIXES } from '../../import/place/fragments.js';
 import { ownRealPath } from '../../io/edit-sources.js';
 import { ignoredByGit } from '../../io/git/git.js';
@@ -10,6 +10,12 @@ import { trackedLinks } from '../../io/git/listings.js';
 import { manifestsBelow } from '../../io/manifest/search.js';
 import { type OpenedProject, openProject, readWritten } from '../context/project.js';
 import { compileFiles } from '../steps/compile.js';
+
+/** The real paths of a compilation's fragments and side files. */
+export function sourcesOf({ files, agents }: Compilation): string[] {
+  const sideFiles = agents.flatMap(({ outputs }) => outputs.flatMap(({ copy }) => copy?.from ?? []));
+  return [...files.map(({ ref }) => ref), ...sideFiles].map(({ realPath }) => realPath);
+}
 
 /** By real path, what else in the repository needs a file: another manifest, or a symbolic link that git tracks. */
 export function otherUsers({ files, place }: OpenedProject): Map<string, string> {
@@ -19,8 +25,7 @@ export function otherUsers({ files, place }: OpenedProject): Map<string, string>
   others.delete(join(folder, place.name));
   for (const manifest of others) {
     const other = openProject({ config: manifest, cache: false });
-    compileFiles(other, other.files);
-    for (const input of other.files.inputs) users.set(input, relativePath(folder, manifest));
+    for (const source of sourcesOf(compileFiles(other, other.files))) users.set(source, relativePath(folder, manifest));
   }
   return users;
 }
