@@ -14,6 +14,7 @@ export const ERRORS = {
   'tag-invalid': 'An unknown or unpaired tag, a filter or a wrong field. See [Logic](fragments.md#logic).',
   'tool-invalid': 'Malformed XML or JSON Schema, or an empty description.',
   'target-invalid': 'An option, a name, a size or text that the runtime would reject or run.',
+  'target-undecided': 'A target cannot [keep](targets.md#meaning-carries-over) when a rule loads, or a limit on tools.',
   'output-conflict': 'Two outputs in one place, or an output that is also an input.',
   'output-modified':
     'An output that was edited, or that promptc [may not have written](snapshots.md#whose-text-a-file-holds).',

@@ -92,7 +92,16 @@ export {
   placeholdersOf,
   withConditions,
 } from './model/logic.js';
-export type { AgentSpec, Flag, Logic, Manifest, Placeholder, Requirement, SectionRule } from './model/manifest.js';
+export type {
+  AgentSpec,
+  Flag,
+  Logic,
+  Manifest,
+  Placeholder,
+  Requirement,
+  SectionRule,
+  TargetUse,
+} from './model/manifest.js';
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';
@@ -121,7 +130,7 @@ export {
   TARGET,
   variesInLoop,
 } from './model/subjects.js';
-export type { Option, Options, Target, TargetContext } from './model/target.js';
+export type { Carried, Option, Options, Runtimes, Statements, Target, TargetContext } from './model/target.js';
 export type { TokenizerName } from './model/tokenizer-name.js';
 export { allNodesOf, exprsOf, namesInTags, nodesOf, type PlaceholderNode, type TreeNode } from './model/tree.js';
 

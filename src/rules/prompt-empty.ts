@@ -27,6 +27,7 @@ export const promptEmpty: Rule<'prompt-empty'> = {
     const { agent, fragments, linked, outputs, hasErrors } = built;
     // The text may be missing only because of an error.
     if (!manifest.isComplete || !linked.isComplete || hasErrors) return;
+    if (built.layout.targets.some(({ target, options }) => target.facts?.needsNoText?.(options))) return;
     const read = runtimeOutputsOf(built);
     const isBlank = (text: string): boolean => !/\S/.test(text);
     for (const { path, at, prompt } of read)

@@ -1,7 +1,7 @@
 import { type Located, textOf } from '../base/source-file.js';
 import { yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
-import { descriptionOf } from './shared/checks.js';
+import { descriptionOf, requireSuffix } from './shared/checks.js';
 import { commaSeparated, globsOption, typedGlobs } from './shared/globs.js';
 import { described, descriptionOption, extraOptions, pathOptions, settingsOf } from './shared/options.js';
 import type { RuntimeTarget } from './shared/reading.js';
@@ -12,7 +12,9 @@ const options: Options = {
   ...pathOptions,
   description: descriptionOption,
   globs: globsOption,
-  alwaysApply: described('Whether every request gets the rule. Default: false.', { schema: yesOrNo }),
+  alwaysApply: described("Whether every request gets the rule. Default: as in the agent's other targets, else false.", {
+    schema: yesOrNo,
+  }),
   ...extraOptions,
 };
 
@@ -33,28 +35,15 @@ function globsOf(context: TargetContext): Located<string> | undefined {
 }
 
 /** The frontmatter of an agent's `source` is written as it was typed, so its braces are not expanded. */
-function checkSourceGlobs({ options: given, fragments, report }: TargetContext): void {
+function checkSourceGlobs({ options: given, isTyped, report }: TargetContext): void {
   const globs = given.get('globs');
-  if (!globs) return;
-  if (!fragments.some(({ listed }) => listed.parsed.source === globs.at.source)) return;
-  if (!/\{[^{}]*,/.test(textOf(globs.at))) return;
+  if (!globs || !isTyped || !/\{[^{}]*,/.test(textOf(globs.at))) return;
   report({
     code: 'target-invalid',
     severity: 'warning',
     at: globs.at,
     message: 'Cursor is reported to cut `globs` at every comma, even inside braces',
     help: 'write each glob out, as in `*.ts,*.js`',
-  });
-}
-
-function checkExtension({ path, options: given, report }: TargetContext): void {
-  if (path.endsWith('.mdc')) return;
-  report({
-    code: 'target-invalid',
-    severity: 'warning',
-    at: given.get('path')?.at ?? given.keyAt,
-    message: `Cursor does not load ${path} as a rule`,
-    help: 'end its name in .mdc',
   });
 }
 
@@ -71,7 +60,7 @@ export const cursor: RuntimeTarget = {
   },
   write(context) {
     reportRepeatedKeys(context);
-    checkExtension(context);
+    requireSuffix(context, 'Cursor', '.mdc');
     checkSourceGlobs(context);
     const given = context.options;
     const unset = byDefault(false, given.keyAt);

@@ -1,8 +1,17 @@
 import { posix } from 'node:path';
+import * as v from 'valibot';
+import type { Span } from '../base/source-file.js';
 import { suggest } from '../base/suggest.js';
-import { anything, choice, keyed, named, numberBetween, optional, wholeNumber } from '../base/yaml/shapes.js';
+import { anything, choice, either, keyed, named, numberBetween, optional, wholeNumber } from '../base/yaml/shapes.js';
 import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
-import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
+import {
+  descriptionSetting,
+  rangesOf,
+  reportUnsafeText,
+  requireDescription,
+  requireName,
+  requireSuffix,
+} from './shared/checks.js';
 import { toolsLeftOut } from './shared/facts.js';
 import {
   choiceOption,
@@ -27,22 +36,26 @@ export const GEMINI_TOOLS: readonly string[] = `glob grep_search search_file_con
   get_internal_docs enter_plan_mode exit_plan_mode update_topic complete_task invoke_agent read_mcp_resource
   list_mcp_resources tracker_create_task tracker_update_task tracker_get_task tracker_list_tasks tracker_add_dependency
   tracker_visualize`.split(/\s+/);
-const OTHER_TOOL = /^(?:\*$|mcp_|discovered_tool_)/;
+const OTHER_TOOL = /^(?:\*|mcp_\*|mcp_[a-z\d.:-]+_(?:\*|[\w.:-]*[a-z\d][\w.:-]*\*?)|discovered_tool_.+)$/i;
+
+// Gemini CLI converts no value, so a number where it wants text rejects the agent.
+const quoted = v.string((issue) => `Gemini CLI needs text here, and this is \`${issue.received}\`\nput it in quotes`);
+const texts = either('a list', { list: v.array(quoted) });
 
 const server = keyed({
-  command: optional(anything, 'The program that starts a local server.'),
-  args: optional(anything, "The program's arguments."),
-  env: optional(anything, 'Environment variables for the program.'),
-  cwd: optional(anything, "The program's working folder."),
-  url: optional(anything, "A remote server's address."),
-  http_url: optional(anything, 'The address of a server that streams over HTTP.'),
-  headers: optional(anything, 'Headers to send with each request.'),
-  tcp: optional(anything, 'The address of a WebSocket server.'),
-  timeout: optional(anything, 'How many milliseconds a request may take.'),
-  trust: optional(anything, 'Run its tools without asking.'),
-  description: optional(anything, 'What the server is for.'),
-  include_tools: optional(anything, 'The only tools to take from it.'),
-  exclude_tools: optional(anything, 'Its tools to leave out.'),
+  command: optional(quoted, 'The program that starts a local server.'),
+  args: optional(texts, "The program's arguments."),
+  env: optional(named(quoted), 'Environment variables for the program.'),
+  cwd: optional(quoted, "The program's working folder."),
+  url: optional(quoted, "A remote server's address."),
+  http_url: optional(quoted, 'The address of a server that streams over HTTP.'),
+  headers: optional(named(quoted), 'Headers to send with each request.'),
+  tcp: optional(quoted, 'The address of a WebSocket server.'),
+  timeout: optional(wholeNumber(0), 'How many milliseconds a request may take.'),
+  trust: optional(v.boolean('expected true or false'), 'Run its tools without asking.'),
+  description: optional(quoted, 'What the server is for.'),
+  include_tools: optional(texts, 'The only tools to take from it.'),
+  exclude_tools: optional(texts, 'Its tools to leave out.'),
   auth: optional(anything, 'How to sign in to it.'),
   type: optional(choice(['sse', 'http']), 'How to reach `url`.'),
 });
@@ -51,7 +64,9 @@ const options: Options = {
   ...pathOptions,
   name: described("Lower-case letters, digits, `-` and `_`. Default: the agent's name.", textOption),
   description: descriptionOption,
-  kind: described('Where it runs.', choiceOption(['local'])),
+  kind: described('Where it runs.', choiceOption(['local', 'remote'])),
+  agent_card_url: described('Where a remote agent describes itself.', textOption),
+  auth: described('How to sign in to a remote agent.', dataOption(named(anything))),
   display_name: described('The name that is shown.', textOption),
   tools: described(
     'The tools that it may use, such as read_file, grep_search or mcp_SERVER_*. Default: all.',
@@ -81,9 +96,26 @@ function checkKnownNames({ report }: TargetContext, settings: Settings): void {
   if (!tools || !Array.isArray(tools.value)) return;
   for (const tool of tools.value.map(String)) {
     if (GEMINI_TOOLS.includes(tool) || OTHER_TOOL.test(tool)) continue;
-    const help = suggest(tool, GEMINI_TOOLS, "use Gemini's own names, such as read_file and run_shell_command");
+    const help = tool.startsWith('mcp')
+      ? 'write mcp_SERVER_TOOL or mcp_SERVER_*, with single underscores'
+      : suggest(tool, GEMINI_TOOLS, "use Gemini's own names, such as read_file and run_shell_command");
     warn(tools.at, `the unknown tool \`${tool}\``, help);
   }
+}
+
+const REMOTE_KEYS = ['agent_card_url', 'auth'];
+const COMMON_KEYS = ['kind', 'name', 'description', 'display_name'];
+
+function checkKind({ options: given, report, isTyped }: TargetContext, settings: Settings, isRemote: boolean): void {
+  const refuse = (at: Span, what: string, help: string): void =>
+    report({ code: 'target-invalid', at, message: `Gemini CLI rejects ${what}`, help });
+  const kind = isRemote ? 'a remote agent' : 'a local agent';
+  for (const [key, { at }] of Object.entries(settings))
+    if (Object.hasOwn(options, key) && !COMMON_KEYS.includes(key) && REMOTE_KEYS.includes(key) !== isRemote)
+      refuse(at, `${kind} with \`${key}\``, 'remove it, or change `kind`');
+  if (isRemote && !settings.agent_card_url) refuse(given.keyAt, `${kind} with no \`agent_card_url\``, 'add it');
+  const tools = given.get('tools');
+  if (isTyped && tools?.text) refuse(tools.at, '`tools` unless it is a list', `write [${tools.text}]`);
 }
 
 function checkPlace({ path, options: given, report }: TargetContext): void {
@@ -104,6 +136,7 @@ const TOOL_GROUPS = [SEARCH_TOOL, ...GEMINI_TOOLS.flatMap((tool) => (UNCHECKED_T
 
 const facts: RuntimeFacts = {
   callsByName: true,
+  needsNoText: (given) => given.get('kind')?.text === 'remote',
   missingTools: (given) => toolsLeftOut(TOOL_GROUPS, given.get('tools')),
 };
 
@@ -118,8 +151,12 @@ export const geminiAgent: RuntimeTarget = {
   },
   reading: { kind: 'named', nameRule: GEMINI_NAME, ownKeys: ['max_turns', 'timeout_mins', 'mcp_servers'] },
   write(context) {
+    requireSuffix(context, 'Gemini CLI', '.md');
     const name = requireName(context, GEMINI_NAME, 'use lower-case letters, digits, `-` and `_`');
-    const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };
+    const isRemote = context.options.get('kind')?.text === 'remote';
+    const description = isRemote ? descriptionSetting(context) : { description: requireDescription(context) };
+    const settings = { name, ...description, ...settingsOf(context.options, options) };
+    checkKind(context, settings, isRemote);
     checkKnownNames(context, settings);
     checkPlace(context);
     reportUnsafeText(context, rangesOf(context.prompt.text, UNKNOWN_VARIABLE), {

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
 import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
-import { descriptionSetting } from './shared/checks.js';
+import { OPENCODE_EDITING, permissionsIn } from './meaning/tool-limits.js';
+import { descriptionSetting, requireSuffix } from './shared/checks.js';
 import {
   booleanOption,
   choiceOption,
@@ -62,19 +63,16 @@ function checkPermissions({ options: given, report }: TargetContext): void {
   }
 }
 
-/** OpenCode's tools that change a file all ask for the permission `edit`, and `tools` sets that one for each of them. */
-const EDITING = ['edit', 'write', 'patch', 'multiedit', 'apply_patch'];
-
 function checkEditing({ options: given, report }: TargetContext): void {
   const edit = given.get('permission')?.get('edit');
   for (const { key, keyAt, data } of given.entriesOf('permission')) {
-    if (key === 'edit' || !EDITING.includes(key) || data === 'allow') continue;
+    if (key === 'edit' || !OPENCODE_EDITING.includes(key) || data === 'allow') continue;
     if (edit && (edit.data === 'deny' || isDeepStrictEqual(edit.data, data))) continue;
     const message = `OpenCode has no permission \`${key}\`, so this rule would have no effect`;
     const help = 'write the rule under `edit`, which covers every tool that changes a file';
     report({ code: 'target-invalid', at: keyAt, message, help });
   }
-  const tools = given.entriesOf('tools').filter(({ key, isNull }) => EDITING.includes(key) && !isNull);
+  const tools = given.entriesOf('tools').filter(({ key, isNull }) => OPENCODE_EDITING.includes(key) && !isNull);
   const denied = tools.find((tool) => !tool.boolean);
   const winner = edit ?? tools.at(-1);
   if (!denied || !winner || !(winner.boolean || winner.data === 'allow')) return;
@@ -93,12 +91,9 @@ const facts: RuntimeFacts = {
   orderedRules: ['permission', 'tools'],
   missingTools: (given) =>
     TOOLS.flatMap((value) => {
-      // The permission `edit` covers every tool that changes a file.
-      const keys = ['*', value, ...(value === 'write' ? ['edit'] : [])];
-      const last = [...given.entriesOf('tools'), ...given.entriesOf('permission')].findLast(({ key }) =>
-        keys.includes(key),
-      );
-      return last && (last.text === 'deny' || last.data === false) ? { value, at: last.keyAt } : [];
+      const key = OPENCODE_EDITING.includes(value) ? 'edit' : value;
+      const last = permissionsIn(given).findLast((rule) => rule.key === key || rule.key === '*');
+      return last?.denies === 'all' ? { value, at: last.at } : [];
     }),
 };
 
@@ -113,6 +108,7 @@ export const opencode: RuntimeTarget = {
       Boolean(settings.get('tools')?.isMap || (settings.get('description') && settings.get('temperature'))),
   },
   write(context) {
+    requireSuffix(context, 'OpenCode', '.md');
     checkPermissions(context);
     checkEditing(context);
     const settings = { ...descriptionSetting(context), ...settingsOf(context.options, options) };

@@ -4,7 +4,8 @@ import { filePath, matching, oneOrMany } from '../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../compiler/index.js';
 import { CLAUDE_PLUGIN_VARIABLES } from './claude/agent.js';
 import { pathsSetting } from './claude/paths.js';
-import { rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
+import { settingIn } from './meaning/setting.js';
+import { descriptionOf, rangesOf, reportUnsafeText, requireDescription } from './shared/checks.js';
 import { type CommandRunner, dynamicOption, isMeant, neededDynamic, reportCommands } from './shared/dynamic.js';
 import { SKILL_FILE } from './shared/file-names.js';
 import {
@@ -60,6 +61,19 @@ function checkedName({ agent, options: given, path, report }: TargetContext): Se
   return byDefault(name, at);
 }
 
+function checkTypedName({ options: given, path, report }: TargetContext): void {
+  const name = settingIn(given, 'name');
+  const folder = posix.basename(posix.dirname(path));
+  if (!name || name.text === folder) return;
+  report({
+    code: 'target-invalid',
+    severity: 'warning',
+    at: name.at,
+    message: `a skill's \`name\` must be that of its folder, which is \`${folder}\``,
+    help: 'change the name, or rename the folder',
+  });
+}
+
 function checkImported({ file, name, builtPath, builtFile, reader, warn }: ImportedFile): void {
   const folder = posix.dirname(builtPath);
   if (posix.basename(folder) !== name) {
@@ -110,7 +124,11 @@ export const skill: RuntimeTarget = {
     check: checkImported,
   },
   write(context) {
-    const description = requireDescription(context);
+    // Claude Code lists a skill with no description by its first paragraph, and shows a `name` without reading it.
+    const isLenient = context.isTyped && isIn('.claude', context);
+    const description =
+      (isLenient ? descriptionOf(context) : requireDescription(context)) ?? byDefault('', context.options.keyAt);
+    if (!isLenient) checkTypedName(context);
     const { length } = [...description.value];
     if (length > MOST_DESCRIPTION_CHARACTERS) {
       const message = `a skill's description has at most 1,024 characters, and this has ${length}`;

@@ -104,6 +104,6 @@ describe("a runtime's own tools", () => {
 
   test('looks only at the text that goes to that runtime', async () => {
     const text = 'Go.{% if target == "kimi-code" %} Use `Bash`.{% endif %}';
-    expect(await checkTargets('claude-code: { tools: [Read] }, kimi-code: {}', text)).toEqual([]);
+    expect(await checkTargets('claude-code: { tools: [Read] }, kimi-code: { disallowedTools: [] }', text)).toEqual([]);
   });
 });

@@ -23,6 +23,14 @@ describe('what would fail in its runtime is reported', () => {
     [{ 'claude-code': { name: '-a' } }, ERROR],
     [{ 'claude-code': { hooks: { Stop: { command: 'x' } } } }, WARNING],
     [{ 'claude-code': { hooks: { PreToolUse: [{ command: 'x' }] } } }, ERROR],
+    [{ 'claude-code': { name: 'team:a' } }, ERROR],
+    [{ 'claude-rule': { path: '.claude/rules/a.mdc' } }, WARNING],
+    [{ 'copilot-instructions': { path: '.github/instructions/a.md' } }, WARNING],
+    ...[[], ['Zoë'], ['Ann', 'Ann ']].map((names) => [{ 'codex-agent': { nickname_candidates: names } }, ERROR]),
+    [{ 'gemini-agent': { tools: ['mcp__db__query', 'mcp_db_query', 'mcp_db_*'] } }, WARNING],
+    [{ 'gemini-agent': { mcp_servers: { db: { command: 'db', env: { PORT: 80 } } } } }, ERROR],
+    [{ 'gemini-agent': { kind: 'remote' } }, ERROR],
+    [{ 'gemini-agent': { kind: 'remote', agent_card_url: 'https://example.com', model: 'm' } }, ERROR],
     [{ opencode: { path: 'a:b.md' } }, WARNING],
     [{ opencode: { path: 'why?/a.md' } }, WARNING],
     [{ opencode: { path: 'etc./a.md' } }, WARNING],
@@ -30,6 +38,27 @@ describe('what would fail in its runtime is reported', () => {
   ])('%j', async (targets, problem) => {
     expect((await compileHelper(targets)).problems).toEqual([problem]);
   });
+
+  it.each([
+    ['gemini-agent', {}, 'name: a\ndescription: D\ntools: glob', 'Text.', [ERROR]],
+    ['gemini-agent', {}, 'name: a\nkind: remote\nagent_card_url: https://example.com', '', []],
+    ['skill', {}, 'name: Other\ndescription: D', 'Text.', [WARNING]],
+    ['skill', {}, 'name: a', 'Text.', [ERROR]],
+    ['skill', { path: '.claude/skills/a/SKILL.md' }, 'name: Other', 'Text.', []],
+  ])('a source for %s %j with %j', async (target, options, settings, text, problems) => {
+    const manifest = JSON.stringify({ agents: { a: { source: 'a.md', targets: { [target]: options } } } });
+    const files = { 'prompts.config.yaml': manifest, 'sources/a.md': `---\n${settings}\n---\n${text}` };
+    expect((await compileFiles(files)).problems).toEqual(problems);
+  });
+
+  it.each([[{ tools: { write: false } }], [{ permission: 'deny' }], [{ permission: { edit: { '*': 'deny' } } }]])(
+    'a tool that OpenCode takes away with %j',
+    async (opencode) => {
+      expect((await compileHelper({ opencode }, 'Use the `edit` tool.')).problems).toEqual([
+        'warning tool-unavailable',
+      ]);
+    },
+  );
 
   it('an agent named after a device', async () => {
     expect((await compileHelper([], undefined, { name: 'nul' })).problems).toEqual([WARNING]);

@@ -1,4 +1,4 @@
-import type { Located, SourceFile, Span } from '../source-file.js';
+import type { Located, Range, SourceFile, Span } from '../source-file.js';
 import { pairOf, toData, type YamlNode, type YamlScalar } from './tree.js';
 
 const BOOLEAN_WORDS = /^(?:(true|yes|on)|false|no|off)$/i;
@@ -98,4 +98,17 @@ export class Field {
   withNode(node: YamlNode): Field {
     return new Field(node, this.#source, this.#key);
   }
+}
+
+function nodeOf(data: unknown, range: Range): YamlNode {
+  if (Array.isArray(data)) return { kind: 'list', items: data.map((item) => nodeOf(item, range)), ...range };
+  const scalar = (value: YamlScalar['value']): YamlScalar => ({ kind: 'scalar', value, text: `${value}`, ...range });
+  if (typeof data !== 'object' || !data) return scalar(data as YamlScalar['value']);
+  const pairs = Object.entries(data).map(([key, value]) => ({ key: scalar(key), value: nodeOf(value, range) }));
+  return { kind: 'map', pairs, ...range };
+}
+
+/** Plain data as if all of it were written at one place. */
+export function fieldOf(data: unknown, { source, start, end }: Span): Field {
+  return new Field(nodeOf(data, { start, end }), source);
 }

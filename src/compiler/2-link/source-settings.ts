@@ -1,20 +1,21 @@
-// An agent's `source` holds the settings of its first target as frontmatter. Here they become that target's options.
+// An agent's `source` holds the settings of one target as frontmatter. Here they become that target's options, and
+// what they mean is carried over to the other targets.
 import { ignoreProblems, type Report } from '../../base/diagnostic.js';
 import { isGlob } from '../../base/files/glob.js';
 import { lineAt } from '../../base/source-file.js';
-import { Field } from '../../base/yaml/field.js';
+import { Field, fieldOf } from '../../base/yaml/field.js';
 import type { YamlPair, YamlScalar } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
 import { readRuntimeFrontmatter } from '../1-parse/fragment/runtime-frontmatter.js';
 import { type CompileRun, trackedFiles } from '../1-parse/inputs.js';
-import type { Fragment } from '../model/fragment.js';
+import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Layout, PlacedTarget } from '../model/output.js';
+import type { Statements } from '../model/target.js';
 import { Sources } from './sources.js';
 
 /** These options steer promptc, so they stay in the manifest, and a runtime's key of the same name is something else. */
 const STEERING = ['path', 'dynamic', 'managed', 'maxBytes', 'banner', 'files', 'rebaseLinks'];
-const GLOB_KEYS = ['globs', 'applyTo', 'paths'];
 const FREE_FORM = ['extra', 'verbatim', 'frontmatter'];
 
 /** A map whose entries were written in two files. */
@@ -76,7 +77,57 @@ function reportManifestSettings({ options }: PlacedTarget, { source }: Fragment,
   }
 }
 
-/** The agent and its layout with what its `source` says. The linker reports a file that cannot be read. */
+interface SourceFragment {
+  readonly ref: SourceRef;
+  readonly fragment: Fragment;
+}
+
+/** The linker reports a file that cannot be read. */
+function readSource(agent: AgentSpec, sources: Sources, report: Report): SourceFragment | undefined {
+  if (!agent.source) return undefined;
+  const { path } = agent.source;
+  const ref = sources.file(path, ignoreProblems);
+  const fragment = ref && sources.fragment(ref, path.at, ignoreProblems);
+  if (!ref && isGlob(path.value))
+    report({ code: 'manifest-invalid', at: path.at, message: '`source` is one file', help: 'name it outright' });
+  return ref && fragment && { ref, fragment };
+}
+
+/** The target whose file is the source as it was typed. */
+function framedBy(
+  { ref, fragment }: SourceFragment,
+  placed: PlacedTarget,
+  run: CompileRun,
+  report: Report,
+): PlacedTarget {
+  reportManifestSettings(placed, fragment, report);
+  if (placed.target.options.description)
+    readRuntimeFrontmatter(fragment.source, run.ask).settingsProblems.forEach(report);
+  const bytes = trackedFiles(run).read(ref.realPath) ?? new Uint8Array();
+  const frame = {
+    fragment,
+    hasBom: bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf,
+    hasCrlf: bytes[bytes.indexOf(0x0a) - 1] === 0x0d,
+  };
+  return { ...placed, options: optionsOf(placed, fragment, report), frame };
+}
+
+function statementOf({ data, source }: Fragment, own: PlacedTarget | undefined, run: CompileRun): Statements['source'] {
+  const name = own && !own.target.options.frontmatter ? own.name : data && run.context.runtimes.targetOf(data);
+  const path = own?.options.itemsOf('path')[0]?.path.value;
+  return name ? { name, options: data ?? fieldOf({}, lineAt(source, 0)), path } : undefined;
+}
+
+function withOptions(placed: PlacedTarget, added: Readonly<Record<string, unknown>> = {}): PlacedTarget {
+  const { options } = placed;
+  const { node } = fieldOf(added, options.keyAt);
+  if (node.kind !== 'map' || options.node.kind !== 'map' || !node.pairs.length) return placed;
+  const own = options.node.pairs.filter(({ key }) => options.get(key.text) || !Object.hasOwn(added, key.text));
+  const pairs = [...node.pairs.filter(({ key }) => !options.get(key.text)), ...own];
+  return { ...placed, options: options.withNode({ ...options.node, pairs }) };
+}
+
+/** The agent and its layout with what its `source` says, and with what each target takes over from the others. */
 export function withSourceSettings(
   agent: AgentSpec,
   layout: Layout,
@@ -84,33 +135,18 @@ export function withSourceSettings(
   run: CompileRun,
   report: Report,
 ): { readonly agent: AgentSpec; readonly layout: Layout } {
-  if (!agent.source) return { agent, layout };
-  const { path } = agent.source;
-  const sources = new Sources(run, manifest);
-  const ref = sources.file(path, ignoreProblems);
-  const fragment = ref && sources.fragment(ref, path.at, ignoreProblems);
-  if (!ref && isGlob(path.value))
-    report({ code: 'manifest-invalid', at: path.at, message: '`source` is one file', help: 'name it outright' });
-  if (!ref || !fragment) return { agent, layout };
-
-  const written = fragment.data?.get('description');
-  const globs = GLOB_KEYS.map((key) => fragment.data?.get(key)).find(Boolean);
-  const described = { ...agent, description: agent.description ?? written?.located, globs: agent.globs ?? globs };
-  const [first, ...others] = layout.targets;
-  if (!first || first.name !== agent.targets[0]?.name || !isMarkdown(first)) return { agent: described, layout };
-
-  reportManifestSettings(first, fragment, report);
-  if (first.target.options.description)
-    readRuntimeFrontmatter(fragment.source, run.ask).settingsProblems.forEach(report);
-  const options = optionsOf(first, fragment, report);
-  const bytes = trackedFiles(run).read(ref.realPath) ?? new Uint8Array();
-  const frame = {
-    fragment,
-    hasBom: bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf,
-    hasCrlf: bytes[bytes.indexOf(0x0a) - 1] === 0x0d,
-  };
-  return {
-    agent: { ...described, targets: [{ name: first.name, options }, ...agent.targets.slice(1)] },
-    layout: { ...layout, targets: [{ ...first, options, frame }, ...others] },
-  };
+  const file = readSource(agent, new Sources(run, manifest), report);
+  const own = file && layout.targets.find((placed) => placed.name === agent.targets[0]?.name && isMarkdown(placed));
+  const source = file && statementOf(file.fragment, own, run);
+  const others = layout.targets.filter((placed) => placed !== own);
+  const { globs, options } = run.context.runtimes.carryOver({ agent, source, targets: others }, report);
+  const targets = layout.targets.map((placed) =>
+    file && placed === own ? framedBy(file, placed, run, report) : withOptions(placed, options.get(placed.name)),
+  );
+  const uses = agent.targets.map((use) => {
+    const placed = targets.find(({ name }) => name === use.name);
+    return placed && !layout.targets.includes(placed) ? { ...use, options: placed.options } : use;
+  });
+  const description = agent.description ?? file?.fragment.data?.get('description')?.located;
+  return { agent: { ...agent, description, globs, targets: uses }, layout: { ...layout, targets } };
 }

@@ -77,7 +77,7 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
     const path = files[0]?.path ?? '';
     const rebased = rebaseLinks(fragments, path, placed, text, project);
     const own = rebased === fragments ? whole : joined(rebased, placed, text);
-    const contents = target.write({ ...parts, ...own, path });
+    const contents = target.write({ ...parts, ...own, path, isTyped: placed.frame !== undefined });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
       // A managed block is only part of a file, so it has no frame.

@@ -73,7 +73,7 @@ export interface SectionRule {
   readonly at: Span;
 }
 
-interface TargetUse {
+export interface TargetUse {
   readonly name: string;
   /** Not validated yet: each target has its own schema. */
   readonly options: Field;
@@ -86,6 +86,12 @@ export interface AgentSource {
   readonly literal: readonly string[];
 }
 
+/** A file of the repository that a mirror makes an agent of. */
+export interface Mirrored {
+  /** From `root`, as a mirror's `from` names it. */
+  readonly from: string;
+}
+
 /** An agent with its inheritance resolved. */
 export interface AgentSpec {
   readonly name: string;
@@ -95,6 +101,7 @@ export interface AgentSpec {
   /** The files that its rules apply to. */
   readonly globs?: Field | undefined;
   readonly source?: AgentSource | undefined;
+  readonly mirror?: Mirrored | undefined;
   readonly entries: readonly Entry[];
   readonly omit: readonly Located<string>[];
   readonly vars: ReadonlyMap<string, Variable>;

@@ -3,7 +3,7 @@ import type { Problem } from '../../base/diagnostic.js';
 import type { BuiltAgent } from './agent.js';
 import type { Fragment } from './fragment.js';
 import type { Project } from './project.js';
-import type { Targets } from './target.js';
+import type { Runtimes, Targets } from './target.js';
 
 /** A rule's problem. The compiler adds the rule's code, and its severity unless the finding has its own. */
 export type Finding = Omit<Problem, 'code'>;
@@ -58,5 +58,6 @@ export interface WholeProject {
 /** What the compiler is given, so that it knows no runtime and no rule by name. */
 export interface Extensions {
   readonly targets: Targets;
+  readonly runtimes: Runtimes;
   readonly rules: readonly Rule[];
 }

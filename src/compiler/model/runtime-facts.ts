@@ -15,6 +15,8 @@ export interface RuntimeFacts {
   readonly orderedRules?: readonly string[];
   /** Whether the runtime calls an agent by its `name` setting, so that two in one folder cannot share it. */
   readonly callsByName?: boolean;
+  /** Whether an agent with these options is complete with no prompt. */
+  needsNoText?(options: Field): boolean;
   /** The runtime's own tools that these options take away, each at the setting that does. */
   missingTools?(options: Field): readonly Located<string>[];
   /** `folder` holds the target's main file. */

@@ -4,7 +4,7 @@ import type { Field } from '../../base/yaml/field.js';
 import { optional, type Schema } from '../../base/yaml/shapes.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
 import type { Attachment, ExpandedFragment } from './agent.js';
-import type { AgentSpec, Manifest, Placeholder } from './manifest.js';
+import type { AgentSpec, Manifest, Placeholder, TargetUse } from './manifest.js';
 import type { Prompt } from './output.js';
 import type { RuntimeFacts } from './runtime-facts.js';
 import type { Segment } from './segments.js';
@@ -32,6 +32,8 @@ export interface TargetContext {
   readonly manifest: Manifest;
   /** Validated. */
   readonly options: Field;
+  /** Whether `options` are the frontmatter of the agent's source, which is written as it was typed. */
+  readonly isTyped: boolean;
   /** The main file, from the manifest's folder. */
   readonly path: string;
   /** With default flags, and placeholders already in the runtime's own spelling. */
@@ -86,4 +88,26 @@ export interface Target {
   managed?(options: Field, path: string): { readonly maxBytes: number | undefined } | undefined;
   /** The main file's content, then each companion's. */
   write(context: TargetContext): readonly (readonly Segment[])[];
+}
+
+/** All that is said of when an agent loads, and of the tools that it has. */
+export interface Statements {
+  readonly agent: AgentSpec;
+  /** The frontmatter of its source, as the settings of the target that it was written for, and that file's place. */
+  readonly source: (TargetUse & { readonly path?: string | undefined }) | undefined;
+  /** Those whose settings promptc writes. */
+  readonly targets: readonly TargetUse[];
+}
+
+export interface Carried {
+  readonly globs: Field | undefined;
+  /** By target: the options that it gets beside its own. */
+  readonly options: ReadonlyMap<string, Readonly<Record<string, unknown>>>;
+}
+
+/** What the compiler is told of all runtimes together. */
+export interface Runtimes {
+  /** The target that frontmatter with these keys was written for. */
+  targetOf(settings: Field): string | undefined;
+  carryOver(statements: Statements, report: Report): Carried;
 }

@@ -2,9 +2,9 @@
 import { basename, dirname, join } from 'node:path';
 import { decode } from '../../base/decode.js';
 import { compareNaturally } from '../../base/order.js';
+import { placeOf, RUNTIME_FOLDERS, runtimeByFileName } from '../../targets/detect.js';
 import { GEMINI_COMMAND, OTHER_FOLDERS, OTHER_PROMPTS } from '../../targets/shared/other-prompts.js';
 import { type Visitor, walk } from '../discover/walk.js';
-import { placeOf, RUNTIME_FOLDERS, runtimeByFileName } from '../read/detect.js';
 import { pluginTarget } from '../read/plugins.js';
 import type { Reader } from '../read/reader.js';
 

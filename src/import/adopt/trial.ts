@@ -4,7 +4,7 @@ import type { Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { Compilation } from '../../compiler/index.js';
 import type { Destination } from '../destination.js';
-import { withEntries } from '../place/manifest-text.js';
+import { withSortedAgents } from '../place/manifest-text.js';
 import { overlay } from '../prove/overlay.js';
 import { numbered } from '../read/names.js';
 import type { Adoptee } from './entries.js';
@@ -54,7 +54,7 @@ export function tryAdoption(adoptees: readonly Adoptee[], manifest: Field, desti
   const entries = new Map(adoptees.map(({ name, entry }) => [name, entry]));
   const writes = new Map([
     ...adoptees.map(({ sourcePath, saved }) => [destination.writablePath(sourcePath), saved] as const),
-    [destination.writablePath(manifestName), withEntries(manifest.at.source.text, 'agents', entries, '')],
+    [destination.writablePath(manifestName), withSortedAgents(manifest.at.source.text, entries)],
   ]);
   // The copy of an unmerged file is unmerged too.
   const { reader } = destination;

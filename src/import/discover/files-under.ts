@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { Refusal } from '../../base/diagnostic.js';
 import { MAX_SOURCE_FILES } from '../../base/limits.js';
 import { formatNumber } from '../../base/wording.js';
-import { RUNTIME_FOLDERS } from '../read/detect.js';
+import { RUNTIME_FOLDERS } from '../../targets/detect.js';
 import type { Reader } from '../read/reader.js';
 import { type Visitor, walk } from './walk.js';
 

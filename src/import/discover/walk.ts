@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { compareNaturally } from '../../base/order.js';
-import { isSkippedByRuntime, RUNTIMES } from '../read/detect.js';
+import { isSkippedByRuntime, RUNTIMES } from '../../targets/detect.js';
 import type { Reader } from '../read/reader.js';
 
 /** `skill` is the main file of the skill that a folder or a file belongs to, unless it is that file. */

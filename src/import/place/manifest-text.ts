@@ -1,5 +1,7 @@
 import { Document, isPair, isScalar, parse, Scalar, visit } from 'yaml';
-import { lineEndAt, lineStartAt, type Range, spliced } from '../../base/source-file.js';
+import { groupBy } from '../../base/collections.js';
+import { compareNaturally } from '../../base/order.js';
+import { lineEndAt, lineStartAt, type Range, spliced, withEdits } from '../../base/source-file.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import { pairOf, type YamlNode, type YamlPair } from '../../base/yaml/tree.js';
 import type { Data } from '../../targets/shared/reading.js';
@@ -127,6 +129,24 @@ export function withItemsFirst(manifest: string, key: string, items: readonly st
   const top = root?.kind === 'map' ? root.pairs[0] : undefined;
   const start = top ? lineStartAt(text, top.key.start) : text.length;
   return spliced(text, { start, end: start }, `${' '.repeat(columnOf(text, top) ?? 0)}${key}: ${list}\n`);
+}
+
+/** Puts each agent before the first whose name sorts after it, so that two branches seldom add theirs at one place. */
+export function withSortedAgents(manifest: string, entries: Entries): string {
+  const agents = pairOf(parseYaml(manifest).root, 'agents')?.value;
+  const pairs = agents?.kind === 'map' && !isFlowMap(manifest, agents) ? agents.pairs : [];
+  const sorted = [...entries].sort(([a], [b]) => compareNaturally(a, b));
+  const byNext = groupBy(sorted, ([name]) => pairs.find(({ key }) => compareNaturally(key.text, name) > 0));
+  const edits = pairs.flatMap((next) => {
+    const column = columnOf(manifest, next) ?? USUAL_INDENT;
+    // The comments above an entry stay with it.
+    let start = lineStartAt(manifest, next.key.start);
+    const comment = new RegExp(`^ {0,${column}}#`);
+    while (comment.test(manifest.slice(lineStartAt(manifest, start - 1), start)))
+      start = lineStartAt(manifest, start - 1);
+    return { start, end: start, text: blockText(new Map(byNext.get(next)), column, column, '') };
+  });
+  return withEntries(withEdits(manifest, edits), 'agents', new Map(byNext.get(undefined)), '');
 }
 
 /** What to delete to take an entry out of a map. The comments around it stay. */

@@ -1,6 +1,6 @@
+import { RUNTIMES } from '../../targets/detect.js';
 import { kimiTokens } from '../../targets/kimi-cli/read-template.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
-import { RUNTIMES } from '../read/detect.js';
 import type { Original } from '../read/original.js';
 import { candidatesIn, readingOf, type Vocabulary } from './marks.js';
 

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { decode } from '../../base/decode.js';
 import type { BuiltAgent } from '../../compiler/index.js';
 import { contentHash, type LockedFile } from '../../snapshot/lock/lock.js';
-import { runtimeByFileName } from '../read/detect.js';
+import { runtimeByFileName } from '../../targets/detect.js';
 import type { Original } from '../read/original.js';
 import type { Reader } from '../read/reader.js';
 

@@ -1,8 +1,8 @@
 import { parse } from 'node:path';
 import { decode } from '../../base/decode.js';
+import { placeOf, runtimeByFileName } from '../../targets/detect.js';
 import type { Definition } from '../../targets/shared/reading.js';
 import { reportComments } from './comments.js';
-import { placeOf, runtimeByFileName } from './detect.js';
 import { type Original, spanFrom } from './original.js';
 import type { Reader } from './reader.js';
 import { split } from './split.js';

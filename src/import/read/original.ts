@@ -1,6 +1,6 @@
 import type { SourceFile, Span } from '../../base/source-file.js';
+import type { ReadableTarget } from '../../targets/detect.js';
 import type { Data, Definition } from '../../targets/shared/reading.js';
-import type { ReadableTarget } from './detect.js';
 
 /** The text that becomes one fragment. */
 export interface Section {

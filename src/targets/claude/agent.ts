@@ -3,7 +3,7 @@ import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { anything, either, named, text, wholeNumber } from '../../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../../compiler/index.js';
-import { requireDescription, requireName } from '../shared/checks.js';
+import { requireDescription, requireName, requireSuffix } from '../shared/checks.js';
 import {
   booleanOption,
   choiceOption,
@@ -22,7 +22,7 @@ import { withFrontmatter, yamlSegments } from '../shared/settings-text.js';
 import { claudeAgentFacts } from './facts.js';
 import { EFFORTS, hooksOption } from './invocation.js';
 
-const CLAUDE_CODE_NAME = /^[^\s-]/;
+const CLAUDE_CODE_NAME = /^[^\s:-][^:]*$/;
 
 /** Claude Code fills these in a plugin's agents and skills. */
 export const CLAUDE_PLUGIN_VARIABLES: readonly string[] = [
@@ -111,8 +111,9 @@ export const claudeCode: RuntimeTarget = {
     skippedFolders: ['.claude/worktrees'],
   },
   write(context) {
+    requireSuffix(context, 'Claude Code', '.md');
     // Claude Code skips an invalid file without a word, so this is the only place to find out.
-    const name = requireName(context, CLAUDE_CODE_NAME, 'start it with a letter or a digit');
+    const name = requireName(context, CLAUDE_CODE_NAME, 'start it with a letter or a digit, and leave out `:`');
     checkValues(context);
     checkHooks(context);
     const settings = { name, description: requireDescription(context), ...settingsOf(context.options, options) };

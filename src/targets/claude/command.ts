@@ -1,5 +1,5 @@
 import { escapeMatches, type Options, type Segment, type TargetContext } from '../../compiler/index.js';
-import { descriptionSetting } from '../shared/checks.js';
+import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import { dynamicOption, isMeant, neededDynamic, reportCommands } from '../shared/dynamic.js';
 import {
   described,
@@ -38,6 +38,7 @@ export const claudeCommand: RuntimeTarget = {
   runtimeVariables: [...CLAUDE_PLUGIN_VARIABLES, 'CLAUDE_SESSION_ID', 'CLAUDE_EFFORT'],
   reading: { addedOptions: { dynamic: ({ text }) => neededDynamic(text, NUMBERED_ARGUMENT, ['Claude Code']) } },
   write(context) {
+    requireSuffix(context, 'Claude Code', '.md');
     reportCommands(context, ['Claude Code']);
     const settings = { ...descriptionSetting(context), ...settingsOf(context.options, options) };
     const takesArguments = isMeant(context, 'arguments') || 'argument-hint' in settings || 'arguments' in settings;

@@ -1,5 +1,5 @@
 import type { Options } from '../../compiler/index.js';
-import { descriptionSetting } from '../shared/checks.js';
+import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import { reportDroppedComments } from '../shared/context-hazards.js';
 import { globsOption } from '../shared/globs.js';
 import { descriptionOption, extraOptions, pathOptions, settingsOf } from '../shared/options.js';
@@ -14,6 +14,7 @@ export const claudeRule: RuntimeTarget = {
   defaultPath: (agent) => `.claude/rules/${agent}.md`,
   reading: {},
   write(context) {
+    requireSuffix(context, 'Claude Code', '.md');
     reportDroppedComments(context);
     const settings = {
       ...descriptionSetting(context),

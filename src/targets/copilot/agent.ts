@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { formatNumber } from '../../base/wording.js';
 import { anything, either, named, openKeyed, optional, required, text, yesOrNo } from '../../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../../compiler/index.js';
-import { descriptionSetting } from '../shared/checks.js';
+import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import {
   booleanOption,
   choiceOption,
@@ -81,6 +81,7 @@ export const copilotAgent: RuntimeTarget = {
     ownKeys: ['mcp-servers', 'handoffs'],
   },
   write(context) {
+    requireSuffix(context, 'Copilot', '.md');
     const { name, ...others } = settingsOf(context.options, options);
     const settings = { ...(name && { name }), ...descriptionSetting(context), ...others };
     checkOutsideVsCode(context, settings);

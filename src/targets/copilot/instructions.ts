@@ -1,6 +1,6 @@
 import { choice, oneOrMany } from '../../base/yaml/shapes.js';
 import type { Options, TargetContext } from '../../compiler/index.js';
-import { descriptionSetting } from '../shared/checks.js';
+import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import { commaSeparated, globsOption, typedGlobs } from '../shared/globs.js';
 import {
   dataOption,
@@ -47,6 +47,7 @@ export const copilotInstructions: RuntimeTarget = {
     addedOptions: { applyTo: () => [] },
   },
   write(context) {
+    requireSuffix(context, 'Copilot', '.instructions.md');
     const settings = {
       ...descriptionSetting(context),
       ...applyToSetting(context),

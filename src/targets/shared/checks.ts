@@ -52,6 +52,18 @@ export function requireDescription(context: TargetContext): Setting<string> {
   return description ?? byDefault('', options.keyAt);
 }
 
+/** Warns of a file whose name its runtime passes over. */
+export function requireSuffix({ path, options, report }: TargetContext, runtime: string, suffix: string): void {
+  if (path.endsWith(suffix)) return;
+  report({
+    code: 'target-invalid',
+    severity: 'warning',
+    at: options.get('path')?.at ?? options.keyAt,
+    message: `${runtime} does not load ${path}`,
+    help: `end its name in ${suffix}`,
+  });
+}
+
 export function rangesOf(text: string, pattern: RegExp): Range[] {
   return Array.from(text.matchAll(pattern), (match) => ({ start: match.index, end: match.index + match[0].length }));
 }

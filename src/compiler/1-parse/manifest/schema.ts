@@ -109,7 +109,10 @@ function levelsSchema(rules: readonly Rule[]): Schema {
   return keyed(levels, 'most errors cannot be turned off; the codes that can are');
 }
 
-function agentSchema({ targets, rules }: Extensions, targetOptions: (options: Options) => Schema): Schema {
+function agentSchema(
+  { targets, rules }: Pick<Extensions, 'targets' | 'rules'>,
+  targetOptions: (options: Options) => Schema,
+): Schema {
   const targetName = choice([...targets.keys()]);
   const optionsByTarget = [...targets].map(([name, target]) => [
     name,
@@ -239,7 +242,7 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
 }
 
 /** Targets' options are left open here: they are checked after inheritance, as `target-invalid`. */
-export function manifestSchema({ targets, rules }: Extensions): Schema {
+export function manifestSchema({ targets, rules }: Pick<Extensions, 'targets' | 'rules'>): Schema {
   return projectSchema(
     agentSchema({ targets, rules }, () => named(anything)),
     rules,
@@ -247,7 +250,7 @@ export function manifestSchema({ targets, rules }: Extensions): Schema {
 }
 
 /** For schema.json, where editors should know the targets' options too. */
-export function editorSchema({ targets, rules }: Extensions): Schema {
+export function editorSchema({ targets, rules }: Pick<Extensions, 'targets' | 'rules'>): Schema {
   return projectSchema(
     agentSchema({ targets, rules }, (options) => keyed(schemasOf(options))),
     rules,

@@ -1,8 +1,8 @@
 // Tells which runtime a file belongs to, from what each target says of its own files.
 import { basename, sep } from 'node:path';
-import type { Field } from '../../base/yaml/field.js';
-import { TARGETS } from '../../targets/index.js';
-import type { Reading, RuntimeTarget } from '../../targets/shared/reading.js';
+import type { Field } from '../base/yaml/field.js';
+import { TARGETS } from './index.js';
+import type { Reading, RuntimeTarget } from './shared/reading.js';
 
 /** A target whose files can be imported. */
 export interface ReadableTarget extends Reading, Pick<RuntimeTarget, 'options' | 'defaultPath'> {
