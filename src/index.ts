@@ -5,14 +5,14 @@ export { assemble } from './api/assemble/assemble.js';
 export type { AssembleOptions } from './api/assemble/options.js';
 export { build } from './api/build.js';
 export { check } from './api/check.js';
+export { compile } from './api/compile.js';
 export type {
   CompiledAgent,
   CompiledFragment,
   CompiledSegment,
   CompileOptions,
   CompileResult,
-} from './api/compile.js';
-export { compile } from './api/compile.js';
+} from './api/compile-types.js';
 export type { BuildOptions, CheckOptions, DiffOptions, Options } from './api/context/options.js';
 export { diff } from './api/diff.js';
 export type { LintOptions, LintResult } from './api/lint.js';

@@ -1,6 +1,6 @@
 // Holds src/ to the diagram in docs/architecture.md.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join, posix, sep } from 'node:path';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, posix, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY } from './support/project.js';
 
@@ -64,19 +64,34 @@ test("no export is assigned again, since the command's launcher copies exports o
   expect(files.filter((path) => /^export (?:let|var) /m.test(readFileSync(join(SOURCE, path), 'utf8')))).toEqual([]);
 });
 
-test('no folders import each other in a circle', () => {
+/** The nodes that lead back to themselves. */
+function inCircles(pairs) {
   const edges = new Map();
-  for (const { from, to } of own) {
-    const [a, b] = [from, to].map((path) => path.split('/'));
-    const depth = a.findIndex((name, index) => name !== b[index]) + 1;
-    if (depth >= a.length || depth >= b.length) continue;
-    const [source, target] = [a, b].map((parts) => parts.slice(0, depth).join('/'));
-    edges.set(source, new Set([...(edges.get(source) ?? []), target]));
-  }
-  const inCircle = [...edges.keys()].filter((start) => {
+  for (const { from, to } of pairs) edges.set(from, [...(edges.get(from) ?? []), to]);
+  return [...edges.keys()].filter((start) => {
     const reached = new Set(edges.get(start));
-    for (const folder of reached) for (const next of edges.get(folder) ?? []) reached.add(next);
+    for (const node of reached) for (const next of edges.get(node) ?? []) reached.add(next);
     return reached.has(start);
   });
-  expect(inCircle).toEqual([]);
+}
+
+test('no files import each other in a circle, even through types', () => {
+  expect(inCircles(own)).toEqual([]);
+});
+
+test('no folders import each other in a circle', () => {
+  const betweenFolders = own.flatMap(({ from, to }) => {
+    const [a, b] = [from, to].map((path) => path.split('/'));
+    const depth = a.findIndex((name, index) => name !== b[index]) + 1;
+    if (depth >= a.length || depth >= b.length) return [];
+    return { from: a.slice(0, depth).join('/'), to: b.slice(0, depth).join('/') };
+  });
+  expect(inCircles(betweenFolders)).toEqual([]);
+});
+
+test('no folder but rules/ has over twenty files', () => {
+  const files = readdirSync(SOURCE, { recursive: true }).filter((path) => statSync(join(SOURCE, path)).isFile());
+  const folders = files.map((path) => dirname(path)).filter((folder) => folder !== 'rules');
+  const isCrowded = (folder) => folders.filter((other) => other === folder).length > 20;
+  expect([...new Set(folders)].filter(isCrowded)).toEqual([]);
 });

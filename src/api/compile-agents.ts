@@ -9,7 +9,13 @@ import type { BuiltAgent, Segment } from '../compiler/index.js';
 import { type Compilation, compileProject, treeOf } from '../compiler/index.js';
 import { MANIFEST_NAMES } from '../io/manifest/names.js';
 import { loadTokenizer } from '../io/tokenizers.js';
-import type { CompiledAgent, CompiledFragment, CompiledSegment, CompileOptions, CompileResult } from './compile.js';
+import type {
+  CompiledAgent,
+  CompiledFragment,
+  CompiledSegment,
+  CompileOptions,
+  CompileResult,
+} from './compile-types.js';
 import type { Options } from './context/options.js';
 import type { OpenedProject } from './context/project.js';
 import { applyOptions, resultSoFar } from './context/results.js';

@@ -9,7 +9,8 @@ import { withSourceSettings } from './2-link/source-settings.js';
 import { expandAgent } from './3-expand/index.js';
 import { emitAgent } from './4-emit/index.js';
 import { checkAgent } from './5-check/index.js';
-import type { BuiltAgent, ExpandedAgent } from './model/agent.js';
+import type { ExpandedAgent } from './model/agent.js';
+import type { BuiltAgent } from './model/built-agent.js';
 import type { AgentSpec } from './model/manifest.js';
 import type { Project } from './model/project.js';
 

@@ -10,7 +10,7 @@ import { openProject } from './2-link/open-project.js';
 import { emitAgent } from './4-emit/index.js';
 import { applyAllowances, applyRuleLevels, checkProject } from './5-check/index.js';
 import { AGENT } from './compile-agent.js';
-import type { BuiltAgent } from './model/agent.js';
+import type { BuiltAgent } from './model/built-agent.js';
 import type { Case } from './model/conditions.js';
 import type { FragmentFile } from './model/fragment.js';
 import type { Project } from './model/project.js';

@@ -12,14 +12,15 @@ export { COMMENT_OPENER, NOTE_OPENER } from './1-parse/fragment/openers.js';
 export { parseFragment, parseSnippet } from './1-parse/fragment/parse.js';
 export { findOwnNodes, hiddenTagTest } from './1-parse/fragment/scan.js';
 export { JINJA_FILE } from './1-parse/fragment/scan-jinja.js';
+export { BUILT_IN_PLACEHOLDERS, offeredPlaceholders, VOLATILE_PLACEHOLDERS } from './1-parse/manifest/built-ins.js';
 export { flagValueOf, readFlags } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
 export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { TYPE_NAMES } from './1-parse/manifest/value-types.js';
 export { markdownParser, treeOf } from './1-parse/mdast.js';
+export { sectionKey, sectionOfFile } from './1-parse/section-name.js';
 export { schemaTree } from './1-parse/tools/input-schema.js';
-
 // Linking: what a name or a path refers to.
 export { TOOL_LIST } from './2-link/conditions.js';
 export { defaultOf } from './2-link/defaults.js';
@@ -51,13 +52,11 @@ export { type Signature, spellSignature } from './language/signature.js';
 export { spellExpr, spellTest } from './language/spell.js';
 export { childrenOf, namesIn, type Syntax, textLiteral } from './language/syntax.js';
 export { fieldNamesOf, itemTypeOf, kindOf, spellType, typeAt, valueTypeOf } from './language/types.js';
-
 // The model that the phases, the targets and the rules share.
 export type { Advice } from './model/advice.js';
 export type {
   AgentText,
   Attachment,
-  BuiltAgent,
   ExpandedFragment,
   Foreign,
   ListedFragment,
@@ -65,7 +64,7 @@ export type {
   Unfilled,
 } from './model/agent.js';
 export { textsOf } from './model/agent.js';
-export { BUILT_IN_PLACEHOLDERS, offeredPlaceholders, VOLATILE_PLACEHOLDERS } from './model/built-ins.js';
+export type { BuiltAgent } from './model/built-agent.js';
 export {
   all,
   any,
@@ -106,7 +105,6 @@ export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';
 export type { RuntimeFacts, SettingReference } from './model/runtime-facts.js';
-export { sectionKey, sectionOfFile } from './model/section-name.js';
 export {
   escapeMatches,
   generated,
@@ -130,10 +128,10 @@ export {
   TARGET,
   variesInLoop,
 } from './model/subjects.js';
-export type { Carried, Option, Options, Runtimes, Statements, Target, TargetContext } from './model/target.js';
+export type { Carried, Runtimes, Statements, Target, TargetContext } from './model/target.js';
+export type { Option, Options, TargetTraits } from './model/target-traits.js';
 export type { TokenizerName } from './model/tokenizer-name.js';
 export { allNodesOf, exprsOf, namesInTags, nodesOf, type PlaceholderNode, type TreeNode } from './model/tree.js';
-
 // Counting tokens.
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';

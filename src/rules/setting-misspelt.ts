@@ -1,9 +1,9 @@
 import { lettersOf, rename, withinEdits } from '../base/suggest.js';
-import type { Manifest, Rule, Target } from '../compiler/index.js';
+import type { Manifest, Rule, TargetTraits } from '../compiler/index.js';
 import { settingsInVerbatim, targetsOf } from './shared/target-settings.js';
 
 /** The options that are the runtime's, and not promptc's own. */
-function keysOf({ options }: Target): string[] {
+function keysOf({ options }: TargetTraits): string[] {
   return Object.keys(options).filter((key) => options[key]?.read || key === 'description');
 }
 

@@ -6,9 +6,11 @@ import type { Located, Span } from '../../base/source-file.js';
 import { keyed } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
+import type { Layout, PlacedTarget } from '../model/built-agent.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { Destination, Layout, PlacedTarget } from '../model/output.js';
-import { schemasOf } from '../model/target.js';
+import type { Destination } from '../model/output.js';
+import type { Targets } from '../model/target.js';
+import { schemasOf } from '../model/target-traits.js';
 import type { SideFileFinder } from './side-files.js';
 
 interface Claim extends Destination {
@@ -36,6 +38,7 @@ function reportUnportablePath(path: string, at: Span, report: Report): void {
 
 export class Destinations {
   readonly #manifest: Manifest;
+  readonly #targets: Targets;
   readonly #files: Files;
   readonly #sideFiles: SideFileFinder;
   /** By real path in lower case, since macOS and Windows ignore case. */
@@ -43,9 +46,10 @@ export class Destinations {
   readonly #folders = new Map<string, Claim>();
   readonly realPaths = new Set<string>();
 
-  constructor(manifest: Manifest, files: Files, sideFiles: SideFileFinder) {
+  constructor(manifest: Manifest, targets: Targets, files: Files, sideFiles: SideFileFinder) {
     this.#sideFiles = sideFiles;
     this.#manifest = manifest;
+    this.#targets = targets;
     this.#files = files;
   }
 
@@ -55,7 +59,7 @@ export class Destinations {
     const file = { value: `${agent.name}/system_prompt.md`, at: agent.at };
     const prompt = hasPromptFiles ? this.#claim(inOutDir, file, report) : undefined;
     const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
-      const target = this.#manifest.targets.get(name);
+      const target = this.#targets.get(name);
       if (!target) return [];
       const { root: checked, problems } = validate(written.node, keyed(schemasOf(target.options)));
       reportYamlProblems(problems, this.#manifest.source, 'target-invalid', report);

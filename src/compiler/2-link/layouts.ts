@@ -1,7 +1,7 @@
 import type { Problem, Report } from '../../base/diagnostic.js';
 import { type CompileQuery, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
+import type { Layout } from '../model/built-agent.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { Layout } from '../model/output.js';
 import { Destinations, outDirOf } from './destinations.js';
 import { type FilledAgent, fillSettings } from './fill-settings.js';
 import { LAYERS } from './layers.js';
@@ -24,7 +24,7 @@ export const LAYOUTS: CompileQuery<Manifest, Layouts> = {
       () => new SourceTree(run.ask(LAYERS, manifest).layers, files),
       (realPath) => realPath === files.writablePath(outDirOf(manifest)) || run.ask(IS_FORMER_OUTPUT, realPath),
     );
-    const destinations = new Destinations(manifest, files, sideFiles);
+    const destinations = new Destinations(manifest, run.context.targets, files, sideFiles);
     const byAgent = new Map(
       manifest.agents
         .filter(({ isAbstract }) => !isAbstract)

@@ -1,6 +1,6 @@
 import { lettersOf, nearest, withinEdits } from '../../base/suggest.js';
+import { offeredPlaceholders } from '../1-parse/manifest/built-ins.js';
 import type { Reading } from '../model/agent.js';
-import { offeredPlaceholders } from '../model/built-ins.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { PlaceholderNode } from '../model/tree.js';
 

@@ -8,9 +8,9 @@ import type { YamlPair, YamlScalar } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
 import { readRuntimeFrontmatter } from '../1-parse/fragment/runtime-frontmatter.js';
 import { type CompileRun, trackedFiles } from '../1-parse/inputs.js';
+import type { Layout, PlacedTarget } from '../model/built-agent.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { Layout, PlacedTarget } from '../model/output.js';
 import type { Statements } from '../model/target.js';
 import { Sources } from './sources.js';
 

@@ -6,8 +6,8 @@ import type { Attachment, Declared } from '../model/agent.js';
 import { all, describeCase, not, whenOf } from '../model/conditions.js';
 import { branchingText } from '../model/logic.js';
 import type { Reference } from '../model/manifest.js';
-import { whenFilled } from '../model/trim-branches.js';
 import type { Expander } from './expand.js';
+import { whenFilled } from './trim-branches.js';
 
 function filledSchema({ schema, schemaSource: source }: Declared, expander: Expander): Declared['schema'] {
   const { agent, manifest, notes, report } = expander;

@@ -8,10 +8,10 @@ import { all, any, not, type When, whenOf } from '../model/conditions.js';
 import { branchingText } from '../model/logic.js';
 import type { Entry } from '../model/manifest.js';
 import { generated, type MappedText, type Segment, SourceMap } from '../model/segments.js';
-import { trimBranches, whenFilled } from '../model/trim-branches.js';
 import type { Expander } from './expand.js';
 import { tooLarge } from './segment-writer.js';
 import { shiftHeadings } from './shift-headings.js';
+import { trimBranches, whenFilled } from './trim-branches.js';
 
 /** An include in the middle of a line, or a branch, can turn a closing fence into an opening one. */
 export function fenceLeftOpen({ segments, text }: MappedText): Span | undefined {

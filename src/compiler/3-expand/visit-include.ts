@@ -10,10 +10,10 @@ import type { SourceRef } from '../model/fragment.js';
 import { onlyWhen, withConditions } from '../model/logic.js';
 import { generated, type Segment, SourceMap } from '../model/segments.js';
 import type { IncludeNode } from '../model/tree.js';
-import { whenFilled, whenNext } from '../model/trim-branches.js';
 import { bind, unlessFaulty } from './logic/bind.js';
 import { knownValue } from './logic/cases.js';
 import { tooLarge } from './segment-writer.js';
+import { whenFilled, whenNext } from './trim-branches.js';
 import type { Expansion, Link, Walk } from './walk.js';
 
 function includedFrom(at: Span, segments: readonly Segment[]): Segment[] {

@@ -1,7 +1,8 @@
 import type { Span } from '../../base/source-file.js';
 import { findFrontmatter } from '../1-parse/fragment/frontmatter-block.js';
 import { generated, joinSegments, type Segment, SourceMap } from '../model/segments.js';
-import type { CommentStyle, TargetContext } from '../model/target.js';
+import type { TargetContext } from '../model/target.js';
+import type { CommentStyle } from '../model/target-traits.js';
 
 /** Nothing in such a path can end a comment, or mean something to a runtime. */
 const PLAIN_PATH = /^(?!.*--)[\p{L}\p{N}._][\p{L}\p{N}._/ -]*$/u;

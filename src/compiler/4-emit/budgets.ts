@@ -1,6 +1,7 @@
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
-import type { AgentText, Attachment, BudgetUse, Cost, ExpandedFragment, Unbounded } from '../model/agent.js';
-import { boundOf } from '../model/built-ins.js';
+import { boundOf } from '../1-parse/manifest/built-ins.js';
+import type { AgentText, Attachment, ExpandedFragment } from '../model/agent.js';
+import type { BudgetUse, Cost, Unbounded } from '../model/built-agent.js';
 import { all, assume, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { type Conditional, withConditions } from '../model/logic.js';

@@ -1,8 +1,9 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
+import type { PlacedTarget } from '../model/built-agent.js';
 import type { Case } from '../model/conditions.js';
 import { allSegmentsOf, branchingText, textInCase } from '../model/logic.js';
-import type { Destination, Output, PlacedTarget, Prompt } from '../model/output.js';
+import type { Destination, Output, Prompt } from '../model/output.js';
 import type { Project } from '../model/project.js';
 import { joinSegments, mappedText } from '../model/segments.js';
 import { TARGET } from '../model/subjects.js';

@@ -1,17 +1,18 @@
 import type { FlagValue } from '../../runtime/format.js';
 import { evaluateWithDefaults } from '../2-link/defaults.js';
+import { trimBranches, trimmedLines } from '../3-expand/trim-branches.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
+import type { PlacedTarget } from '../model/built-agent.js';
 import { any, assume, type Case, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { allSegmentsOf, type BranchingText, branchingText, decide, onlyWhen } from '../model/logic.js';
 import type { Placeholder } from '../model/manifest.js';
-import type { PlacedTarget } from '../model/output.js';
 import type { Segment } from '../model/segments.js';
 import { caseOf, type Subject, TARGET } from '../model/subjects.js';
-import { trimBranches, trimmedLines } from '../model/trim-branches.js';
+import type { TargetTraits } from '../model/target-traits.js';
 import { endingOf } from './fold.js';
 
-type UsedTarget = Pick<PlacedTarget, 'name' | 'target' | 'options'>;
+type UsedTarget = Pick<PlacedTarget, 'name' | 'options'> & { readonly target: TargetTraits };
 
 /** Whether a runtime has a variable of its own for a placeholder. Its variables are all texts. */
 export function hasVariable(placeholder: Placeholder | undefined, { target, options }: UsedTarget): boolean {

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { ProjectTree } from '../../base/files/project-tree.js';
 import { asDestination, InlineReader, type PathMention, pathFrom } from '../../base/markdown/links.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
+import type { PlacedTarget } from '../model/built-agent.js';
 import { allSegmentsOf, branchingText } from '../model/logic.js';
-import type { PlacedTarget } from '../model/output.js';
 import type { Project } from '../model/project.js';
 import { joinSegments, mappedText, type Segment, SourceMap } from '../model/segments.js';
 

@@ -3,9 +3,9 @@ import type { Report } from '../../base/diagnostic.js';
 import { toText } from '../../runtime/expr/print.js';
 import { evaluateWithDefaults } from '../2-link/defaults.js';
 import { filtersUsedBy, placeholdersNeededBy, placeholdersReadBy } from '../language/exprs.js';
+import type { PlacedTarget } from '../model/built-agent.js';
 import { exprIn } from '../model/logic.js';
 import type { AgentSpec } from '../model/manifest.js';
-import type { PlacedTarget } from '../model/output.js';
 import type { Segment } from '../model/segments.js';
 import { hasVariable } from './in-case.js';
 

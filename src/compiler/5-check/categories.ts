@@ -1,11 +1,11 @@
 import type { ProblemList } from '../../base/problem-list.js';
 import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
+import { categoryOfFile } from '../1-parse/section-name.js';
 import { TOOLS, TOTAL } from '../4-emit/budgets.js';
-import type { BuiltAgent } from '../model/agent.js';
+import type { BuiltAgent } from '../model/built-agent.js';
 import type { Fragment } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
-import { categoryOfFile } from '../model/section-name.js';
 
 /** A budget for a misspelt category would always be met. `names` gives each text's name in `sources`. */
 export function checkCategories(

@@ -8,7 +8,7 @@ import { LAYERS } from '../2-link/layers.js';
 import { mentionedTexts } from '../2-link/mentioned.js';
 import { openProject } from '../2-link/open-project.js';
 import { Sources } from '../2-link/sources.js';
-import type { BuiltAgent } from '../model/agent.js';
+import type { BuiltAgent } from '../model/built-agent.js';
 import type { Fragment } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';

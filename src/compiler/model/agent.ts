@@ -1,11 +1,10 @@
 import type { SourceFile, Span } from '../../base/source-file.js';
 import type { ToolDefinition, Trigger } from '../../runtime/format.js';
-import type { Case, Clause, When } from './conditions.js';
+import type { Clause, When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
 import type { AgentSpec, Entry, Placeholder } from './manifest.js';
-import type { Layout, Output, Prompt } from './output.js';
 import type { ForeignNode, PlaceholderNode } from './tree.js';
 
 /** A file's place in an agent's list, whether or not it ends up in the prompt. */
@@ -132,51 +131,6 @@ export interface ExpandedAgent extends AgentText {
   readonly openFences: readonly OpenFence[];
   /** The branches of every text that was expanded for it. */
   readonly branches: readonly BranchUse[];
-}
-
-/** A value or a loop with no `maxTokens`, so that its cost is unknown. */
-export interface Unbounded {
-  /** Absent for a loop over a list that an expression makes from no placeholder's text. */
-  readonly placeholder: Placeholder | undefined;
-  readonly isLoop: boolean;
-  readonly at: Span;
-}
-
-export interface Cost {
-  readonly label: string;
-  readonly category: string;
-  readonly when: When;
-  /** With `reserved` included. */
-  readonly weight: number;
-  readonly reserved: number;
-  readonly unbounded: readonly Unbounded[];
-}
-
-/** A budget, and the most that any target and any combination of flags uses of it. */
-export interface BudgetUse {
-  readonly category: string;
-  readonly limit: number;
-  readonly used: number;
-  readonly reserved: number;
-  readonly values: Case;
-  readonly costs: readonly Cost[];
-  readonly unbounded: readonly Unbounded[];
-}
-
-export interface BuiltAgent extends ExpandedAgent {
-  readonly name: string;
-  readonly layout: Layout;
-  /** system_prompt.md. */
-  readonly prompt: Prompt;
-  /** The case that `prompt` is written for: the defaults, and what its target decides. */
-  readonly values: Case;
-  readonly tokens: number;
-  readonly weights: ReadonlyMap<ExpandedFragment, number>;
-  readonly budgets: readonly BudgetUse[];
-  /** system_prompt.md comes first. */
-  readonly outputs: readonly Output[];
-  /** Whether a phase before the rules gave an error, so that some of its text may be missing. */
-  readonly hasErrors?: boolean;
 }
 
 /** Every text that the agent gives a model. */

@@ -6,7 +6,7 @@ import type { ValueType } from '../../runtime/value-type.js';
 import type { JinjaSettings } from '../language/lex.js';
 import type { Advice } from './advice.js';
 import type { Spelling } from './spellings.js';
-import type { Targets } from './target.js';
+import type { TargetTraits } from './target-traits.js';
 import type { TokenizerName } from './tokenizer-name.js';
 
 /** Where tags, includes and double braces are live: in prose, or in code too. */
@@ -109,6 +109,8 @@ export interface AgentSpec {
   readonly placeholders: ReadonlyMap<string, Placeholder>;
   /** The names of those that are not built in. */
   readonly declaredPlaceholders: ReadonlySet<string>;
+  /** Where the manifest last sets each flag and placeholder for this agent. */
+  readonly setAt: ReadonlyMap<string, Span>;
   /** With this agent's values as the defaults. */
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: readonly Reference[];
@@ -138,7 +140,7 @@ export interface ReminderSpec {
 export interface Manifest {
   readonly source: SourceFile;
   /** Those that it may name. */
-  readonly targets: Targets;
+  readonly targets: ReadonlyMap<string, TargetTraits>;
   readonly advice: Advice;
   /** False if faulty parts were dropped, so that something may seem absent which is only misspelt. */
   readonly isComplete: boolean;

@@ -1,9 +1,8 @@
 import type { Span } from '../../base/source-file.js';
-import type { Field } from '../../base/yaml/field.js';
 import type { ExpandedFragment } from './agent.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { MappedText, Segment } from './segments.js';
-import type { DataFormat, Target } from './target.js';
+import type { DataFormat } from './target-traits.js';
 
 export interface Destination {
   /** From the manifest's folder. */
@@ -23,22 +22,6 @@ export interface Frame {
 /** Where a side file is copied to. */
 export interface PlacedCopy extends Destination {
   readonly from: SourceRef;
-}
-
-export interface PlacedTarget {
-  readonly frame?: Frame;
-  readonly name: string;
-  readonly target: Target;
-  readonly options: Field;
-  /** For each `path`: the main file, then its companions. */
-  readonly fileSets: readonly (readonly Destination[])[];
-  readonly copies: readonly PlacedCopy[];
-}
-
-/** Where an agent's files go. This is decided before any source is read, so that no output is read as one. */
-export interface Layout {
-  readonly prompt: Destination | undefined;
-  readonly targets: readonly PlacedTarget[];
 }
 
 interface PlacedFragment {

@@ -1,6 +1,6 @@
 import { ALLOWABLE_ERRORS, type Severity, WARNINGS } from '../../base/codes.js';
 import type { Problem } from '../../base/diagnostic.js';
-import type { BuiltAgent } from './agent.js';
+import type { BuiltAgent } from './built-agent.js';
 import type { Fragment } from './fragment.js';
 import type { Project } from './project.js';
 import type { Runtimes, Targets } from './target.js';

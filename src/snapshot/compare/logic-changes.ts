@@ -1,27 +1,10 @@
-import { type Document, isMap, isScalar, parseDocument } from 'yaml';
-import type { SourceFile, Span } from '../../base/source-file.js';
-import type { BuiltAgent, MappedText } from '../../compiler/index.js';
+import type { MappedText } from '../../compiler/index.js';
 import type { Snapshot } from '../lock/lock.js';
 import { isSameLogic, type LockedLogic } from '../lock/lock.js';
 import { generatedText, inputsOf } from '../lock/logic.js';
 import type { Change } from '../result.js';
 import type { Baseline } from './baseline.js';
 import type { TextChange } from './edits.js';
-
-const documents = new WeakMap<SourceFile, Document>();
-
-/** Where the manifest sets a flag or a placeholder. It is parsed again only when one of them has changed. */
-function declarationOf(kind: string, name: string, { agent }: BuiltAgent): Span {
-  const { source } = agent.at;
-  const document = documents.get(source) ?? parseDocument(source.text);
-  documents.set(source, document);
-  const [range] = [['agents', agent.name, `${kind}s`], [`${kind}s`]].flatMap((path) => {
-    const map = document.getIn(path);
-    const keys = isMap(map) ? map.items.map(({ key }) => key) : [];
-    return keys.flatMap((key) => (isScalar(key) && key.value === name && key.range ? [key.range] : []));
-  });
-  return range ? { source, start: range[0], end: range[1] } : agent.at;
-}
 
 /** The changed words of some logic, unless the lock holds only its hash and the old text is gone. */
 export function logicEdit(
@@ -52,7 +35,7 @@ export function inputChanges(
   for (const { kind, name, logic } of before ? inputsOf(built) : []) {
     const section = `${kind}:${name}`;
     if (isSameLogic(old.get(section), now.get(section))) continue;
-    const origin = declarationOf(kind, name, built);
+    const origin = built.agent.setAt.get(name) ?? built.agent.at;
     changes.push({ kind: 'changed', section, file: origin.source.path, tokenDelta: 0 });
     const after = generatedText([{ lines: [logic], origin }]);
     edits.push(...logicEdit(built.name, `${kind} ${name}`, old.get(section), after, baseline));

@@ -7,8 +7,8 @@ import { toText } from '../../../runtime/expr/print.js';
 import { isListType, type ValueType } from '../../../runtime/value-type.js';
 import { checkedValue, typeOf } from '../../../runtime/values.js';
 import { describeType } from '../../language/types.js';
-import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
 import type { Placeholder } from '../../model/manifest.js';
+import { BUILT_IN_PLACEHOLDERS } from './built-ins.js';
 import { readType } from './value-types.js';
 
 function readList(list: Field | undefined): Placeholder['list'] {

@@ -1,17 +1,17 @@
 import { normalizeLineEnds } from '../../../base/decode.js';
 import type { Report } from '../../../base/diagnostic.js';
 import type { RuleLevel } from '../../../base/problem-list.js';
-import { type Located, textOf } from '../../../base/source-file.js';
+import { type Located, type Span, textOf } from '../../../base/source-file.js';
 import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
 import type { AgentSource, AgentSpec, Entry, Flag, Reference, SectionRule, Variable } from '../../model/manifest.js';
-import { sectionKey } from '../../model/section-name.js';
 import type { Spelling } from '../../model/spellings.js';
+import { sectionKey } from '../section-name.js';
 import { setFlags } from './flags.js';
 import { readPlaceholders } from './placeholders.js';
 import { readRequirements } from './requirements.js';
 
-interface ProjectDefaults extends Pick<AgentSpec, 'placeholders' | 'declaredPlaceholders'> {
+interface ProjectDefaults extends Pick<AgentSpec, 'placeholders' | 'declaredPlaceholders' | 'setAt'> {
   readonly vars: ReadonlyMap<string, Variable>;
   readonly flags: ReadonlyMap<string, Flag>;
   readonly tools: ReadonlyMap<string, unknown>;
@@ -20,6 +20,13 @@ interface ProjectDefaults extends Pick<AgentSpec, 'placeholders' | 'declaredPlac
 }
 
 const PLACEMENTS = ['before', 'after', 'replace'] as const;
+
+/** Where the top of the manifest, or an agent, names its flags and placeholders. */
+export function placesOfInputs(owner: Field): Map<string, Span> {
+  return new Map(
+    [...owner.entriesOf('flags'), ...owner.entriesOf('placeholders')].map(({ key, keyAt }) => [key, keyAt]),
+  );
+}
 
 export function readVariable(field: Field): Variable {
   return {
@@ -161,6 +168,7 @@ export function readAgent(
     declaredPlaceholders: own.length
       ? new Set([...project.declaredPlaceholders, ...own.map(({ key }) => key)])
       : project.declaredPlaceholders,
+    setAt: new Map([...project.setAt, ...placesOfInputs(agent)]),
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),
     tools: readReferences(agent, 'tool', project.tools, report),
     reminders: readReferences(agent, 'reminder', project.reminders, report),

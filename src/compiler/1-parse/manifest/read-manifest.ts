@@ -17,7 +17,7 @@ import { readFlags } from './flags.js';
 import { inherit } from './inherit.js';
 import { adviceOnKey } from './key-advice.js';
 import { readPlaceholders } from './placeholders.js';
-import { readAgent, readRuleLevels, readVariable } from './read-agent.js';
+import { placesOfInputs, readAgent, readRuleLevels, readVariable } from './read-agent.js';
 import { manifestSchema } from './schema.js';
 
 const SMALLEST_MANIFEST = 'the smallest manifest is `agents: { coder: { fragments: [identity.md] } }`';
@@ -88,6 +88,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     vars: mapOf('vars', readVariable),
     placeholders: readPlaceholders(top.entriesOf('placeholders'), report),
     declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
+    setAt: placesOfInputs(top),
     flags: readFlags(top.entriesOf('flags'), report),
     tools: mapOf('tools', readTool),
     reminders: mapOf('reminders', readReminder),

@@ -20,7 +20,7 @@ import {
 } from '../../../base/yaml/shapes.js';
 import { allowableCodesOf, type Extensions, type Rule } from '../../model/rule.js';
 import { SPELLINGS } from '../../model/spellings.js';
-import { type Options, schemasOf } from '../../model/target.js';
+import { type Options, schemasOf } from '../../model/target-traits.js';
 import { TOKENIZER_NAMES } from '../../model/tokenizer-name.js';
 import { conditionKeys } from './requirements.js';
 

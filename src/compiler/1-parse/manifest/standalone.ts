@@ -2,9 +2,9 @@ import { ignoreProblems } from '../../../base/diagnostic.js';
 import { NOWHERE } from '../../../base/source-file.js';
 import { Field } from '../../../base/yaml/field.js';
 import type { Advice } from '../../model/advice.js';
-import { BUILT_IN_PLACEHOLDERS } from '../../model/built-ins.js';
 import type { Manifest, Placeholder } from '../../model/manifest.js';
 import type { Targets } from '../../model/target.js';
+import { BUILT_IN_PLACEHOLDERS } from './built-ins.js';
 import { plainEntry, readAgent } from './read-agent.js';
 import { manifestOf } from './read-manifest.js';
 
@@ -30,6 +30,7 @@ export function standaloneManifest({ folder, file, names, advice, targets }: Sta
   const defaults = {
     ...values,
     vars: new Map(),
+    setAt: new Map(),
     flags: new Map(),
     tools: new Map(),
     reminders: new Map(),

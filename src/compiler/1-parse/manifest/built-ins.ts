@@ -1,5 +1,5 @@
-import type { ValueType } from '../../runtime/value-type.js';
-import type { AgentSpec, Placeholder } from './manifest.js';
+import type { ValueType } from '../../../runtime/value-type.js';
+import type { AgentSpec, Placeholder } from '../../model/manifest.js';
 
 const BUILT_INS: readonly Placeholder[] = [
   { name: 'CWD', aliases: ['KIMI_WORK_DIR'] },

@@ -1,10 +1,10 @@
 import type { Span } from '../../base/source-file.js';
 import { apply } from '../../runtime/expr/expr.js';
-import { all, any, conjunctsOf, flagsIn, not, type When } from './conditions.js';
-import type { FlagSpace } from './flag-space.js';
-import { blocksIn, type Conditional, hasTags, onlyWhen, withConditions } from './logic.js';
-import { type Segment, SourceMap, trimmedText, withoutBlankLines } from './segments.js';
-import { variesInLoop } from './subjects.js';
+import { all, any, conjunctsOf, flagsIn, not, type When } from '../model/conditions.js';
+import type { FlagSpace } from '../model/flag-space.js';
+import { blocksIn, type Conditional, hasTags, onlyWhen, withConditions } from '../model/logic.js';
+import { type Segment, SourceMap, trimmedText, withoutBlankLines } from '../model/segments.js';
+import { variesInLoop } from '../model/subjects.js';
 
 // Which blank lines lie at the edge of a text depends on the branches taken. So white space that may be at an edge is
 // given a condition of its own: that there is text beyond it.
