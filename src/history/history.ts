@@ -60,7 +60,10 @@ export class History implements FileHistory {
     const { commit, output } = base;
     const { builds, later } = this.#walk(output.realPath);
     const versions = [...later, ...builds];
-    const files = builds.flatMap((build) => commits.filesUpTo(build.commit, output.realPath));
+    // A build in this clone may be the first to hold what commits changed, and then every committed file is older.
+    const isFirstBuild = !base.built && commit !== undefined && versions[0]?.text !== builds[0]?.text;
+    const heads = [...builds.map((build) => build.commit), ...(isFirstBuild ? [commit] : [])];
+    const files = heads.flatMap((head) => commits.filesUpTo(head, output.realPath));
     const earlier = new Set(files.map((file) => textOfFile(file, output)));
     // To go back to what the newest commit's sources give undoes nothing that is committed.
     earlier.delete(versions[0]?.text ?? '');

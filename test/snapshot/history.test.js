@@ -119,6 +119,25 @@ describe.each(['full', 'paths'])('with lock: %s', (lock) => {
       for (const place of [app, clone(app)]) expect(refusal(stale(place), 'pull')).toContain('an older copy');
     });
 
+    test('does not undo a committed change that only this clone has built', () => {
+      const origin = append(committed(), SOURCE, '* Six.\n').commit();
+      const shallow = clone(origin, '--depth=1');
+      expect(shallow.run('build', '--force').status).toBe(0);
+      expect(refusal(stale(shallow), 'pull')).toContain('an older copy');
+
+      const app = append(append(committed(), FILE, '* Mine.\n').commit(), SOURCE, '* Six.\n').commit();
+      expect(app.edit(SOURCE, 'Six', '6').commit().run('build', '--force').status).toBe(0);
+      app.git('checkout', FILE);
+      expect(refusal(app, 'pull')).toContain('an older copy');
+    });
+
+    test('is not suspected where a committed edit is restored after --force', () => {
+      const app = append(committed(), FILE, '* Mine.\n').commit();
+      expect(app.run('build', '--force').status).toBe(0);
+      app.git('checkout', FILE);
+      expect([app.json('pull').status, app.read(SOURCE)]).toEqual([0, `${TEXT}* Mine.\n`]);
+    });
+
     test('is pulled once the sources have gone back too', () => {
       const app = stale(append(committed(), SOURCE, '* Six.\n').build().commit()).write({ [SOURCE]: TEXT });
       expect([app.json('pull').status, app.read(SOURCE)]).toEqual([0, `Title.\n\n${TEXT}`]);
