@@ -11,7 +11,7 @@ export const MODEL_URL = `${MODEL_HOST}/v1`;
 const data = (value) => `data: ${JSON.stringify(value)}\n\n`;
 const events = (list) => list.map((event) => `event: ${event.type}\n${data(event)}`).join('');
 
-function chatCompletions() {
+function chatCompletions(call) {
   const chunk = (delta, reason) =>
     data({
       id: 'mock',
@@ -19,20 +19,26 @@ function chatCompletions() {
       model: 'mock',
       choices: [{ index: 0, delta, finish_reason: reason }],
     });
-  return `${chunk({ role: 'assistant', content: 'ok' }, null)}${chunk({}, 'stop')}data: [DONE]\n\n`;
+  const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
+  const delta = call ? { tool_calls: [{ index: 0, id: 'call', type: 'function', function: called }] } : { content: 'ok' };
+  return `${chunk({ role: 'assistant', ...delta }, null)}${chunk({}, call ? 'tool_calls' : 'stop')}data: [DONE]\n\n`;
 }
 
-function anthropicMessages() {
+function anthropicMessages(call) {
+  const block = call ? { type: 'tool_use', id: 'call', name: call.name, input: {} } : { type: 'text', text: '' };
+  const delta = call
+    ? { type: 'input_json_delta', partial_json: JSON.stringify(call.input) }
+    : { type: 'text_delta', text: 'ok' };
   const usage = { input_tokens: 1, output_tokens: 1 };
   return events([
     {
       type: 'message_start',
       message: { id: 'mock', type: 'message', role: 'assistant', model: 'mock', content: [], usage },
     },
-    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
-    { type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text: 'ok' } },
+    { type: 'content_block_start', index: 0, content_block: block },
+    { type: 'content_block_delta', index: 0, delta },
     { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage },
+    { type: 'message_delta', delta: { stop_reason: call ? 'tool_use' : 'end_turn' }, usage },
     { type: 'message_stop' },
   ]);
 }
@@ -68,10 +74,11 @@ const PROTOCOLS = [
 
 /**
  * A model server that answers "ok", and returns the list to which it adds each request's body.
- * With a `toolCall`, its first answer to Gemini CLI or Codex is that call.
+ * With a `toolCall`, that call is its answer to the first request that offers the tool.
  */
 export async function startMockModel(toolCall) {
   const requests = [];
+  let pending = toolCall;
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const [, answer] = PROTOCOLS.find(([path]) => path.test(request.url)) ?? [];
@@ -85,7 +92,9 @@ export async function startMockModel(toolCall) {
     if (toolCall?.runsAlongside && count === 2)
       await Promise.race([once(server, 'asked'), setTimeout(20_000, null, { ref: false })]);
     response.writeHead(200, { 'content-type': 'text/event-stream', connection: 'close' });
-    response.end(answer(count === 1 ? toolCall : undefined));
+    const call = pending && body.includes(`"name":"${pending.name}"`) ? pending : undefined;
+    if (call) pending = undefined;
+    response.end(answer(call));
   });
   await once(server.listen(PORT, '127.0.0.1').unref(), 'listening');
   return requests;
