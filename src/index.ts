@@ -15,12 +15,15 @@ export type {
 } from './api/compile-types.js';
 export type { BuildOptions, CheckOptions, DiffOptions, Options } from './api/context/options.js';
 export { diff } from './api/diff.js';
-export type { LintOptions, LintResult } from './api/lint.js';
-export { lint } from './api/lint.js';
 export type { PullOptions, PullResult } from './api/pull/options.js';
 export { pull } from './api/pull.js';
+export { context } from './api/repository/context.js';
+export type { ContextOptions, ContextResult } from './api/repository/context-options.js';
+export type { LintOptions, LintResult } from './api/repository/lint.js';
+export { lint } from './api/repository/lint.js';
 export type { Watcher, WatchOptions } from './api/watch.js';
 export { watch } from './api/watch.js';
 export type { Diagnostic } from './base/diagnostic.js';
+export type { ContextFile, RuntimeContext } from './report/context/describe.js';
 export type { DiagnosticCode } from './rules/index.js';
 export type { AgentReport, Change, Edit, Result } from './snapshot/result.js';

@@ -21,7 +21,7 @@ const LAYERS = [
     'assemble',
     'report',
   ],
-  ...['snapshot', 'built-in.ts', 'rules', 'targets', 'compiler', 'base', 'conversation', 'runtime'],
+  ...['snapshot', 'built-in.ts', 'rules', 'targets', 'loading', 'compiler', 'base', 'conversation', 'runtime'],
 ];
 const SOURCE = join(REPOSITORY, 'src');
 

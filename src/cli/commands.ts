@@ -37,6 +37,20 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'context',
+    {
+      operands: '[FILE…]',
+      summary: 'show what each runtime reads when it starts here and works on these files',
+      flags: {
+        runtime: { value: 'NAME', help: 'answer for this runtime; may be repeated' },
+        why: { value: 'PATH', help: 'say why this file loads, or why it does not' },
+        print: { help: 'print the text in the order that one runtime loads it' },
+        base: { value: 'REF', help: 'report what changed since this git ref, in any folder' },
+      },
+      load: () => import('./commands/context.js'),
+    },
+  ],
+  [
     'adopt',
     {
       operands: '[PATH…]',

@@ -15,6 +15,7 @@ export { JINJA_FILE } from './1-parse/fragment/scan-jinja.js';
 export { BUILT_IN_PLACEHOLDERS, offeredPlaceholders, VOLATILE_PLACEHOLDERS } from './1-parse/manifest/built-ins.js';
 export { flagValueOf, readFlags } from './1-parse/manifest/flags.js';
 export { readPlaceholders } from './1-parse/manifest/placeholders.js';
+export { readManifest } from './1-parse/manifest/read-manifest.js';
 export { AGENT_NAME, editorSchema } from './1-parse/manifest/schema.js';
 export { standaloneManifest } from './1-parse/manifest/standalone.js';
 export { TYPE_NAMES } from './1-parse/manifest/value-types.js';
@@ -104,7 +105,7 @@ export type {
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';
-export type { RuntimeFacts, SettingReference } from './model/runtime-facts.js';
+export { RUNTIME_NAMES, type RuntimeFacts, type RuntimeName, type SettingReference } from './model/runtime-facts.js';
 export {
   escapeMatches,
   generated,

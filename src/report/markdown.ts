@@ -10,7 +10,7 @@ import { countDiagnostics, formatDiagnostics } from './diagnostics.js';
 import { printable, type Style, styleWith } from './style.js';
 
 /** GitHub refuses a comment of over 65,536 characters. The rest is for the headline and the note on what was cut. */
-const MAX_BYTES = 64_000;
+export const MAX_BYTES = 64_000;
 const MAX_DIFF_SIDE_LENGTH = 5000;
 const MAX_INLINE_LENGTH = 120;
 const MAX_MARKED_WORDS = 6;
@@ -20,11 +20,11 @@ const writer = unified()
   .use(remarkStringify)
   .data('toMarkdownExtensions', [gfmTableToMarkdown({ tablePipeAlign: false })]);
 
-function stringify(children: readonly RootContent[]): string {
+export function stringify(children: readonly RootContent[]): string {
   return writer.stringify({ type: 'root', children: [...children] });
 }
 
-function text(value: string): Text {
+export function text(value: string): Text {
   return { type: 'text', value };
 }
 
@@ -43,7 +43,7 @@ function code(value: string): InlineCode {
 }
 
 /** A code span in a table has no way to hold a backslash before a pipe: the cell would end there. */
-function cellCode(value: string): InlineCode {
+export function cellCode(value: string): InlineCode {
   return code(value.replaceAll('\\|', '\\u{5c}|'));
 }
 
@@ -60,7 +60,7 @@ function joined(parts: readonly PhrasingContent[][], separator: PhrasingContent)
   return parts.flatMap((part, index) => (index ? [separator, ...part] : part));
 }
 
-function row(cells: readonly (string | PhrasingContent[])[]): TableRow {
+export function row(cells: readonly (string | PhrasingContent[])[]): TableRow {
   return {
     type: 'tableRow',
     children: cells.map((cell) => ({ type: 'tableCell', children: typeof cell === 'string' ? [text(cell)] : cell })),
@@ -130,7 +130,7 @@ function diagnosticBlock(diagnostic: Diagnostic, pathOf: Style['pathOf']): RootC
 }
 
 /** Counts the report's bytes, and remembers what did not fit. */
-class SizeLimit {
+export class SizeLimit {
   readonly cut: string[] = [];
   #bytes = 0;
 
@@ -165,7 +165,7 @@ function editedNote(path: string): RootContent {
   return { type: 'paragraph', children: [code(path), ...note] };
 }
 
-function cutNote(cut: readonly string[]): RootContent {
+export function cutNote(cut: readonly string[]): RootContent {
   const label: PhrasingContent = { type: 'strong', children: [text('Cut to fit a GitHub comment:')] };
   return {
     type: 'paragraph',

@@ -1,18 +1,11 @@
 import { expect, it } from 'vitest';
 import { AWKWARD_DESCRIPTION, AWKWARD_PROMPT, exampleOutputs } from './example.js';
-import { MODEL_HOST } from './mock-model.js';
 import { runOffline } from './offline.js';
+import { CLAUDE_CODE } from './settings.js';
 import { builtHelper, sentText } from './support.js';
 
-const SETTINGS = {
-  ANTHROPIC_API_KEY: 'dummy',
-  ANTHROPIC_BASE_URL: MODEL_HOST,
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  DISABLE_AUTOUPDATER: '1',
-};
-
 export function testClaudeCode(commandOf) {
-  const run = (folder, prompt, ...args) => runOffline([...commandOf(), '-p', prompt, ...args], folder, SETTINGS);
+  const run = (folder, prompt, ...args) => runOffline([...commandOf(), '-p', prompt, ...args], folder, CLAUDE_CODE);
 
   it("runs the example's explore with exactly its prompt, and reads AGENTS.md", () => {
     const { root, fixedTextOf } = exampleOutputs();

@@ -7,8 +7,9 @@ import { testCopilot } from './copilot.js';
 import { AWKWARD_DESCRIPTION, AWKWARD_PROMPT, exampleOutputs } from './example.js';
 import { testGemini } from './gemini.js';
 import { installClients } from './install.js';
-import { MODEL_URL } from './mock-model.js';
+import { testLoading } from './loading.js';
 import { runOffline } from './offline.js';
+import { CODEX_FLAGS, codexHome, KIMI_CODE, OPENCODE } from './settings.js';
 import { builtHelper, sentText } from './support.js';
 
 // All clients are tested in one file, since files run side by side and would race to install them.
@@ -17,6 +18,8 @@ beforeAll(() => {
   clients = installClients();
 });
 
+describe('what `context` lists', () => testLoading(() => clients));
+
 describe('Claude Code', () => testClaudeCode(() => clients.claudeCode));
 
 describe('Copilot CLI', () => testCopilot(() => clients.copilot));
@@ -24,16 +27,8 @@ describe('Copilot CLI', () => testCopilot(() => clients.copilot));
 describe('Gemini CLI', () => testGemini(() => clients.gemini));
 
 describe('OpenCode', () => {
-  const SETTINGS = {
-    OPENCODE_PURE: '1',
-    OPENCODE_DISABLE_AUTOUPDATE: '1',
-    OPENCODE_DISABLE_MODELS_FETCH: '1',
-    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-  };
-
   function debug(folder, ...args) {
-    const { status, stdout, stderr } = runOffline([...clients.opencode, 'debug', ...args], folder, SETTINGS);
+    const { status, stdout, stderr } = runOffline([...clients.opencode, 'debug', ...args], folder, OPENCODE);
     expect(status, stderr).toBe(0);
     return JSON.parse(stdout);
   }
@@ -105,24 +100,15 @@ describe('OpenCode', () => {
   ])('refuses the %s that promptc refuses', (key, value) => {
     expect(project(helperFiles({ opencode: { [key]: value } })).json('build').codes).toEqual(['target-invalid']);
     const unchecked = project(helperFiles({ opencode: { extra: { [key]: value } } })).build();
-    const { status, stderr } = runOffline([...clients.opencode, 'debug', 'agent', 'build'], unchecked, SETTINGS);
+    const { status, stderr } = runOffline([...clients.opencode, 'debug', 'agent', 'build'], unchecked, OPENCODE);
     expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining(key) });
   });
 });
 
 describe('Kimi Code', () => {
-  const SETTINGS = {
-    KIMI_DISABLE_TELEMETRY: '1',
-    KIMI_CODE_NO_AUTO_UPDATE: '1',
-    KIMI_MODEL_NAME: 'mock',
-    KIMI_MODEL_API_KEY: 'dummy',
-    KIMI_MODEL_PROVIDER_TYPE: 'openai',
-    KIMI_MODEL_BASE_URL: MODEL_URL,
-  };
-
   /** The system prompt and the tools' names that the model gets. */
   function sentBy(folder, ...args) {
-    const { status, stderr, requests } = runOffline([...clients.kimiCode, ...args, '-p', 'hi'], folder, SETTINGS);
+    const { status, stderr, requests } = runOffline([...clients.kimiCode, ...args, '-p', 'hi'], folder, KIMI_CODE);
     expect(status, stderr).toBe(0);
     const [{ messages, tools = [] }] = requests;
     return {
@@ -179,19 +165,10 @@ describe('Kimi Code', () => {
 });
 
 describe('Codex', () => {
-  const SETTINGS = [
-    'analytics.enabled=false',
-    'check_for_update_on_startup=false',
-    'features.plugins=false',
-    'features.apps=false',
-    'model_provider="mock"',
-    `model_providers.mock={name="mock",base_url="${MODEL_URL}",wire_api="responses"}`,
-  ].flatMap((setting) => ['--config', setting]);
-
   /** All the text that the model would get. */
   function inputIn(folder) {
     const { status, stdout, stderr } = runOffline(
-      [...clients.codex, ...SETTINGS, 'debug', 'prompt-input', 'hi'],
+      [...clients.codex, ...CODEX_FLAGS, 'debug', 'prompt-input', 'hi'],
       folder,
     );
     expect(status, stderr).toBe(0);
@@ -212,13 +189,16 @@ describe('Codex', () => {
   /** All the text that the model gets in a run in which the model spawns `agent`. */
   function spawn(folder, agent) {
     // Codex's own models get another set of tools, so the model is one that it does not know.
-    const homeFiles = {
-      '.codex/config.toml': `[projects.${JSON.stringify(folder.folder)}]\ntrust_level = "trusted"\n`,
-    };
+    const homeFiles = codexHome(folder.folder);
     const input = { agent_type: agent, message: 'Go.' };
     const toolCall = { namespace: 'multi_agent_v1', name: 'spawn_agent', input, runsAlongside: true };
     return sentText(
-      runOffline([...clients.codex, ...SETTINGS, 'exec', '--model', 'mock', 'hi'], folder, {}, { homeFiles, toolCall }),
+      runOffline(
+        [...clients.codex, ...CODEX_FLAGS, 'exec', '--model', 'mock', 'hi'],
+        folder,
+        {},
+        { homeFiles, toolCall },
+      ),
     );
   }
 

@@ -1,20 +1,12 @@
 import { expect, it } from 'vitest';
 import { AWKWARD_DESCRIPTION, AWKWARD_PROMPT, exampleOutputs } from './example.js';
-import { MODEL_URL } from './mock-model.js';
 import { runOffline } from './offline.js';
+import { COPILOT } from './settings.js';
 import { builtHelper, sentText } from './support.js';
-
-const SETTINGS = {
-  COPILOT_OFFLINE: 'true',
-  COPILOT_PROVIDER_BASE_URL: MODEL_URL,
-  COPILOT_PROVIDER_API_KEY: 'dummy',
-  COPILOT_MODEL: 'mock',
-  COPILOT_AUTO_UPDATE: 'false',
-};
 
 export function testCopilot(commandOf) {
   const run = (folder, ...args) =>
-    runOffline([...commandOf(), '-p', 'hi', ...args, '--allow-all-tools', '--no-auto-update'], folder, SETTINGS);
+    runOffline([...commandOf(), '-p', 'hi', ...args, '--allow-all-tools', '--no-auto-update'], folder, COPILOT);
 
   it("runs the example's coder, reads AGENTS.md, and lists its instructions with their globs", () => {
     const { root, fixedTextOf } = exampleOutputs();

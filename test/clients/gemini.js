@@ -1,31 +1,18 @@
 import { expect, it } from 'vitest';
 import { GEMINI_TOOLS } from '../../src/targets/gemini-agent.js';
 import { AWKWARD_DESCRIPTION, exampleOutputs } from './example.js';
-import { MODEL_HOST } from './mock-model.js';
 import { runOffline } from './offline.js';
+import { GEMINI, GEMINI_HOME } from './settings.js';
 import { builtHelper, sentText } from './support.js';
-
-const SETTINGS = {
-  GEMINI_API_KEY: 'dummy',
-  GOOGLE_GEMINI_BASE_URL: MODEL_HOST,
-  GEMINI_CLI_TRUST_WORKSPACE: 'true',
-  GEMINI_CLI_NO_RELAUNCH: 'true',
-};
-
-const USER_SETTINGS = JSON.stringify({
-  security: { auth: { selectedType: 'gemini-api-key' } },
-  privacy: { usageStatisticsEnabled: false },
-  general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-});
 
 export function testGemini(commandOf) {
   /** A project's agent waits for the user to acknowledge it, so the file is copied to the user's own folder. */
   function run(folder, agent) {
     const path = `.gemini/agents/${agent}.md`;
-    const homeFiles = { '.gemini/settings.json': USER_SETTINGS, ...(agent && { [path]: folder.read(path) }) };
+    const homeFiles = { ...GEMINI_HOME, ...(agent && { [path]: folder.read(path) }) };
     const toolCall = agent && { name: 'invoke_agent', input: { agent_name: agent, prompt: 'Go.' } };
     const command = [...commandOf(), '-m', 'gemini-2.5-flash', '-p', 'hi', '--yolo'];
-    return runOffline(command, folder, SETTINGS, { homeFiles, toolCall });
+    return runOffline(command, folder, GEMINI, { homeFiles, toolCall });
   }
 
   it("calls the example's explore with its prompt and tools", () => {

@@ -2,10 +2,9 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { networkInterfaces } from 'node:os';
-import { json, text } from 'node:stream/consumers';
+import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
 import { startMockModel } from './mock-model.js';
-
-const HUNG_AFTER_MS = 120_000;
 
 const { command, cwd, env, toolCall } = await json(process.stdin);
 if (Object.keys(networkInterfaces()).length) throw new Error('This is not a new network namespace.');
@@ -13,12 +12,14 @@ execFileSync('ip', ['link', 'set', 'lo', 'up']);
 
 const requests = await startMockModel(toolCall);
 const [program, ...args] = command;
-const client = spawn(program, args, {
-  cwd,
-  env,
-  stdio: ['ignore', 'pipe', 'pipe'],
-  timeout: HUNG_AFTER_MS,
-  killSignal: 'SIGKILL',
-});
-const [[status], stdout, stderr] = await Promise.all([once(client, 'close'), text(client.stdout), text(client.stderr)]);
-process.stdout.write(JSON.stringify({ status, stdout, stderr, requests }));
+const client = spawn(program, args, { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
+const printed = { stdout: '', stderr: '' };
+for (const name of Object.keys(printed))
+  client[name].setEncoding('utf8').on('data', (chunk) => {
+    printed[name] += chunk;
+  });
+const closed = once(client, 'close');
+const [status] = await once(client, 'exit');
+// A process that the client left running would keep its pipes open for ever.
+await Promise.race([closed, setTimeout(2000, null, { ref: false })]);
+process.stdout.write(JSON.stringify({ status, ...printed, requests }), () => process.exit());

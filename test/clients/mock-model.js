@@ -20,7 +20,9 @@ function chatCompletions(call) {
       choices: [{ index: 0, delta, finish_reason: reason }],
     });
   const called = call && { name: call.name, arguments: JSON.stringify(call.input) };
-  const delta = call ? { tool_calls: [{ index: 0, id: 'call', type: 'function', function: called }] } : { content: 'ok' };
+  const delta = call
+    ? { tool_calls: [{ index: 0, id: 'call', type: 'function', function: called }] }
+    : { content: 'ok' };
   return `${chunk({ role: 'assistant', ...delta }, null)}${chunk({}, call ? 'tool_calls' : 'stop')}data: [DONE]\n\n`;
 }
 

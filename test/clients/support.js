@@ -9,7 +9,7 @@ export function builtHelper(targets, text, { files, ...settings } = {}) {
     .commit();
 }
 
-function textsIn(value) {
+export function textsIn(value) {
   if (typeof value === 'string') return [value];
   return value && typeof value === 'object' ? Object.values(value).flatMap(textsIn) : [];
 }

@@ -8,6 +8,7 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -61,6 +62,15 @@ export class Project {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
       writeFileSync(this.path(name), content);
+    }
+    return this;
+  }
+
+  /** Makes symbolic links, each from a path to its target as the link holds it. */
+  link(links) {
+    for (const [name, target] of Object.entries(links)) {
+      mkdirSync(dirname(this.path(name)), { recursive: true });
+      symlinkSync(target, this.path(name));
     }
     return this;
   }

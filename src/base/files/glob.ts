@@ -11,7 +11,7 @@ function countOf(text: string, pattern: RegExp): number {
 }
 
 /** Each wildcard multiplies the ways in which a match can fail, so many of them would never finish. */
-function isTooComplex(glob: string): boolean {
+export function isTooComplex(glob: string): boolean {
   const starsPerName = glob.split('/').map((name) => countOf(name, /\*+/g));
   const extraStars = starsPerName.reduce((sum, stars) => sum + Math.max(0, stars - 1), 0);
   return glob.length > 1000 || extraStars > 2 || countOf(glob, /\*\*/g) > 3 || countOf(glob, /\{/g) > 4;

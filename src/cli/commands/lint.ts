@@ -1,4 +1,4 @@
-import { type LintResult, lint } from '../../api/lint.js';
+import { type LintResult, lint } from '../../api/repository/lint.js';
 import { plural } from '../../base/wording.js';
 import { printable } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';

@@ -72,8 +72,9 @@ export const LAYERS: CompileQuery<Manifest, Layers> = {
     const layers: Layer[] = [];
     for (const each of declared) {
       const layer = layerOf(each, files);
-      if ('code' in layer) report({ ...layer, at: each.at ?? manifest.source.path });
-      else layers.push(layer);
+      if (!('code' in layer)) layers.push(layer);
+      // A manifest that only steers `lint` needs no sources.
+      else if (each.at || manifest.agents.length) report({ ...layer, at: each.at ?? manifest.source.path });
     }
     return { layers, isComplete: layers.length === declared.length };
   },

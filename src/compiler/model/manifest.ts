@@ -166,6 +166,10 @@ export interface Manifest {
   readonly filters: readonly Located<string>[];
   readonly rules: ReadonlyMap<string, RuleLevel>;
   readonly tokenizer: TokenizerName;
+  /** The runtimes that the repository is used with, if the manifest says. */
+  readonly runtimes: readonly string[] | undefined;
+  /** The most tokens that a runtime may load at start. */
+  readonly contextBudget: Located<number> | undefined;
   readonly tools: ReadonlyMap<string, ToolSpec>;
   readonly reminders: ReadonlyMap<string, ReminderSpec>;
   readonly templates: ReadonlyMap<string, Located<string>>;

@@ -22,3 +22,16 @@ export interface RuntimeFacts {
   /** `folder` holds the target's main file. */
   references?(options: Field, folder: string): readonly SettingReference[];
 }
+
+export const RUNTIME_NAMES = [
+  'claude-code',
+  'codex',
+  'gemini-cli',
+  'cursor',
+  'copilot',
+  'opencode',
+  'kimi-cli',
+  'kimi-code',
+] as const;
+
+export type RuntimeName = (typeof RUNTIME_NAMES)[number];

@@ -40,6 +40,11 @@ export function isAncestor(root: string, older: string, newer: string): boolean 
   return answerOf(root, ['merge-base', '--is-ancestor', '--end-of-options', older, newer]) !== undefined;
 }
 
+/** Where HEAD left the history of `commit`. If they share none that this clone has, it is `commit` itself. */
+export function forkPointOf(root: string, commit: string): string {
+  return answerOf(root, ['merge-base', commit, 'HEAD'])?.trim() ?? commit;
+}
+
 export function isShallow(root: string): boolean {
   return answerOf(root, ['rev-parse', '--is-shallow-repository'])?.trim() === 'true';
 }

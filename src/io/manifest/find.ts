@@ -21,7 +21,7 @@ export function manifestIn(folder: string): ManifestPlace | undefined {
   return name && { folder: realpathSync.native(folder), name };
 }
 
-function manifestAbove(folder: string): ManifestPlace | undefined {
+export function manifestAbove(folder: string): ManifestPlace | undefined {
   return manifestIn(folder) ?? (dirname(folder) === folder ? undefined : manifestAbove(dirname(folder)));
 }
 

@@ -1,5 +1,6 @@
 import type { TargetContext } from '../../compiler/index.js';
-import { expandedGlobs, splitGlobs, typedGlobs } from '../shared/globs.js';
+import { splitGlobs } from '../../loading/globs.js';
+import { expandedGlobs, typedGlobs } from '../shared/globs.js';
 import type { Settings } from '../shared/settings-text.js';
 
 /** Claude Code expands braces itself, so they are only counted here. */

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Span } from '../../base/source-file.js';
 import { type Field, fieldOf } from '../../base/yaml/field.js';
-import { splitGlobs } from '../shared/globs.js';
+import { splitGlobs } from '../../loading/globs.js';
 import type { Data } from '../shared/reading.js';
 import { settingIn } from './setting.js';
 

@@ -2,6 +2,7 @@ import { expand } from 'brace-expansion';
 import type { Located } from '../../base/source-file.js';
 import { globList } from '../../base/yaml/shapes.js';
 import type { Option, TargetContext } from '../../compiler/index.js';
+import { splitGlobs } from '../../loading/globs.js';
 import { described } from './options.js';
 
 /** Claude Code's limit for a rule. It also bounds the work, since each pair of braces multiplies the patterns. */
@@ -15,21 +16,6 @@ export const globsOption: Option = described("The files that it applies to, in p
 export function typedGlobs({ agent, options }: TargetContext, key: string): Located<readonly string[]> | undefined {
   const given = options.get(key) ?? agent.globs;
   return given && { value: given.items.map(({ text }) => text), at: given.at };
-}
-
-/** Cuts `a, b` in two, but not `{a,b}`. */
-export function splitGlobs(text: string): string[] {
-  const globs: string[] = [];
-  let [depth, start] = [0, 0];
-  for (const { 0: mark, index } of text.matchAll(/\\.|[{},]/g)) {
-    if (mark === '{') depth++;
-    else if (mark === '}') depth = Math.max(0, depth - 1);
-    else if (mark === ',' && !depth) {
-      globs.push(text.slice(start, index));
-      start = index + 1;
-    }
-  }
-  return [...globs, text.slice(start)].map((glob) => glob.trim()).filter(Boolean);
 }
 
 /** The same globs without braces. */

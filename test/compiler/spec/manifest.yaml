@@ -29,7 +29,7 @@ wrong values are located:
     - manifest-invalid manifest:10:10
 an empty manifest: { manifest: "", diagnostics: manifest-invalid manifest:1:1, says: the smallest manifest }
 no agents: { manifest: "agents: {}", text: a, diagnostics: [manifest-invalid manifest:1:1, fragment-unused] }
-no agents key: { manifest: "version: 1", diagnostics: manifest-invalid, says: "`agents` is missing" }
+no agents key: { manifest: "version: 1", diagnostics: manifest-invalid, says: "there are no agents" }
 an agent without fragments:
   { manifest: "agents:\n  a:\n", files: { README.md: r }, diagnostics: manifest-invalid manifest:2:3 }
 an unquoted glob:

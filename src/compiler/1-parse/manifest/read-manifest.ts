@@ -97,6 +97,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
   const isOn = (setting: string): boolean => top.get('jinja')?.get(setting)?.boolean ?? false;
   const written = mapOf('agents', (agent) => agent);
   const builtNames = [...written.values()].filter((agent) => !agent.get('abstract')?.boolean).map(({ key }) => key);
+  const budget = top.get('context')?.get('budget');
   const appended = readAppended(top, builtNames, report);
   const agents = [...written.values()]
     .flatMap((agent) => inherit(agent, written, targets, report) ?? [])
@@ -125,6 +126,8 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     logic: top.get('logic')?.text === 'everywhere' ? 'everywhere' : 'prose',
     rules: readRuleLevels(top),
     tokenizer: (top.get('tokenizer')?.text ?? 'o200k_base') as TokenizerName,
+    runtimes: top.get('runtimes')?.items.map(({ text }) => text),
+    contextBudget: budget && { value: budget.number, at: budget.at },
     tools: project.tools,
     reminders: project.reminders,
     templates: project.templates,
@@ -143,8 +146,9 @@ export function readManifest(source: SourceFile, run: Run<Extensions>, report: R
   if (!root) return undefined;
 
   const top = new Field(root, source);
-  if (!top.entriesOf('agents').length && !problems.length) {
-    const at = top.get('agents')?.keyAt;
+  const isForLint = ['rules', 'runtimes', 'context'].some((key) => top.get(key));
+  if (!top.entriesOf('agents').length && !isForLint && !problems.length) {
+    const at = top.get('agents')?.keyAt ?? source.path;
     report({ code: 'manifest-invalid', at, message: 'there are no agents', help: SMALLEST_MANIFEST });
   }
   const manifest = manifestOf(top, run.context.targets, report);

@@ -19,6 +19,7 @@ import {
   yesOrNo,
 } from '../../../base/yaml/shapes.js';
 import { allowableCodesOf, type Extensions, type Rule } from '../../model/rule.js';
+import { RUNTIME_NAMES } from '../../model/runtime-facts.js';
 import { SPELLINGS } from '../../model/spellings.js';
 import { type Options, schemasOf } from '../../model/target-traits.js';
 import { TOKENIZER_NAMES } from '../../model/tokenizer-name.js';
@@ -237,7 +238,15 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
       'Text that is not a system prompt, such as a task or an error message.',
     ),
     append: optional(oneOrMany(appendedEntry), 'Fragments to add to the end of every agent.'),
-    agents: required(named(v.nullable(agent), agentNames), 'The prompts to build, by name.'),
+    runtimes: optional(
+      oneOrMany(choice(RUNTIME_NAMES)),
+      'The runtimes that `context` and `lint` answer for. The default is those that the repository shows signs of.',
+    ),
+    context: optional(
+      keyed({ budget: optional(wholeNumber(0), 'The most tokens that a runtime may load at start, in any folder.') }),
+      'What `lint` holds the runtimes to.',
+    ),
+    agents: optional(named(v.nullable(agent), agentNames), 'The prompts to build, by name.'),
   });
 }
 

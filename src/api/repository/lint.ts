@@ -1,7 +1,7 @@
-import { passes } from '../base/diagnostic.js';
-import { OPTIONAL, parseOptions } from '../base/options.js';
-import { type Result, resultOf } from '../snapshot/result.js';
-import { failureOf } from './context/results.js';
+import { passes } from '../../base/diagnostic.js';
+import { OPTIONAL, parseOptions } from '../../base/options.js';
+import { type Result, resultOf } from '../../snapshot/result.js';
+import { failureOf } from '../context/results.js';
 
 export interface LintOptions {
   /** Files and folders to check. By default it is the working folder. */
@@ -30,7 +30,7 @@ export async function lint(given: LintOptions = {}): Promise<LintResult> {
     const { lintPaths, placeOfPaths } = await import('./lint-files.js');
     const place = placeOfPaths(paths.length ? paths : ['.']);
     const run = (): ReturnType<typeof lintPaths> => lintPaths(place, exclude);
-    const fixes = fix ? await (await import('./apply-fixes.js')).applyFixes(run) : {};
+    const fixes = fix ? await (await import('../apply-fixes.js')).applyFixes(run) : {};
     const { problems, checked, skipped } = run();
     const diagnostics = problems.diagnostics();
     return { ...resultOf(diagnostics, passes(diagnostics, strict)), ...fixes, folder: place.folder, checked, skipped };

@@ -1,17 +1,17 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Diagnostic } from '../base/diagnostic.js';
-import { FileSystem } from '../base/files/file-system.js';
-import type { Host } from '../base/files/host.js';
-import { isInside } from '../base/files/paths.js';
-import { type Linted, lintOriginals } from '../import/adopt/lint.js';
-import { overlay } from '../import/prove/overlay.js';
-import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
-import { ignoredByGit } from '../io/git/git.js';
-import { lockNameOf, MANIFEST_NAMES } from '../io/manifest/names.js';
-import { workTreeOf } from '../io/work-tree.js';
-import { readLock } from '../snapshot/lock/read-lock.js';
-import { filesInLock } from '../snapshot/plan/ownership.js';
+import type { Diagnostic } from '../../base/diagnostic.js';
+import { FileSystem } from '../../base/files/file-system.js';
+import type { Host } from '../../base/files/host.js';
+import { isInside } from '../../base/files/paths.js';
+import { type Linted, lintOriginals } from '../../import/adopt/lint.js';
+import { overlay } from '../../import/prove/overlay.js';
+import { diskHost, readOwnFile, unlessAbsent } from '../../io/disk-host.js';
+import { ignoredByGit } from '../../io/git/git.js';
+import { lockNameOf, MANIFEST_NAMES } from '../../io/manifest/names.js';
+import { workTreeOf } from '../../io/work-tree.js';
+import { readLock } from '../../snapshot/lock/read-lock.js';
+import { filesInLock } from '../../snapshot/plan/ownership.js';
 
 /** It is never written, and no project's manifest takes its place. */
 const MANIFEST_IN_MEMORY = '.promptc-lint.yaml';
