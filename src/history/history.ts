@@ -7,7 +7,7 @@ import { isShallow, trackedFiles } from '../io/git/history.js';
 import { readAsCheckedOut } from '../io/git/objects.js';
 import { type LockedFile, lockedHashOf } from '../snapshot/lock/lock.js';
 import type { WrittenText } from '../snapshot/lock/write-record.js';
-import { isOnTheWay } from '../snapshot/on-the-way.js';
+import { isNearer, isOnTheWay } from '../snapshot/on-the-way.js';
 import { textOfFile, textOfOutput } from '../snapshot/output-text.js';
 import type { Base, FileHistory, KnownBase, UnknownBase } from '../snapshot/plan/base.js';
 import { type Commits, MOST_COMMITS } from './commits.js';
@@ -140,7 +140,10 @@ export class History implements FileHistory {
       ...(isLocalLater ? [local] : []),
       ...(this.#isLocked(today) ? [compiled] : []),
     ];
-    return laterBuilds.reduce((base, next) => (isOnTheWay(base.text, next.text, text) ? next : base), start);
+    // This clone's build did write the file, so it is enough that the file has most of that.
+    const isBuiltOn = (next: KnownBase, base: KnownBase): boolean =>
+      isOnTheWay(base.text, next.text, text) || (next === local && isNearer(text, next.text, base.text));
+    return laterBuilds.reduce((base, next) => (isBuiltOn(next, base) ? next : base), start);
   }
 
   #whyUnknown({ later: [newest], isCutShort }: Walk): UnknownBase {

@@ -40,15 +40,16 @@ const history = fc.record({
 
 const sentencesOf = (clone, paths) => sentencesIn(...paths.map((path) => (clone.has(path) ? clone.read(path) : '')));
 
-/** Runs a command, and checks what it did to each sentence. */
-async function watched(team, clone, command, options = {}) {
+/** Runs a command, and checks what it did to each sentence. A build that completes a pull is given that pull's backups. */
+async function watched(team, clone, command, options = {}, backupsOfPull = []) {
   const [sources, outputs] = [SOURCES, OUTPUTS].map((paths) => sentencesOf(clone, paths));
   const before = clone.contents();
   const result = await command({ config: clone.folder, ...options });
   if (!result.ok) expect(clone.contents()).toEqual(before);
 
   const sourcesNow = sentencesOf(clone, SOURCES);
-  const kept = sentencesOf(clone, [...SOURCES, ...OUTPUTS, ...result.backups.map(({ copy }) => copy)]);
+  const copies = [...result.backups, ...backupsOfPull].map(({ copy }) => copy);
+  const kept = sentencesOf(clone, [...SOURCES, ...OUTPUTS, ...copies]);
   const changed = [...new Set([...sources.keys(), ...sourcesNow.keys()])].filter(
     (number) => sources.get(number) !== sourcesNow.get(number),
   );
@@ -67,7 +68,7 @@ async function watched(team, clone, command, options = {}) {
     const [old, now] = [sources.get(number), sourcesNow.get(number)];
     if (old !== committed.get(number) || overwritten.has(number)) return false;
     if (old && now) return now.startsWith('*');
-    return old ? !deleted.output.has(number) : deleted.source.has(number);
+    return old ? !deleted.output.has(number) : team.deletionsIn(clone).committed.includes(number);
   };
   expect(changed.filter(undoesCommit), 'committed edits that were undone').toEqual([]);
   return result;
@@ -75,15 +76,15 @@ async function watched(team, clone, command, options = {}) {
 
 async function play({ steps, ...setUp }, counts) {
   const team = new Team(setUp);
-  const buildIn = async (clone, options) => {
-    const { ok, written } = await watched(team, clone, build, options);
+  const buildIn = async (clone, options, backupsOfPull) => {
+    const { ok, written } = await watched(team, clone, build, options, backupsOfPull);
     counts[ok ? 'built' : 'buildsRefused'] += Number(!ok || written.length > 0);
     return ok;
   };
   const pullIn = async (clone) => {
-    const { ok, pulled } = await watched(team, clone, pull, { shared: true });
+    const { ok, pulled, backups } = await watched(team, clone, pull, { shared: true });
     counts[ok ? 'pulled' : 'pullsRefused'] += Number(!ok || pulled.length > 0);
-    if (ok) expect(await buildIn(clone), 'a build after a pull').toBe(true);
+    if (ok) expect(await buildIn(clone, {}, backups), 'a build after a pull').toBe(true);
     return ok;
   };
   const actions = {

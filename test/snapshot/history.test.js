@@ -74,6 +74,13 @@ describe.each(['full', 'paths'])('with lock: %s', (lock) => {
     expect(copy.read(SOURCE)).toBe(`${TEXT}* Five.\n* Six.\n`);
   });
 
+  test("this clone's build is the base of an edit that was committed with it, though the sources moved on", () => {
+    const app = committed({ [SOURCE]: '* Do one.\n* Do two.\n* Do four.\n' });
+    append(app.edit(SOURCE, '* Do one', '* First.\n* Do one'), SOURCE, '* Do five.\n').build();
+    app.edit(FILE, '* Do four.\n', '').edit(SOURCE, 'First', 'At first').commit();
+    expect([app.json('pull').status, app.read(SOURCE)]).toEqual([0, '* At first.\n* Do one.\n* Do two.\n* Do five.\n']);
+  });
+
   test('a build that git has taken back is no base', () => {
     const app = append(committed(), SOURCE, '* Dropped.\n').build();
     app.git('stash');
@@ -129,6 +136,16 @@ describe.each(['full', 'paths'])('with lock: %s', (lock) => {
       expect(app.edit(SOURCE, 'Six', '6').commit().run('build', '--force').status).toBe(0);
       app.git('checkout', FILE);
       expect(refusal(app, 'pull')).toContain('an older copy');
+    });
+
+    test('is recognised though its new line is much like the one that it lacks', () => {
+      const text = 'Intro.\nBe brief.\n';
+      const app = append(committed({ [SOURCE]: text }), SOURCE, 'Always test all of the docs.\n')
+        .build()
+        .commit();
+      expect(refusal(app.write({ [FILE]: `Intro.\nAlways test all of the types.\nBe brief.\n` }), 'pull')).toContain(
+        'an older copy',
+      );
     });
 
     test('is not suspected where a committed edit is restored after --force', () => {

@@ -31,6 +31,8 @@ export class Team {
   #count = 0;
   #seconds = 0;
   #buffers = new Map();
+  /** By folder, the sentences whose deletion from a source is in a commit there, or is yet to be committed. */
+  #deletions = new Map();
 
   constructor({ lock, isManaged }) {
     const first = this.#top.inside('first');
@@ -53,6 +55,16 @@ export class Team {
     this.git(second, 'clone', '../origin', '.');
   }
 
+  deletionsIn({ folder }) {
+    if (!this.#deletions.has(folder)) this.#deletions.set(folder, { committed: [], pending: [] });
+    return this.#deletions.get(folder);
+  }
+
+  #push(clone) {
+    if (this.git(clone, 'push', '../origin', 'HEAD:main') !== undefined)
+      this.deletionsIn(this.#top).committed = [...this.deletionsIn(clone).committed];
+  }
+
   close() {
     rmSync(this.#top.folder, { recursive: true, force: true });
   }
@@ -72,6 +84,8 @@ export class Team {
   commit(clone) {
     this.git(clone, 'add', '--all');
     this.git(clone, 'commit', '--message=work');
+    const { committed, pending } = this.deletionsIn(clone);
+    committed.push(...pending.splice(0));
   }
 
   /** Adds, deletes or rewrites one sentence. */
@@ -86,7 +100,9 @@ export class Team {
     if (change === 'add') lines.splice(index + 1, 0, this.#sentence());
     else {
       const [old] = lines.splice(index, 1, ...(change === 'rewrite' ? [this.#sentence()] : []));
-      for (const number of sentencesIn(old).keys()) this.deleted[where].add(number);
+      const [number] = sentencesIn(old).keys();
+      this.deleted[where].add(number);
+      if (where === 'source') this.deletionsIn(clone).pending.push(number);
     }
     clone.write({ [path]: lines.join('\n') });
   }
@@ -122,12 +138,14 @@ export class Team {
   /** Throws away what is not committed. */
   restore(clone) {
     this.git(clone, 'checkout', '.');
+    this.deletionsIn(clone).pending = [];
   }
 
   /** Pushes what it can, and starts again from a new clone. */
   cloneAnew(clone, { isShallow }) {
     this.commit(clone);
-    this.git(clone, 'push', '../origin', 'HEAD:main');
+    this.#push(clone);
+    this.deletionsIn(clone).committed = [...this.deletionsIn(this.#top).committed];
     clone.remove('.').inside('.');
     this.git(clone, 'clone', ...(isShallow ? ['--depth=1'] : []), `file://${this.#top.path('origin')}`, '.');
   }
@@ -149,6 +167,7 @@ export class Team {
   async sync(clone, { way }, build) {
     this.commit(clone);
     this.git(clone, 'fetch', '../origin', 'main');
+    this.deletionsIn(clone).committed.push(...this.deletionsIn(this.#top).committed);
     if (way === 'rebase') {
       let isDone = this.git(clone, 'rebase', 'FETCH_HEAD') !== undefined;
       while (!isDone && clone.has('.git/rebase-merge')) {
@@ -161,6 +180,6 @@ export class Team {
       if (this.git(clone, 'merge', ...other) === undefined) await this.#resolve(clone, build);
       this.git(clone, 'commit', '--message=join');
     }
-    this.git(clone, 'push', '../origin', 'HEAD:main');
+    this.#push(clone);
   }
 }
