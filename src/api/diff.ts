@@ -1,3 +1,4 @@
+import { markNew } from '../base/new-diagnostics.js';
 import { OPTIONAL, parseOptions } from '../base/options.js';
 import type { Result } from '../snapshot/result.js';
 import { type DiffOptions, PROJECT_OPTIONS } from './context/options.js';
@@ -14,10 +15,14 @@ async function diffProject(project: OpenedProject, base: string | undefined): Pr
 
   const plan = steps.planWrites(compilation, previous, project);
   const edited = plan.steps.filter(({ state }) => state === 'edited').map(({ path }) => path);
-  const { report, findings } = needsLock
-    ? { report: steps.compare(compilation, previous, project, { showsNewTexts: true }), findings: previous.findings }
-    : steps.compareWithRef(compilation, base, project);
-  return { ...resultSoFar(compilation, project.options, findings), ...report, ...(edited.length > 0 && { edited }) };
+  const notes = edited.length > 0 && { edited };
+  if (needsLock) {
+    const report = steps.compare(compilation, previous, project, { showsNewTexts: true });
+    return { ...resultSoFar(compilation, project.options, previous.findings), ...report, ...notes };
+  }
+  const { report, findings, oldDiagnostics } = steps.compareWithRef(compilation, base, project);
+  const result = resultSoFar(compilation, project.options, findings);
+  return { ...result, diagnostics: markNew(result.diagnostics, oldDiagnostics), ...report, ...notes };
 }
 
 /** Reports what differs from the previous build, or from the sources at `base`. It writes only the cache. */

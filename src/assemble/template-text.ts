@@ -1,8 +1,7 @@
 import { type Diagnostic, hasErrors, Refusal } from '../base/diagnostic.js';
 import { ProblemList } from '../base/problem-list.js';
-import { BUILT_IN_PLACEHOLDERS, placeholdersOf } from '../compiler/index.js';
+import { BUILT_IN_PLACEHOLDERS, placeholdersOf, renderAgent } from '../compiler/index.js';
 import { compileTemplate, type Template } from './compile-template.js';
-import { fillPrompt } from './fill-prompt.js';
 
 type Values = { readonly [name: string]: string | undefined };
 
@@ -41,7 +40,7 @@ export function filledTemplate(template: Template, given: Values, builtIns: Valu
     problems.report({ code: 'var-unused', message, help: `write \`{{${name}}}\` in it, or leave the value out` });
   }
   const values = new Map([...checkedEntries(builtIns), ...entries].map(([name, value]) => [ownName(name), value]));
-  const rendered = fillPrompt(built, manifest, { values, flags: new Map() }, problems.report);
+  const rendered = renderAgent(built, manifest, { values, flags: new Map() }, problems.report);
   return { text: rendered?.text ?? '', diagnostics: [...diagnostics, ...problems.diagnostics()] };
 }
 

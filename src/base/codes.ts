@@ -13,6 +13,7 @@ export const ERRORS = {
   'section-duplicate': '`sections` lists a name twice.',
   'tag-invalid': 'An unknown or unpaired tag, a filter or a wrong field. See [Logic](fragments.md#logic).',
   'tool-invalid': 'Malformed XML or JSON Schema, or an empty description.',
+  'case-invalid': 'A [case](applications.md#cases) whose values or flags do not fit its agent.',
   'target-invalid': 'An option, a name, a size or text that the runtime would reject or run.',
   'target-undecided': 'A target cannot [keep](targets.md#meaning-carries-over) when a rule loads, or a limit on tools.',
   'output-conflict': 'Two outputs in one place, or an output that is also an input.',

@@ -36,6 +36,8 @@ export interface Diagnostic extends Partial<SourceLocation> {
   readonly agents: readonly string[];
   /** The other places involved. */
   readonly related: readonly (SourceLocation & { readonly message: string })[];
+  /** With `base`: whether the sources at that ref lack it. */
+  readonly isNew?: boolean;
 }
 
 /** A diagnostic as the compiler raises it, still in offsets. */

@@ -163,6 +163,8 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
         set: { value: 'NAME=VALUE', help: 'give a placeholder its value; may be repeated' },
         values: { value: 'FILE', help: 'read values, lists too, from a JSON file; - is standard input' },
         flag: { value: 'NAME[=VALUE]', help: 'set a flag; may be repeated' },
+        case: { value: 'NAME', help: "start from one of the agent's cases, and not from this folder" },
+        template: { value: 'NAME', help: "print one of the agent's templates" },
       },
       load: () => import('./commands/render.js'),
     },

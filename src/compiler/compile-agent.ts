@@ -8,6 +8,7 @@ import { openProject } from './2-link/open-project.js';
 import { withSourceSettings } from './2-link/source-settings.js';
 import { expandAgent } from './3-expand/index.js';
 import { emitAgent } from './4-emit/index.js';
+import { emitCases } from './4-emit/rendering/cases.js';
 import { checkAgent } from './5-check/index.js';
 import type { ExpandedAgent } from './model/agent.js';
 import type { BuiltAgent } from './model/built-agent.js';
@@ -42,7 +43,10 @@ export const AGENT: CompileQuery<AgentSpec, BuiltAgent | undefined> = {
     const { agent: withSettings, layout } = withSourceSettings(planned.agent, planned.layout, manifest, run, report);
     const expanded = linkAndExpand(withSettings, project, run, report);
     const unfilled = [...planned.unfilled, ...expanded.unfilled];
-    const built = { ...emitAgent({ ...expanded, unfilled }, layout, project, report), hasErrors };
+    const emitted = emitAgent({ ...expanded, unfilled }, layout, project, report);
+    // After an error, a case would fail for text that is missing.
+    const cases = hasErrors ? [] : emitCases(emitted, manifest, report);
+    const built = { ...emitted, outputs: [...emitted.outputs, ...cases], hasErrors };
     checkAgent(built, project, run, report);
     return built;
   },

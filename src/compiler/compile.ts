@@ -3,7 +3,6 @@ import type { Memo } from '../base/memo.js';
 import { ProblemList } from '../base/problem-list.js';
 import type { CompileContext } from './1-parse/inputs.js';
 import { MANIFEST, parsedFiles } from './1-parse/parse-files.js';
-import { DECLARATIONS } from './2-link/declarations.js';
 import { LAYERS } from './2-link/layers.js';
 import { LAYOUTS } from './2-link/layouts.js';
 import { openProject } from './2-link/open-project.js';
@@ -60,7 +59,8 @@ export function compileProject({ memo, onProgress, ...context }: CompileInput): 
   const project = openProject(run, manifest);
   const { byAgent } = run.ask(LAYOUTS, manifest);
   run.ask(LAYERS, manifest, problems.report);
-  run.ask(DECLARATIONS, manifest, problems.report);
+  // A faulty one is found before an agent needs it.
+  for (const spec of manifest.texts) project.declared(spec, problems.report);
   const agents = [...byAgent.keys()].flatMap((agent, index) => {
     activity = `compiling ${agent.name} (${index + 1} of ${byAgent.size})`;
     onProgress?.(activity);

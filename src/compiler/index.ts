@@ -38,6 +38,18 @@ export { reservedFor } from './4-emit/budgets.js';
 export { compiledPromptOf } from './4-emit/compiled-prompt.js';
 export { inCase, valuesInTarget } from './4-emit/in-case.js';
 export { DataOrigins, jsonSegments } from './4-emit/json.js';
+export { givenByCase, settingsOfCase } from './4-emit/rendering/cases.js';
+export { filledAgent, outcomesOf } from './4-emit/rendering/filled-agent.js';
+export {
+  type Given,
+  NO_ENVIRONMENT,
+  overrideFlags,
+  overrideValues,
+  readGiven,
+  typedSetting,
+} from './4-emit/rendering/given.js';
+export { forApplication, type Rendering, renderAgent, transcriptOf } from './4-emit/rendering/render-agent.js';
+export { traceAgent } from './4-emit/rendering/trace.js';
 // Checking: the notes that allow a warning.
 export { editToAllow } from './5-check/allow-edit.js';
 export { allowancesIn } from './5-check/allowances.js';
@@ -102,6 +114,7 @@ export type {
   SectionRule,
   TargetUse,
 } from './model/manifest.js';
+export { type CaseSpec, ofKind, TEXT_KINDS, type TextKind } from './model/manifest.js';
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';

@@ -1,5 +1,6 @@
 import { getByName } from '../runtime/get-by-name.js';
-import type { RenderedPrompt, RenderedReminder } from '../runtime/render.js';
+import type { RenderedPrompt } from '../runtime/render.js';
+import type { RenderedReminder } from '../runtime/write/texts.js';
 import { type History, instructionsOf, readHistory, visibleDialogue } from './history.js';
 import type { Message } from './message.js';
 import { type CountOptions, tokensOfEntries, tokensOfPrompt } from './tokens.js';

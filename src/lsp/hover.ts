@@ -142,8 +142,11 @@ function describe(mention: Mention, view: ProjectView): string[] {
   if (kind === 'file') return describeFile(name, view);
   if (kind === 'agent') return describeAgent(name, view);
   if (kind !== 'tool' && kind !== 'reminder' && kind !== 'template') return [];
-  const content = view.declarations[`${kind}s`].get(name)?.content;
-  const users = view.agents.filter((agent) => agent[`${kind}s`].some((each) => each.name === name));
+  const declared = view.declarations.find(({ spec }) => spec.kind === kind && spec.name === name);
+  const content = declared?.content;
+  const users = view.agents.filter(({ attachments }) =>
+    attachments.some((each) => each.declared.spec === declared?.spec),
+  );
   return content
     ? [`${kind} **${plain(name)}**`, plain(content.source.text.slice(content.bodyStart)), usedBy(users)]
     : [];

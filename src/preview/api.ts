@@ -10,9 +10,6 @@ import type { AgentReport, Change, Edit, Status } from '../snapshot/result.js';
 /** A run-time flag's name follows this in a query. */
 export const FLAG_PREFIX = 'flag.';
 
-/** A list's name follows this in a query, to give its sample items. */
-export const SAMPLE_PREFIX = 'sample.';
-
 /** How often the server shows open pages that it still runs. */
 export const HEARTBEAT_MS = 1000;
 
@@ -84,28 +81,14 @@ export interface BranchNote {
   readonly reason: string;
 }
 
-/** What the runtime makes of a loop over a run-time list. */
-export interface LoopSample {
-  /** The index of the block's line that it stands above. */
-  readonly line: number;
-  readonly list: string;
-  readonly fields: readonly string[];
-  /** The items that were typed, one a line, with `|` between fields. */
-  readonly typed: string;
-  /** The items that are used while none are typed. */
-  readonly examples: string;
-  readonly text: string;
-  /** How many items did not fit the list's `maxTokens`. */
-  readonly dropped: number;
-}
-
-/** A fragment in the prompt. The runs of all blocks, joined, are the prompt. */
+/** A fragment, a message or a template. The runs of the fragments, joined, are the system prompt. */
 export type Block = Explanation['sections'][number] & {
   readonly runs: readonly Run[];
   readonly includes: readonly string[];
   readonly change: Change | undefined;
   readonly branches: readonly BranchNote[];
-  readonly samples: readonly LoopSample[];
+  /** `user`, `assistant` or `template`. A fragment has none. */
+  readonly role?: string;
 };
 
 /** A run-time flag, or a run-time value that the agent tests. Its values are spelt as in a query. */
@@ -136,6 +119,22 @@ export type Budget = Explanation['budgets'][number] & {
   readonly toCut: readonly BudgetItem[];
 };
 
+export interface ValuesPanel {
+  readonly cases: readonly string[];
+  readonly templates: readonly string[];
+  /** Each is empty unless one is chosen. */
+  readonly chosenCase: string;
+  readonly template: string;
+  /** The chosen case's values and flags. */
+  readonly caseJson: string;
+  /** A value of the right type for each placeholder that the agent uses. Empty if it uses none. */
+  readonly exampleJson: string;
+  /** With `refused`, the text stays unfilled, and `notes` says why. */
+  readonly state: 'empty' | 'filled' | 'refused';
+  /** Otherwise they say which values were cut or escaped. */
+  readonly notes: readonly string[];
+}
+
 export interface AgentView extends Omit<Explanation, 'sections' | 'budgets'> {
   readonly description: string | undefined;
   readonly tokenizer: string;
@@ -145,6 +144,9 @@ export interface AgentView extends Omit<Explanation, 'sections' | 'budgets'> {
   readonly switches: readonly Switch[];
   readonly blocks: readonly Block[];
   readonly budgets: readonly Budget[];
+  readonly values: ValuesPanel;
+  /** The whole text, with its messages, as `promptc render` prints it. */
+  readonly transcript: string;
 }
 
 export interface OutputFile {

@@ -34,6 +34,11 @@ export class Builds {
     return this.#latest;
   }
 
+  /** The build that changes are measured from. */
+  get first(): Compiled | undefined {
+    return this.#first;
+  }
+
   /** The last build that could read the manifest. */
   get shown(): Compiled | undefined {
     return this.#shown;

@@ -14,9 +14,15 @@ export interface Content {
   readonly body: string;
 }
 
-export type Route = (query: URLSearchParams) => Content;
+export type Route = (query: URLSearchParams, body: string) => Content | Promise<Content>;
 
-type Views = { readonly [Name in keyof Api]: (builds: Builds, query: URLSearchParams) => Api[Name] };
+type Views = {
+  readonly [Name in keyof Api]: (
+    builds: Builds,
+    query: URLSearchParams,
+    body: string,
+  ) => Api[Name] | Promise<Api[Name]>;
+};
 
 const VIEWS: Views = { overview, problems, agent, files, changes, usage };
 
@@ -34,7 +40,7 @@ export function routesFor(builds: Builds): ReadonlyMap<string, Route> {
     ['/icon.svg', asset('icon.svg', 'image/svg+xml')],
     ...Object.entries(VIEWS).map(([name, view]): [string, Route] => [
       `/api/${name}`,
-      (query) => ({ type: 'application/json', body: JSON.stringify(view(builds, query)) }),
+      async (query, body) => ({ type: 'application/json', body: JSON.stringify(await view(builds, query, body)) }),
     ]),
   ]);
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
 import type { Compiled } from '../api/steps/compile.js';
 import { Refusal } from '../base/diagnostic.js';
 import { messageOf } from '../base/wording.js';
@@ -25,12 +26,14 @@ const POLICY = [
 ];
 
 const HEADERS = {
-  Allow: 'GET, HEAD',
+  Allow: 'GET, HEAD, POST',
   'Cache-Control': 'no-store',
   'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',
 };
+
+const MAX_VALUES_BYTES = 8 * 1024 * 1024;
 
 const BUILD_EVENT = 'data: build\n\n';
 const HEARTBEAT_EVENT = 'data: alive\n\n';
@@ -131,18 +134,23 @@ export class PreviewServer {
     );
     if (!isTrusted && !LOOPBACK_HOST.test(headers.host ?? ''))
       refuse(response, 403, `Open the preview at ${LOOPBACK} or localhost.`);
-    else if (method !== 'GET' && method !== 'HEAD') refuse(response, 405, 'The preview is read-only.');
+    // Values can be too long for an address. Posting them changes nothing.
+    else if (method !== 'GET' && method !== 'HEAD' && !(method === 'POST' && path === '/api/agent'))
+      refuse(response, 405, 'The preview is read-only.');
     else if (!path)
       refuse(response, 404, 'Open the whole address that `promptc watch` printed. It is new for each run.');
     else if (path === '/events') this.#subscribe(request, response);
     else if (!route) refuse(response, 404, 'There is no such page.');
+    else if (headers['transfer-encoding'] || Number(headers['content-length']) > MAX_VALUES_BYTES)
+      refuse(response, 413, 'The values are over 8 MiB.');
     else {
-      try {
-        send(response, 200, route(new URLSearchParams(url.slice(fullPath.length))));
-      } catch (error) {
-        // A view that fails must not end the watch. The page shows the reason.
-        refuse(response, 500, messageOf(error));
-      }
+      text(request)
+        .then((body) => route(new URLSearchParams(url.slice(fullPath.length)), body))
+        .then(
+          (content) => send(response, 200, content),
+          // A view that fails must not end the watch. The page shows the reason.
+          (error: unknown) => refuse(response, 500, messageOf(error)),
+        );
     }
   }
 

@@ -1,11 +1,17 @@
 import type { Compiled } from '../api/steps/compile.js';
+import type { Report } from '../base/diagnostic.js';
 import {
   ABSENT,
   type BuiltAgent,
+  filledAgent,
+  type Given,
   labelOf,
   NONE,
   OTHER,
+  outcomesOf,
   type Project,
+  type Rendering,
+  renderAgent,
   type Subject,
   TARGET,
 } from '../compiler/index.js';
@@ -19,6 +25,8 @@ export interface Variant {
   /** As the compiler builds it for the target, were the chosen flags the only ones possible. */
   readonly chosen: BuiltAgent;
   readonly target: string;
+  /** Present if values were given and they fit. `chosen` then has the filled texts. */
+  readonly rendering?: Rendering;
 }
 
 const VALUE_LABELS = new Map<FlagValue, string>([
@@ -38,17 +46,34 @@ export function spellValue(name: Subject, value: FlagValue): FlagValue {
   return name === TARGET ? value : (VALUE_LABELS.get(value) ?? value);
 }
 
-/** The agent that a query names, with its target and flags. A value that the manifest no longer has is ignored. */
-export function variantOf(compilation: Compiled | undefined, query: URLSearchParams): Variant | undefined {
-  const project = compilation?.project;
-  const built = compilation?.snapshots.find((snapshot) => snapshot.built.name === query.get('agent'))?.built;
-  if (!compilation || !project || !built) return undefined;
+export function agentNamedIn(compilation: Compiled | undefined, query: URLSearchParams): BuiltAgent | undefined {
+  return compilation?.snapshots.find(({ built }) => built.name === query.get('agent'))?.built;
+}
 
-  const values = [...built.space.defaults.keys()].flatMap((name) => {
+/** The target, flags and tested values that a query sets. A value that the manifest no longer has is ignored. */
+export function switchedIn({ space }: BuiltAgent, query: URLSearchParams): Map<Subject, FlagValue> {
+  const values = [...space.defaults.keys()].flatMap((name) => {
     const wanted = query.get(queryKeyOf(name));
-    const value = built.space.valuesOf(name).find((each) => String(spellValue(name, each)) === wanted);
+    const value = space.valuesOf(name).find((each) => String(spellValue(name, each)) === wanted);
     return value === undefined ? [] : [[name, value] as const];
   });
-  const chosen = compilation.variant(built, new Map(values));
-  return { project, built, chosen, target: String(chosen.space.defaults.get(TARGET)) };
+  return new Map(values);
+}
+
+/** The agent that a query names: filled in if values are given that fit it, and otherwise as the query switches it. */
+export function variantOf(
+  compilation: Compiled | undefined,
+  query: URLSearchParams,
+  given: Given | undefined,
+  report: Report,
+): Variant | undefined {
+  const project = compilation?.project;
+  const built = agentNamedIn(compilation, query);
+  if (!compilation || !project || !built) return undefined;
+  const rendering = given && renderAgent(built, project.manifest, given, report);
+  const values = given && rendering ? outcomesOf(built, project.manifest, given) : switchedIn(built, query);
+  const chosen = compilation.variant(built, values);
+  const target = String(chosen.space.defaults.get(TARGET));
+  if (!given || !rendering) return { project, built, chosen, target };
+  return { project, built, chosen: filledAgent(built, chosen, given, project), target, rendering };
 }

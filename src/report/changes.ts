@@ -85,9 +85,9 @@ export function detailsOf(agent: AgentReport): Detail[] {
   if (status !== 'changed') return [];
   // Text for one target or one branch is not in the default prompt, so only the outputs show where it went.
   const isAccountedFor = changes.length > 0 && !keepsDefaultPrompt(agent);
-  const notable = outputs.filter(
-    (output) => output.status !== 'unchanged' && (output.status !== 'changed' || !isAccountedFor),
-  );
+  const notable = outputs
+    .filter(({ path }) => !changes.some(({ file }) => file === path))
+    .filter((output) => output.status !== 'unchanged' && (output.status !== 'changed' || !isAccountedFor));
   return [...changes.map(detailOf), ...notable.map((output) => ({ kind: output.status, path: output.path, note: '' }))];
 }
 

@@ -15,6 +15,7 @@ const MAX_DIFF_SIDE_LENGTH = 5000;
 const MAX_INLINE_LENGTH = 120;
 const MAX_MARKED_WORDS = 6;
 const MAX_DETAILS = 5;
+const MOST_OPEN_EDITS = 5;
 
 const writer = unified()
   .use(remarkStringify)
@@ -52,8 +53,12 @@ function htmlCode(value: string): string {
   return `<code>${shortened(value).replace(/[<>&]/g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
 }
 
-function folded(summaryHtml: string, children: readonly RootContent[]): RootContent[] {
-  return [html(`<details>\n<summary>${summaryHtml}</summary>`), ...children, html('</details>')];
+function folded(summaryHtml: string, children: readonly RootContent[], isOpen = false): RootContent[] {
+  return [
+    html(`<details${isOpen ? ' open' : ''}>\n<summary>${summaryHtml}</summary>`),
+    ...children,
+    html('</details>'),
+  ];
 }
 
 function joined(parts: readonly PhrasingContent[][], separator: PhrasingContent): PhrasingContent[] {
@@ -115,14 +120,15 @@ function changedWords({ words }: Edit): RootContent[] {
   return [{ type: 'paragraph', children: joined(marked, text(' ')) }];
 }
 
-function editBlocks(edit: Edit, pathOf: Style['pathOf']): RootContent[] {
+function editBlocks(edit: Edit, pathOf: Style['pathOf'], isOpen: boolean): RootContent[] {
   const { file, line, heading, tokenDelta, agents } = edit;
   const place = htmlCode(`${pathOf(file)}:${line}`) + (heading ? ` under ${htmlCode(heading)}` : '');
   const diff = [...diffSide(edit, 'removed'), ...diffSide(edit, 'added')].join('\n');
-  return folded(`${place}: ${formatDelta(tokenDelta)} tokens in ${listOf(agents.map(htmlCode), 8)}`, [
-    ...changedWords(edit),
-    { type: 'code', lang: 'diff', value: diff },
-  ]);
+  return folded(
+    `${place}: ${formatDelta(tokenDelta)} tokens in ${listOf(agents.map(htmlCode), 8)}`,
+    [...changedWords(edit), { type: 'code', lang: 'diff', value: diff }],
+    isOpen,
+  );
 }
 
 function diagnosticBlock(diagnostic: Diagnostic, pathOf: Style['pathOf']): RootContent {
@@ -176,25 +182,31 @@ export function cutNote(cut: readonly string[]): RootContent {
 /** A pull-request comment or job summary. */
 export function formatMarkdown(result: Result, pathOf: Style['pathOf']): string {
   const { ok, diagnostics, agents, edits, staleIgnored } = result;
-  const headline = [countDiagnostics(diagnostics), agents.length ? countAgents(agents) : ''].filter(Boolean).join('; ');
+  const headline = [agents.length ? countAgents(agents) : '', countDiagnostics(diagnostics)].filter(Boolean).join('; ');
   const affected = agents.filter(({ status }) => status !== 'unchanged');
   const limit = new SizeLimit();
-  const problems = limit.take(errorsFirst(diagnostics), 'diagnostic', MAX_BYTES / 4, (diagnostic) => [
-    diagnosticBlock(diagnostic, pathOf),
-  ]);
+  // A warning that this change did not bring, and that fails nothing, is not what the reader came for.
+  const isAside = ({ severity, isNew }: Diagnostic): boolean =>
+    severity === 'warning' && (isNew === false || (ok && !isNew));
+  const aside = diagnostics.filter(isAside);
+  const blocksOf = (some: readonly Diagnostic[], maxBytes: number): RootContent[] =>
+    limit.take(some, 'diagnostic', maxBytes, (diagnostic) => [diagnosticBlock(diagnostic, pathOf)]);
+  const problems = blocksOf(errorsFirst(diagnostics.filter((each) => !isAside(each))), MAX_BYTES / 4);
   const notes = limit.take(result.edited ?? [], 'edited output', MAX_BYTES / 3, (path) => [editedNote(pathOf(path))]);
   const rows = limit.take(affected, 'agent', (2 * MAX_BYTES) / 3, (agent) => [agentRow(agent, pathOf)]);
-  const diffs = limit.take(edits, 'edit', MAX_BYTES, (edit) => editBlocks(edit, pathOf));
+  const diffs = limit.take(edits, 'edit', MAX_BYTES, (edit) =>
+    editBlocks(edit, pathOf, edits.length <= MOST_OPEN_EDITS),
+  );
+  const warnings = blocksOf(aside, MAX_BYTES);
 
   const report: RootContent[] = [
     { type: 'heading', depth: 2, children: [text(`Prompts: ${headline || 'no agents'}`)] },
   ];
-  if (staleIgnored) report.push({ type: 'paragraph', children: [text(`${describeStaleIgnored(staleIgnored)}.`)] });
-  report.push(...notes);
-  // Warnings that do not fail the run are not what the reader came for.
-  report.push(...(ok && diagnostics.length ? folded(countDiagnostics(diagnostics), problems) : problems));
   if (rows.length) report.push(agentTable(rows));
-  report.push(...diffs);
+  report.push(...diffs, ...problems, ...notes);
+  if (staleIgnored) report.push({ type: 'paragraph', children: [text(`${describeStaleIgnored(staleIgnored)}.`)] });
+  const since = aside[0]?.isNew === false ? ' from before this change' : '';
+  if (warnings.length) report.push(...folded(countDiagnostics(aside) + since, warnings));
   if (limit.cut.length) report.push(cutNote(limit.cut));
   return stringify(report);
 }

@@ -10,7 +10,7 @@ export const budgetExceeded: Rule<'budget-exceeded'> = {
     'reserved. See [Budgets](checks.md#budgets).',
   bad: [{ text: 'Read the code before you change it.\n', agent: 'budget: 5' }],
   good: [{ text: 'Read the code before you change it.\n', agent: 'budget: 50' }],
-  checkAgent({ agent, budgets }, _project, report) {
+  checkAgent({ budgets }, _project, report) {
     for (const { placeholder, isLoop, at } of budgets.flatMap(({ unbounded }) => unbounded)) {
       const name = placeholder?.name;
       const subject = name ? `${isLoop ? 'this loop over ' : ''}\`${name}\`` : 'this loop';
@@ -22,13 +22,15 @@ export const budgetExceeded: Rule<'budget-exceeded'> = {
           : 'loop over a placeholder that has a `maxTokens`',
       });
     }
-    for (const { category, limit, used, reserved, values, costs } of budgets.filter((use) => use.used > use.limit)) {
+    for (const { category, at, limit, used, reserved, values, costs } of budgets.filter(
+      (use) => use.used > use.limit,
+    )) {
       const largest = costs
         .toSorted((a, b) => b.weight - a.weight)
         .map(({ label, weight }) => `${label} (${formatNumber(weight)})`);
       const reservation = reserved ? `; ${formatNumber(reserved)} are reserved for values` : '';
       report({
-        at: agent.budgets.get(category)?.at,
+        at,
         message: `the ${category} budget of ${formatNumber(limit)} is exceeded: ${plural(used, 'token')}${describeCase(values)}${reservation}`,
         help: `the largest: ${listOf(largest, 5)}\ncut ${plural(used - limit, 'token')}, or raise the budget`,
       });

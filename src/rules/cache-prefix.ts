@@ -1,6 +1,7 @@
 import { formatNumber } from '../base/wording.js';
 import {
   firstPlaceholder,
+  ofKind,
   placeholdersIn,
   type Rule,
   type Segment,
@@ -34,7 +35,7 @@ export const cachePrefix: Rule<'cache-prefix'> = {
     },
   ],
   good: [{ text: `${LONG_TEXT}Today is {{DATE}}.\n` }],
-  checkAgent({ prompt, weights, tokens, tools, space }, { count }, report) {
+  checkAgent({ prompt, weights, tokens, attachments, space }, { count }, report) {
     const reportIfAhead = (
       { name, origin }: PlaceholderSegment,
       later: readonly Segment[],
@@ -49,7 +50,7 @@ export const cachePrefix: Rule<'cache-prefix'> = {
       });
     };
 
-    const offered = tools.filter(({ when }) => space.holds(when));
+    const offered = ofKind('tool', attachments).filter(({ when }) => space.holds(when));
     for (const [index, tool] of offered.entries()) {
       const [inTool] = placeholdersIn(tool.segments).filter(isVolatile);
       const laterTokens = offered.slice(index + 1).reduce((sum, later) => sum + later.tokens, tokens);

@@ -42,7 +42,7 @@ export const hiddenCharacter: Rule<'hidden-character'> = {
       findingsIn(value.text, 0, (range) => spanInValue(value, range)).forEach(report);
   },
   checkProject({ project: { manifest, declarations } }, report) {
-    const schemas = [...declarations.tools.values()].flatMap(({ schemaSource }) => schemaSource ?? []);
+    const schemas = declarations.flatMap(({ schemaSource }) => schemaSource ?? []);
     for (const source of [manifest.source, ...schemas])
       findingsIn(source.text, 0, (range) => ({ source, ...range })).forEach(report);
   },

@@ -33,7 +33,8 @@ export const promptEmpty: Rule<'prompt-empty'> = {
     for (const { path, at, prompt } of read)
       if (isBlank(prompt.text)) report({ at, message: `${path} would have no text`, help });
     // Only these are known to be all of the agent's text, since a fragment may be for one target alone.
-    const texts = [...fragments, ...outputs.map(({ prompt }) => prompt)];
+    const standAlone = agent.entries.length ? [] : built.attachments;
+    const texts = [...fragments, ...standAlone, ...outputs.map(({ prompt }) => prompt)];
     const hasText = texts.some((each) =>
       allSegmentsOf(each).some(({ kind, text }) => kind !== 'tag' && !isBlank(text)),
     );

@@ -16,10 +16,10 @@ import {
 const MAKE_LIVE = 'set `logic: everywhere` in the manifest, or `promptc: { logic: everywhere }` in the frontmatter';
 
 /** `target` and `tools` are common words, so they count only beside a name that the project gives them. */
-function builtInTestedBy(tag: string, { targets, tools }: Manifest): string | undefined {
+function builtInTestedBy(tag: string, { targets, texts: declared }: Manifest): string | undefined {
   const texts = Array.from(tag.matchAll(/["']([\w-]+)["']/g), ([, text = '']) => text);
   if (/(?<![\w.])target\b(?!\.)/.test(tag) && texts.some((text) => targets.has(text))) return TARGET;
-  return tools.size && /\bin\s+tools\b/.test(tag) ? TOOL_LIST : undefined;
+  return declared.some(({ kind }) => kind === 'tool') && /\bin\s+tools\b/.test(tag) ? TOOL_LIST : undefined;
 }
 
 function checkIncludes(fragment: Fragment, { exists }: Project, report: ReportFinding): void {

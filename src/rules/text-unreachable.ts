@@ -84,11 +84,13 @@ function verdictsFor(built: BuiltAgent, { manifest, layers }: Project): Verdict[
   });
   const holdsAttachments =
     !agent.targets.length || targetsOf(agent, manifest).some(({ target }) => target.isRenderedLater);
-  const ofAttachments = [...agent.reminders, ...agent.templates].map(({ name }): Verdict => {
-    const message = `\`${name.value}\` reaches no output, since a runtime's file holds no reminders or templates`;
-    const help = 'add a target that your program renders, such as `module`, or remove it';
-    return { at: name.at, finding: holdsAttachments ? undefined : { message, help } };
-  });
+  const ofAttachments = agent.references
+    .filter(({ kind }) => kind !== 'tool')
+    .map(({ kind, name, spec }): Verdict => {
+      const message = `\`${kind === 'message' ? spec.path.value : name.value}\` reaches no output, since a runtime's file holds no ${kind}s`;
+      const help = 'add a target that your program renders, such as `module`, or remove it';
+      return { at: name.at, finding: holdsAttachments ? undefined : { message, help } };
+    });
   return [...ofFragments, ...ofBranches, ...ofAttachments].filter(({ at }) => !borrowed.has(at.source.path));
 }
 

@@ -93,7 +93,7 @@ export const toolSchemaRejected: Rule<'tool-schema-rejected'> = {
   bad: [withSchema('"paths": { "type": "array" }')],
   good: [withSchema('"paths": { "type": "array", "items": { "type": "string" } }')],
   checkProject({ project }, report) {
-    for (const { schema, schemaSource: source } of project.declarations.tools.values()) {
+    for (const { schema, schemaSource: source } of project.declarations) {
       const rejections = rejectionsOf(schema);
       const tree = source && rejections.length ? schemaTree(source) : undefined;
       for (const { path, message, help } of rejections) report({ at: path.reduce(step, tree)?.keyAt, message, help });

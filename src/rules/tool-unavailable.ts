@@ -10,6 +10,7 @@ import {
   type Manifest,
   NO_TARGET,
   not,
+  ofKind,
   type Rule,
   SourceMap,
   TARGET,
@@ -48,15 +49,16 @@ function usesIn(texts: readonly (BranchingText & { readonly when: When })[], nam
 /** The outputs that go with the manifest's tools. A runtime brings its own instead. */
 function targetsWithTools({ agent }: BuiltAgent, manifest: Manifest): string[] {
   const later = targetsOf(agent, manifest).flatMap(({ name, target }) => (target.isRenderedLater ? name : []));
-  return later.length || (agent.targets.length && !agent.tools.length) ? later : [NO_TARGET];
+  return later.length || (agent.targets.length && !ofKind('tool', agent.references).length) ? later : [NO_TARGET];
 }
 
 function missingDeclaredTools(built: BuiltAgent, manifest: Manifest): Finding[] {
-  const { tools, space } = built;
-  const targets = manifest.tools.size ? targetsWithTools(built, manifest) : [];
+  const { attachments, space } = built;
+  const [declared, tools] = [ofKind('tool', manifest.texts), ofKind('tool', attachments)];
+  const targets = declared.length ? targetsWithTools(built, manifest) : [];
   if (!targets.length) return [];
   const whenHas = (tool: string): When => tools.find(({ name }) => name === tool)?.when ?? false;
-  const doubtful = [...manifest.tools.keys()].filter((name) => whenHas(name) !== true);
+  const doubtful = declared.map(({ name }) => name).filter((name) => whenHas(name) !== true);
   return usesIn(textsOf(built), doubtful).flatMap(({ name, at, when }) => {
     const fails = all([when, not(whenHas(name))]);
     const values = space.satisfy(all([fails, { flag: TARGET, in: targets }]));
@@ -93,7 +95,7 @@ const WITH_GREP = {
 export const toolUnavailable: Rule<'tool-unavailable'> = {
   code: 'tool-unavailable',
   severity: 'warning',
-  summary: "In some case, a prompt, a tool's description, a reminder or a template names a tool that the agent lacks.",
+  summary: "In some case, one of an agent's texts names a tool that the agent lacks.",
   reason:
     "The model tries the tool and fails, or makes up its result. The names are the manifest's `tools`, and a " +
     'runtime\'s own where the target\'s settings restrict them. A name counts in a code span, as "the X tool", or ' +

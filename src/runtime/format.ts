@@ -76,7 +76,7 @@ export interface FlagDefinition {
   readonly values: readonly FlagValue[];
 }
 
-/** What sections, tools, reminders and templates have in common. */
+/** What all of a prompt's texts have in common. */
 export interface Entry {
   readonly when?: Expr;
   /** Removes the outer blank lines once the logic is resolved, before values go in. */
@@ -121,6 +121,13 @@ export interface TemplateDefinition extends Entry {
   readonly text: Template;
 }
 
+export type Role = 'user' | 'assistant';
+
+export interface MessageDefinition extends Entry {
+  readonly role: Role;
+  readonly text: Template;
+}
+
 /** The content of prompt.json. */
 export interface CompiledPrompt {
   readonly version: number;
@@ -139,4 +146,6 @@ export interface CompiledPrompt {
   readonly reminders: readonly ReminderDefinition[];
   /** Absent when there are none. */
   readonly templates?: readonly TemplateDefinition[];
+  /** Absent when there are none. */
+  readonly messages?: readonly MessageDefinition[];
 }

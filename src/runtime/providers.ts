@@ -1,4 +1,6 @@
-import type { RenderedPrompt, RenderedTool } from './render.js';
+import type { RenderedTool, Texts } from './write/texts.js';
+
+type RenderedPrompt = Pick<Texts, 'text' | 'fixedPrefix'>;
 
 // Aliases, not interfaces: a caller's declaration file can then spell out these types without importing them.
 type ObjectSchema = { type: 'object'; [keyword: string]: unknown };
@@ -9,7 +11,7 @@ type AnthropicSystemBlock = {
   cache_control?: { type: 'ephemeral'; ttl?: '5m' | '1h' };
 };
 
-type CacheOptions = {
+export type CacheOptions = {
   /** How long Anthropic keeps the prefix. Its default is five minutes. */
   readonly ttl?: '5m' | '1h';
 };
@@ -64,10 +66,10 @@ function openaiFunction({ name, description, schema }: RenderedTool): OpenaiFunc
 }
 
 /** OpenAI refuses an object without `properties`. An empty map says the same. */
-function objectSchema(schema: RenderedTool['schema']): ObjectSchema {
+export function objectSchema(schema: RenderedTool['schema']): ObjectSchema {
   return { ...schema, type: 'object', properties: schema.properties ?? {} };
 }
 
-function isBlank(text: string): boolean {
+export function isBlank(text: string): boolean {
   return text.trim() === '';
 }

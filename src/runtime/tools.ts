@@ -1,5 +1,5 @@
 import { getByName } from './get-by-name.js';
-import type { RenderedTool } from './render.js';
+import type { RenderedTool } from './write/texts.js';
 
 /** Each tool's name and the first line of its description, for a prompt that loads definitions on demand. */
 export function listTools(tools: readonly RenderedTool[]): { name: string; summary: string }[] {

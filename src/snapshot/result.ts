@@ -4,7 +4,7 @@ export type Status = 'added' | 'changed' | 'unchanged' | 'removed';
 
 export interface Change {
   readonly kind: 'added' | 'removed' | 'moved' | 'changed';
-  /** A fragment's section, or `tool:NAME`, `reminder:NAME`, `flag:NAME` or `placeholder:NAME`. */
+  /** A fragment's section, or a kind and a name, as in `tool:bash`, `message:user` or `flag:has_git`. */
   readonly section: string;
   readonly file: string;
   readonly tokenDelta: number;

@@ -37,3 +37,14 @@ test('a watcher that waits for git says so, until git is done', async () => {
   folder.remove('.git/rebase-merge');
   await shown('.status').toBe('Live');
 });
+
+test("with the watcher stopped, another agent's address does not show the last agent", async () => {
+  const { preview, page, shown } = await open();
+  await preview.session.interrupt();
+  await shown('.status').toContain('Not connected');
+  await page.getByRole('link', { name: 'reviewer' }).click();
+  await shown('main').toContain('This view appears when the watcher answers again.');
+  await shown('.agents [aria-current] .label').toBe('reviewer');
+  await page.goBack();
+  await shown('h1').toBe('coder');
+});

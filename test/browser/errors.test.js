@@ -69,3 +69,14 @@ test('a renamed agent is counted once, and nothing links to its old name', async
   await shown('.deltas tbody th').toBe('writer\ncoder');
   expect(await page.getByRole('link', { name: 'coder', exact: true }).count()).toBe(0);
 });
+
+test('in a small window, the problems of a failed build can be closed', async () => {
+  const { folder, page, shown } = await open(undefined, { viewport: { width: 900, height: 700 } });
+  folder.edit(RULES, 'brief', '{{CDW}} {{DTAE}} {{KIMI_X}}');
+  await shown('.problem').toContain('CDW');
+  const height = async () => (await page.locator('.content').boundingBox()).height;
+  expect(await height()).toBeGreaterThan(250);
+  await page.getByRole('link', { name: 'Hide' }).click();
+  await shown('.problem').toBe('');
+  expect(await height()).toBeGreaterThan(400);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { SAMPLE } from '../support/preview.js';
-import { MANIFEST } from '../support/project.js';
+import { MANIFEST, Project, REPOSITORY } from '../support/project.js';
 import { RULES, usePreviewPage } from './open-page.js';
 
 const open = usePreviewPage();
@@ -24,14 +24,46 @@ test('each file has a button that copies its exact text, escapes included', asyn
   expect(await page.getByRole('button', { name: 'Copy prompt' }).count()).toBe(0);
 });
 
+test('every file of the example equals the disk, guards included', async () => {
+  const example = Object.entries(new Project(REPOSITORY).inside('sources').contents());
+  const { folder, page, follow, shown } = await open({
+    [MANIFEST]: new Project(REPOSITORY).read(MANIFEST),
+    ...Object.fromEntries(example.map(([name, text]) => [`sources/${name}`, text])),
+  });
+  await follow('Files');
+  const compared = [];
+  for (const agent of await page.locator('.agents a .label').allTextContents()) {
+    await page.locator(`.agents a[data-key="${agent}"]`).click();
+    await shown('h1').toBe(agent);
+    const targets = await page.locator('[name=target] option').evaluateAll((all) => all.map(({ value }) => value));
+    for (const target of targets.length ? targets : ['']) {
+      const answer = page.waitForResponse((response) => response.url().includes('api/files'));
+      await page.evaluate(
+        (hash) => Object.assign(location, { hash }),
+        `agent=${agent}&view=files&target=${target}&n=${compared.length}`,
+      );
+      await shown('.file > header .path').toBe((await (await answer).json()).map(({ path }) => path).join('\n'));
+      for (const file of await page.locator('.file').all()) {
+        const path = await file.getAttribute('data-key');
+        const lines = await file.locator('.line .text').allTextContents();
+        expect(lines.join('\n'), path).toBe(folder.read(path).replace(/\n$/, ''));
+        compared.push(path);
+      }
+    }
+  }
+  expect(compared.sort()).toEqual(
+    folder
+      .json('check')
+      .agents.flatMap(({ outputs }) => outputs.map(({ path }) => path))
+      .sort(),
+  );
+});
+
 test('text that the file does not hold is marked as a preview', async () => {
   const { folder, page, follow, shown } = await open();
   await follow('Files');
   await shown('.file .chip').toBe('');
-  await page.getByRole('switch', { name: 'has_git' }).click();
-  await shown('.file header').toContain('previewThe file does not hold this text, since a build takes the defaults.');
-  await page.getByRole('link', { name: 'Reset flags' }).click();
-  await shown('.file .chip').toBe('');
+  expect(await page.getByRole('switch').count()).toBe(0);
   folder.edit(RULES, 'brief', '{{CDW}}');
   await shown('.file header').toContain('previewThe file does not hold this text, since the build failed.');
 });

@@ -92,23 +92,6 @@ test('a tested value has a switch, which gives what the runtime renders', async 
   expect([await shell.isDisabled(), await shell.inputValue()]).toEqual([true, '(not given)']);
 });
 
-test('a run-time loop is shown with sample items, which can be typed over', async () => {
-  const { folder, page, shown } = await open(FILES);
-  await shown('.sample pre').toBe('- first name in first path\n- second name');
-  const items = page.getByRole('textbox', { name: 'Sample items for SKILLS' });
-  await items.pressSequentially('pdf | a/b\nsql');
-  await shown('.sample pre').toBe('- pdf in a/b\n- sql');
-  folder.edit(RULES, '- {{', '* {{');
-  await shown('.sample pre').toBe('* pdf in a/b\n* sql');
-  expect(await items.evaluate((area) => [area.value, area === document.activeElement])).toEqual([
-    'pdf | a/b\nsql',
-    true,
-  ]);
-
-  await items.fill('a skill with a long name\n'.repeat(9));
-  await shown('.sample .chip').toMatch(/^\d items dropped to fit maxTokens$/);
-});
-
 test('a file included in a branch is used on a condition', async () => {
   const { page, follow } = await open(FILES);
   await follow('Fragments');

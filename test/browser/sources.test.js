@@ -90,3 +90,11 @@ test('without --embed the page cannot be framed', async () => {
   const { faults } = await open(FILES, { address: editorFor });
   await eventually(() => faults.join()).toContain("frame-ancestors 'none'");
 });
+
+test('the chosen sentence keeps the choice and the focus when it is edited', async () => {
+  const { folder, page, shown } = await open(FILES);
+  await page.getByText('Ask first.').click();
+  folder.edit(RULES, 'Ask first', 'Ask before you act');
+  await shown(':focus').toBe('Ask before you act. ');
+  await linksIn(page).toEqual([linkTo(folder, RULES, '3:11')]);
+});

@@ -1,5 +1,5 @@
-import { countTokens } from 'gpt-tokenizer/encoding/cl100k_base';
 import { expect, it } from 'vitest';
+import { estimateTokens } from '../../src/runtime/estimate-tokens.js';
 import { MANIFEST, project } from '../support/project.js';
 
 function example() {
@@ -54,12 +54,12 @@ it('takes a flag among the values', () => {
   expect(folder.run('render', 'coder', '--values', 'values.json').stdout).toContain('Ask Ada.');
 });
 
-it("cuts a long value by the manifest's tokenizer, and says so", () => {
-  const ticket = 'Привет, это строка\n'.repeat(30);
-  const tokens = countTokens(ticket);
+it("cuts a long value by the runtime's estimate, as an application does, and says so", () => {
+  const ticket = 'This is the line\n'.repeat(30);
+  const tokens = estimateTokens(ticket);
   const { stdout, stderr } = example().run('render', 'coder', '--set', `TICKET=${ticket}`);
-  expect(stdout).toMatch(/строка\n\[truncated\]\n$/);
-  expect(stderr).toBe(`TICKET was cut: it has ${tokens} tokens, and its maxTokens is 20.\n`);
+  expect(stdout).toMatch(/line\n\[truncated\]\n$/);
+  expect(stderr).toBe(`TICKET was cut: it has an estimated ${tokens} tokens, and its maxTokens is 20.\n`);
   expect(example().json('render', 'coder', '--set', `TICKET=${ticket}`)).toMatchObject({
     text: expect.stringContaining('[truncated]'),
     truncated: [{ placeholder: 'TICKET', tokens, maxTokens: 20 }],

@@ -118,6 +118,45 @@ describe('the recipes in the docs', () => {
     expect(shell(app, 'git commit --all --message=whole').status).toBe(0);
   });
 
+  test("promptfoo runs an agent's cases with its echo provider", () => {
+    const tool = scratch.inside('promptfoo').write({ 'package.json': '{}' });
+    succeed(tool, 'npm install promptfoo@0.121.20');
+    const app = userProject({
+      'package.json': '{ "type": "module" }',
+      'promptfooconfig.js': recipe('Evals with promptfoo'),
+    });
+    const ticket = 'Is {{ this }} {% if x %}"kept"{# too #}?';
+    app.write({
+      'sources/system.md': 'Help.\n',
+      'sources/ticket.md': '{{TICKET}}\n',
+      'prompts.config.yaml': `outDir: prompts
+placeholders: { TICKET: {} }
+agents:
+  triage:
+    fragments: [system.md]
+    messages: [{ user: ticket.md }]
+    cases: { braces: { values: { TICKET: '${ticket}' } }, plain: { values: { TICKET: Hi } } }
+`,
+    });
+    const offline = {
+      PROMPTFOO_DISABLE_TELEMETRY: '1',
+      PROMPTFOO_DISABLE_UPDATE: '1',
+      PROMPTFOO_CONFIG_DIR: tool.path('home'),
+    };
+    succeed(app.build(), `"${tool.path('node_modules/.bin/promptfoo')}" eval --output results.json`, offline);
+    const { results } = JSON.parse(app.read('results.json')).results;
+    expect(Object.fromEntries(results.map(({ vars, response }) => [vars.name, JSON.parse(response.output)]))).toEqual({
+      braces: [
+        { role: 'system', content: 'Help.\n' },
+        { role: 'user', content: ticket },
+      ],
+      plain: [
+        { role: 'system', content: 'Help.\n' },
+        { role: 'user', content: 'Hi' },
+      ],
+    });
+  });
+
   test('a Vitest snapshot test', () => {
     const app = userProject({ 'prompts.test.mjs': recipe('A Vitest snapshot test') });
     const vitest = `"${repository.path('node_modules/.bin/vitest')}" run`;

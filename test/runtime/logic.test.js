@@ -172,6 +172,8 @@ it('a template has its own values', () => {
   const agent = agentOf([section([gap('OS')])], { templates });
   expect(render(agent, { values: { OS: 'x' } }).text).toBe('x');
   expect(renderTemplate(agent, 'task', { values: { LOG: 'it' } })).toEqual({
+    name: 'coder',
+    hash: render(agent, { values: { OS: 'y' } }).hash,
     text: 'Do it',
     truncated: [],
     escaped: [],

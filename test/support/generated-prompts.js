@@ -98,6 +98,7 @@ export const generatedPrompt = fc
     ),
     reminders: listOf(named('stall', 'text'), 1),
     templates: fc.tuple(named('task', 'text')),
+    messages: listOf(entry({ role: oneOf(['user', 'assistant']), text: template }), 2),
   })
   .map((fields) => {
     const flags = { on: { default: true, values: [true, false] }, model: { default: 'claude', values: MODELS } };

@@ -1,22 +1,18 @@
 import { resolve } from 'node:path';
 import { isFatal } from '../../base/codes.js';
-import { errorsIn, type Problem, Refusal } from '../../base/diagnostic.js';
+import { type Diagnostic, errorsIn, type Problem, Refusal } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import { listOf, plural } from '../../base/wording.js';
 import type { Compilation } from '../../compiler/index.js';
+
 import { resolveCommit } from '../../io/git/history.js';
 import type { GitHost } from '../../io/git/host.js';
-import {
-  type Baseline,
-  compiledBaseline,
-  itemsOf,
-  joinBaselines,
-  lockBaseline,
-} from '../../snapshot/compare/baseline.js';
+import { type Baseline, compiledBaseline, joinBaselines, lockBaseline } from '../../snapshot/compare/baseline.js';
+
 import { textBaseline } from '../../snapshot/compare/text-baseline.js';
 import type { Snapshot } from '../../snapshot/lock/lock.js';
-import { contentHash, isSameAgent, type LockedAgent, type LockedFile } from '../../snapshot/lock/lock.js';
+import { contentHash, isSameAgent, itemsOf, type LockedAgent, type LockedFile } from '../../snapshot/lock/lock.js';
 import { readLock } from '../../snapshot/lock/read-lock.js';
 import { builtPartOf } from '../../snapshot/managed-block.js';
 import type { OpenedProject } from '../context/project.js';
@@ -61,7 +57,7 @@ function withCommittedBuild(
 ): FoundBaseline {
   const read = committedFiles(host);
   const { lock } = readLock(read({ path: lockName }));
-  const [compiled, committed] = [compiledBaseline(snapshots), lockBaseline(lock, read, [])];
+  const [compiled, committed] = [compiledBaseline(snapshots), lockBaseline(lock, read, { texts: [] })];
   const fromLock = {
     ...committed,
     textOf: (agent: string, hash: string) => compiled.textOf(agent, hash) ?? committed.textOf(agent, hash),
@@ -100,13 +96,18 @@ function withCommittedBuild(
 }
 
 /** The build at a git ref. With no manifest there, every agent is new. */
-export function baselineAt(ref: string, today: Compiled, project: OpenedProject): FoundBaseline {
+export function baselineAt(
+  ref: string,
+  today: Compiled,
+  project: OpenedProject,
+): FoundBaseline & { readonly oldDiagnostics: readonly Diagnostic[] } {
   const host = hostsAtCommits(project, today)(resolveCommit(project.files.host.root, ref));
   const past = compileCommit(project, host);
-  if (!past) return { baseline: compiledBaseline([]), findings: [] };
+  if (!past) return { baseline: compiledBaseline([]), findings: [], oldDiagnostics: [] };
+  const oldDiagnostics = past.problems.diagnostics(today.askedFor);
   const errors = errorsAt(ref, past, today.askedFor);
   const snapshots = snapshotsOf(askedAgentsOf(past, today.askedFor), project);
-  if (!host.readToday.size) return { baseline: compiledBaseline(snapshots), findings: errors };
+  if (!host.readToday.size) return { baseline: compiledBaseline(snapshots), findings: errors, oldDiagnostics };
   const { baseline, findings } = withCommittedBuild(ref, past, host, snapshots, project);
-  return { baseline, findings: [...errors, ...findings] };
+  return { baseline, findings: [...errors, ...findings], oldDiagnostics };
 }

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '../../base/diagnostic.js';
 import type { Finding } from '../../base/problem-list.js';
 import type { Baseline } from '../../snapshot/compare/baseline.js';
 import { compareAgents } from '../../snapshot/compare/compare.js';
@@ -30,7 +31,11 @@ export function compareWithRef(
   compilation: Compiled,
   ref: string,
   project: OpenedProject,
-): { readonly report: Comparison; readonly findings: readonly Finding[] } {
-  const { baseline, findings } = baselineAt(ref, compilation, project);
-  return { report: compareWith(compilation, baseline, true), findings };
+): {
+  readonly report: Comparison;
+  readonly findings: readonly Finding[];
+  readonly oldDiagnostics: readonly Diagnostic[];
+} {
+  const { baseline, ...rest } = baselineAt(ref, compilation, project);
+  return { report: compareWith(compilation, baseline, true), ...rest };
 }

@@ -22,7 +22,7 @@ function baselineOfPaths(
   project: OpenedProject,
 ): Baseline {
   const listedPaths = allPaths(listed);
-  const recorded = lockBaseline(recordedLock(record), (file) => readBuiltPart(project, file), record.texts);
+  const recorded = lockBaseline(recordedLock(record), (file) => readBuiltPart(project, file), record);
   const isLeftOver = (path: string): boolean => !compilation.outputPaths.has(project.files.writablePath(path) ?? '');
 
   const differsFromDisk = (file: LockedFile): boolean => {
@@ -73,5 +73,5 @@ function baselineOfPaths(
 export function lastBuildOf(compilation: Compiled, previous: Previous, project: OpenedProject): Baseline {
   const { lock } = previous.stored;
   if (lock.paths) return baselineOfPaths(lock.paths, compilation, previous, project);
-  return lockBaseline(lock, (file) => readBuiltPart(project, file), previous.record.texts);
+  return lockBaseline(lock, (file) => readBuiltPart(project, file), previous.record);
 }

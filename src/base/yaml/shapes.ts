@@ -43,6 +43,14 @@ export function either(what: string, shapes: Shapes): Schema {
   );
 }
 
+/** One of two maps, by whether the input has this key. */
+export function byKey(key: string, withKey: Schema, without: Schema): Schema {
+  return dependent(
+    () => v.union([withKey, without]),
+    (input) => (Object.hasOwn(Object(input), key) ? withKey : without),
+  );
+}
+
 function mapWith(described: () => Schema, entriesFor: (keys: string[]) => Record<string, Schema>): Schema {
   return dependent(described, (input) => {
     if (shapeOf(input) !== 'map') return v.never(expected('a map'));

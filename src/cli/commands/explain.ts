@@ -1,12 +1,13 @@
 import { openProject } from '../../api/context/project.js';
 import { resultSoFar } from '../../api/context/results.js';
 import { compile } from '../../api/steps/compile.js';
-import { overrideFlags } from '../../assemble/overrides.js';
 import { linesOf } from '../../base/source-file.js';
 import { plural } from '../../base/wording.js';
+import { overrideFlags } from '../../compiler/index.js';
 import { blame } from '../../report/explain/blame.js';
 import { explain } from '../../report/explain/explain.js';
 import { formatBlame, formatExplanation } from '../../report/explain/format.js';
+import { unreachedByCases } from '../../report/explain/unreached.js';
 import { type Run, usageError } from '../command.js';
 import { splitSetting } from '../settings.js';
 
@@ -31,7 +32,8 @@ export const run: Run = async (args, terminal) => {
   const built = flags?.size ? { ...compilation.variant(usual, flags), budgets: usual.budgets } : usual;
 
   if (line === undefined) {
-    const explanation = explain(built, compilation.project.count);
+    const unreached = unreachedByCases(usual, compilation.project.manifest);
+    const explanation = { ...explain(built, compilation.project.count), ...(unreached && { unreached }) };
     project.cache.save();
     return terminal.show(result, {
       payload: (style) => formatExplanation(explanation, style),

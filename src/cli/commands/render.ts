@@ -1,21 +1,30 @@
 import { openProject } from '../../api/context/project.js';
 import { resultSoFar } from '../../api/context/results.js';
 import { compile } from '../../api/steps/compile.js';
-import { fillPrompt } from '../../assemble/fill-prompt.js';
-import { flagsAmong, overrideFlags, overrideValues, typedSetting } from '../../assemble/overrides.js';
-import { formatNumber, plural } from '../../base/wording.js';
+import { suggest } from '../../base/suggest.js';
+import { listOf } from '../../base/wording.js';
+import {
+  type BuiltAgent,
+  NO_ENVIRONMENT,
+  readGiven,
+  renderAgent,
+  settingsOfCase,
+  transcriptOf,
+  typedSetting,
+} from '../../compiler/index.js';
 import { readEnvironment } from '../../environment/read-environment.js';
-import { loadTokenizer } from '../../io/tokenizers.js';
-import type { Truncation } from '../../runtime/write/attempt.js';
+import { notesOn } from '../../report/rendering-notes.js';
 import { type Run, usageError } from '../command.js';
 import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
 import { splitSetting, valuesSetBy } from '../settings.js';
 import { readValuesFile } from '../values-file.js';
 
-function describeCut({ placeholder, tokens, maxTokens, kept = 0, dropped }: Truncation): string {
-  if (dropped)
-    return `${placeholder} was cut to ${plural(kept, 'item')} of ${formatNumber(kept + dropped)}: its maxTokens is ${formatNumber(maxTokens)}.`;
-  return `${placeholder} was cut: it has ${plural(tokens, 'token')}, and its maxTokens is ${formatNumber(maxTokens)}.`;
+function caseNamed(name: string, { cases, agent }: BuiltAgent): BuiltAgent['cases'][number] {
+  const found = cases.find(({ spec }) => spec.name === name);
+  if (found) return found;
+  const names = cases.map(({ spec }) => spec.name);
+  const otherwise = names.length ? `its cases are ${listOf(names, 20)}` : 'declare it under its `cases`';
+  throw usageError(`\`${agent.name}\` has no case \`${name}\``, suggest(name, names, otherwise));
 }
 
 export const run: Run = printingOnlyPrompts(async (args, terminal) => {
@@ -30,28 +39,21 @@ export const run: Run = printingOnlyPrompts(async (args, terminal) => {
     return showPrompt(terminal, resultSoFar(compilation, project.options), '');
 
   const report = compilation.problems.reportFor(name);
-  const settings = [...fromFile, ...[...texts].map((setting) => typedSetting(setting, built.agent))];
-  const environment = await readEnvironment();
-  const flagSettings = [...flagsAmong(settings, built.agent), ...args.texts('flag').map(splitSetting)];
-  const filling = {
-    values: overrideValues(environment.values, settings, built.agent, report),
-    flags: overrideFlags(environment.flags, flagSettings, built.agent, report),
-    // Not the project's own counter, which would keep a count of every passing value in the cache.
-    countTokens: (text: string): number => loadTokenizer(manifest.tokenizer)(text),
-  };
-  const { text = '', truncated = [], escaped = [] } = fillPrompt(built, manifest, filling, report) ?? {};
+  const caseName = args.text('case');
+  const chosen = caseName === undefined ? undefined : caseNamed(caseName, built);
+  const settings = [
+    ...(chosen ? settingsOfCase(chosen) : []),
+    ...fromFile,
+    ...texts.map((setting) => typedSetting(setting, built.agent)),
+  ];
+  const found = chosen ? NO_ENVIRONMENT : await readEnvironment();
+  const given = readGiven(found, settings, args.texts('flag').map(splitSetting), built.agent, report);
+  const template = args.text('template') ?? chosen?.spec.template?.value;
+  const rendering = renderAgent(built, manifest, { ...given, template }, report);
   project.cache.save();
   const result = resultSoFar(compilation, project.options);
-  const exitCode = await showPrompt(terminal, result, text, result.ok ? { truncated, escaped } : {});
-  const notes = [
-    ...truncated.map(describeCut),
-    ...escaped.map(
-      ({ placeholder, element }) => `${placeholder} held </${element}>, which was written as &lt;/${element}>.`,
-    ),
-    ...manifest.filters.map(
-      ({ value }) => `The filter ${value} is your application's own, so here it changes nothing.`,
-    ),
-  ];
-  if (result.ok && terminal.format !== 'json') for (const note of notes) terminal.note(note);
+  if (!rendering || !result.ok) return showPrompt(terminal, result, '');
+  const exitCode = await showPrompt(terminal, result, transcriptOf(rendering), rendering);
+  if (terminal.format !== 'json') for (const note of notesOn(rendering, manifest)) terminal.note(note);
   return exitCode;
 });

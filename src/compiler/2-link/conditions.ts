@@ -11,7 +11,14 @@ import { unknownFlag } from '../1-parse/manifest/flags.js';
 import { describeRequirement } from '../1-parse/manifest/requirements.js';
 import { all, any, type Clause, not, type When, whenOf } from '../model/conditions.js';
 import { FlagSpace } from '../model/flag-space.js';
-import type { AgentSpec, Manifest, Reference, Requirement, Variable } from '../model/manifest.js';
+import {
+  type AgentSpec,
+  type Manifest,
+  ofKind,
+  type Requirement,
+  type TextSpec,
+  type Variable,
+} from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import { NO_TARGET, TARGET } from '../model/subjects.js';
 import { ValueTests } from './value-tests.js';
@@ -84,8 +91,8 @@ export class Conditions {
   }
 
   /** A name may be listed more than once, each time with its own condition. */
-  ofReference(references: readonly Reference[], wanted: string): When {
-    const uses = references.filter(({ name }) => name.value === wanted);
+  ofReference(wanted: TextSpec): When {
+    const uses = this.#agent.references.filter(({ spec }) => spec === wanted);
     return any(uses.map(({ requirements }) => whenOf(this.clauses(requirements))));
   }
 
@@ -112,7 +119,8 @@ export class Conditions {
     const tests = names.map((name) => {
       const has = this.#has(name.value);
       if (has !== undefined) return has;
-      if (name.value === TOOL_LIST) return any(this.#agent.tools.map((tool) => this.hasTool(tool.name)));
+      if (name.value === TOOL_LIST)
+        return any(ofKind('tool', this.#agent.references).map((tool) => this.hasTool(tool.name)));
       this.#report(this.unknownName(name, []));
       return undefined;
     });
@@ -217,7 +225,11 @@ export class Conditions {
   }
 
   hasToolLike(patterns: readonly Located<string>[]): When {
-    const names = this.#matchingNames('tool', patterns, [...this.#project.manifest.tools.keys()]);
+    const names = this.#matchingNames(
+      'tool',
+      patterns,
+      ofKind('tool', this.#project.manifest.texts).map(({ name }) => name),
+    );
     return any(names.map((name) => this.hasTool(name)));
   }
 
@@ -231,8 +243,9 @@ export class Conditions {
     }
     if (known !== undefined) return known;
     tools.set(name, 'open');
-    const listed = this.ofReference(this.#agent.tools, name);
-    const own = listed !== false ? this.#project.declarations.tools.get(name)?.content.requirements : undefined;
+    const spec = ofKind('tool', this.#project.manifest.texts).find((tool) => tool.name === name);
+    const listed = spec ? this.ofReference(spec) : false;
+    const own = spec && listed !== false ? this.#project.declared(spec)?.content.requirements : undefined;
     const when = all([listed, whenOf(this.clauses(own ?? []))]);
     tools.set(name, when);
     return when;

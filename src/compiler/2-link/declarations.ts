@@ -4,15 +4,18 @@ import type { Located } from '../../base/source-file.js';
 import type { YamlProblem } from '../../base/yaml/tree.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import type { CompileQuery } from '../1-parse/inputs.js';
+import { MANIFEST } from '../1-parse/parse-files.js';
 import { checkInputSchema } from '../1-parse/tools/input-schema.js';
 import { isXmlDescription, readXmlDescription } from '../1-parse/tools/xml-description.js';
-import type { Declarations, Declared } from '../model/agent.js';
-import type { Logic, Manifest, ToolSpec } from '../model/manifest.js';
+import type { Declared } from '../model/agent.js';
+import type { Logic, TextSpec } from '../model/manifest.js';
 import { Sources } from './sources.js';
 
 const NO_INPUT = { type: 'object', properties: {} };
 
 const SCHEMA_PROBLEMS: Query<string, readonly YamlProblem[]> = { storedAs: 'input-schema', compute: checkInputSchema };
+
+type Text = Pick<Declared, 'ref' | 'at' | 'content'>;
 
 function readDescription(
   path: Located<string>,
@@ -20,7 +23,7 @@ function readDescription(
   ask: Ask,
   logic: Logic,
   report: Report,
-): Declared | undefined {
+): Text | undefined {
   if (!isXmlDescription(path.value)) return readText(path, sources, report);
   const ref = sources.file(path, report);
   const xml = ref && sources.text(ref, path.at, report);
@@ -28,14 +31,14 @@ function readDescription(
   return content && { ref, at: path.at, content };
 }
 
-function readText(path: Located<string>, sources: Sources, report: Report): Declared | undefined {
+function readText(path: Located<string>, sources: Sources, report: Report): Text | undefined {
   const ref = sources.file(path, report);
   const content = ref && sources.fragment(ref, path.at, report);
   return content && { ref, at: path.at, content };
 }
 
 function readSchema(
-  { schema }: ToolSpec,
+  { schema }: TextSpec,
   sources: Sources,
   ask: Ask,
   report: Report,
@@ -48,26 +51,17 @@ function readSchema(
   return { schema: problems.length ? NO_INPUT : JSON.parse(source.text), schemaSource: source };
 }
 
-/** Reads every declared tool, reminder and template, so that a faulty one is found before an agent needs it. */
-export const DECLARATIONS: CompileQuery<Manifest, Declarations> = {
-  compute(manifest, run, report) {
+export const DECLARED: CompileQuery<TextSpec, Declared | undefined> = {
+  compute(spec, run, report) {
+    const manifest = run.ask(MANIFEST, '');
+    if (!manifest) return undefined;
     const sources = new Sources(run, manifest);
-    const tools = new Map<string, Declared>();
-    const reminders = new Map<string, Declared>();
-    for (const [name, spec] of manifest.tools) {
-      const description = readDescription(spec.description, sources, run.ask, manifest.logic, report);
-      const schema = readSchema(spec, sources, run.ask, report);
-      if (description) tools.set(name, { ...description, ...schema });
+    if (spec.kind !== 'tool') {
+      const text = readText(spec.path, sources, report);
+      return text && { spec, ...text };
     }
-    for (const [name, { path, trigger }] of manifest.reminders) {
-      const reminder = readText(path, sources, report);
-      if (reminder) reminders.set(name, { ...reminder, trigger });
-    }
-    const templates = new Map<string, Declared>();
-    for (const [name, path] of manifest.templates) {
-      const template = readText(path, sources, report);
-      if (template) templates.set(name, template);
-    }
-    return { tools, reminders, templates };
+    const description = readDescription(spec.path, sources, run.ask, manifest.logic, report);
+    const schema = readSchema(spec, sources, run.ask, report);
+    return description && { spec, ...description, ...schema };
   },
 };

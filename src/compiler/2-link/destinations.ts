@@ -57,7 +57,7 @@ export class Destinations {
     const { outDir, root, hasPromptFiles } = this.#manifest;
     const inOutDir = { value: outDirOf(this.#manifest), at: outDir?.at ?? agent.at };
     const file = { value: `${agent.name}/system_prompt.md`, at: agent.at };
-    const prompt = hasPromptFiles ? this.#claim(inOutDir, file, report) : undefined;
+    const prompt = hasPromptFiles && agent.entries.length ? this.#claim(inOutDir, file, report) : undefined;
     const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
       const target = this.#targets.get(name);
       if (!target) return [];
@@ -83,7 +83,11 @@ export class Destinations {
       );
       return [{ name, target, options, copies, fileSets }];
     });
-    return { prompt, targets };
+    const cases = agent.cases.flatMap(({ name, at }) => {
+      const destination = this.#claim(inOutDir, { value: `${agent.name}/cases/${name}.md`, at }, report);
+      return destination ? [[name, destination] as const] : [];
+    });
+    return { prompt, targets, cases: new Map(cases) };
   }
 
   #claim(base: Located<string>, { value, at }: Located<string>, report: Report): Destination | undefined {

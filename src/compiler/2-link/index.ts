@@ -17,8 +17,9 @@ export interface LinkedAgent {
 /** Resolves an agent's entries to files, and its `when` and `unless` to conditions. */
 export function linkAgent(agent: AgentSpec, project: Project, run: CompileRun, report: Report): LinkedAgent {
   const { manifest } = project;
-  if (!agent.entries.length && manifest.isComplete) {
-    const help = 'list its `fragments`, or mark it `abstract: true`';
+  const standsAlone = agent.references.some(({ kind }) => kind === 'message' || kind === 'template');
+  if (!agent.entries.length && !standsAlone && manifest.isComplete) {
+    const help = 'list its `fragments` or its `messages`, or mark it `abstract: true`';
     report({ code: 'manifest-invalid', at: agent.at, message: `the agent \`${agent.name}\` has no fragments`, help });
   }
   const sources = new Sources(run, manifest);

@@ -25,8 +25,9 @@ export function mentionedTexts(
       if (fragment) names.set(fragment, ref.name);
     }
   };
-  for (const { content, ref } of declarations.tools.values()) names.set(content, ref.name);
-  for (const { entries, isAbstract } of manifest.agents) {
+  for (const { content, ref } of declarations) names.set(content, ref.name);
+  for (const { entries, references, isAbstract } of manifest.agents) {
+    for (const { spec } of references) if (isAbstract && spec.isOwn) add(spec.path);
     for (const { path, title } of entries) {
       if (isAbstract) add(path);
       if (title) names.set(parseTitle(title, ask, manifest.logic), '');

@@ -1,12 +1,12 @@
 import { basename, dirname } from 'node:path';
 import { type CompileQuery, type CompileRun, trackedFiles } from '../1-parse/inputs.js';
-import type { Declarations } from '../model/agent.js';
+import type { Declared } from '../model/agent.js';
 import type { Layer } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import { allowableCodesOf } from '../model/rule.js';
 import type { TokenizerName } from '../model/tokenizer-name.js';
-import { DECLARATIONS } from './declarations.js';
+import { DECLARED } from './declarations.js';
 import { LAYERS } from './layers.js';
 import { LAYOUTS } from './layouts.js';
 import { Sources } from './sources.js';
@@ -26,9 +26,10 @@ function viewOf(run: CompileRun, manifest: Manifest): Project {
     get layers(): readonly Layer[] {
       return run.ask(LAYERS, manifest).layers;
     },
-    get declarations(): Declarations {
-      return run.ask(DECLARATIONS, manifest);
+    get declarations(): readonly Declared[] {
+      return manifest.texts.flatMap((spec) => run.ask(DECLARED, spec) ?? []);
     },
+    declared: (spec, report) => run.ask(DECLARED, spec, report),
     get outputPaths(): ReadonlySet<string> {
       return run.ask(LAYOUTS, manifest).realPaths;
     },

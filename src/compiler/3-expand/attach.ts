@@ -1,11 +1,10 @@
 import { toData } from '../../base/yaml/tree.js';
-import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { schemaTree } from '../1-parse/tools/input-schema.js';
 import { mayHoldPlaceholder, SettingsFiller } from '../2-link/fill-settings.js';
 import type { Attachment, Declared } from '../model/agent.js';
 import { all, describeCase, not, whenOf } from '../model/conditions.js';
 import { branchingText } from '../model/logic.js';
-import type { Reference } from '../model/manifest.js';
+import type { Project } from '../model/project.js';
 import type { Expander } from './expand.js';
 import { whenFilled } from './trim-branches.js';
 
@@ -19,23 +18,23 @@ function filledSchema({ schema, schemaSource: source }: Declared, expander: Expa
   return filled as Declared['schema'];
 }
 
-/** An agent's tools, reminders or templates, each with its text. */
-export function attach(
-  references: readonly Reference[],
-  declarations: ReadonlyMap<string, Declared>,
-  expander: Expander,
-  count: CountTokens,
-): Attachment[] {
-  const { conditions, notes, report } = expander;
-  return [...new Set(references.map(({ name }) => name.value))].flatMap((name) => {
-    const declared = declarations.get(name);
+/** An agent's tools, reminders, templates and messages, each with its text. */
+export function attach(expander: Expander, project: Project): Attachment[] {
+  const { agent, conditions, notes, report } = expander;
+  const { count } = project;
+  const specs = [...new Set(agent.references.map(({ spec }) => spec))];
+  return specs.flatMap((spec) => {
+    const { kind, name } = spec;
+    const declared = project.declared(spec, spec.isOwn ? report : undefined);
     if (!declared) return [];
     const { content, ref, schemaSource } = declared;
-    const when = all([conditions.ofReference(references, name), whenOf(conditions.clauses(content.requirements))]);
+    const when = all([conditions.ofReference(spec), whenOf(conditions.clauses(content.requirements))]);
     if (when === false) return [];
     const schema = filledSchema(declared, expander);
-    const { segments, openFence } = expander.expandWhole(content, ref);
-    if (openFence && !content.isSnippet) notes.openFences.push({ at: openFence });
+    const { segments, openFence, branches } = expander.expandWhole(content, ref);
+    // The model goes on from the end of a prefill.
+    const isPrefill = kind === 'message' && name === 'assistant' && spec === specs.at(-1);
+    if (openFence && !content.isSnippet && !isPrefill) notes.openFences.push({ at: openFence });
     const text = branchingText(
       segments,
       conditions.space.defaults,
@@ -48,6 +47,6 @@ export function attach(
       report({ code: 'tool-invalid', at: declared.at, message, help: `say in ${ref.path} what it does` });
     }
     const tokens = count(text.text) + (schemaSource ? count(JSON.stringify(schema)) : 0);
-    return [{ ...text, name, declared: schema ? { ...declared, schema } : declared, when, tokens }];
+    return [{ ...text, kind, name, declared: schema ? { ...declared, schema } : declared, when, branches, tokens }];
   });
 }

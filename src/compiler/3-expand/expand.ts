@@ -67,7 +67,7 @@ export class Expander implements Expanding {
     return this.#vocabulary;
   }
 
-  /** A text that nothing includes: a listed fragment, a title, a description, a reminder or a template. */
+  /** A text that nothing includes: a listed fragment, a title or an attachment. */
   expandWhole(fragment: Fragment, ref: Link['ref']): Expansion {
     const whole = this.#walk(fragment, [{ ref }], copyOf());
     refuseDeepLogic(whole.segments);
@@ -141,7 +141,7 @@ export class Expander implements Expanding {
   }
 
   summaryOf(name: string): readonly Segment[] {
-    const declared = this.#project.declarations.tools.get(name);
+    const declared = this.#project.declarations.find(({ spec }) => spec.kind === 'tool' && spec.name === name);
     if (declared && !this.#summaries.has(name)) {
       // A description may list the tools itself, and then meets its own summary while it is being made.
       this.#summaries.set(name, []);

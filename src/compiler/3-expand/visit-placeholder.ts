@@ -22,7 +22,8 @@ function isLive(node: ForeignNode, { expanding, scope }: Walk): boolean {
   const isKnown = (name: string): boolean =>
     isLocal(name) ||
     (!manifest.literal.has(name) &&
-      (vocabulary.known.has(name) || (name === TOOL_LIST && !node.isInCode && expanding.agent.tools.length > 0)));
+      (vocabulary.known.has(name) ||
+        (name === TOOL_LIST && !node.isInCode && expanding.agent.references.some(({ kind }) => kind === 'tool'))));
   return !manifest.literal.has(textOf(node)) && isLiveExpression(node, isKnown);
 }
 

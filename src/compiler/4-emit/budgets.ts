@@ -1,3 +1,4 @@
+import type { Located } from '../../base/source-file.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { boundOf } from '../1-parse/manifest/built-ins.js';
 import type { AgentText, Attachment, ExpandedFragment } from '../model/agent.js';
@@ -5,12 +6,15 @@ import type { BudgetUse, Cost, Unbounded } from '../model/built-agent.js';
 import { all, assume, type When } from '../model/conditions.js';
 import type { FlagSpace } from '../model/flag-space.js';
 import { type Conditional, withConditions } from '../model/logic.js';
-import type { AgentSpec } from '../model/manifest.js';
+import type { AgentSpec, TextKind } from '../model/manifest.js';
 import { type MappedText, mappedText, placeholdersIn, type Segment } from '../model/segments.js';
 import { NO_TARGET, TARGET } from '../model/subjects.js';
 
 export const TOTAL = 'total';
-export const TOOLS = 'tools';
+/** These go with every request, so the total counts them. Each kind is a category too, as `tools` or `messages`. */
+export const SENT_KINDS: readonly TextKind[] = ['tool', 'message'];
+
+const categoryOfTemplate = (name: string): string => `template ${name}`;
 
 export function reservedFor({ segments }: MappedText): number {
   let reserved = 0;
@@ -78,10 +82,10 @@ function sharesOfBranches(segments: readonly Segment[], when: When, count: Count
   return shares;
 }
 
-/** What the fragments and the tools cost in one target. */
+/** What the fragments and the attachments cost in one target. */
 export function costsOf(
   weights: ReadonlyMap<ExpandedFragment, number>,
-  { agent, tools }: AgentText,
+  { agent, attachments }: AgentText,
   target: CostedTarget,
   count: CountTokens,
 ): Cost[] {
@@ -114,9 +118,13 @@ export function costsOf(
     ...[...weights].flatMap(([fragment, tokens]) =>
       costs(fragment.listed.ref.path, fragment.listed.category, fragment, tokens, () => count(agent.separator)),
     ),
-    ...tools.flatMap((tool) =>
-      costs(`tool ${tool.name}`, TOOLS, tool, tool.tokens, () => tool.tokens - count(tool.text)),
-    ),
+    ...attachments.flatMap((each) => {
+      const { kind, name, tokens, text, declared } = each;
+      if (!SENT_KINDS.includes(kind) && !declared.spec.budget) return [];
+      const label = kind === 'tool' ? `tool ${name}` : declared.ref.path;
+      const category = SENT_KINDS.includes(kind) ? `${kind}s` : categoryOfTemplate(name);
+      return costs(label, category, each, tokens, () => tokens - count(text));
+    }),
   ];
 }
 
@@ -133,19 +141,31 @@ function byLabel(costs: readonly Cost[]): Cost[] {
   return [...merged.values()];
 }
 
+/** The agent's own budgets by category, and those of its templates. */
+export function budgetsOf({ budgets, references }: AgentSpec): Map<string, Located<number>> {
+  const ofTemplates = references.flatMap(({ spec: { name, budget } }) =>
+    budget ? [[categoryOfTemplate(name), budget] as const] : [],
+  );
+  return new Map([...budgets, ...ofTemplates]);
+}
+
 export function measureBudgets(
   agent: AgentSpec,
   costsByTarget: ReadonlyMap<string, readonly Cost[]>,
   space: FlagSpace,
 ): BudgetUse[] {
-  return [...agent.budgets].map(([category, { value: limit }]) => {
+  const apart = new Set(agent.references.map(({ spec }) => spec.budget && categoryOfTemplate(spec.name)));
+  return [...budgetsOf(agent)].map(([category, { value: limit, at }]) => {
     const uses = [...costsByTarget].map(([target, every]): BudgetUse => {
-      const counted = every.filter((cost) => category === TOTAL || cost.category === category);
+      const counted = every.filter((cost) =>
+        category === TOTAL ? !apart.has(cost.category) : cost.category === category,
+      );
       const { weight, values } = space.heaviest(counted);
       const costs = byLabel(counted.filter(({ when }) => space.holds(when, values)));
       const reserved = costs.reduce((sum, cost) => sum + cost.reserved, 0);
       return {
         category,
+        at,
         limit,
         used: weight,
         reserved,

@@ -3,6 +3,7 @@ import type {
   CompiledPrompt,
   PlaceholderDefinition,
   Entry as PromptEntry,
+  Role,
   SectionDefinition,
   Template,
 } from '../../runtime/format.js';
@@ -18,7 +19,7 @@ import {
   placeholdersOf,
   withConditions,
 } from '../model/logic.js';
-import type { Placeholder } from '../model/manifest.js';
+import { ofKind, type Placeholder, TEXT_KINDS } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
 import type { TargetContext } from '../model/target.js';
 import { type TemplateContext, templateOf } from './compiled-template.js';
@@ -28,7 +29,7 @@ import { DataOrigins } from './json.js';
 
 type Conditioned = BranchingText & { readonly when: When };
 
-type PromptParts = Pick<TargetContext, 'agent' | 'fragments' | 'tools' | 'reminders' | 'templates'>;
+type PromptParts = Pick<TargetContext, 'agent' | 'fragments' | 'attachments'>;
 
 function entryOf({ when, template }: Conditioned, trims = true): PromptEntry {
   return { ...(typeof when !== 'boolean' && { when: exprOf(when) }), ...(template && trims && { trim: true }) };
@@ -58,8 +59,12 @@ function alwaysHasText(segments: readonly Segment[]): boolean {
 }
 
 /** A title stands apart if only the values can tell whether there is any text under it. */
-function sectionsOf(fragments: readonly ExpandedFragment[], trims: boolean, origins: DataOrigins): SectionDefinition[] {
-  const context: TemplateContext = { origins, elementsAround: elementsAround(fragments.flatMap(allSegmentsOf)) };
+function sectionsOf(
+  fragments: readonly ExpandedFragment[],
+  trims: boolean,
+  shared: Omit<TemplateContext, 'elementsAround'>,
+): SectionDefinition[] {
+  const context: TemplateContext = { ...shared, elementsAround: elementsAround(fragments.flatMap(allSegmentsOf)) };
   const withLooseTitle = new Set<unknown>();
   return fragments.map((fragment) => {
     const { section, entry } = fragment.listed;
@@ -80,15 +85,22 @@ function sectionsOf(fragments: readonly ExpandedFragment[], trims: boolean, orig
 }
 
 /** An agent as the runtime takes it. No condition may be false, or test the target. It fills in `origins`. */
-export function compiledPromptOf(parts: PromptParts, origins: DataOrigins = new DataOrigins()): CompiledPrompt {
-  const { agent, fragments, tools, reminders, templates } = parts;
-  const texts: Conditioned[] = [...fragments, ...tools, ...reminders, ...templates];
+export function compiledPromptOf(
+  parts: PromptParts,
+  origins: DataOrigins = new DataOrigins(),
+  probe?: TemplateContext['probe'],
+): CompiledPrompt {
+  const { agent, fragments, attachments } = parts;
+  const [tools = [], reminders = [], templates = [], messages = []] = TEXT_KINDS.map((kind) =>
+    ofKind(kind, attachments),
+  );
+  const texts: Conditioned[] = [...fragments, ...attachments];
   const tested = namesTestedBy(texts);
   const placeholders = [...placeholdersOf(texts, agent.placeholders).values()];
   const flags = [...agent.flags].filter(([name, { isRuntime }]) => isRuntime && tested.has(name));
   const filters = [...new Set(exprsIn(texts).flatMap(filtersUsedBy))];
   const textOf = (text: BranchingText): Template =>
-    templateOf(allSegmentsOf(text), { origins, elementsAround: elementsAround(allSegmentsOf(text)) });
+    templateOf(allSegmentsOf(text), { origins, probe, elementsAround: elementsAround(allSegmentsOf(text)) });
   const prompt: CompiledPrompt = {
     version: FORMAT_VERSION,
     name: agent.name,
@@ -100,7 +112,7 @@ export function compiledPromptOf(parts: PromptParts, origins: DataOrigins = new 
     ...(filters.length > 0 && { filters }),
     separator: agent.separator,
     ending: endingOf(agent),
-    sections: sectionsOf(fragments, agent.trims, origins),
+    sections: sectionsOf(fragments, agent.trims, { origins, probe }),
     tools: tools.map((tool) => ({
       name: tool.name,
       ...attachedEntry(tool),
@@ -110,16 +122,19 @@ export function compiledPromptOf(parts: PromptParts, origins: DataOrigins = new 
     reminders: reminders.map((each) => ({
       name: each.name,
       ...attachedEntry(each),
-      trigger: each.declared.trigger,
+      trigger: each.declared.spec.trigger,
       text: textOf(each),
     })),
     ...(templates.length > 0 && {
       templates: templates.map((each) => ({ name: each.name, ...attachedEntry(each), text: textOf(each) })),
     }),
+    ...(messages.length > 0 && {
+      messages: messages.map((each) => ({ role: each.name as Role, ...attachedEntry(each), text: textOf(each) })),
+    }),
   };
   const byIndex = (spans: readonly Span[]): Record<string, Span> => Object.fromEntries(spans.entries());
   origins.add(prompt.sections, byIndex(fragments.map(({ listed }) => listed.entry.path.at)));
-  for (const kind of ['tools', 'reminders', 'templates'] as const)
-    origins.add(prompt[kind] ?? [], byIndex(parts[kind].map(({ declared }) => declared.at)));
+  for (const kind of TEXT_KINDS)
+    origins.add(prompt[`${kind}s`] ?? [], byIndex(ofKind(kind, attachments).map(({ declared }) => declared.at)));
   return origins.add(prompt, { name: agent.at, description: agent.description && { setting: agent.description.at } });
 }

@@ -8,12 +8,14 @@ export interface TemplateContext {
   /** It is filled in. */
   readonly origins: DataOrigins;
   readonly elementsAround: ReadonlyMap<Segment, readonly string[]>;
+  /** Gives a node to put before a segment, and at the start of a tag's body. */
+  readonly probe?: ((segment: Segment) => TemplateNode) | undefined;
 }
 
 function logicNodes([branch, ...others]: readonly Branch[], context: TemplateContext): Template {
   if (!branch) return [];
   const { when, loop } = branch.tag;
-  const text = templateOf(branch.body, context);
+  const text = templateOf(branch.body, context, branch.tag);
   if (loop) return [{ for: loop.names, in: loop.over, of: loop.list?.maxTokens ? loop.list.name : undefined, text }];
   if (typeof when === 'boolean') return text;
   const otherwise = logicNodes(others, context);
@@ -32,8 +34,9 @@ function valueNode(segment: Segment, { origins, elementsAround }: TemplateContex
 }
 
 /** A text as the runtime takes it. */
-export function templateOf(segments: readonly Segment[], context: TemplateContext): Template {
-  const template: TemplateNode[] = [];
+export function templateOf(segments: readonly Segment[], context: TemplateContext, under?: Segment): Template {
+  const { probe } = context;
+  const template: TemplateNode[] = probe && under ? [probe(under)] : [];
   const sources: Record<number, ValueOrigin | undefined> = {};
   let run: Segment[] = [];
   const add = (nodes: Template, origin?: ValueOrigin): void => {
@@ -44,6 +47,7 @@ export function templateOf(segments: readonly Segment[], context: TemplateContex
   for (const each of blocksIn(segments)) {
     if ('branches' in each) add(logicNodes(each.branches, context), each.branches[0]?.tag.origin);
     else {
+      if (probe) add([probe(each)]);
       const node = valueNode(each, context);
       if (node) add([node], each.origin);
       else if (each.text) run.push(each);

@@ -66,14 +66,12 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
   const fragments = target.isRenderedLater
     ? reachable
     : reachable.map((each) => spelledFor(each, placed, text, report));
-  const [tools = [], reminders = [], templates = []] = [text.tools, text.reminders, text.templates].map((items) =>
-    inCase(items, new Map([[TARGET, name]]), space, true),
-  );
+  const attachments = inCase(text.attachments, new Map([[TARGET, name]]), space, true);
 
   const whole = joined(fragments, placed, text);
   const asksForBanner = options.get('banner');
   const banner = asksForBanner?.boolean ? bannerText({ agent, fragments }, target.isRenderedLater) : undefined;
-  const parts = { agent, manifest, options, banner, tools, reminders, templates, exists, report };
+  const parts = { agent, manifest, options, banner, attachments, exists, report };
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
     const rebased = rebaseLinks(fragments, path, placed, text, project);

@@ -13,6 +13,10 @@ export function endingOf(agent: AgentSpec): string {
 /** Joins the fragments that are in with the default flags. */
 export function fold(fragments: readonly ExpandedFragment[], agent: AgentSpec, space: FlagSpace): Prompt {
   const active = fragments.filter(({ when, text }) => space.holds(when) && (text || !agent.trims));
+  return joinFragments(active, agent);
+}
+
+export function joinFragments(active: readonly ExpandedFragment[], agent: AgentSpec): Prompt {
   const segments: Segment[] = [];
   let start = 0;
   const placed = active.map((fragment, index) => {

@@ -7,7 +7,7 @@ import type { BuiltAgent, Cost, Layout } from '../model/built-agent.js';
 import type { Output } from '../model/output.js';
 import type { Project } from '../model/project.js';
 import { NO_TARGET, TARGET } from '../model/subjects.js';
-import { costsOf, measureBudgets } from './budgets.js';
+import { budgetsOf, costsOf, measureBudgets } from './budgets.js';
 import { type Emitted, emit, emitSystemPrompt } from './emit.js';
 import { tokensOf, weigh } from './fold.js';
 import { refuseUnknownTests } from './unknown-tests.js';
@@ -41,7 +41,7 @@ export function emitAgent(
   const main = texts.get(shown) ?? emitSystemPrompt(expanded, undefined);
   const { fragments, prompt, values } = main;
   const weights = weigh(fragments, prompt, agent, project.count);
-  const costs = [...(agent.budgets.size ? texts : [])].map(([target, text]): [string, Cost[]] => {
+  const costs = [...(budgetsOf(agent).size ? texts : [])].map(([target, text]): [string, Cost[]] => {
     const own = text === main ? weights : weigh(text.fragments, text.prompt, agent, project.count);
     const isFilled = project.manifest.targets.get(String(target))?.isRenderedLater ?? false;
     return [String(target), costsOf(own, expanded, { name: String(target), isFilled }, project.count)];

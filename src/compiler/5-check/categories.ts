@@ -2,7 +2,7 @@ import type { ProblemList } from '../../base/problem-list.js';
 import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { categoryOfFile } from '../1-parse/section-name.js';
-import { TOOLS, TOTAL } from '../4-emit/budgets.js';
+import { SENT_KINDS, TOTAL } from '../4-emit/budgets.js';
 import type { BuiltAgent } from '../model/built-agent.js';
 import type { Fragment } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
@@ -17,7 +17,8 @@ export function checkCategories(
   if (agents.every(({ agent }) => agent.budgets.size === Number(agent.budgets.has(TOTAL)))) return;
   const files = [...names].filter(([{ isSnippet }]) => !isSnippet);
   const categories = new Set(files.map(([{ category }, name]) => category ?? categoryOfFile(name)));
-  if (manifest.tools.size) categories.add(TOOLS);
+  for (const { kind } of [...manifest.texts, ...manifest.agents.flatMap(({ references }) => references)])
+    if (SENT_KINDS.includes(kind)) categories.add(`${kind}s`);
   for (const { agent } of agents) {
     for (const [category, { at }] of agent.budgets) {
       if (category === TOTAL || categories.has(category)) continue;

@@ -1,10 +1,10 @@
 import type { SourceFile, Span } from '../../base/source-file.js';
-import type { ToolDefinition, Trigger } from '../../runtime/format.js';
+import type { ToolDefinition } from '../../runtime/format.js';
 import type { Clause, When } from './conditions.js';
 import type { FlagSpace } from './flag-space.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { BranchingText } from './logic.js';
-import type { AgentSpec, Entry, Placeholder } from './manifest.js';
+import type { AgentSpec, CaseSpec, Entry, Placeholder, TextKind, TextSpec } from './manifest.js';
 import type { ForeignNode, PlaceholderNode } from './tree.js';
 
 /** A file's place in an agent's list, whether or not it ends up in the prompt. */
@@ -52,27 +52,23 @@ export interface ExpandedFragment extends BranchingText {
   readonly branches: readonly BranchUse[];
 }
 
-/** A tool, a reminder or a template as the manifest declares it, before any agent's vars are filled in. */
+/** The files of a `TextSpec`, before any agent's vars are filled in. */
 export interface Declared {
+  readonly spec: TextSpec;
   readonly ref: SourceRef;
   readonly at: Span;
   readonly content: Fragment;
   readonly schema?: ToolDefinition['schema'];
   readonly schemaSource?: SourceFile | undefined;
-  readonly trigger?: Trigger | undefined;
 }
 
-export interface Declarations {
-  readonly tools: ReadonlyMap<string, Declared>;
-  readonly reminders: ReadonlyMap<string, Declared>;
-  readonly templates: ReadonlyMap<string, Declared>;
-}
-
-/** A tool, a reminder or a template that an agent can have, in the cases where `when` holds. */
+/** A tool, a reminder, a template or a message that an agent can have, in the cases where `when` holds. */
 export interface Attachment extends BranchingText {
+  readonly kind: TextKind;
   readonly name: string;
   readonly declared: Declared;
   readonly when: When;
+  readonly branches: readonly BranchUse[];
   /** Of the text and, for a tool, its schema as compact JSON. */
   readonly tokens: number;
 }
@@ -104,7 +100,7 @@ export interface Foreign extends ForeignReading {
   readonly node: ForeignNode;
 }
 
-/** A fence that an include, a tool's description or a reminder leaves open. */
+/** A fence that an include or an attachment leaves open. */
 export interface OpenFence {
   readonly at: Span;
   readonly followedBy?: Span;
@@ -115,16 +111,23 @@ export interface AgentText {
   readonly agent: AgentSpec;
   readonly space: FlagSpace;
   readonly fragments: readonly ExpandedFragment[];
-  readonly tools: readonly Attachment[];
-  readonly reminders: readonly Attachment[];
-  readonly templates: readonly Attachment[];
+  readonly attachments: readonly Attachment[];
+}
+
+/** A case whose values have been read. */
+export interface PromptCase {
+  readonly spec: CaseSpec;
+  readonly values: Readonly<Record<string, unknown>>;
+  /** Where a value, or a part of one, is written. */
+  locate(path: readonly string[]): Span;
 }
 
 export interface ExpandedAgent extends AgentText {
+  readonly cases: readonly PromptCase[];
   readonly linked: Linked;
   /** Under each of their names. */
   readonly placeholders: ReadonlyMap<string, Placeholder>;
-  /** Every text that was expanded for it: fragments, includes, titles, descriptions and reminders. */
+  /** Every text that was expanded for it: fragments, includes, titles and attachments. */
   readonly texts: ReadonlySet<Fragment>;
   readonly unfilled: readonly Unfilled[];
   readonly foreign: readonly Foreign[];
@@ -134,6 +137,9 @@ export interface ExpandedAgent extends AgentText {
 }
 
 /** Every text that the agent gives a model. */
-export function textsOf({ fragments, tools, reminders, templates }: ExpandedAgent): (ExpandedFragment | Attachment)[] {
-  return [...fragments, ...tools, ...reminders, ...templates];
+export function textsOf({
+  fragments,
+  attachments,
+}: Pick<AgentText, 'fragments' | 'attachments'>): (ExpandedFragment | Attachment)[] {
+  return [...fragments, ...attachments];
 }

@@ -20,6 +20,7 @@ export interface PlacedTarget {
 export interface Layout {
   readonly prompt: Destination | undefined;
   readonly targets: readonly PlacedTarget[];
+  readonly cases: ReadonlyMap<string, Destination>;
 }
 
 /** A value or a loop with no `maxTokens`, so that its cost is unknown. */
@@ -42,7 +43,9 @@ export interface Cost {
 
 /** A budget, and the most that any target and any combination of flags uses of it. */
 export interface BudgetUse {
+  /** `total`, a category, or `template NAME`. */
   readonly category: string;
+  readonly at: Span;
   readonly limit: number;
   readonly used: number;
   readonly reserved: number;

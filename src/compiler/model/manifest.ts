@@ -61,8 +61,42 @@ export interface Entry {
   readonly placement: { readonly kind: 'before' | 'after' | 'replace'; readonly anchor: Located<string> } | undefined;
 }
 
-/** An agent's use of a tool or a reminder. */
+/** What an agent gives a model beside its system prompt. Its texts are kept in this order. */
+export const TEXT_KINDS = ['tool', 'reminder', 'template', 'message'] as const;
+
+export type TextKind = (typeof TEXT_KINDS)[number];
+
+export function ofKind<Item extends { readonly kind: TextKind }>(kind: TextKind, items: readonly Item[]): Item[] {
+  return items.filter((item) => item.kind === kind);
+}
+
+export interface TextSpec {
+  readonly kind: TextKind;
+  /** For a message, its role. */
+  readonly name: string;
+  readonly path: Located<string>;
+  /** Whether one agent declares it, and not the top of the manifest. */
+  readonly isOwn?: boolean;
+  readonly schema?: Located<string> | undefined;
+  readonly trigger?: Trigger | undefined;
+  readonly budget?: Located<number> | undefined;
+}
+
+/** A set of values, for which the build renders the agent. */
+export interface CaseSpec {
+  readonly name: string;
+  readonly at: Span;
+  /** A map, or the path of a JSON file. */
+  readonly values: Field | undefined;
+  readonly flags: readonly Field[];
+  /** It is rendered in place of the system prompt and the messages. */
+  readonly template: Located<string> | undefined;
+}
+
+/** An agent's use of a text. */
 export interface Reference {
+  readonly kind: TextKind;
+  readonly spec: TextSpec;
   readonly name: Located<string>;
   readonly requirements: readonly Requirement[];
 }
@@ -113,9 +147,8 @@ export interface AgentSpec {
   readonly setAt: ReadonlyMap<string, Span>;
   /** With this agent's values as the defaults. */
   readonly flags: ReadonlyMap<string, Flag>;
-  readonly tools: readonly Reference[];
-  readonly reminders: readonly Reference[];
-  readonly templates: readonly Reference[];
+  readonly references: readonly Reference[];
+  readonly cases: readonly CaseSpec[];
   readonly sections: readonly SectionRule[];
   readonly hasStrictSections: boolean;
   /** By category, and `total`. */
@@ -125,16 +158,6 @@ export interface AgentSpec {
   readonly trims: boolean;
   readonly spelling: Spelling | undefined;
   readonly targets: readonly TargetUse[];
-}
-
-export interface ToolSpec {
-  readonly description: Located<string>;
-  readonly schema: Located<string> | undefined;
-}
-
-export interface ReminderSpec {
-  readonly path: Located<string>;
-  readonly trigger: Trigger | undefined;
 }
 
 export interface Manifest {
@@ -170,8 +193,7 @@ export interface Manifest {
   readonly runtimes: readonly string[] | undefined;
   /** The most tokens that a runtime may load at start. */
   readonly contextBudget: Located<number> | undefined;
-  readonly tools: ReadonlyMap<string, ToolSpec>;
-  readonly reminders: ReadonlyMap<string, ReminderSpec>;
-  readonly templates: ReadonlyMap<string, Located<string>>;
+  /** The tools, reminders and templates that agents can share. */
+  readonly texts: readonly TextSpec[];
   readonly agents: readonly AgentSpec[];
 }

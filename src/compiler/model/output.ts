@@ -47,8 +47,10 @@ export interface Output extends Destination {
   readonly managed?: { readonly maxBytes: number | undefined } | undefined;
   /** Whether a runtime reads the agent's text from it, in the repository. An application's files are not such. */
   readonly isReadByRuntime?: boolean;
-  /** Whether it is generated for an application, so that an edit of it cannot be pulled. */
+  /** Whether it is generated for an application or from a case, so that an edit of it cannot be pulled. */
   readonly isCode?: boolean | undefined;
+  /** The name of the case that it is the snapshot of. */
+  readonly caseName?: string;
   readonly dataFormat?: DataFormat | undefined;
   /** Whether the file is saved with CRLF. `content` has only LF. */
   readonly hasCrlf?: boolean | undefined;

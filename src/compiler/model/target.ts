@@ -20,9 +20,7 @@ export interface TargetContext {
   /** For a target that runs Jinja: the prompt with the branches that its runtime decides. */
   readonly branches: readonly Segment[];
   readonly fragments: readonly ExpandedFragment[];
-  readonly tools: readonly Attachment[];
-  readonly reminders: readonly Attachment[];
-  readonly templates: readonly Attachment[];
+  readonly attachments: readonly Attachment[];
   /** The words of the banner that the file will get, if `banner` asks for one. */
   readonly banner: string | undefined;
   /** Whether a path from the manifest's folder is a file, a folder or an output. */

@@ -104,8 +104,13 @@ export function namesOf({ kind, owner = '' }: Pick<Role, 'kind' | 'owner'>, view
     case 'tool':
     case 'reminder':
     case 'template':
+      return labelled(
+        manifest.texts.flatMap((text) => (text.kind === kind ? text.name : [])),
+        CompletionItemKind.Function,
+        kind,
+      );
     case 'target':
-      return labelled(manifest[`${kind}s`].keys(), CompletionItemKind.Function, kind);
+      return labelled(manifest.targets.keys(), CompletionItemKind.Function, kind);
     case 'agent':
       return labelled(
         manifest.agents.map(({ name }) => name),

@@ -206,7 +206,7 @@ class TextReader {
 
   addToolsInCodeSpans(): void {
     const { source, bodyStart } = this.#fragment;
-    const { tools } = this.#view.manifest;
+    const tools = new Set(this.#view.manifest.texts.flatMap(({ kind, name }) => (kind === 'tool' ? name : [])));
     for (const { 0: span, 1: name = '', index } of tools.size ? source.text.matchAll(/`([\w-]+)`/g) : [])
       if (index >= bodyStart && tools.has(name))
         this.#add({ kind: 'tool', name }, { start: index, end: index + span.length });

@@ -27,7 +27,7 @@ export class NameIndex {
   private constructor(view: ProjectView) {
     this.view = view;
     const add = (mention: Mention): void => void this.#listFor(mention.at.source).push(mention);
-    const { source, tools } = view.manifest;
+    const { source, texts } = view.manifest;
     // The manifest's model has lost what an agent overrides and what is faulty, so this reads the YAML itself.
     const { root } = parseYaml(source.text);
     const top = root && new Field(root, source);
@@ -40,7 +40,7 @@ export class NameIndex {
         addMentionsInYaml(fragment.data, true, indexing, agentsOf(fragment, view)[0]?.name);
       addMentionsInText(fragment, ref.name, indexing);
     }
-    for (const { schema } of tools.values()) {
+    for (const { schema } of texts) {
       const ref = schema && view.find(schema.value);
       const json = ref && view.read(ref);
       if (json) addMentionsInSetting({ source: json, start: 0, end: json.text.length }, indexing);

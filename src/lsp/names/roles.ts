@@ -19,7 +19,9 @@ type Rule = readonly [pattern: string, kind: Role['kind'], declares?: 'declares'
 
 const AGENT = 'agents/*';
 const ENTRY = `(?:${AGENT}/fragments|append)`;
-const CONDITION = `(?:${ENTRY}|${AGENT}/(?:tools|reminders|templates)|frontmatter)/(?:when|unless)`;
+const CONDITION = `(?:${ENTRY}|${AGENT}/(?:tools|reminders|templates(?:/*)?|messages)|frontmatter)/(?:when|unless)`;
+const CASE = `${AGENT}/cases/*`;
+const FLAGS = `(?:${AGENT}|${CASE})/flags`;
 const VARS = `(?:${AGENT}/)?vars`;
 const PLACEHOLDERS = `(?:${AGENT}/)?placeholders`;
 
@@ -36,7 +38,8 @@ const KEYS: readonly Rule[] = [
   ['reminders', 'reminder', 'declares'],
   ['templates', 'template', 'declares'],
   ['agents', 'agent', 'declares'],
-  [`${AGENT}/flags|${CONDITION}`, 'flag'],
+  [`${FLAGS}|${CONDITION}`, 'flag'],
+  [`${CASE}/values`, 'value'],
   [`${AGENT}/targets`, 'target'],
   [`${AGENT}/budget`, 'category'],
 ];
@@ -53,13 +56,13 @@ const VALUES: readonly Rule[] = [
   [CONDITION, 'flag'],
   ['flags/(*)/values', 'choice', 'declares'],
   ['flags/(*)/default', 'choice'],
-  [`(?:${AGENT}/flags|${CONDITION})/(*)`, 'choice'],
+  [`(?:${FLAGS}|${CONDITION})/(*)`, 'choice'],
   [`${AGENT}/extends|append/agents`, 'agent'],
   [
     `(?:${ENTRY}|${AGENT}/source)(?:/path)?|tools/*(?:/description|/schema)?|(?:reminders|templates)/*(?:/path)?`,
     'file',
   ],
-  [`${AGENT}/targets/skill/files`, 'file'],
+  [`${AGENT}/(?:targets/skill/files|templates/*(?:/path)?|messages/(?:user|assistant))|${CASE}/values`, 'file'],
   [`${AGENT}/omit|${ENTRY}/(?:before|after|replace)`, 'fileOrSection'],
   [`${AGENT}/sections|frontmatter/section`, 'section'],
   ['frontmatter/category', 'category'],

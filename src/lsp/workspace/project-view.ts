@@ -88,7 +88,7 @@ export class ProjectView {
   /** Every text by its real path. Those that no agent uses today count too, or a rename would leave them behind. */
   get texts(): ReadonlyMap<string, FragmentFile> {
     if (this.#texts) return this.#texts;
-    const descriptions = [...this.declarations.tools.values()].map(({ ref, content }) => ({ ref, fragment: content }));
+    const descriptions = this.declarations.map(({ ref, content }) => ({ ref, fragment: content }));
     const texts = new Map([...this.#compiled, ...descriptions].map((file) => [file.ref.realPath, file]));
     for (const ref of this.matches('**', true)) {
       const source = !texts.has(ref.realPath) && this.#holdsOnlyFragments(ref.layer) && this.read(ref);

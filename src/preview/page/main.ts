@@ -1,10 +1,12 @@
+import { successorOf } from './chosen-sentence.js';
 import { followBuilds } from './connection.js';
 import { h, patch } from './dom.js';
 import { passLinkToEditor, setProjectFolder } from './editor.js';
 import { handleKey } from './keys.js';
 import { hasFailed, type Loaded, load, ServerError } from './load.js';
-import { isAgentView, settle } from './place.js';
+import { currentPlace, hrefToFlags, isAgentView, settle, viewOf } from './place.js';
 import { rememberScroll, restoreScroll } from './scroll.js';
+import { keepTypedValues } from './typed-values.js';
 import { app, type Transient } from './views/app.js';
 import { sourceBar } from './views/source-bar.js';
 import { textOf } from './views/text.js';
@@ -12,6 +14,8 @@ import { textOf } from './views/text.js';
 const COPY_NOTICE_MS = 1500;
 
 let loaded: Loaded | undefined;
+/** The last view that the watcher answered for. */
+let answered: Loaded | undefined;
 let transient: Transient = { trouble: undefined, copied: undefined };
 let loading: AbortController | undefined;
 let drawn: Promise<void> = Promise.resolve();
@@ -31,10 +35,14 @@ function drawSourceBar(): void {
 }
 
 function draw(change: Partial<Transient>, next = loaded): void {
+  const isSameView = loaded && next && nameOf(loaded) === nameOf(next);
+  const hadFocus = sentence === document.activeElement;
   if (loaded) rememberScroll(nameOf(loaded));
   loaded = next;
   transient = { ...transient, ...change };
   patch(document.body, h('body', {}, app(loaded, transient, sourceBar(sentence))));
+  if (sentence && isSameView) sentence = successorOf(sentence);
+  if (hadFocus && isSameView) sentence?.focus({ preventScroll: true });
   // The sentence may have moved in its source, or be gone.
   drawSourceBar();
   if (loaded) restoreScroll(nameOf(loaded));
@@ -42,7 +50,11 @@ function draw(change: Partial<Transient>, next = loaded): void {
 
 function showLoss(): void {
   loading?.abort();
-  draw({ trouble: 'Not connected. A new watcher has a new address' });
+  const place = currentPlace();
+  const view = viewOf(place);
+  const isElsewhere = answered && nameOf({ ...answered, place, view }) !== nameOf(answered);
+  const next = answered && isElsewhere ? { ...answered, place, view, isUnanswered: true } : answered;
+  draw({ trouble: 'Not connected. A new watcher has a new address' }, next);
 }
 
 async function loadAndDraw(signal: AbortSignal): Promise<void> {
@@ -57,6 +69,7 @@ async function loadAndDraw(signal: AbortSignal): Promise<void> {
   const { overview, place } = next;
   const isOtherAgent = loaded?.place.get('agent') !== place.get('agent');
   setProjectFolder(overview.folder);
+  answered = next;
   draw({ trouble: undefined }, next);
   document.title = `${hasFailed(overview) ? 'Failed · ' : ''}${overview.project} · promptc`;
   if (isOtherAgent)
@@ -72,12 +85,10 @@ function refresh(): void {
 
 /** Copies the file with this path or, for an empty path, the prompt. */
 async function copy(path: string): Promise<void> {
-  const runs = path
-    ? loaded?.files?.find((file) => file.path === path)?.runs
-    : loaded?.agent?.blocks.flatMap((block) => block.runs);
+  const text = path ? textOf(loaded?.files?.find((file) => file.path === path)?.runs) : loaded?.agent?.transcript;
   let outcome = 'Copied';
   try {
-    await navigator.clipboard.writeText(textOf(runs));
+    await navigator.clipboard.writeText(text ?? '');
   } catch {
     outcome = 'Not allowed';
   }
@@ -86,19 +97,23 @@ async function copy(path: string): Promise<void> {
   copyTimer = window.setTimeout(() => draw({ copied: undefined }), COPY_NOTICE_MS);
 }
 
+/** Typing over a case's values makes them the reader's own. */
+function setValues(json: string): void {
+  keepTypedValues(currentPlace().get('agent') ?? '', json);
+  settle({ case: '', template: loaded?.agent?.values.template ?? '' });
+  refresh();
+}
+
 /** A control's name is its key in the address. */
 function handleInput({ target }: Event): void {
-  if (
-    !(
-      target instanceof HTMLInputElement ||
-      target instanceof HTMLSelectElement ||
-      target instanceof HTMLTextAreaElement
-    )
-  )
-    return;
+  if (target instanceof HTMLTextAreaElement) setValues(target.value);
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
   const isCheckbox = target instanceof HTMLInputElement && target.type === 'checkbox';
   // Another filter makes another table, which starts on its first page.
   if (target.name === 'file') settle({ row: '', column: '' });
+  // A case has flags and a text of its own.
+  if (target.name === 'case') history.replaceState(null, '', hrefToFlags({ template: '' }));
+  if (target.name === 'template') settle({ case: '' });
   settle({ [target.name]: isCheckbox ? String(target.checked) : target.value });
   refresh();
 }
@@ -107,6 +122,7 @@ function handleClick(event: MouseEvent): void {
   const { target, ctrlKey, metaKey } = event;
   if (!(target instanceof HTMLElement)) return;
   if (target.dataset.copy !== undefined) void copy(target.dataset.copy);
+  else if (target.dataset.example !== undefined) setValues(loaded?.agent?.values.exampleJson ?? '');
   else if ((ctrlKey || metaKey) && target.closest('.sentence'))
     document.querySelector<HTMLElement>('.source-bar a')?.click();
   else passLinkToEditor(event);

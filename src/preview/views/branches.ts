@@ -2,6 +2,7 @@ import { textOf } from '../../base/source-file.js';
 import { listOf, plural } from '../../base/wording.js';
 import {
   ABSENT,
+  type Attachment,
   assume,
   type BuiltAgent,
   type Case,
@@ -10,6 +11,7 @@ import {
   flagsIn,
   labelOf,
   OTHER,
+  ofKind,
   type Subject,
   TARGET,
   variesInLoop,
@@ -23,17 +25,21 @@ import { lineAfter } from './line-after.js';
 type BranchUse = ExpandedFragment['branches'][number];
 
 /** The values of a case, without those that differ from one item of a run-time loop to the next. */
-export function outsideLoops(values: Case): Case {
+function outsideLoops(values: Case): Case {
   return new Map([...values].filter(([name]) => !variesInLoop(name)));
 }
 
 /** The value of a flag, a var, the target or the list of tools. */
-function knownValue(name: string, { agent, tools, space, values }: BuiltAgent): FlagValue | undefined {
+function knownValue(name: string, { agent, attachments, space, values }: BuiltAgent): FlagValue | undefined {
   const variable = agent.vars.get(name);
   if (agent.flags.has(name) || name === TARGET) return values.get(name) ?? agent.flags.get(name)?.default;
   if (variable) return variable.items ? `[${plural(variable.items.length, 'item')}]` : `"${variable.value}"`;
   if (name !== 'tools') return undefined;
-  return `[${listOf(tools.filter(({ when }) => space.holds(when, values)).map((tool) => tool.name))}]`;
+  return `[${listOf(
+    ofKind('tool', attachments)
+      .filter(({ when }) => space.holds(when, values))
+      .map((tool) => tool.name),
+  )}]`;
 }
 
 /** For `OS == "Windows"`, it would not do to say that OS is given. */
@@ -65,7 +71,7 @@ function stateOf({ test, earlier }: BranchUse, values: Case): BranchNote['state'
 }
 
 /** The branches that the chosen case comes to, each once however often a loop passes it. */
-export function branchesOf(fragment: ExpandedFragment, chosen: BuiltAgent): BranchNote[] {
+export function branchesOf(fragment: ExpandedFragment | Attachment, chosen: BuiltAgent): BranchNote[] {
   const values = outsideLoops(chosen.values);
   const notes = new Map<string, BranchNote>();
   for (const branch of fragment.branches.filter(({ within }) => assume(within, values) !== false)) {

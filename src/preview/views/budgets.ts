@@ -3,8 +3,8 @@ import type { Explanation } from '../../report/explain/explain.js';
 import type { Budget, BudgetItem } from '../api.js';
 import { queryKeyOf, spellValue, type Variant } from '../variant.js';
 
-function itemsOf({ costs }: BuiltAgent['budgets'][number], { tools }: BuiltAgent): BudgetItem[] {
-  const toolFiles = new Map(tools.map(({ name, declared }) => [`tool ${name}`, declared.ref.path]));
+function itemsOf({ costs }: BuiltAgent['budgets'][number], { attachments }: BuiltAgent): BudgetItem[] {
+  const toolFiles = new Map(attachments.map(({ kind, name, declared }) => [`${kind} ${name}`, declared.ref.path]));
   return costs
     .map(({ label, weight, reserved }) => ({ file: toolFiles.get(label) ?? label, tokens: weight, reserved }))
     .sort((a, b) => b.tokens - a.tokens);

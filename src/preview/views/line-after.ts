@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source-file.js';
-import type { ExpandedFragment, Segment } from '../../compiler/index.js';
+import type { MappedText, Segment } from '../../compiler/index.js';
 
 type Written = Pick<Segment, 'includedAt'> & { readonly origin?: Span | undefined };
 
@@ -16,7 +16,7 @@ function isAfter(route: readonly Span[], other: readonly Span[]): boolean {
 }
 
 /** The index of the fragment's line in which the text after a tag starts. If there is none, that of the line after its last. */
-export function lineAfter(tag: Written, { segments, text }: ExpandedFragment): number {
+export function lineAfter(tag: Written, { segments, text }: MappedText): number {
   const route = routeTo(tag);
   let line = 0;
   for (const segment of segments) {

@@ -1,13 +1,15 @@
 import { labelOf, namesTestedBy, TARGET, textsOf, variesInLoop } from '../../compiler/index.js';
 import type { Switch } from '../api.js';
-import { spellValue, type Variant } from '../variant.js';
+import { spellValue, switchedIn, type Variant } from '../variant.js';
 
-/** The flags and run-time values that something in the agent depends on. */
-export function switchesOf({ built, chosen }: Variant): Switch[] {
+/** The flags and run-time values that something in the agent depends on. Values that are given need no switch. */
+export function switchesOf({ built, chosen, rendering }: Variant, query: URLSearchParams): Switch[] {
   const { space } = built;
+  const switched = switchedIn(built, query);
   const tested = namesTestedBy(textsOf(built));
   return [...space.defaults]
     .filter(([name]) => tested.has(name) && name !== TARGET && !variesInLoop(name))
+    .filter(([name]) => !rendering || typeof name === 'string')
     .map(([name, usual]) => {
       const asked = chosen.space.defaults.get(name);
       const value = chosen.values.get(name) ?? usual;
@@ -15,7 +17,7 @@ export function switchesOf({ built, chosen }: Variant): Switch[] {
         name: labelOf(name),
         value: spellValue(name, value),
         values: space.valuesOf(name).map((each) => spellValue(name, each)),
-        isSwitched: asked !== usual,
+        isSwitched: rendering ? switched.has(name) : asked !== usual,
         isFixed: asked !== value,
       };
     });

@@ -19,7 +19,7 @@ const ROWS_AT_ONCE = 50;
 const AGENTS_AT_ONCE = 30;
 
 /** Each file that an agent can reach, includes too, and when it does. */
-function filesOf({ fragments, tools, reminders, templates }: BuiltAgent): Map<string, When> {
+function filesOf({ fragments, attachments }: BuiltAgent): Map<string, When> {
   const files = new Map<string, When>();
   const add = (file: string, when: When): void => void files.set(file, any([files.get(file) ?? false, when]));
   const addText = (own: readonly string[], text: ExpandedFragment | Attachment): void => {
@@ -34,7 +34,7 @@ function filesOf({ fragments, tools, reminders, templates }: BuiltAgent): Map<st
     // An include that writes nothing is used all the same.
     for (const { source } of fragment.includes.keys()) if (!files.has(source.path)) add(source.path, fragment.when);
   }
-  for (const attached of [...tools, ...reminders, ...templates]) addText([attached.declared.ref.path], attached);
+  for (const attached of attachments) addText([attached.declared.ref.path], attached);
   return files;
 }
 

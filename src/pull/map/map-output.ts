@@ -57,7 +57,11 @@ export function mapOutput({ built, output, file, text }: Wanted, manifest: Manif
   const target = use && manifest.targets.get(use.name);
   if (output.isCode) {
     const help = 'make the edit in the sources, then run `promptc build --force`';
-    throw unmapped(file.path, { cause: 'changes code that promptc generates', place: output.at, help });
+    throw unmapped(file.path, {
+      cause: `changes ${output.caseName ? 'a case' : 'code'} that promptc generates`,
+      place: output.at,
+      help,
+    });
   }
   const sources = new AgentSources(built, manifest);
   const format = formatOf(output, target?.runsJinja ?? false);

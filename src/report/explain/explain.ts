@@ -1,9 +1,10 @@
 import { positionAt } from '../../base/source-file.js';
 import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/index.js';
-import { describeCase, flagsIn, reservedFor } from '../../compiler/index.js';
+import { describeCase, flagsIn, ofKind, reservedFor } from '../../compiler/index.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { type ExplainedBranch, explainBranches } from './branches.js';
 import { type CacheablePrefix, cacheablePrefix } from './cacheable-prefix.js';
+import type { Unreached } from './unreached.js';
 
 interface ExplainedSection {
   readonly section: string;
@@ -34,7 +35,11 @@ export interface Explanation {
   readonly tools: readonly ExplainedAttachment[];
   readonly reminders: readonly ExplainedAttachment[];
   readonly templates: readonly ExplainedAttachment[];
+  /** Each is named by its role. */
+  readonly messages: readonly ExplainedAttachment[];
   readonly branches: readonly ExplainedBranch[];
+  /** What none of the agent's cases comes to. Absent if it has none. */
+  readonly unreached?: readonly Unreached[];
   /** `used` is the worst case, and `worstCase` names it. */
   readonly budgets: readonly {
     readonly category: string;
@@ -88,9 +93,10 @@ export function explain(built: BuiltAgent, count: CountTokens): Explanation {
         .map((listed) => ({ file: listed.ref.path, reason: reasonOut(listed, built) })),
       ...linked.absent.map(({ path }) => ({ file: path.value, reason: 'optional, and matches no file' })),
     ],
-    tools: built.tools.map(attachment),
-    reminders: built.reminders.map(attachment),
-    templates: built.templates.map(attachment),
+    tools: ofKind('tool', built.attachments).map(attachment),
+    reminders: ofKind('reminder', built.attachments).map(attachment),
+    templates: ofKind('template', built.attachments).map(attachment),
+    messages: ofKind('message', built.attachments).map(attachment),
     branches: explainBranches(built),
     budgets: built.budgets.map(({ category, limit, used, reserved, values }) => ({
       category,

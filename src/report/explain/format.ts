@@ -46,6 +46,12 @@ function budgetLines({ budgets }: Explanation, style: Style): string[] {
   );
 }
 
+function unreachedLines({ unreached }: Explanation, style: Style): string[] {
+  if (unreached?.length === 0) return ['', 'The cases reach every branch.'];
+  const rows = unreached?.map(({ file, line, tag }) => [`${style.pathOf(file)}:${line}`, shortened(tag, 60)]);
+  return table('No case reaches', rows ?? [], [], style);
+}
+
 export function formatExplanation(explanation: Explanation, style: Style): string {
   const { agent, tokens, sections, leftOut, tools, reminders, cacheablePrefix } = explanation;
   const { pathOf, colors } = style;
@@ -88,10 +94,12 @@ export function formatExplanation(explanation: Explanation, style: Style): strin
       [],
       style,
     ),
+    ...table('Messages', explanation.messages.map(attachmentRow), [1], style),
     ...table('Tools', tools.map(attachmentRow), [1], style),
     ...table('Reminders', reminders.map(attachmentRow), [1], style),
     ...table('Templates', explanation.templates.map(attachmentRow), [1], style),
     ...table('Branches', explanation.branches.map(branchRow), [], style),
+    ...unreachedLines(explanation, style),
     ...budgetLines(explanation, style),
     '',
     `${colors.bold('Cacheable prefix')}: ${plural(cacheablePrefix.tokens, 'token')}${end}`,

@@ -33,13 +33,13 @@ function usedNames({ project, texts }: WholeProject): Set<string> {
     const printed = nodesOf(tree, 'placeholder').flatMap(({ name, isEscaped }) => (isEscaped ? [] : name));
     add([...printed, ...namesInTags(tree), ...namesIn(requirements)]);
   }
-  for (const { entries, tools, reminders, templates } of manifest.agents)
-    for (const { requirements } of [...entries, ...tools, ...reminders, ...templates]) add(namesIn(requirements));
+  for (const { entries, references } of manifest.agents)
+    for (const { requirements } of [...entries, ...references]) add(namesIn(requirements));
   for (const { placeholders } of manifest.agents.filter((agent) => agent.placeholders !== manifest.placeholders))
     for (const { name, aliases } of placeholders.values())
       if ([name, ...aliases].some((each) => used.has(each))) add([name, ...aliases]);
   for (const agent of manifest.agents) add([...fillSettings(agent, manifest, ignoreProblems).names]);
-  for (const { schemaSource } of project.declarations.tools.values())
+  for (const { schemaSource } of project.declarations)
     add(nodesOf(parseSnippet(schemaSource?.text ?? '').tree, 'placeholder').map(({ name }) => name));
   return used;
 }

@@ -42,6 +42,8 @@ export class Attempt implements Context {
   readonly truncated: Truncation[] = [];
   readonly escaped: Escape[] = [];
   draft = new Draft();
+  /** Lets a caller follow each part of the result back to its draft. */
+  onTake: ((draft: Draft, text: string) => void) | undefined;
   work = 0;
   iterations = 0;
   loopOutput = 0;
@@ -60,6 +62,13 @@ export class Attempt implements Context {
     const isRequired = definition.type ? !definition.optional : isNeeded && !definition.list;
     if (isRequired && !this.missing.includes(placeholder)) this.missing.push(placeholder);
     return undefined;
+  }
+
+  /** A draft's text, for the result. */
+  take(draft: Draft, trim?: boolean): string {
+    const text = draft.finalText(trim);
+    this.onTake?.(draft, text);
+    return text;
   }
 
   flag(name: string): FlagValue | undefined {

@@ -23,9 +23,9 @@ export function writeSections(attempt: Attempt): { readonly text: string; readon
       beforeValues = staysForAllValues ? joined(start) : (text ?? '');
     }
     if (!title) {
-      if (isOn && (!trim || draft.start >= 0)) text = joined(draft.finalText(trim));
+      if (isOn && (!trim || draft.start >= 0)) text = joined(attempt.take(draft, trim));
     } else if (/[^ \t\n]/.test(draft.text)) {
-      text = joined(write(attempt, {}, title).draft.text + draft.finalText(trim));
+      text = joined(attempt.take(write(attempt, {}, title).draft) + attempt.take(draft, trim));
       title = undefined;
     }
     if (section.cacheBreak) beforeBreak = text ?? '';

@@ -1,25 +1,24 @@
 import { textsOf } from '../../compiler/index.js';
+import { schemaTextOf, type VarValues, varsByText } from '../lock/kept-texts.js';
 import {
   contentHash,
   hashedLogicOf,
+  itemsOf,
   type Lock,
   type LockedAgent,
-  type LockedAttachment,
   type LockedFile,
   promptFileOf,
   type Snapshot,
 } from '../lock/lock.js';
+import type { WriteRecord } from '../lock/write-record.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
 export interface Baseline {
   readonly agents: ReadonlyMap<string, LockedAgent>;
   outputOf(file: LockedFile): string | undefined;
   textOf(agent: string, hash: string): string | undefined;
-}
-
-/** In the order of `textsOf`. */
-export function itemsOf({ fragments, tools, reminders, templates = [] }: LockedAgent): LockedAttachment[] {
-  return [...fragments, ...tools, ...reminders, ...templates];
+  /** The vars in the text with this hash. */
+  varsIn?(agent: string, hash: string): VarValues | undefined;
 }
 
 /** In system_prompt.md the lock's lengths give a fragment's place. In a target's file it starts some line. */
@@ -42,7 +41,7 @@ function fragmentTextIn(output: string, { fragments, separator }: LockedAgent, h
 export function lockBaseline(
   { agents }: Lock,
   readOutput: (file: LockedFile) => string | undefined,
-  otherTexts: readonly string[],
+  { texts: otherTexts, vars }: Pick<WriteRecord, 'texts' | 'vars'>,
 ): Baseline {
   const outputs = new Map<string, string | undefined>();
   let byHash: Map<string, string> | undefined;
@@ -65,6 +64,7 @@ export function lockBaseline(
   return {
     agents,
     outputOf,
+    varsIn: (_agent, hash) => vars?.[hash],
     textOf(agent, hash) {
       let text = textIn(agent, hash);
       if (text !== undefined) return text;
@@ -92,6 +92,7 @@ export function joinBaselines(byAgent: readonly (readonly [string, Baseline | un
     agents,
     outputOf: (file) => byFile.get(file)?.outputOf(file),
     textOf: (agent, hash) => baselines.get(agent)?.textOf(agent, hash),
+    varsIn: (agent, hash) => baselines.get(agent)?.varsIn?.(agent, hash),
   };
 }
 
@@ -103,12 +104,17 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   const mappedTexts = snapshots.flatMap(({ built }) => textsOf(built));
   const hashes = snapshots.flatMap(({ locked }) => itemsOf(locked));
   const texts = new Map(hashes.map(({ hash }, index) => [hash, mappedTexts[index]?.text]));
-  for (const [index, { branchesHash }] of hashes.entries())
-    if (branchesHash) texts.set(branchesHash, mappedTexts[index]?.template?.text);
+  for (const [index, { branchesHash, schemaHash }] of hashes.entries()) {
+    const text = mappedTexts[index];
+    if (branchesHash) texts.set(branchesHash, text?.template?.text);
+    if (schemaHash && text && 'declared' in text) texts.set(schemaHash, schemaTextOf(text));
+  }
+  const vars = new Map(snapshots.flatMap(varsByText));
   let hashedLogic: Map<string, string> | undefined;
   return {
     agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),
     outputOf: ({ path }) => outputs.get(path),
+    varsIn: (_agent, hash) => vars.get(hash),
     textOf(_agent, hash) {
       if (texts.has(hash)) return texts.get(hash);
       hashedLogic ??= new Map(

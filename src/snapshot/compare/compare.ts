@@ -1,26 +1,40 @@
 import { compareNaturally } from '../../base/order.js';
-import { type BuiltAgent, textsOf, tokensBefore } from '../../compiler/index.js';
+import { type BuiltAgent, TEXT_KINDS, textsOf, tokensBefore } from '../../compiler/index.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { commonPrefixLength } from '../hunks.js';
+import { wholeHashOf } from '../lock/kept-texts.js';
 import type { Snapshot } from '../lock/lock.js';
 import {
   isSameAgent,
+  itemsOf,
   type LockedAgent,
-  type LockedAttachment,
   type LockedFragment,
+  lockedOfKind,
   promptFileOf,
 } from '../lock/lock.js';
 import { itemLogic } from '../lock/logic.js';
 import type { AgentReport, Change, Comparison, Status } from '../result.js';
-import { type Baseline, itemsOf } from './baseline.js';
+import type { Baseline } from './baseline.js';
+import { caseChanges } from './case-changes.js';
 import { compareLists, type Difference, type ListComparison } from './differences.js';
 import { EditList, type TextChange } from './edits.js';
 import { inputChanges, logicEdit } from './logic-changes.js';
+import { schemaChange } from './schema-changes.js';
 import { settingsChanges } from './settings-changes.js';
+import { withVarsApart } from './var-changes.js';
 
 function toChange({ kind, old, now }: Difference): Change {
   const { section = '', file = '' } = now ?? old ?? {};
   return { kind, section, file, tokenDelta: (now?.tokens ?? 0) - (old?.tokens ?? 0) };
+}
+
+/** A tool whose description is as it was has changed in its schema's file. */
+function changeIn({ attachments }: BuiltAgent, difference: Difference): Change {
+  const { old, now } = difference;
+  const isOfSchema = old && now && old.schemaHash !== now.schemaHash && wholeHashOf(old) === wholeHashOf(now);
+  const tool = isOfSchema ? attachments.find(({ kind, name }) => `${kind}:${name}` === now.section) : undefined;
+  const change = toChange(difference);
+  return { ...change, file: tool?.declared.schemaSource?.path ?? change.file };
 }
 
 function outputStatuses(old: LockedAgent | undefined, now: LockedAgent | undefined): AgentReport['outputs'] {
@@ -74,11 +88,12 @@ function unchangedTokens(
   return after.slice(0, firstChange).reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
-function wholeHashOf({ hash, branchesHash }: LockedAttachment): string {
-  return branchesHash ?? hash;
-}
-
-function textEdits({ built, locked }: Snapshot, differences: readonly Difference[], baseline: Baseline): TextChange[] {
+function textEdits(
+  { built, locked }: Snapshot,
+  differences: readonly Difference[],
+  baseline: Baseline,
+  count: CountTokens,
+): TextChange[] {
   const texts = textsOf(built);
   const textOf = new Map(itemsOf(locked).map((item, index) => [item, texts[index]]));
   const edited = differences.filter(({ kind }) => kind !== 'moved');
@@ -88,13 +103,20 @@ function textEdits({ built, locked }: Snapshot, differences: readonly Difference
     const { old, now } = difference;
     // A renamed file is removed and added, but none of its lines changed.
     const isRenamed = old ? !now && newHashes.has(wholeHashOf(old)) : oldHashes.has(now && wholeHashOf(now));
-    if (isRenamed || (old && now && wholeHashOf(old) === wholeHashOf(now))) return [];
     const text = now && textOf.get(now);
+    const oldSchema = old?.schemaHash ? baseline.textOf(built.name, old.schemaHash) : '';
+    const hasNewSchema = text && 'declared' in text && old?.schemaHash !== now.schemaHash;
+    const ofSchema = hasNewSchema ? schemaChange(built.name, text, oldSchema, count) : [];
+    if (isRenamed || (old && now && wholeHashOf(old) === wholeHashOf(now))) return ofSchema;
     // All branches are compared if their old text is known, and else the default case.
     const whole = old ? baseline.textOf(built.name, wholeHashOf(old)) : '';
     const before = whole ?? (old && baseline.textOf(built.name, old.hash));
     const after = whole === undefined ? text : (text?.template ?? text);
-    return before === undefined ? [] : [{ ...toChange(difference), agent: built.name, before, after }];
+    if (before === undefined) return ofSchema;
+    const { file, tokenDelta } = toChange(difference);
+    const change = { agent: built.name, file, before, after, tokenDelta: tokenDelta - (ofSchema[0]?.tokenDelta ?? 0) };
+    const oldVars = old && baseline.varsIn?.(built.name, wholeHashOf(old));
+    return [...(oldVars ? withVarsApart(change, oldVars, built, count) : [change]), ...ofSchema];
   });
 }
 
@@ -123,20 +145,27 @@ function compareAgent(snapshot: Snapshot, baseline: Baseline, edits: EditList, c
   const old = baseline.agents.get(name);
   if (isSameAgent(locked, old)) return unchangedAgent(snapshot);
   const outputs = outputStatuses(old, locked);
-  const lists = (['fragments', 'tools', 'reminders', 'templates'] as const).map((key) =>
-    compareLists(old?.[key] ?? [], locked[key] ?? [], { areFragments: key === 'fragments' }),
-  );
+  const lists = [
+    compareLists(old?.fragments ?? [], locked.fragments, { pairsByFile: true }),
+    ...TEXT_KINDS.map((kind) =>
+      compareLists(lockedOfKind(kind, old), lockedOfKind(kind, locked), { pairsByFile: kind === 'message' }),
+    ),
+  ];
   const differences = lists.flatMap((list) => list.differences);
   const inputs = inputChanges(snapshot, baseline);
-  const changes = [...differences.map(toChange), ...inputs.changes];
+  const cases = caseChanges(snapshot, baseline, count);
+  const inSources = [...differences.map((difference) => changeIn(built, difference)), ...inputs.changes];
+  const changes = [...inSources, ...cases.changes];
   if (!old) return { name, status: 'added', tokens, previousTokens: 0, unchangedTokens: 0, changes, outputs };
 
   const changedLogic = lists.flatMap((list) => list.changedLogic);
   for (const edit of [
-    ...textEdits(snapshot, differences, baseline),
+    ...textEdits(snapshot, differences, baseline, count),
     ...logicEdits(snapshot, changedLogic, baseline),
     ...inputs.edits,
-    ...settingsChanges(snapshot, baseline, { showsJson: !changes.length }),
+    // A case repeats the edits of its sources, so its words are shown only when its own values have changed them.
+    ...(inSources.length ? [] : cases.edits),
+    ...settingsChanges(snapshot, baseline, { showsJson: !inSources.length }),
   ])
     edits.add(edit);
   const kept = unchangedTokens(snapshot, old, baseline, count);

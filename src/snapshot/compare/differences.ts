@@ -3,7 +3,7 @@ import { longestRisingRun } from '../../base/order.js';
 import { isSameLogic, type LockedAttachment, type LockedFragment } from '../lock/lock.js';
 import type { Change } from '../result.js';
 
-/** A fragment, a tool, a reminder or a template. */
+/** A fragment or an attachment. */
 export type Item = LockedAttachment & Partial<Pick<LockedFragment, 'position'>>;
 
 export interface Difference {
@@ -13,10 +13,10 @@ export interface Difference {
 }
 
 /** For each new item, the index of the old item that it succeeds: the same file, or its override in another layer. */
-function pairUp(old: readonly Item[], now: readonly Item[], areFragments: boolean): (number | undefined)[] {
+function pairUp(old: readonly Item[], now: readonly Item[], pairsByFile: boolean): (number | undefined)[] {
   const pairs: (number | undefined)[] = now.map(() => undefined);
   const taken = new Set<number>();
-  const keys: ((item: Item) => string)[] = areFragments
+  const keys: ((item: Item) => string)[] = pairsByFile
     ? [({ file }) => file, ({ file, section }) => `${section} ${posix.basename(file)}`]
     : [({ section }) => section];
   for (const keyOf of keys) {
@@ -42,9 +42,9 @@ export interface ListComparison {
 export function compareLists(
   old: readonly Item[],
   now: readonly Item[],
-  { areFragments }: { readonly areFragments: boolean },
+  { pairsByFile }: { readonly pairsByFile: boolean },
 ): ListComparison {
-  const pairs = pairUp(old, now, areFragments);
+  const pairs = pairUp(old, now, pairsByFile);
   const kept = pairs.filter((index) => index !== undefined);
   const unmoved = new Set([...longestRisingRun(kept)].map((position) => kept[position]));
   const isKept = new Set(kept);

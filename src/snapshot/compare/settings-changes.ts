@@ -23,8 +23,8 @@ function settingsIn(content: string, format: Output['dataFormat'], { showsJson }
 /** Granting an agent a tool changes no fragment, but a reviewer has to see it. */
 export function settingsChanges({ built, locked }: Snapshot, baseline: Baseline, shown: Shown): TextChange[] {
   const oldFiles = baseline.agents.get(built.name)?.outputs ?? [];
-  return built.outputs.flatMap(({ path, content, prompt, at, copy, dataFormat }): TextChange[] => {
-    if (copy) return [];
+  return built.outputs.flatMap(({ path, content, prompt, at, copy, caseName, dataFormat }): TextChange[] => {
+    if (copy || caseName) return [];
     const old = oldFiles.find((file) => file.path === path);
     if (!old || old.hash === locked.outputs.find((file) => file.path === path)?.hash || content === prompt.text)
       return [];

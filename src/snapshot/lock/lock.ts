@@ -2,7 +2,15 @@ import { isUtf8 } from 'node:buffer';
 import { hashOf } from '../../base/hash.js';
 import { type Ask, askOnce, type Query } from '../../base/memo.js';
 import { compareNaturally } from '../../base/order.js';
-import type { Attachment, BuiltAgent, ListedFragment, Output } from '../../compiler/index.js';
+import {
+  type Attachment,
+  type BuiltAgent,
+  type ListedFragment,
+  type Output,
+  ofKind,
+  TEXT_KINDS,
+  type TextKind,
+} from '../../compiler/index.js';
 import { attachmentLogic, fragmentLogicLines, inputsOf, itemLogic } from './logic.js';
 import { agentLines, END_OF_LIST, type OwnedPaths } from './paths-lock.js';
 
@@ -60,6 +68,7 @@ export interface LockedAgent {
   readonly tools: readonly LockedAttachment[];
   readonly reminders: readonly LockedAttachment[];
   readonly templates?: readonly LockedAttachment[] | undefined;
+  readonly messages?: readonly LockedAttachment[] | undefined;
   readonly inputs?: readonly LockedInput[] | undefined;
 }
 
@@ -111,20 +120,21 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
     if (!logic) return {};
     return logic.length > MAX_INLINE_LOGIC ? { logicHash: hash(logic) } : { logic };
   };
-  const lockAttachment =
-    (kind: 'tool' | 'reminder' | 'template') =>
-    (attachment: Attachment): LockedAttachment => {
-      const { name, declared, text, template, tokens } = attachment;
-      return {
-        file: portablePath(declared.ref),
-        section: `${kind}:${name}`,
-        hash: hash(text),
-        tokens,
-        branchesHash: template && hash(template.text),
-        schemaHash: declared.schemaSource && hash(JSON.stringify(declared.schema)),
-        ...lockLogic(attachmentLogic(attachment, built.agent[`${kind}s`]).text),
-      };
+  const lockAttachment = (attachment: Attachment): LockedAttachment => {
+    const { kind, name, declared, text, template, tokens } = attachment;
+    return {
+      file: portablePath(declared.ref),
+      section: `${kind}:${name}`,
+      hash: hash(text),
+      tokens,
+      branchesHash: template && hash(template.text),
+      schemaHash: declared.schemaSource && hash(JSON.stringify(declared.schema)),
+      ...lockLogic(attachmentLogic(attachment, built.agent).text),
     };
+  };
+  const [tools = [], reminders = [], templates = [], messages = []] = TEXT_KINDS.map((kind) =>
+    ofKind(kind, built.attachments).map(lockAttachment),
+  );
   const locked: LockedAgent = {
     tokens: built.tokens,
     separator: built.agent.separator,
@@ -139,9 +149,10 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
       length: fragment.text.length,
       ...lockLogic(fragmentLogicLines(fragment).join('\n')),
     })),
-    tools: built.tools.map(lockAttachment('tool')),
-    reminders: built.reminders.map(lockAttachment('reminder')),
-    ...(built.templates.length > 0 && { templates: built.templates.map(lockAttachment('template')) }),
+    tools,
+    reminders,
+    ...(templates.length > 0 && { templates }),
+    ...(messages.length > 0 && { messages }),
   };
   const inputs = inputsOf(built).flatMap(({ kind, name, logic }) =>
     logic ? [{ section: `${kind}:${name}`, ...lockLogic(logic) }] : [],
@@ -149,10 +160,18 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
   return inputs.length ? { ...locked, inputs } : locked;
 }
 
+export function lockedOfKind(kind: TextKind, agent: LockedAgent | undefined): readonly LockedAttachment[] {
+  return agent?.[`${kind}s`] ?? [];
+}
+
+/** In the order of `textsOf`. */
+export function itemsOf(agent: LockedAgent): LockedAttachment[] {
+  return [...agent.fragments, ...TEXT_KINDS.flatMap((kind) => lockedOfKind(kind, agent))];
+}
+
 /** The texts that the lock holds only as a `logicHash`. */
 export function hashedLogicOf(built: BuiltAgent, locked: LockedAgent): string[] {
-  const lists = [locked.fragments, locked.tools, locked.reminders, locked.templates, locked.inputs];
-  if (!lists.some((items) => items?.some(({ logicHash }) => logicHash))) return [];
+  if (![...itemsOf(locked), ...(locked.inputs ?? [])].some(({ logicHash }) => logicHash)) return [];
   const texts = [...itemLogic(built).map(({ text }) => text), ...inputsOf(built).map(({ logic }) => logic)];
   return texts.filter(({ length }) => length > MAX_INLINE_LOGIC);
 }

@@ -60,28 +60,19 @@ function fragmentLogic(fragment: ExpandedFragment): MappedText {
   return generatedText([{ lines: fragmentLogicLines(fragment), origin }]);
 }
 
-/** `references` are the agent's `tools`, `reminders` or `templates`. */
-export function attachmentLogic(
-  { name, when, declared }: Attachment,
-  references: BuiltAgent['agent']['tools'],
-): MappedText {
-  const reference = references.findLast((each) => each.name.value === name);
+export function attachmentLogic({ when, declared }: Attachment, { references }: BuiltAgent['agent']): MappedText {
+  const reference = references.findLast(({ spec }) => spec === declared.spec);
   const ownRequirements = declared.content.requirements;
   const origin = (reference?.requirements[0] ?? ownRequirements[0])?.key.at ?? reference?.name.at ?? declared.at;
   return generatedText([
     { lines: conditionLines(when), origin },
-    { lines: settingLines(declared.trigger ?? {}).sort(), origin: declared.at },
+    { lines: settingLines(declared.spec.trigger ?? {}).sort(), origin: declared.at },
   ]);
 }
 
-/** In the order of the fragments, the tools, the reminders and the templates. */
-export function itemLogic({ agent, fragments, tools, reminders, templates }: BuiltAgent): MappedText[] {
-  return [
-    ...fragments.map(fragmentLogic),
-    ...tools.map((tool) => attachmentLogic(tool, agent.tools)),
-    ...reminders.map((reminder) => attachmentLogic(reminder, agent.reminders)),
-    ...templates.map((template) => attachmentLogic(template, agent.templates)),
-  ];
+/** In the order of `textsOf`. */
+export function itemLogic({ agent, fragments, attachments }: BuiltAgent): MappedText[] {
+  return [...fragments.map(fragmentLogic), ...attachments.map((each) => attachmentLogic(each, agent))];
 }
 
 /** The flags that the agent tests and the placeholders that it holds, each by name. */

@@ -33,6 +33,7 @@ const agentSchema = v.object({
   tools: attachments,
   reminders: attachments,
   templates: v.optional(attachments),
+  messages: v.optional(attachments),
   inputs: v.optional(v.array(v.object({ section: v.string(), ...logic }))),
 });
 const map = v.custom<object>(isRecord);

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import type { Output } from '../../compiler/index.js';
 import { hashOfText, textOfOutput } from '../output-text.js';
+import type { VarValues } from './kept-texts.js';
 import type { Lock, LockedFile } from './lock.js';
 import { lockedFileEntries, readLock } from './read-lock.js';
 
@@ -28,6 +29,8 @@ export interface WriteRecord {
   readonly files: readonly OwnedFile[];
   /** The last build's texts that system_prompt.md does not hold, such as tools', for the next diff. */
   readonly texts: readonly string[];
+  /** By the hash of each of its texts, the vars in that text. */
+  readonly vars?: Readonly<Record<string, VarValues>> | undefined;
   /** Under `lock: paths`, the text that a full lock would have, for the next diff. */
   readonly lock?: string | undefined;
   /** Under `lock: paths`, a hash of the rules under which git was last known to ignore no output. */
@@ -40,6 +43,7 @@ const recordSchema = v.object({
   files: v.array(v.object({ ...lockedFileEntries, agent: v.string(), pulledOver: v.optional(v.string()) })),
   texts: v.array(v.string()),
   pulled: v.optional(v.array(writtenTextSchema)),
+  vars: v.optional(v.record(v.string(), v.record(v.string(), v.string()))),
   lock: v.optional(v.string()),
   notIgnoredUnder: v.optional(v.string()),
 });

@@ -3,6 +3,7 @@ import { isInside } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import type { Finding } from '../../base/problem-list.js';
 import { type Output, textsOf } from '../../compiler/index.js';
+import { schemaTextOf, varsByText } from '../lock/kept-texts.js';
 import { hashedLogicOf, type Lock, lockText, promptFileOf, type Snapshot } from '../lock/lock.js';
 import { isSameLock, type LockInput, nextLock } from '../lock/next-lock.js';
 import { type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
@@ -200,9 +201,8 @@ class Planner {
       ...built.fragments.filter(
         (_fragment, index) => locked.fragments[index]?.position === null || !promptFileOf(built.name, locked.outputs),
       ),
-      ...built.tools,
-      ...built.reminders,
-      ...built.templates,
+      ...built.attachments,
+      ...built.attachments.flatMap((each) => schemaTextOf(each) ?? []).map((text) => ({ text })),
       ...textsOf(built).flatMap(({ template }) => template ?? []),
       ...hashedLogicOf(built, locked).map((text) => ({ text })),
     ]);
@@ -211,6 +211,7 @@ class Planner {
     return {
       files: [...new Map(files.map((file) => [keyOf(file), file])).values()],
       texts: [...new Set([...(isWholeProject ? [] : record.texts), ...texts.map(({ text }) => text)])],
+      vars: { ...(!isWholeProject && record.vars), ...Object.fromEntries(snapshots.flatMap(varsByText)) },
       lock: lock.paths && lockText({ agents: new Map([...otherAgents, ...ownAgents]), imported: [] }),
     };
   }

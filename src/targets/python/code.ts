@@ -1,5 +1,6 @@
 import type { CompiledPrompt } from '../../runtime/format.js';
 import { type Parameter, signatureOf } from '../shared/signature.js';
+import requests from './requests.py?raw';
 import { runtimeFor } from './runtime-parts.js';
 import { quoted, TypedDicts } from './typed-dicts.js';
 
@@ -47,13 +48,15 @@ export function codeOf(prompt: CompiledPrompt): string {
     inputs: `_Inputs(_AGENT, values, flags, count_tokens, ${filters ? 'filters' : 'None'})`,
   };
   const render = `${definition('render', [valuesParameter(types.values(values), values)], options, 'RenderedPrompt')}
-    """Renders the system prompt, tools and reminders for these values and flags."""
+    """Renders the system prompt, messages, tools and reminders for these values and flags."""
     return _render(${options.inputs})`;
   types.flags(flags);
   const templateParameters = [...templates].map(([name, own]) => [
     `name: Literal[${quoted(name)}]`,
     valuesParameter(types.values(own, name), own),
   ]);
-  const own = [...types.declarations, render, ...renderTemplate(templateParameters, options)].join('\n\n\n');
+  const own = [...types.declarations, render, ...renderTemplate(templateParameters, options), requests.trimEnd()].join(
+    '\n\n\n',
+  );
   return `${runtimeFor(prompt, own)}\n\n\n${own}`;
 }

@@ -15,9 +15,9 @@ import { codeOf } from './code.js';
 /** The prompt is JSON in a raw string, which only three quotes in a row could end. */
 export function pythonFile(prompt: CompiledPrompt, origins: DataOrigins, at: Span): Segment[] {
   return [
-    generated(`${codeOf(prompt)}\n\n\n_AGENT = _Prompt(json.loads(r'''`, at),
+    generated(`${codeOf(prompt)}\n\n\n_AGENT = _Prompt(r'''`, at),
     ...escapeMatches(jsonSegments(prompt, origins, at), /'(?='')/g, () => '\\u0027', at),
-    generated("'''))\n", at),
+    generated("''')\n", at),
   ];
 }
 

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypedDict, TypeVar, overload
 
 CountTokens = Callable[[str], float]
@@ -48,16 +49,24 @@ class RenderedReminder(Protocol):
     trigger: dict[str, Any] | None
 
 
+class Message(TypedDict):
+    role: Literal["user", "assistant"]
+    content: str
+
+
 @dataclass(frozen=True)
 class RenderedPrompt(Protocol):
-    """`fixed_prefix` is the start of `text` that is worth caching."""
+    """`text` is the system prompt, and `fixed_prefix` the start of it that is worth caching. `hash` names the unfilled prompt."""
 
     text: str
     fixed_prefix: str
     tools: list[RenderedTool]
     reminders: list[RenderedReminder]
+    messages: list[Message]
     truncated: list[Truncation]
     escaped: list[Escape]
+    name: str
+    hash: str
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,8 @@ class RenderedTemplate(Protocol):
     text: str
     truncated: list[Truncation]
     escaped: list[Escape]
+    name: str
+    hash: str
 
 
 # The rest follows promptc/runtime step by step, so that both give the same text.

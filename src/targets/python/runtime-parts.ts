@@ -9,6 +9,9 @@ import values from './values.py?raw';
 const TABLE_ROW = /^ {4}"([^"]+)": .*\n/gm;
 const TABLE = /^(?:#.*\n)?_(?:LOOKUPS|OPERATIONS): /;
 
+/** A statement, with all that is indented under it, that only a prompt with a certain key needs. */
+const NEEDED_FOR_KEY = /^(( +).*?) {2}# needs (\w+)\n((?:\2 .*\n)*)/gm;
+
 function wordsOf(code: string): string[] {
   return code.match(/\b_\w+/g) ?? [];
 }
@@ -19,8 +22,12 @@ export function runtimeFor(prompt: CompiledPrompt, callers: string): string {
   // `map` and `select` name a filter or a test in an argument.
   const isUsed = (op: string): boolean =>
     json.includes(`"op":"${op}"`) || json.includes(`"value":"${op.replace(/^(?:\||is )/, '')}"`);
-  const blocks = [results, expressions, truncate, values, runtime]
-    .flatMap((file) => file.trimEnd().split(/\n\n\n/))
+  const hasKey = (key: string): boolean => json.includes(`"${key}":`);
+  const blocks = [results, expressions, ...(hasKey('maxTokens') ? [truncate] : []), values, runtime]
+    .map((file) =>
+      file.replace(NEEDED_FOR_KEY, (_, line, _indent, key, body) => (hasKey(key) ? `${line}\n${body}` : '')),
+    )
+    .flatMap((file) => file.trimEnd().split(/\n{3,}/))
     .map((block) => (TABLE.test(block) ? withRows(block, isUsed) : block));
   const functions = new Map(
     blocks.flatMap((block) => Array.from(block.matchAll(/^def (\w+)/g), ([, name]) => [name, block])),

@@ -7,11 +7,22 @@ _BLANK = " \t\n"
 class _Prompt:
     """A prompt.json, with the functions that are made from it once for all calls."""
 
-    def __init__(self, data: _Json) -> None:
-        self.data = data
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.data = data = json.loads(source)
         self.placeholders: _Json = data["placeholders"]
         self.checks = {name: _check_for(definition) for name, definition in self.placeholders.items()}
         self.compiled: dict[int, Any] = {}
+
+    @cached_property
+    def hash(self) -> str:
+        data = json.loads(self.source, parse_int=str, parse_float=str)
+        content = {key: value for key, value in data.items() if key not in ("version", "name", "description")}
+        text = json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "backslashreplace").decode()
+        state = 0xCBF29CE484222325
+        for character in text:
+            state = (state ^ ord(character)) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF
+        return f"{state:016x}"
 
 
 class _Inputs:
@@ -25,7 +36,7 @@ class _Inputs:
         self.short_lists: dict[str, Truncation] = {}
         self._given = values or {}
         self._filters: _Json = filters or {}
-        self._count_tokens = count or _estimate_tokens
+        self._count_tokens = count or _estimate_tokens  # needs maxTokens
         self._counts: dict[str, float] = {}
         if "filters" in agent and (lacking := [name for name in agent["filters"] if not callable(self._filters.get(name))]):
             raise ValueError(f'Agent "{agent["name"]}" needs a function in filters for {", ".join(lacking)}.')
@@ -51,7 +62,7 @@ class _Inputs:
             raise TypeError(f"The filter {name} must return a string.")
         return _check_string(result, 0)
 
-    def count(self, text: str) -> float:
+    def count(self, text: str) -> float:  # needs maxTokens
         if text not in self._counts:
             count: object = self._count_tokens(text)
             if isinstance(count, bool) or not isinstance(count, (int, float)) or not count >= 0:
@@ -173,13 +184,13 @@ def _compile_print(node: _Json, prompt: _Prompt) -> _Step:
             attempt.fixed = len(attempt.parts), "gap"
         text = str(evaluate(attempt))
         # A default is the author's own text.
-        if (within or limit) and (not is_gap or name in attempt.inputs.values):
-            if within and "</" in text:
-                text = _keep_inside(text, within, name, attempt.escaped)
-            if limit and (tokens := attempt.inputs.count(text)) > limit:
-                if all(cut.placeholder != name for cut in attempt.truncated):
-                    attempt.truncated.append(_make(Truncation, name, tokens, limit))
-                text = _truncate(text, limit, attempt.inputs.count)
+        is_given = not is_gap or name in attempt.inputs.values
+        if within and is_given and "</" in text:  # needs within
+            text = _keep_inside(text, within, name, attempt.escaped)
+        if limit and is_given and (tokens := attempt.inputs.count(text)) > limit:  # needs maxTokens
+            if all(cut.placeholder != name for cut in attempt.truncated):
+                attempt.truncated.append(_make(Truncation, name, tokens, limit))
+            text = _truncate(text, limit, attempt.inputs.count)
         attempt.parts.append(text)
 
     return write_value
@@ -219,7 +230,7 @@ def _compile_loop(loop: _Json, prompt: _Prompt, depth: int) -> _Step:
         except _LimitError as error:
             refusal = error
         # A list that is over its limit is shortened, not refused, however long it is.
-        if limit and (text := "".join(parts[start:])) and (tokens := attempt.inputs.count(text)) > limit:
+        if limit and (text := "".join(parts[start:])) and (tokens := attempt.inputs.count(text)) > limit:  # needs maxTokens
             raise _LoopTooLong(_make(Truncation, placeholder, tokens, limit), len(items), len(every))
         if refusal:
             raise refusal
@@ -228,7 +239,7 @@ def _compile_loop(loop: _Json, prompt: _Prompt, depth: int) -> _Step:
 
 
 def _compile_node(node: _Json, prompt: _Prompt, depth: int) -> _Step:
-    if "for" in node:
+    if "for" in node:  # needs for
         return _compile_loop(node, prompt, depth + 1)
     if "when" not in node:
         return _compile_print(node, prompt)
@@ -299,7 +310,7 @@ def _fill(inputs: _Inputs, compose: Callable[[_Attempt], _Result]) -> tuple[_Res
         try:
             result = _try_once(attempt, compose)
         except _LoopTooLong as overrun:
-            _shorten(inputs, overrun, compose)
+            _shorten(inputs, overrun, compose)  # needs maxTokens
             continue
         if attempt.missing:
             raise _missing_values(attempt)
@@ -344,9 +355,14 @@ def _write_sections(attempt: _Attempt) -> tuple[str, str]:
     return whole, before_break if before_break is not None else whole if before_values is None else before_values
 
 
-def _write_prompt(attempt: _Attempt) -> tuple[str, str, list[RenderedTool], list[RenderedReminder]]:
+def _write_prompt(attempt: _Attempt) -> tuple[str, str, list[RenderedTool], list[RenderedReminder], list[Message]]:
     agent = attempt.inputs.prompt.data
     text, fixed_prefix = _write_sections(attempt)
+    messages: list[Message] = []
+    for message in agent.get("messages", []):
+        # Providers refuse a blank message. A value never counts as blank, so none can take a message away.
+        if (content := attempt.text_if_on(message, "text")) is not None and not all(map(_is_blank, attempt.parts)):
+            messages.append({"role": message["role"], "content": content})
     tools, reminders = [], []
     for tool in agent["tools"]:
         if (description := attempt.text_if_on(tool, "description")) is not None:
@@ -354,12 +370,12 @@ def _write_prompt(attempt: _Attempt) -> tuple[str, str, list[RenderedTool], list
     for reminder in agent["reminders"]:
         if (words := attempt.text_if_on(reminder, "text")) is not None:
             reminders.append(_make(RenderedReminder, reminder["name"], words, reminder.get("trigger")))
-    return text, fixed_prefix, tools, reminders
+    return text, fixed_prefix, tools, reminders, messages
 
 
 def _render(inputs: _Inputs) -> RenderedPrompt:
     texts, truncated, escaped = _fill(inputs, _write_prompt)
-    result: RenderedPrompt = _make(RenderedPrompt, *texts, truncated, escaped)
+    result: RenderedPrompt = _make(RenderedPrompt, *texts, truncated, escaped, inputs.prompt.data["name"], inputs.prompt.hash)
     return result
 
 
@@ -370,5 +386,5 @@ def _render_template(inputs: _Inputs, name: str) -> RenderedTemplate:
     text, truncated, escaped = _fill(inputs, lambda attempt: attempt.text_if_on(templates[name], "text"))
     if text is None:
         raise ValueError(f'Template "{name}" is off for these flags and values.')
-    result: RenderedTemplate = _make(RenderedTemplate, text, truncated, escaped)
+    result: RenderedTemplate = _make(RenderedTemplate, text, truncated, escaped, inputs.prompt.data["name"], inputs.prompt.hash)
     return result

@@ -1,24 +1,37 @@
 _MARKER = "[truncated]"
 _PIECE = re.compile(
-    r"(?<=[0-9])[A-Za-z]"
-    r"| ?[b-df-hj-np-tv-xz]{2}(?=[b-df-hj-np-tv-xz]{2})"
-    r"| ?[A-Z]?[a-z]{1,6}"
-    r"| ?[A-Z]{1,2}"
-    r"|[0-9]{1,3}"
-    r"|\n{1,2}| {2,8}"
-    r"| ?([!-/:-@\[-`{-~])\1{0,2}"
-    r"|.",
-    re.DOTALL,
+    r" ?([A-Z]?[a-z]+|[A-Z]+(?![a-z]))|[0-9]{1,3}|\n{1,2}| {2,8}| ?([!-/:-@\[-`{-~])\2{0,2}|.", re.DOTALL
+)
+_COMMON_WORDS = frozenset(
+    """the and of for with that this you your are from not have will which should when what use was has can all any but
+    its they their been each must only more into const return function import export class self true false null string
+    name type value error file data""".split()
+)
+_NO_WORD = re.compile(r"[A-Z]{2}|[b-df-hj-np-tv-xz]{5}|.{17}|^[^aeiouyAEIOUY]+$")
+# The first code point after each range, and the tenths of a token that a character in it costs.
+_CHARACTER_COSTS = (
+    *((0x80, 10), (0xC0, 20), (0x180, 15), (0x370, 20), (0x700, 10), (0x800, 20), (0x900, 30), (0xE80, 15), (0x2010, 30)),
+    *((0x2028, 15), (0x3000, 30), (0x3100, 15), (0x4E00, 30), (0xA000, 15), (0xAC00, 30), (0xD7A4, 15), (0x10000, 30)),
 )
 
 
 def _estimate_tokens(text: str) -> float:
-    tokens = 0.0
+    tenths = in_reach = 0
     for piece in _PIECE.finditer(text):
-        code = ord(text[piece.end() - 1])
-        # JavaScript sees a character above U+FFFF as two.
-        tokens += 1 if code < 0x800 else 1.5 if code <= 0xFFFF else 3
-    return math.ceil(tokens)
+        word = piece[1]
+        if not word:
+            code = ord(piece[0][0])
+            tenths += 10 if code < 0x80 else next((cost for end, cost in _CHARACTER_COSTS if code < end), 40)
+        elif _NO_WORD.search(word):
+            tenths += 7 * len(word) + 3
+        elif word.lower() in _COMMON_WORDS:
+            tenths += 10
+            in_reach = 16
+        else:
+            is_english = in_reach > 0 and word[-1] not in "aiouj"
+            tenths += max(10, 2 * len(word)) if is_english else 5 * len(word) + 5
+            in_reach -= 1
+    return math.ceil(tenths / 10)
 
 
 def _utf16(text: str) -> bytes:

@@ -15,7 +15,7 @@ const SCALARS = { string: 'str', number: 'float', boolean: 'bool', any: 'object'
 const TAKEN_NAMES = [
   ...['Truncation', 'Escape', 'Callable', 'Mapping', 'Sequence', 'Any', 'Literal', 'Protocol', 'None', 'True', 'False'],
   ...['Exception', 'CountTokens', 'TextFilter', 'TypedDict', 'TypeVar', 'TypeError', 'ValueError', 'LookupError'],
-  ...['ArithmeticError', 'RenderedTool', 'RenderedReminder', 'RenderedPrompt', 'RenderedTemplate'],
+  ...['ArithmeticError', 'Message', 'RenderedTool', 'RenderedReminder', 'RenderedPrompt', 'RenderedTemplate'],
 ];
 
 /** Python reads each of JSON's string escapes as JSON does. */

@@ -23,7 +23,7 @@ export function hasWildcard(value: string): boolean {
 export function signatureOf(prompt: CompiledPrompt): Signature {
   const tools = prompt.tools.map(({ when, description }) => ({ when, text: description }));
   const sections = prompt.sections.map(({ title = [], text, when }) => ({ when, text: [...title, ...text] }));
-  const entries = [...sections, ...tools, ...prompt.reminders];
+  const entries = [...sections, ...tools, ...prompt.reminders, ...(prompt.messages ?? [])];
   const alwaysWritten = entries.filter(({ when }) => !when).flatMap(({ text }) => text);
 
   function parametersOf(used: readonly string[], printed: readonly string[]): Parameter[] {

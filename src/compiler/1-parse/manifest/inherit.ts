@@ -32,8 +32,8 @@ function expandShorthand(field: Field): YamlNode {
 
 /** `path` holds the keys from the agent down to these nodes. */
 function merge(parent: YamlNode | undefined, child: YamlNode, path: readonly string[], targets: Targets): YamlNode {
-  // A type is replaced whole, so that it can be read where it is written.
-  if (child.kind !== 'map' || (path[0] === 'placeholders' && path.length > 2)) return child;
+  // A type and a case's values are replaced whole, so that they can be read where they are written.
+  if (child.kind !== 'map' || (['placeholders', 'cases'].includes(path[0] ?? '') && path.length > 2)) return child;
   const pairs = new Map(parent?.kind === 'map' ? parent.pairs.map((pair) => [pair.key.text, pair]) : []);
   for (const { key, value } of child.pairs) {
     const inherited = pairs.get(key.text)?.value;

@@ -2,21 +2,28 @@ import { normalizeLineEnds } from '../../../base/decode.js';
 import type { Report } from '../../../base/diagnostic.js';
 import type { RuleLevel } from '../../../base/problem-list.js';
 import { type Located, type Span, textOf } from '../../../base/source-file.js';
-import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
-import type { AgentSource, AgentSpec, Entry, Flag, Reference, SectionRule, Variable } from '../../model/manifest.js';
+import type {
+  AgentSource,
+  AgentSpec,
+  CaseSpec,
+  Entry,
+  Flag,
+  SectionRule,
+  TextSpec,
+  Variable,
+} from '../../model/manifest.js';
 import type { Spelling } from '../../model/spellings.js';
 import { sectionKey } from '../section-name.js';
 import { setFlags } from './flags.js';
 import { readPlaceholders } from './placeholders.js';
 import { readRequirements } from './requirements.js';
+import { readReferences } from './texts.js';
 
 interface ProjectDefaults extends Pick<AgentSpec, 'placeholders' | 'declaredPlaceholders' | 'setAt'> {
   readonly vars: ReadonlyMap<string, Variable>;
   readonly flags: ReadonlyMap<string, Flag>;
-  readonly tools: ReadonlyMap<string, unknown>;
-  readonly reminders: ReadonlyMap<string, unknown>;
-  readonly templates: ReadonlyMap<string, unknown>;
+  readonly texts: readonly TextSpec[];
 }
 
 const PLACEMENTS = ['before', 'after', 'replace'] as const;
@@ -79,19 +86,14 @@ function readEntry(item: Field, agent: Field, report: Report): Entry {
   };
 }
 
-function readReferences(
-  agent: Field,
-  kind: 'tool' | 'reminder' | 'template',
-  declared: ReadonlyMap<string, unknown>,
-  report: Report,
-): Reference[] {
-  return agent.itemsOf(`${kind}s`).flatMap((item) => {
-    const name = (item.get('name') ?? item).located;
-    if (declared.has(name.value)) return [{ name, requirements: readRequirements(item) }];
-    const remedy = didYouMean(name, declared.keys(), `declare it under \`${kind}s\` at the top of the manifest`);
-    report({ code: 'manifest-invalid', at: name.at, message: `unknown ${kind} \`${name.value}\``, ...remedy });
-    return [];
-  });
+function readCase(field: Field): CaseSpec {
+  return {
+    name: field.key,
+    at: field.keyAt,
+    values: field.get('values'),
+    flags: field.entriesOf('flags').filter(({ isNull }) => !isNull),
+    template: field.get('template')?.located,
+  };
 }
 
 function readSections(items: readonly Field[], report: Report): SectionRule[] {
@@ -170,9 +172,11 @@ export function readAgent(
       : project.declaredPlaceholders,
     setAt: new Map([...project.setAt, ...placesOfInputs(agent)]),
     flags: setFlags(project.flags, agent.entriesOf('flags'), report),
-    tools: readReferences(agent, 'tool', project.tools, report),
-    reminders: readReferences(agent, 'reminder', project.reminders, report),
-    templates: readReferences(agent, 'template', project.templates, report),
+    references: readReferences(agent, project.texts, report),
+    cases: agent
+      .entriesOf('cases')
+      .filter(({ isNull, text }) => !isNull || !text)
+      .map(readCase),
     sections: readSections(agent.itemsOf('sections'), report),
     hasStrictSections: agent.get('strictSections')?.boolean ?? false,
     budgets: new Map(present('budget').map(budgetOf)),

@@ -5,10 +5,9 @@ import { Field } from '../../../base/yaml/field.js';
 import { parseYaml } from '../../../base/yaml/parse.js';
 import { type ParsedYaml, reportYamlProblems } from '../../../base/yaml/tree.js';
 import { validate } from '../../../base/yaml/validate.js';
-import type { Trigger } from '../../../runtime/format.js';
 import { callableOf } from '../../language/operations.js';
 import { MANIFEST_ADVICE } from '../../model/advice.js';
-import type { Manifest, ReminderSpec, ToolSpec } from '../../model/manifest.js';
+import type { Manifest } from '../../model/manifest.js';
 import type { Extensions } from '../../model/rule.js';
 import type { Targets } from '../../model/target.js';
 import type { TokenizerName } from '../../model/tokenizer-name.js';
@@ -19,6 +18,7 @@ import { adviceOnKey } from './key-advice.js';
 import { readPlaceholders } from './placeholders.js';
 import { placesOfInputs, readAgent, readRuleLevels, readVariable } from './read-agent.js';
 import { manifestSchema } from './schema.js';
+import { readSharedTexts } from './texts.js';
 
 const SMALLEST_MANIFEST = 'the smallest manifest is `agents: { coder: { fragments: [identity.md] } }`';
 
@@ -37,19 +37,6 @@ function parseManifest(text: string, extensions: Extensions): ParsedYaml {
 
 function nameOf({ key, keyAt }: Field): Located<string> {
   return { value: key, at: keyAt };
-}
-
-function readTool(tool: Field): ToolSpec {
-  return { description: (tool.get('description') ?? tool).path, schema: tool.get('schema')?.path };
-}
-
-function readReminder(reminder: Field): ReminderSpec {
-  const triggers = reminder
-    .entriesOf('trigger')
-    .filter(({ isNull }) => !isNull)
-    .map((field) => [field.key, field.key === 'beforeTool' ? field.items.map(({ text }) => text) : field.number]);
-  const trigger: Trigger | undefined = triggers.length ? Object.fromEntries(triggers) : undefined;
-  return { path: (reminder.get('path') ?? reminder).path, trigger };
 }
 
 function readFilters(top: Field, report: Report): Located<string>[] {
@@ -90,9 +77,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     declaredPlaceholders: new Set(top.entriesOf('placeholders').map(({ key }) => key)),
     setAt: placesOfInputs(top),
     flags: readFlags(top.entriesOf('flags'), report),
-    tools: mapOf('tools', readTool),
-    reminders: mapOf('reminders', readReminder),
-    templates: mapOf('templates', (field) => (field.get('path') ?? field).path),
+    texts: readSharedTexts(top),
   };
   const isOn = (setting: string): boolean => top.get('jinja')?.get(setting)?.boolean ?? false;
   const written = mapOf('agents', (agent) => agent);
@@ -128,9 +113,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     tokenizer: (top.get('tokenizer')?.text ?? 'o200k_base') as TokenizerName,
     runtimes: top.get('runtimes')?.items.map(({ text }) => text),
     contextBudget: budget && { value: budget.number, at: budget.at },
-    tools: project.tools,
-    reminders: project.reminders,
-    templates: project.templates,
+    texts: project.texts,
     agents,
   };
 }

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { ALLOWABLE_ERRORS, WARNINGS } from '../../../base/codes.js';
 import {
   anything,
+  byKey,
   choice,
   either,
   filePath,
@@ -91,12 +92,32 @@ const appendedEntry = either('a path or a map', {
   }),
 });
 
-const references = oneOrMany(
-  either('a name or a map', {
-    scalar: filledText,
-    map: keyed({ name: required(filledText, 'The name under which it is declared.'), ...conditionKeys }),
-  }),
+const reference = keyed({ name: required(filledText, 'The name under which it is declared.'), ...conditionKeys });
+const references = oneOrMany(either('a name or a map', { scalar: filledText, map: reference }));
+
+const templateKeys = { path: sourceFile, budget: optional(wholeNumber(0), 'The most tokens that it may have.') };
+const ownTemplates = named(
+  v.nullable(either('a path or a map', { scalar: filePath, map: keyed({ ...templateKeys, ...conditionKeys }) })),
+  agentNames,
 );
+const templates = oneOrMany(
+  either('a name or a map', { scalar: filledText, map: byKey('name', reference, ownTemplates) }),
+);
+
+const message = keyed({
+  user: optional(filePath, "The file that holds a user's turn."),
+  assistant: optional(filePath, "The file that holds an assistant's turn. As the last message, it is a prefill."),
+  ...conditionKeys,
+});
+
+const promptCase = keyed({
+  values: optional(
+    either('a path or a map', { scalar: filePath, map: named(anything) }),
+    'A value for each placeholder: a map, or a JSON file relative to `sources`.',
+  ),
+  flags: optional(named(v.nullable(text)), 'Its values for run-time flags.'),
+  template: optional(filledText, 'Render this template, in place of the system prompt and the messages.'),
+});
 
 function levelsSchema(rules: readonly Rule[]): Schema {
   const level = choice(['off', 'warning', 'error']);
@@ -141,7 +162,12 @@ function agentSchema(
     flags: optional(named(v.nullable(text)), "This agent's values for declared flags."),
     tools: optional(references, 'The declared tools that this agent has.'),
     reminders: optional(references, 'The declared reminders that this agent has.'),
-    templates: optional(references, 'The declared templates that this agent has.'),
+    templates: optional(templates, 'The names of declared templates, or a map of its own from name to file.'),
+    messages: optional(oneOrMany(message), 'The turns that follow the system prompt, in order.'),
+    cases: optional(
+      named(v.nullable(promptCase), agentNames),
+      'Sets of values. The build renders each to <outDir>/<agent>/cases/NAME.md.',
+    ),
     sections: optional(texts, 'Section names in the order required. `name?` may be absent.'),
     strictSections: optional(yesOrNo, 'Refuse a fragment that holds no listed section.'),
     budget: optional(
@@ -234,7 +260,7 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
     tools: optional(named(tool, toolNames), 'Tool definitions, kept apart from the system prompt.'),
     reminders: optional(named(reminder, agentNames), 'Text to add during a conversation.'),
     templates: optional(
-      named(either('a path or a map', { scalar: filePath, map: keyed({ path: sourceFile }) }), agentNames),
+      named(either('a path or a map', { scalar: filePath, map: keyed(templateKeys) }), agentNames),
       'Text that is not a system prompt, such as a task or an error message.',
     ),
     append: optional(oneOrMany(appendedEntry), 'Fragments to add to the end of every agent.'),

@@ -32,9 +32,7 @@ export function standaloneManifest({ folder, file, names, advice, targets }: Sta
     vars: new Map(),
     setAt: new Map(),
     flags: new Map(),
-    tools: new Map(),
-    reminders: new Map(),
-    templates: new Map(),
+    texts: [],
   };
   return {
     ...manifestOf(empty, targets, ignoreProblems),

@@ -111,7 +111,7 @@ function knownSlip(json: string, { offset, length }: ParseError): YamlProblem | 
   return undefined;
 }
 
-function syntaxProblem(json: string): YamlProblem | undefined {
+export function syntaxProblem(json: string): YamlProblem | undefined {
   const errors: ParseError[] = [];
   try {
     parse(json, errors, { disallowComments: true });

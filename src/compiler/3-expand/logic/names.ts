@@ -1,4 +1,5 @@
 // What the manifest's names mean in an expression: vars, flags, placeholders, `target` and `tools`.
+
 import { normalizeLineEnds } from '../../../base/decode.js';
 import type { Span } from '../../../base/source-file.js';
 import { type Field, parseBoolean } from '../../../base/yaml/field.js';
@@ -11,6 +12,7 @@ import { commonType } from '../../language/types.js';
 import { exprOf } from '../../model/conditions.js';
 import { onlyWhen } from '../../model/logic.js';
 import type { Flag } from '../../model/manifest.js';
+import { ofKind } from '../../model/manifest.js';
 import { generated } from '../../model/segments.js';
 import { TARGET } from '../../model/subjects.js';
 import type { Expanding } from '../walk.js';
@@ -96,7 +98,7 @@ function boundOfTool(name: string, at: Span, expanding: Expanding): Bound {
 }
 
 function boundOfTools(expanding: Expanding, conditions: Conditions): Bound {
-  const names = new Map(expanding.agent.tools.map(({ name }) => [name.value, name]));
+  const names = new Map(ofKind('tool', expanding.agent.references).map(({ name }) => [name.value, name]));
   const items = [...names.values()]
     .map((name) => ({ item: boundOfTool(name.value, name.at, expanding), when: conditions.hasTool(name) }))
     .filter(({ when }) => when !== false);

@@ -8,25 +8,21 @@ import { budgets, shares } from './charts.js';
 import { files } from './files.js';
 import { overruns } from './overruns.js';
 import { prompt } from './prompt.js';
-import { isSwitched, switches } from './switches.js';
+import { switches } from './switches.js';
 import { leftOut, tokens } from './tokens.js';
+import { valuesPanel } from './values.js';
 import { type Copied, chip, copyButton } from './widgets.js';
 
 const TAB_LABELS = { prompt: 'Prompt', tokens: 'Tokens', diff: 'Diff', files: 'Files' };
 
-function whyNotOnDisk({ overview }: Loaded, agent: AgentView): string {
-  if (isSwitched(agent)) return ', since a build takes the defaults';
-  return hasFailed(overview) ? ', since the build failed' : '';
-}
-
 function content(loaded: Loaded, agent: AgentView, copied: Copied | undefined): Child {
   if (loaded.changes) return changes(loaded.changes);
-  if (loaded.files) return files(loaded.files, whyNotOnDisk(loaded, agent), copied);
+  if (loaded.files) return files(loaded.files, hasFailed(loaded.overview) ? ', since the build failed' : '', copied);
   if (loaded.view === 'tokens') return tokens(agent);
   return h(
     'div.beside.prompt-view',
     {},
-    h('div.stack', {}, overruns(agent), prompt(agent)),
+    h('div.stack', {}, valuesPanel(agent), overruns(agent), prompt(agent)),
     h('aside.rail', {}, shares(agent), budgets(agent), leftOut(agent)),
   );
 }
@@ -55,15 +51,17 @@ export function agentPage(loaded: Loaded, agent: AgentView, copied: Copied | und
           'span.total',
           { title: `Counted with ${agent.tokenizer}` },
           h('strong', {}, formatNumber(agent.tokens)),
-          isOtherCount ? ' tokens as switched' : ' tokens',
+          isOtherCount ? ' tokens as shown' : ' tokens',
         ),
         // Each file has its own button, since the prompt alone lacks the file's escapes.
-        view !== 'files' && copyButton('button.button.copy', '', 'Copy prompt', copied),
+        view !== 'files' &&
+          agent.values.state !== 'refused' &&
+          copyButton('button.button.copy', '', 'Copy prompt', copied),
       ),
       h('nav.tabs', { 'aria-label': 'Views' }, tabs),
     ),
     // The diff covers every fragment that the agent can reach, so no switch bears on it.
-    view !== 'diff' && switches(agent),
+    view !== 'diff' && switches(agent, view === 'files'),
     h('div.content', { tabindex: 0 }, content(loaded, agent, copied)),
     (view === 'prompt' || view === 'files') && sourceBar,
   ];

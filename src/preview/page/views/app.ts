@@ -45,6 +45,7 @@ function page(loaded: Loaded, transient: Transient, sourceBar: Child): Child {
   if (overview.state === 'building') return empty('Building', 'The prompts appear when the first build ends.');
   if (overview.state === 'stale' && !overview.agents.length)
     return empty('The project cannot be read', 'Mend the problems below and save. The prompts then appear here.');
+  if (loaded.isUnanswered) return empty('Not connected', 'This view appears when the watcher answers again.');
   if (agent) return agentPage(loaded, agent, transient.copied, sourceBar);
   if (loaded.usage)
     return projectPage('Fragments', 'Who uses what, the most shared first', usage(loaded.usage, loaded));

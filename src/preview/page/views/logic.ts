@@ -1,6 +1,5 @@
-// What stands between a prompt's lines to explain its branches and loops. None of it is part of the prompt.
-import { plural } from '../../../base/wording.js';
-import { type Block, type BranchNote, type LoopSample, SAMPLE_PREFIX } from '../../api.js';
+// What stands between a prompt's lines to explain its branches. None of it is part of the prompt.
+import type { Block, BranchNote } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { editorHref } from '../editor.js';
 import { chip, visible } from './widgets.js';
@@ -17,25 +16,8 @@ function branchNote({ tag, source, state, reason }: BranchNote): HTMLElement {
   );
 }
 
-function loopSample({ list, fields, typed, examples, text, dropped }: LoopSample): HTMLElement {
-  const form = fields.length ? `one a line, as ${fields.join(' | ')}` : 'one a line';
-  const input = {
-    name: SAMPLE_PREFIX + list,
-    placeholder: examples,
-    spellcheck: 'false',
-    rows: Math.max(2, typed.split('\n').length),
-  };
-  return h(
-    'div.sample',
-    { 'data-key': list },
-    h('label', {}, h('span.note', {}, `Sample items for ${list}, ${form}`), h('textarea', input, typed)),
-    h('pre', { 'aria-label': `The loop over ${list}, with those items` }, visible(text)),
-    dropped > 0 && chip('warning', `${plural(dropped, 'item')} dropped to fit maxTokens`),
-  );
-}
-
 /** The notes that stand above one of a block's lines. With `isEnd`, also those that would come later. */
-export function logicAbove({ samples, branches }: Block, index: number, isEnd = false): Child {
+export function logicAbove({ branches }: Block, index: number, isEnd = false): Child {
   const isHere = ({ line }: { readonly line: number }): boolean => line === index || (isEnd && line > index);
-  return [samples.filter(isHere).map(loopSample), branches.filter(isHere).map(branchNote)];
+  return branches.filter(isHere).map(branchNote);
 }

@@ -38,20 +38,24 @@ function problem(diagnostic: Diagnostic): HTMLElement {
   );
 }
 
-/** Docked below the view, so that it moves nothing when it appears. A failed build holds it open. */
+/** Docked below the view, so that it moves nothing when it appears. A failed build opens it. */
 export function problems({ overview, problems: list }: Loaded): Child {
   const { errors, warnings, state, agents } = overview;
   const counts = [
     errors > 0 && chip('error', plural(errors, 'error')),
     warnings > 0 && chip('warning', plural(warnings, 'warning')),
   ];
-  const action = hasFailed(overview)
-    ? agents.length > 0 && h('span.note', {}, state === 'stale' ? OUT_OF_DATE : NOT_BUILT)
-    : h(
-        'a',
-        { href: hrefTo({ warnings: list ? '' : 'open' }), 'aria-expanded': String(Boolean(list)) },
-        list ? 'Hide' : 'Show',
-      );
+  const action = [
+    hasFailed(overview) && agents.length > 0 && h('span.note', {}, state === 'stale' ? OUT_OF_DATE : NOT_BUILT),
+    h(
+      'a',
+      {
+        href: hrefTo(hasFailed(overview) ? { errors: list ? 'closed' : '' } : { warnings: list ? '' : 'open' }),
+        'aria-expanded': String(Boolean(list)),
+      },
+      list ? 'Hide' : 'Show',
+    ),
+  ];
   return (
     errors + warnings > 0 &&
     h(

@@ -4,12 +4,13 @@ import { h } from '../dom.js';
 import { categoryColors } from './colors.js';
 import { logicAbove } from './logic.js';
 import { line, linesOf, sentences } from './text.js';
-import { changeChip, empty, path, visible } from './widgets.js';
+import { changeChip, chip, empty, path, visible } from './widgets.js';
 
-function margin({ file, tokens, reason, includes, change }: Block): HTMLElement {
+function margin({ file, tokens, reason, includes, change, role }: Block): HTMLElement {
   return h(
     'div.origin',
     {},
+    role && chip('changed', role),
     path(file),
     h('div.note', {}, plural(tokens, 'token'), ' ', change && changeChip(change.kind, change.tokenDelta)),
     reason && h('div.reason', { title: reason }, reason),
@@ -20,7 +21,7 @@ function margin({ file, tokens, reason, includes, change }: Block): HTMLElement 
 /** The prefix's length tells the block, and its source the line. One that the manifest ends stops between blocks. */
 function lineOfPrefixEnd({ blocks, cacheablePrefix }: AgentView, linesByBlock: readonly Run[][][]): Run[] | undefined {
   const { tokens, endsAt } = cacheablePrefix;
-  if (!endsAt) return undefined;
+  if (!endsAt || blocks[0]?.role) return undefined;
   let passed = 0;
   const index = blocks.findIndex((block) => {
     passed += block.tokens;

@@ -34,7 +34,7 @@ export function tokens(agent: AgentView): HTMLElement {
       'div.stack',
       {},
       table(
-        'Fragments',
+        blocks.some(({ role }) => role) ? 'Texts' : 'Fragments',
         blocks.map((block) => row(fileLink(block.file), block.category, block.tokens)),
       ),
       table('Tools', attached(tools, 'tools')),

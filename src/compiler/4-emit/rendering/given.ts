@@ -1,10 +1,21 @@
-import type { Problem, Report } from '../base/diagnostic.js';
-import { suggest } from '../base/suggest.js';
-import { listOf } from '../base/wording.js';
-import type { AgentSpec, Case } from '../compiler/index.js';
-import { flagValueOf, offeredPlaceholders } from '../compiler/index.js';
-import type { FlagValue } from '../runtime/format.js';
-import { declaredValue } from '../runtime/resolve-flags.js';
+// What a person gives to be rendered, in a case, on the command line or in the preview.
+import type { Problem, Report } from '../../../base/diagnostic.js';
+import { suggest } from '../../../base/suggest.js';
+import { listOf } from '../../../base/wording.js';
+import type { FlagValue } from '../../../runtime/format.js';
+import { declaredValue } from '../../../runtime/resolve-flags.js';
+import { offeredPlaceholders } from '../../1-parse/manifest/built-ins.js';
+import { flagValueOf } from '../../1-parse/manifest/flags.js';
+import type { AgentSpec } from '../../model/manifest.js';
+
+export interface Given {
+  /** By each placeholder's own name, not an alias. */
+  readonly values: ReadonlyMap<string, unknown>;
+  /** Valid values of run-time flags. */
+  readonly flags: ReadonlyMap<string, FlagValue>;
+  /** It is rendered in place of the system prompt and the messages. */
+  readonly template?: string | undefined;
+}
 
 function misuse(message: string, help: string): Problem {
   return { code: 'usage-invalid', message, help };
@@ -50,7 +61,7 @@ export function typedSetting([name, text]: readonly [string, string], { placehol
 }
 
 /** The flags that `--values` and `--set` give, as `--flag` would give them. */
-export function flagsAmong(
+function flagsAmong(
   settings: readonly (readonly [name: string, value: unknown])[],
   { flags }: AgentSpec,
 ): [name: string, text: string][] {
@@ -84,7 +95,7 @@ export function overrideFlags(
   settings: readonly (readonly [name: string, text: string | undefined])[],
   agent: AgentSpec,
   report: Report,
-): Case {
+): Map<string, FlagValue> {
   const flags = new Map<string, FlagValue>();
   for (const [name, value] of Object.entries(found)) {
     const flag = agent.flags.get(name);
@@ -97,3 +108,19 @@ export function overrideFlags(
   }
   return flags;
 }
+
+/** Values, with any flags among them, and then `flags`, laid over what an environment has. */
+export function readGiven(
+  found: { readonly values: Readonly<Record<string, string>>; readonly flags: Readonly<Record<string, boolean>> },
+  settings: readonly (readonly [name: string, value: unknown])[],
+  flags: readonly (readonly [name: string, text: string | undefined])[],
+  agent: AgentSpec,
+  report: Report,
+): Given {
+  return {
+    values: overrideValues(found.values, settings, agent, report),
+    flags: overrideFlags(found.flags, [...flagsAmong(settings, agent), ...flags], agent, report),
+  };
+}
+
+export const NO_ENVIRONMENT = { values: {}, flags: {} };
