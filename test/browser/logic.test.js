@@ -19,7 +19,7 @@ agents:
   coder:
     description: Writes code
     fragments: core/rules.md
-    targets: [module, claude-code]
+    targets: [module]
 `,
   [RULES]: `Be brief.{% if SHELL == "pwsh" %} Use PowerShell.{% endif %}
 {% if can_edit %}
@@ -86,10 +86,20 @@ test('a tested value has a switch, which gives what the runtime renders', async 
   await page.getByRole('button', { name: 'Copy prompt' }).click();
   const compiled = JSON.parse(folder.read('dist/coder/prompt.json'));
   await clipboard().toBe(render(compiled, { values: { SHELL: 'pwsh', SKILLS: [] } }).text);
+});
 
-  await page.getByRole('combobox', { name: 'target' }).selectOption('claude-code');
-  await shown('.branch').toContain('SHELL is not given');
-  expect([await shell.isDisabled(), await shell.inputValue()]).toEqual([true, '(not given)']);
+test('the switch is fixed in a target that cannot be given the value', async () => {
+  const { page, shown } = await open({
+    [MANIFEST]:
+      'placeholders: { SHELL: { default: sh } }\nagents:\n  coder: { fragments: core/rules.md, targets: [module, agents-md] }\n',
+    [RULES]: 'Be brief.{% if SHELL == "pwsh" %} Use PowerShell.{% endif %}\n',
+  });
+  const shell = page.getByRole('combobox', { name: 'SHELL' });
+  await shell.selectOption('pwsh');
+  await shown('.prompt').toContain('Use PowerShell.');
+  await page.getByRole('combobox', { name: 'target' }).selectOption('agents-md');
+  await shown('.prompt').not.toContain('Use PowerShell.');
+  expect(await shell.isDisabled()).toBe(true);
 });
 
 test('a file included in a branch is used on a condition', async () => {

@@ -76,10 +76,10 @@ test('the Diff tab has one token count, whatever is switched', async () => {
   await shown('.prompt').toContain('very brief');
   const count = await page.locator('.total strong').textContent();
   await page.getByRole('switch', { name: 'has_git' }).click();
-  await shown('.total').toContain('as switched');
+  await shown('.total').toContain('as shown');
   await follow('Diff');
   await shown('.total').toBe(`${count} tokens`);
   await shown('.deltas tbody td:nth-child(3)').toBe(count);
   await follow('Prompt');
-  await shown('.total').toContain('as switched');
+  await shown('.total').toContain('as shown');
 });

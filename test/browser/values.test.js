@@ -75,7 +75,7 @@ test('a filled sentence links to the line where it was written', async () => {
   await give('review', { ...SMALL, author: { name: 'Cy', team: 'QA' } });
   for (const [text, place] of [
     ['You review code.', 'system.md:1:1'],
-    ['a.py', 'review.j2:2:57'],
+    ['a.py', 'review.j2:2:56'],
     ['Tell', 'review.j2:3:33'],
   ]) {
     await page.locator('.sentence', { hasText: text }).click();

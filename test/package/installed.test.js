@@ -120,7 +120,8 @@ describe('the recipes in the docs', () => {
 
   test("promptfoo runs an agent's cases with its echo provider", () => {
     const tool = scratch.inside('promptfoo').write({ 'package.json': '{}' });
-    succeed(tool, 'npm install promptfoo@0.121.20');
+    // Its optional packages are very large, and it needs only this one.
+    succeed(tool, `npm install --omit=optional promptfoo@0.121.20 @libsql/linux-${process.arch}-gnu@0.5.29`);
     const app = userProject({
       'package.json': '{ "type": "module" }',
       'promptfooconfig.js': recipe('Evals with promptfoo'),
@@ -138,14 +139,21 @@ agents:
     cases: { braces: { values: { TICKET: '${ticket}' } }, plain: { values: { TICKET: Hi } } }
 `,
     });
+    // It reports to its makers even when told not to, so it is given no way to connect.
+    tool.write({
+      'offline.cjs': "require('node:net').Socket.prototype.connect = () => { throw new Error('offline'); };",
+    });
     const offline = {
+      NODE_OPTIONS: `--require "${tool.path('offline.cjs')}"`,
       PROMPTFOO_DISABLE_TELEMETRY: '1',
       PROMPTFOO_DISABLE_UPDATE: '1',
       PROMPTFOO_CONFIG_DIR: tool.path('home'),
     };
     succeed(app.build(), `"${tool.path('node_modules/.bin/promptfoo')}" eval --output results.json`, offline);
     const { results } = JSON.parse(app.read('results.json')).results;
-    expect(Object.fromEntries(results.map(({ vars, response }) => [vars.name, JSON.parse(response.output)]))).toEqual({
+    expect(
+      Object.fromEntries(results.map(({ testCase, response }) => [testCase.description, JSON.parse(response.output)])),
+    ).toEqual({
       braces: [
         { role: 'system', content: 'Help.\n' },
         { role: 'user', content: ticket },
