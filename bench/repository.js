@@ -56,7 +56,7 @@ export class Repository {
 
   adopt() {
     this.#reset();
-    const run = this.#run('adopt');
+    const run = this.#run('adopt', '.');
     ok(run.result.ok, run.stdout);
     // Without the originals, the build can only make them from what was adopted.
     for (const [path] of this.files) rmSync(join(this.folder, path));

@@ -9,7 +9,7 @@ import { FileSystem } from '../base/files/file-system.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { editsToReach } from '../base/text-edit.js';
 import type { ImportInput, Plan } from '../import/plan.js';
-import { modeForCopyOf } from '../io/atomic-write.js';
+import { modeForCopyOf, modeOf } from '../io/atomic-write.js';
 import { diskHost, readOwnFile, unlessAbsent } from '../io/disk-host.js';
 import { ignoredByGit } from '../io/git/git.js';
 import { type ManifestPlace, manifestIn, refuseSharedLock } from '../io/manifest/find.js';
@@ -76,6 +76,7 @@ export async function addToProject<Summary>(
       lockName,
       lock: project.get(lockPath)?.toString(),
       ignoredByGit,
+      modeOf,
     });
 
   // The mutex lives in .promptc, which a failed import must not create. So it is taken after planning, and the

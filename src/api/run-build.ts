@@ -1,3 +1,4 @@
+import { compareNaturally } from '../base/order.js';
 import { acquireMutex } from '../io/mutex.js';
 import { FileChanged } from '../io/write-files.js';
 import type { Result } from '../snapshot/result.js';
@@ -16,6 +17,19 @@ interface Build {
   readonly result: Result;
 }
 
+function joined(first: Result, second: Result): Result {
+  const changed = first.agents.filter(({ status }) => status !== 'unchanged');
+  const others = second.agents.filter(({ name }) => !changed.some((agent) => agent.name === name));
+  return {
+    ...second,
+    agents: [...changed, ...others].sort((a, b) => compareNaturally(a.name, b.name)),
+    edits: [...first.edits, ...second.edits],
+    written: [...new Set([...first.written, ...second.written])],
+    removed: [...first.removed, ...second.removed],
+    backups: [...first.backups, ...second.backups],
+  };
+}
+
 /** One build. A watcher passes the project of its last one, and then keeps the cache in memory. */
 export async function runBuild(
   options: BuildOptions & ProjectOptions,
@@ -24,6 +38,8 @@ export async function runBuild(
 ): Promise<Build> {
   const project = openProject(options, watched);
   const release = await acquireMutex(project.state, () => options.onProgress?.('waiting for another build'));
+  /** Present if a block has changed the source of a mirror, whose copies then need a build of their own. */
+  let first: Result | undefined;
   try {
     const saved = watched ? undefined : reuseSavedResult(project);
     if (saved) return { project, result: saved };
@@ -44,8 +60,10 @@ export async function runBuild(
     ]);
     const result = { ...verdict, ...report, ...(verdict.ok && steps.apply(plan, project)) };
 
-    if (!watched) steps.rememberResult(result, plan, compilation, project);
-    return { project, compilation, result };
+    const sources = compilation.agents.map(({ agent }) => agent.mirror?.ref.realPath);
+    if (result.ok && plan.steps.some(({ realPath }) => sources.includes(realPath))) first = result;
+    else if (!watched) steps.rememberResult(result, plan, compilation, project);
+    if (!first) return { project, compilation, result };
   } catch (error) {
     if (!(error instanceof FileChanged) || attempt === MOST_ATTEMPTS) return { project, result: failureOf(error) };
   } finally {
@@ -55,6 +73,8 @@ export async function runBuild(
     }
     release();
   }
-  // A file was saved during the build, so nothing was written.
-  return runBuild(options, watched, attempt + 1);
+  // Without `first`, a file was saved during the build, so nothing was written.
+  if (first && attempt === MOST_ATTEMPTS) return { project, result: first };
+  const next = await runBuild(options, watched && project, attempt + 1);
+  return first ? { ...next, result: joined(first, next.result) } : next;
 }

@@ -149,3 +149,7 @@ export function passes(diagnostics: readonly Diagnostic[], isStrict: boolean | u
 export function errorsFirst(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return diagnostics.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'));
 }
+
+export function asWarnings(report: Report): Report {
+  return (problem) => report({ ...problem, severity: 'warning' });
+}

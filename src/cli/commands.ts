@@ -54,7 +54,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     'adopt',
     {
       operands: '[PATH…]',
-      summary: "take over a repository's agent files as they are",
+      summary: 'mirror the agent files that say the same, or take over those at PATH',
       flags: TAKING_IN,
       load: () => import('./commands/adopt.js'),
     },

@@ -1,7 +1,7 @@
 import { type Report, severityOf } from '../base/diagnostic.js';
 import type { CompileQuery, CompileRun } from './1-parse/inputs.js';
 import { withNarrowerValues } from './1-parse/manifest/flags.js';
-import { MANIFEST } from './1-parse/parse-files.js';
+import { MANIFEST } from './2-link/in-place/mirrors.js';
 import { linkAgent } from './2-link/index.js';
 import { LAYOUTS } from './2-link/layouts.js';
 import { openProject } from './2-link/open-project.js';

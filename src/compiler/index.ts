@@ -92,7 +92,7 @@ export {
   whenOf,
 } from './model/conditions.js';
 export { FlagSpace } from './model/flag-space.js';
-export type { Fragment, FragmentFile, SourceRef } from './model/fragment.js';
+export type { Fragment, FragmentFile, Requirement, SourceRef } from './model/fragment.js';
 export {
   allSegmentsOf,
   type BranchingText,
@@ -106,11 +106,11 @@ export {
 } from './model/logic.js';
 export type {
   AgentSpec,
+  FilePlace,
   Flag,
   Logic,
   Manifest,
   Placeholder,
-  Requirement,
   SectionRule,
   TargetUse,
 } from './model/manifest.js';

@@ -4,6 +4,7 @@ import type { BuiltAgent, Compilation, Output } from '../compiler/index.js';
 import { type Commit, commitsOf, isAncestor } from '../io/git/history.js';
 import type { GitHost } from '../io/git/host.js';
 import { readObjects } from '../io/git/objects.js';
+import { placeKey } from '../snapshot/managed-block.js';
 
 /** How many commits that changed a source or an output are searched. Each may cost a compilation. */
 export const MOST_COMMITS = 50;
@@ -67,12 +68,17 @@ export class Commits {
     return unlessUnreadable(() => this.#input.hostAt(commit).committed.read(realPath));
   }
 
-  outputAt(commit: string, realPath: string): PastOutput | undefined {
+  /** By the `placeKey` of its real path. */
+  outputAt(commit: string, key: string): PastOutput | undefined {
     const compile = (): Map<string, PastOutput> => {
       const agents = unlessUnreadable(() => this.#input.compileAt(commit))?.agents ?? [];
-      return new Map(agents.flatMap((built) => built.outputs.map((output) => [output.realPath, { output, built }])));
+      return new Map(
+        agents.flatMap((built) =>
+          built.outputs.map((output) => [placeKey(output.realPath, output), { output, built }]),
+        ),
+      );
     };
-    return remembered(this.#outputs, commit, compile).get(realPath);
+    return remembered(this.#outputs, commit, compile).get(key);
   }
 
   /** Whether compiling the commit read files that git does not hold, such as a package's. */

@@ -7,9 +7,10 @@ import { isShallow, trackedFiles } from '../io/git/history.js';
 import { readAsCheckedOut } from '../io/git/objects.js';
 import { type LockedFile, lockedHashOf } from '../snapshot/lock/lock.js';
 import type { WrittenText } from '../snapshot/lock/write-record.js';
+import { placeKey } from '../snapshot/managed-block.js';
 import { isNearer, isOnTheWay } from '../snapshot/on-the-way.js';
 import { textOfFile, textOfOutput } from '../snapshot/output-text.js';
-import type { Base, FileHistory, KnownBase, UnknownBase } from '../snapshot/plan/base.js';
+import type { Base, FileHistory, KnownBase, Place, UnknownBase } from '../snapshot/plan/base.js';
 import { type Commits, MOST_COMMITS } from './commits.js';
 import { isSameFile, type Version, type Walk, walkBack } from './walk.js';
 
@@ -20,8 +21,6 @@ interface HistoryInput {
   readonly imported: readonly LockedFile[];
   lastWritten(output: Output): WrittenText | undefined;
 }
-
-type Place = Pick<Output, 'path' | 'realPath'>;
 
 const COMPARE = 'compare it with `promptc diff`';
 
@@ -49,8 +48,9 @@ export class History implements FileHistory {
   }
 
   baseOf(place: Place, file: Buffer | undefined, today?: Output): Base {
-    const base = this.#bases.get(place.realPath) ?? this.#findBase(place, file, today);
-    this.#bases.set(place.realPath, base);
+    const key = placeKey(place.realPath, place);
+    const base = this.#bases.get(key) ?? this.#findBase(place, file, today);
+    this.#bases.set(key, base);
     return base;
   }
 
@@ -58,7 +58,7 @@ export class History implements FileHistory {
   textsAround(base: KnownBase): { readonly earlier: string[]; readonly later: string[] } {
     const { commits } = this.#input;
     const { commit, output } = base;
-    const { builds, later } = this.#walk(output.realPath);
+    const { builds, later } = this.#walk(output);
     const versions = [...later, ...builds];
     // A build in this clone may be the first to hold what commits changed, and then every committed file is older.
     const isFirstBuild = !base.built && commit !== undefined && versions[0]?.text !== builds[0]?.text;
@@ -80,9 +80,10 @@ export class History implements FileHistory {
     return this.#lockedByPath.get(output.path)?.some(({ hash }) => hash === lockedHashOf(output)) ?? false;
   }
 
-  #walk(realPath: string): Walk {
-    const walk = this.#walks.get(realPath) ?? walkBack(this.#input.commits, realPath);
-    this.#walks.set(realPath, walk);
+  #walk(place: Place): Walk {
+    const key = placeKey(place.realPath, place);
+    const walk = this.#walks.get(key) ?? walkBack(this.#input.commits, place);
+    this.#walks.set(key, walk);
     return walk;
   }
 
@@ -109,9 +110,9 @@ export class History implements FileHistory {
     return !haveSourcesLostIt || isOnTheWay(committed.text, local.text, text);
   }
 
-  #findBase({ realPath }: Place, file: Buffer | undefined, today: Output | undefined): Base {
+  #findBase(place: Place, file: Buffer | undefined, today: Output | undefined): Base {
     const { commits, imported, lastWritten } = this.#input;
-    const walk = this.#walk(realPath);
+    const walk = this.#walk(place);
     const builds = walk.builds.map((version) => this.#asCheckedOut(version, file));
     const unedited = builds.find(({ text, output }) => !file || textOfFile(file, output) === text);
     if (unedited) return unedited;

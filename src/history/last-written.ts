@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { groupBy } from '../base/collections.js';
 import type { Output } from '../compiler/index.js';
 import { isPullUndone, type WriteRecord, type WrittenText, writtenTextSchema } from '../snapshot/lock/write-record.js';
+import { placeKey } from '../snapshot/managed-block.js';
 import { hashOfText, textOfOutput } from '../snapshot/output-text.js';
 
 /** Scripts and references are kept for merging. Larger side files would slow every build, so only git has them. */
@@ -18,11 +19,11 @@ function parseTexts(json: string | undefined): WrittenText[] {
 
 /** The content of the file of copies. A build of some agents passes the `earlier` content, to keep the others'. */
 export function textsToKeep(outputs: readonly Output[], commit: string | undefined, earlier?: string): string {
-  const paths = new Set(outputs.map(({ path }) => path));
+  const paths = new Set(outputs.map((output) => placeKey(output.path, output)));
   const small = outputs.filter(({ copy }) => !copy || copy.bytes.length <= MOST_SIDE_FILE_BYTES);
   return JSON.stringify([
     ...parseTexts(earlier).filter(({ path }) => !paths.has(path)),
-    ...small.map((output) => ({ path: output.path, text: textOfOutput(output), commit })),
+    ...small.map((output) => ({ path: placeKey(output.path, output), text: textOfOutput(output), commit })),
   ]);
 }
 
@@ -31,11 +32,11 @@ export function lastWrittenFinder(
   record: WriteRecord,
   readCopies: () => string | undefined,
 ): (output: Output) => WrittenText | undefined {
-  const entriesByPath = groupBy(record.files, ({ path }) => path);
+  const entriesByPath = groupBy(record.files, (file) => placeKey(file.path, file));
   const pulledByPath = new Map(record.pulled?.map((pulled) => [pulled.path, pulled]));
   let copies: ReadonlyMap<string, WrittenText> | undefined;
   return (output) => {
-    const { path } = output;
+    const path = placeKey(output.path, output);
     const entries = entriesByPath.get(path) ?? [];
     const pulled = pulledByPath.get(path);
     const isUndone = isPullUndone(entries, output);

@@ -1,4 +1,6 @@
+import { placeKey } from '../snapshot/managed-block.js';
 import { textOfFile, textOfOutput } from '../snapshot/output-text.js';
+import type { Place } from '../snapshot/plan/base.js';
 import type { Commits, PastOutput } from './commits.js';
 
 /** What one commit's sources give for a file. */
@@ -24,7 +26,8 @@ export function isSameFile(a: Uint8Array | undefined, b: Uint8Array | undefined)
 }
 
 /** Goes back through the commits that led to a file, until it meets one whose sources compile to it. */
-export function walkBack(commits: Commits, realPath: string): Walk {
+export function walkBack(commits: Commits, place: Place): Walk {
+  const { realPath } = place;
   const allParents = new Set(commits.recent.flatMap(({ parents }) => parents));
   const toVisit = new Set(commits.recent.map(({ id }) => id).filter((id) => !allParents.has(id)));
   const beforeABuild = new Set<string>();
@@ -36,7 +39,7 @@ export function walkBack(commits: Commits, realPath: string): Walk {
     const file = isWanted && !beforeABuild.has(id) ? commits.fileAt(id, realPath) : undefined;
     if (!file) continue;
 
-    const past = commits.outputAt(id, realPath);
+    const past = commits.outputAt(id, placeKey(realPath, place));
     const isAsBuilt = past && textOfFile(file, past.output) === textOfOutput(past.output);
     const sameIn = isAsBuilt ? [] : parents.filter((parent) => isSameFile(commits.fileAt(parent, realPath), file));
     const version = past && { ...past, commit: id, text: textOfOutput(past.output), changedFile: !sameIn.length };

@@ -12,7 +12,7 @@ import { BUILT_IN } from '../built-in.js';
 import { type Compilation, compileProject } from '../compiler/index.js';
 import { type LockedFile, lockText } from '../snapshot/lock/lock.js';
 import { readLock, type StoredLock } from '../snapshot/lock/read-lock.js';
-import { filesInLock } from '../snapshot/plan/ownership.js';
+import { wholeFilesInLock } from '../snapshot/plan/ownership.js';
 import type { ImportInput } from './plan.js';
 import { Reader } from './read/reader.js';
 
@@ -45,7 +45,7 @@ export class Destination {
   compile(host: Host): Compilation {
     const { manifestName, tokenizer, onProgress } = this.input;
     const files = new FileSystem(host);
-    const formerOutputs = new Set(filesInLock(this.stored).flatMap(({ path }) => files.writablePath(path) ?? []));
+    const formerOutputs = new Set(wholeFilesInLock(this.stored).flatMap(({ path }) => files.writablePath(path) ?? []));
     const context = { files, manifest: manifestName, memo: this.#memo, tokenizer, formerOutputs, onProgress };
     return compileProject({ ...BUILT_IN, ...context });
   }

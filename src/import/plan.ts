@@ -22,6 +22,7 @@ export interface ImportInput {
   readonly trimsBlocks?: boolean;
   readonly strict: boolean;
   readonly ignoredByGit: IgnoredByGit;
+  readonly modeOf?: (realPath: string) => number | undefined;
   readonly tokenizer: CompileInput['tokenizer'];
   readonly onProgress: (activity: string) => void;
 }

@@ -5,6 +5,7 @@ import {
   type PublishDiagnosticsParams,
 } from 'vscode-languageserver';
 import type { Diagnostic } from '../base/diagnostic.js';
+import { generatedNotices } from './generated.js';
 import { rangeOfLocation, withoutRepeats } from './positions.js';
 import type { ProjectView } from './workspace/project-view.js';
 import type { Session } from './workspace/session.js';
@@ -77,6 +78,11 @@ export class Publisher {
       const list = byUri.get(uri) ?? [];
       list.push(forEditor(placed, session));
       byUri.set(uri, list);
+    }
+    for (const [realPath, text] of session.texts) {
+      const uri = session.uris.uriOf(realPath);
+      const notices = generatedNotices(realPath, text, session);
+      if (notices.length) byUri.set(uri, [...(byUri.get(uri) ?? []), ...notices]);
     }
     const sent = new Map<string, string>();
     for (const [uri, diagnostics] of byUri) {

@@ -25,15 +25,17 @@ function sourceOf(segment: Segment | undefined): Span | undefined {
 }
 
 function sourcesOfGenerated(cursor: Cursor, { projects, uris }: Session): Location[] {
-  return projects.flatMap(({ view }) => {
-    const { agent, output } = view?.outputAt(cursor.realPath) ?? {};
-    const offset = output && offsetInOutput(cursor, output.content);
-    if (!view || !agent || !output || offset === undefined) return [];
-    const map = new SourceMap(output.segments);
-    // At the end of a fragment's last line, the cursor stands before a separator.
-    const span = sourceOf(map.slice(offset, offset + 1)[0]) ?? sourceOf(map.slice(Math.max(0, offset - 1), offset)[0]);
-    return locationOf(span?.source.path ? span : agent.agent.at, view, uris);
-  });
+  return projects.flatMap(({ view }) =>
+    (view?.outputsAt(cursor.realPath) ?? []).flatMap(({ agent, output }) => {
+      const offset = offsetInOutput(cursor, output.content);
+      if (!view || offset === undefined) return [];
+      const map = new SourceMap(output.segments);
+      // At the end of a fragment's last line, the cursor stands before a separator.
+      const span =
+        sourceOf(map.slice(offset, offset + 1)[0]) ?? sourceOf(map.slice(Math.max(0, offset - 1), offset)[0]);
+      return locationOf(span?.source.path ? span : agent.agent.at, view, uris);
+    }),
+  );
 }
 
 function declarationsOf({ view, mention }: Found, { uris }: Session): Location[] {

@@ -7,7 +7,7 @@ import { changesBetween } from './changes.js';
 import { combine, contradiction, type Pulled, sharedEdit } from './combine.js';
 import { MANNERS, mapOutput, type Wanted } from './map/map-output.js';
 import { merge } from './merge.js';
-import { mismatch, outputIn } from './prove.js';
+import { gives, mismatch, outputIn } from './prove.js';
 import { type EditedOutput, wantedOf } from './wanted.js';
 
 export interface PullInput {
@@ -89,7 +89,7 @@ class Puller {
         pulled: { path: wanted.output.path, ...mapOutput(wanted, this.#input.manifest, manner) },
       }));
       const trial = this.compile(proofs.map(({ pulled }) => pulled));
-      const isProven = proofs.every(({ wanted }) => outputIn(trial.after, wanted)?.content === wanted.text);
+      const isProven = proofs.every(({ wanted }) => gives(outputIn(trial.after, wanted), wanted));
       return isProven ? { proofs, trial } : undefined;
     } catch (error) {
       if (error instanceof Refusal) return undefined;
@@ -105,7 +105,7 @@ class Puller {
       const pulled = { path, ...mapOutput(wanted, this.#input.manifest, manner) };
       const { after } = this.compile([pulled]);
       const output = outputIn(after, wanted);
-      if (output?.content === wanted.text) return pulled;
+      if (gives(output, wanted)) return pulled;
       const [error] = errorsOf(after);
       if (error && !rebuilt.length && !output) throw wouldNotBuild(path, error);
       if (output) rebuilt.push(output);
@@ -182,7 +182,8 @@ export function planPull(input: PullInput): PullPlan {
   for (const { wanted } of proofs) {
     const { path, content } = wanted.output;
     const rebuilt = outputIn(after, wanted)?.content ?? '';
-    const merged = rebuilt === wanted.text ? { text: rebuilt } : merge(wanted.text, content, rebuilt);
+    if (gives(outputIn(after, wanted), wanted)) continue;
+    const merged = merge(wanted.text, content, rebuilt);
     if ('text' in merged ? merged.text !== rebuilt : !keepsAddedWords(content, wanted.text, rebuilt))
       throw contradiction(path, 'another file', 'the same text', path);
   }

@@ -3,6 +3,7 @@ import { withoutSecrets } from '../base/secrets.js';
 import { lineAt, textOf } from '../base/source-file.js';
 import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
 import { commonPrefixLength } from '../snapshot/hunks.js';
+import { asBuilt } from '../snapshot/retyped.js';
 import type { Wanted } from './map/map-output.js';
 import { lineLike } from './unmapped.js';
 
@@ -11,6 +12,10 @@ export function outputIn(
   { built, output }: Pick<Wanted, 'built' | 'output'>,
 ): Output | undefined {
   return agents.find(({ name }) => name === built.name)?.outputs.find(({ path }) => path === output.path);
+}
+
+export function gives(output: Output | undefined, { text }: Wanted): boolean {
+  return output !== undefined && asBuilt(text, output) === output.content;
 }
 
 export function shown(text: string): string {

@@ -32,6 +32,7 @@ function unmergedSource(realPath: string, { files }: Project): Finding {
 export const conflictMarkers: Rule<'conflict-markers'> = {
   code: 'conflict-markers',
   severity: 'error',
+  checksMirrors: true,
   summary: "A source holds git's conflict markers, or git lists it as unmerged.",
   reason:
     'After a merge that was not finished, both sides of the conflict would reach the model. A code fence that ' +

@@ -3,6 +3,8 @@ import { decodeSource } from '../base/decode.js';
 import { ignoreProblems } from '../base/diagnostic.js';
 import type { Located } from '../base/source-file.js';
 import { didYouMean } from '../base/suggest.js';
+import { Field } from '../base/yaml/field.js';
+import { parseYaml } from '../base/yaml/parse.js';
 import type { Finding, Project, Rule, SettingReference, WholeProject } from '../compiler/index.js';
 import type { UsedTarget } from './shared/target-settings.js';
 
@@ -13,20 +15,43 @@ interface AgentFile extends UsedTarget {
   readonly called: Located<string>;
 }
 
-function agentFilesOf({ agents, project: { manifest } }: WholeProject): AgentFile[] {
+function agentFilesOf({ agents }: WholeProject): AgentFile[] {
   return agents.flatMap(({ agent, layout }) =>
     layout.targets.flatMap((used) => {
-      const { target, options } = used;
-      if (!target.facts) return [];
-      const given = options.itemsOf('path').map(({ path }) => path.value);
-      const called = options.get('name')?.located ?? { value: agent.name, at: agent.at };
-      return (given.length ? given : [target.defaultPath(agent.name)]).map((path) => ({
-        ...used,
-        called,
-        folder: posix.dirname(posix.join(manifest.root?.value ?? '.', path)),
-      }));
+      const called = used.options.get('name')?.located ?? { value: agent.mirror?.called ?? agent.name, at: agent.at };
+      const mainFiles = used.target.facts ? used.fileSets.flatMap(([main]) => main ?? []) : [];
+      return mainFiles.map(({ path }) => ({ ...used, called, folder: posix.dirname(path) }));
     }),
   );
+}
+
+/** What agent files in YAML that promptc does not write name, in the usual folder and beside those that it writes. */
+function referencesOfOthers(
+  built: readonly AgentFile[],
+  { files, manifest, outputPaths, isLeftOver }: Project,
+): SettingReference[] {
+  return [...manifest.targets.values()].flatMap((target) => {
+    const { dataFormat, facts } = target;
+    if (dataFormat?.language !== 'yaml') return [];
+    const usual = posix.dirname(posix.join(manifest.root?.value ?? '.', target.defaultPath('a')));
+    const folders = new Set([usual, ...built.filter((file) => file.target === target).map(({ folder }) => folder)]);
+    return [...folders].flatMap((folder) =>
+      [...(files.list(files.writablePath(folder) ?? '') ?? [])].flatMap(([name, { kind, path: realPath }]) => {
+        const path = posix.join(folder, name);
+        const isOthers = kind === 'file' && /\.ya?ml$/.test(name) && !outputPaths.has(realPath) && !isLeftOver(path);
+        const bytes = isOthers ? files.read(realPath) : undefined;
+        const source = bytes && decodeSource(path, bytes, ignoreProblems);
+        const root = source && parseYaml(source.text).root;
+        const settings = root && new Field(root, source).get(dataFormat.settingsKey ?? '');
+        return (settings && facts?.references?.(settings, folder)) ?? [];
+      }),
+    );
+  });
+}
+
+function removed({ name, paths }: SettingReference): Finding {
+  const message = `this names ${paths[0]}, which is no longer an output, so the build removes it`;
+  return { at: name.at, message, help: 'remove this setting too, or put the agent back' };
 }
 
 /** The `name` of each file in a folder that promptc does not write. */
@@ -96,9 +121,13 @@ export const referenceMissing: Rule<'reference-missing'> = {
     const { project } = whole;
     const files = agentFilesOf(whole);
     sharedNames(files).forEach(report);
+    for (const reference of referencesOfOthers(files, project))
+      if (reference.paths.every(project.isLeftOver)) report(removed(reference));
     for (const { name, target, options, folder } of files) {
       for (const reference of target.facts?.references?.(options, folder) ?? []) {
-        if (reference.paths.some(project.exists)) continue;
+        const existing = reference.paths.filter(project.exists);
+        if (existing.length && existing.every(project.isLeftOver)) report(removed({ ...reference, paths: existing }));
+        if (existing.length) continue;
         const beside = files.filter((other) => other.name === name && other.folder === folder);
         const names =
           reference.kind === 'agent'

@@ -15,6 +15,7 @@ export const secretExposed: Rule<'secret-exposed'> = {
   code: 'secret-exposed',
   severity: 'error',
   canBeAllowed: true,
+  checksMirrors: true,
   summary: 'An output holds a private key, or a token of a well-known form.',
   reason:
     "Outputs are committed, and sent to a model's provider. Side files, vars and settings count too. See " +

@@ -3,6 +3,7 @@ import { hashOf } from '../base/hash.js';
 import type { Output } from '../compiler/index.js';
 import type { LockedFile } from './lock/lock.js';
 import { builtPartOf } from './managed-block.js';
+import { asBuilt } from './retyped.js';
 
 export function textOfOutput({ content, copy }: Output): string {
   return copy ? Buffer.from(copy.bytes).toString('latin1') : content;
@@ -11,7 +12,7 @@ export function textOfOutput({ content, copy }: Output): string {
 /** The same for the file in an output's place. Of a managed block, it is the block's own text. */
 export function textOfFile(file: Uint8Array, output: Output): string {
   const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
-  return output.copy ? bytes.toString('latin1') : builtPartOf(bytes, output);
+  return output.copy ? bytes.toString('latin1') : asBuilt(builtPartOf(bytes, output), output);
 }
 
 /** The hash that the write record has for such a text. */

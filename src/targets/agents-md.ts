@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import * as v from 'valibot';
 import type { Problem } from '../base/diagnostic.js';
 import type { Span } from '../base/source-file.js';
 import { formatNumber } from '../base/wording.js';
-import type { Field } from '../base/yaml/field.js';
-import { wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
+import { type Field, parseBoolean } from '../base/yaml/field.js';
+import { wholeNumber } from '../base/yaml/shapes.js';
 import { generated, type TargetContext } from '../compiler/index.js';
 import { rangesOf, reportUnsafeText } from './shared/checks.js';
 import {
@@ -16,8 +17,25 @@ import { readerOf } from './shared/file-names.js';
 import { described, pathOptions } from './shared/options.js';
 import type { ImportedFile, RuntimeTarget } from './shared/reading.js';
 
-export const BLOCK_START = '<!-- promptc:start -->';
-export const BLOCK_END = '<!-- promptc:end -->';
+/** The pattern of a block's marker. Its groups are `start` or `end`, and the block's name. */
+export const MARKER = String.raw`<!-- promptc:(start|end)(?: ([\w.-]+))? -->`;
+
+export function markerOf(edge: 'start' | 'end', name: string | true): string {
+  return `<!-- promptc:${edge}${name === true ? '' : ` ${name}`} -->`;
+}
+
+const managedSchema = v.union(
+  [
+    v.boolean(),
+    v.pipe(v.string(), v.regex(/^\w+(?:[.-]\w+)*$/, 'expected a name\nuse letters, digits and single `-` or `.`')),
+  ],
+  "expected the block's name, or true or false",
+);
+
+function blockOf(options: Field): string | true | undefined {
+  const text = options.get('managed')?.text ?? 'false';
+  return (parseBoolean(text) ?? text) || undefined;
+}
 
 const CODEX_READS_BYTES = 32_768;
 
@@ -49,7 +67,7 @@ function reportHazards(context: TargetContext): void {
     if (reader !== 'claude' && !isReadByClaude(context)) return;
     // An `@name` that is no file does no harm, and `link-broken` reports one that was meant as a path.
     reportDroppedComments(context);
-    if (!context.options.get('managed')?.boolean) reportDroppedBlock(context);
+    if (!blockOf(context.options)) reportDroppedBlock(context);
   }
 }
 
@@ -66,14 +84,20 @@ function neededMaxBytes({ file, text, builtPath, reader, warn }: ImportedFile): 
 export const agentsMd: RuntimeTarget = {
   options: {
     ...pathOptions,
-    managed: described('promptc owns one marked block of the file, and the rest is yours.', { schema: yesOrNo }),
+    managed: described(
+      'The name of the one block of the file that promptc owns, or `true`. `path` may then be a glob.',
+      { schema: managedSchema },
+    ),
     maxBytes: described('The most bytes that the file may have. Default: 32,768 for AGENTS.md, where Codex cuts it.', {
       schema: wholeNumber(1),
     }),
   },
   comments: ['html'],
   defaultPath: () => 'AGENTS.md',
-  managed: (options, path) => (options.get('managed')?.boolean ? { maxBytes: maxBytesOf(options, path) } : undefined),
+  managed(options, path) {
+    const name = blockOf(options);
+    return name ? { name, maxBytes: maxBytesOf(options, path) } : undefined;
+  },
   reading: {
     kind: 'instructions',
     place: /(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?|GEMINI|\.github\/copilot-instructions)\.md/,
@@ -85,9 +109,9 @@ export const agentsMd: RuntimeTarget = {
     const bytes = Buffer.byteLength((banner ? `<!-- ${banner} -->\n\n` : '') + prompt.text);
     const maxBytes = maxBytesOf(options, path) ?? bytes;
     if (bytes > maxBytes) report(tooManyBytes(path, bytes, maxBytes, options.keyAt));
-    if (!options.get('managed')?.boolean) return [prompt.segments];
+    if (!blockOf(options)) return [prompt.segments];
 
-    reportUnsafeText(context, rangesOf(prompt.text, new RegExp(`${BLOCK_START}|${BLOCK_END}`, 'g')), {
+    reportUnsafeText(context, rangesOf(prompt.text, new RegExp(MARKER, 'g')), {
       severity: 'error',
       effect: (marker) => `\`${marker}\` cannot stand inside the managed block`,
       help: 'reword it, or set `managed: false`',

@@ -1,6 +1,7 @@
 // Tells which runtime a file belongs to, from what each target says of its own files.
-import { basename, sep } from 'node:path';
+import { basename, parse, posix, sep } from 'node:path';
 import type { Field } from '../base/yaml/field.js';
+import type { FilePlace } from '../compiler/index.js';
 import { TARGETS } from './index.js';
 import type { Reading, RuntimeTarget } from './shared/reading.js';
 
@@ -53,6 +54,31 @@ export function runtimeByFileName(file: string): ReadableTarget | undefined {
 
 export function runtimeByPath(file: string): ReadableTarget | undefined {
   return placeOf(file)?.reading ?? runtimeByFileName(file);
+}
+
+/** The file's name without the suffix that the target adds, which may be longer than an extension. */
+export function stemOf(file: string, reading: ReadableTarget | undefined): string {
+  const [, suffix] = basename(reading?.defaultPath('*') ?? '').split('*');
+  return suffix && file.endsWith(suffix) ? basename(file, suffix) : parse(file).name;
+}
+
+/** The path is from the project's root. */
+export function filePlaceOf(path: string): FilePlace {
+  const reading = runtimeByPath(`/${path}`);
+  const folders = path.split('/').slice(0, -1);
+  const hidden = folders.findLastIndex((folder) => /^\.\w/.test(folder));
+  const isInstructions = reading?.kind === 'instructions';
+  const home = folders.slice(0, hidden === -1 && isInstructions ? undefined : Math.max(0, hidden));
+  const stem = stemOf(path, reading);
+  // Only a rule or a command is known by its subfolders. Some runtimes look for agents in none.
+  const subfolders =
+    hidden !== -1 && !reading?.kind && !TARGETS.get(reading?.target ?? '')?.facts ? folders.slice(hidden + 2) : [];
+  const name = reading?.kind === 'folder' ? (folders.at(-1) ?? 'skill') : posix.join(...subfolders, stem);
+  return {
+    target: reading?.target,
+    home: home.map((folder) => `${folder}/`).join(''),
+    name: isInstructions ? `${stem.toLowerCase()}-md` : name,
+  };
 }
 
 export function runtimeBySettings(settings: Field): ReadableTarget | undefined {

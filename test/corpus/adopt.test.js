@@ -16,10 +16,16 @@ const REASONS = [
 ];
 
 describe.each(repositoryNames())('the repository %s', (name) => {
+  it('has no copies to mirror, so `adopt` with no path adds nothing', { timeout: 300_000 }, () => {
+    const made = layOutRepository(name, project());
+    expect(made.json('adopt')).toMatchObject({ status: 0, mirrors: [], written: [] });
+    expect(made.git('status', '--porcelain', '--ignored')).toBe('');
+  });
+
   it('is adopted with no change to a tracked file', { timeout: 300_000 }, () => {
     const repository = readRepository(name);
     const made = layOutRepository(name, project());
-    const { status, adopted, skipped } = made.json('adopt');
+    const { status, adopted, skipped } = made.json('adopt', '.');
     expect(status).toBe(0);
     // Without the originals, a build cannot pass by leaving them alone.
     for (const { path } of adopted) made.remove(path);

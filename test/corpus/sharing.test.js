@@ -16,7 +16,7 @@ const RULE_AGENT = `  testing:
 
 test('an appended fragment reaches every AGENTS.md, and one rule set reaches Cursor, Copilot and Claude Code', () => {
   const app = layOutRepository(NAME, project());
-  expect(app.run('adopt').status).toBe(0);
+  expect(app.run('adopt', '.').status).toBe(0);
   app.build().commit();
   const changed = () => app.git('diff', '--name-only').split('\n').filter(Boolean).sort();
 
@@ -43,4 +43,16 @@ test('an appended fragment reaches every AGENTS.md, and one rule set reaches Cur
   expect(parse(copilot).applyTo).toBe('packages/**/*.test.ts,fixtures/**');
   expect(parse(claude).paths).toEqual(['packages/**/*.test.ts', 'fixtures/**']);
   expect(app.run('check').status).toBe(0);
+});
+
+test('a named block reaches every AGENTS.md, and leaves no trace when it goes', () => {
+  const manifest = (targets) => ({
+    [MANIFEST]: `outDir: null\nagents: { security: { fragments: security.md, targets: ${targets} } }\n`,
+  });
+  const app = layOutRepository(NAME, project()).write({ 'sources/security.md': SECURITY });
+  app.write(manifest('{ agents-md: { path: "**/AGENTS.md", managed: security } }')).build();
+  const agentsFiles = Object.keys(readRepository(NAME).files).filter((path) => /(^|\/)AGENTS\.md$/.test(path));
+  expect(app.git('diff', '--name-only').trim().split('\n').sort()).toEqual(agentsFiles.sort());
+  for (const path of agentsFiles) expect(app.read(path)).toContain(`<!-- promptc:start security -->\n${SECURITY}`);
+  expect(app.write(manifest('[]')).build().git('diff')).toBe('');
 });

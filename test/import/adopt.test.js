@@ -39,7 +39,7 @@ const AS_TYPED = {
 describe('adopt', () => {
   it('gives every file back byte for byte, from a source that is a copy of it', () => {
     const made = project(AS_TYPED).commit();
-    const { adopted, skipped } = made.json('adopt');
+    const { adopted, skipped } = made.json('adopt', '.');
     expect(skipped).toEqual([]);
     expect(adopted.map(({ path }) => path).sort()).toEqual(Object.keys(AS_TYPED).sort());
     for (const { path, source } of adopted) expect(made.read(source)).toBe(AS_TYPED[path]);
@@ -54,7 +54,7 @@ describe('adopt', () => {
 
   it('writes three lines for a file', () => {
     const made = project({ 'skills/pdf/SKILL.md': skill('pdf') });
-    made.run('adopt');
+    made.run('adopt', '.');
     expect(made.read(MANIFEST).split('agents:\n')[1]).toBe(
       '  pdf:\n    source: skill/pdf.md\n    targets: { skill: { path: skills/pdf/SKILL.md } }\n',
     );
@@ -62,7 +62,7 @@ describe('adopt', () => {
 
   it('lets a source use vars and logic, and puts later fragments after one blank line', () => {
     const made = project({ ...AS_TYPED, 'docs/AGENTS.md': 'Keep {{TEAM}} as it is.' });
-    made.run('adopt');
+    made.run('adopt', '.');
     made.write({ 'prompt-sources/end.md': 'The end.\n' });
     made.edit(MANIFEST, 'agents:', 'vars: { TEAM: Core }\nflags: { loud: true }\nappend: [end.md]\nagents:');
     made.edit('prompt-sources/agents-md/docs-agents-md.md', 'is.', 'is, <<TEAM>>{% if loud %}!{% endif %}').build();
@@ -75,7 +75,7 @@ describe('adopt', () => {
 
   it('checks the settings in the source, and gives its description to other targets', () => {
     const made = project({ [AGENT]: claudeAgent('reviewer', 'Text.\n') });
-    made.run('adopt');
+    made.run('adopt', '.');
     const source = 'prompt-sources/claude-code/reviewer.md';
     made.edit(MANIFEST, 'targets: claude-code', 'targets: [claude-code, opencode]').build();
     expect(made.read('.opencode/agents/reviewer.md')).toBe('---\ndescription: Does reviewer\n---\n\nText.\n');
@@ -110,7 +110,7 @@ describe('adopt', () => {
       'node_modules/x/AGENTS.md': 'Theirs.\n',
       '.github/pull_request_template.md': 'Why?\n',
     });
-    const result = made.json('adopt');
+    const result = made.json('adopt', '.');
     expect([targetsOf(result), result.skipped]).toEqual([expected, []]);
   });
 
@@ -120,7 +120,7 @@ describe('adopt', () => {
       'skills/agents/SKILL.md': skill('agents'),
       'CLAUDE.md': 'Hi.\n',
     });
-    expect(made.json('adopt').adopted.map(({ source }) => source)).toEqual([
+    expect(made.json('adopt', '.').adopted.map(({ source }) => source)).toEqual([
       'prompt-sources-2/agents-md/claude-md.md',
       'prompt-sources-2/skill/agents-source.md',
     ]);
@@ -146,7 +146,7 @@ describe('adopt', () => {
     });
     symlinkSync('AGENTS.md', made.path('CLAUDE.md'));
     symlinkSync('../skills', made.path('.claude/skills'));
-    const result = made.commit().json('adopt', '--exclude', 'vendor');
+    const result = made.commit().json('adopt', '.', '--exclude', 'vendor');
     expect(Object.keys(targetsOf(result))).toEqual(['AGENTS.md', 'skills/s/SKILL.md']);
     const reasons = {
       '.claude/agents/bare.md': 'needs a description',
@@ -171,27 +171,27 @@ describe('adopt', () => {
 
   it('adopts only new files when it runs again, even if the project appends to them', () => {
     const made = project({ 'AGENTS.md': 'One.\n' });
-    made.run('adopt');
+    made.run('adopt', '.');
     made.write({ 'prompt-sources/end.md': 'End.\n' }).edit(MANIFEST, 'agents:', 'append: [end.md]\nagents:').build();
     const before = made.commit().contents();
-    expect(made.run('adopt').stdout).toBe('Nothing new to adopt.\n');
+    expect(made.run('adopt', '.').stdout).toBe('Nothing new to adopt.\n');
     expect(made.contents()).toEqual(before);
     made.write({ 'web/AGENTS.md': 'Two.\n' });
-    expect(targetsOf(made.json('adopt'))).toEqual({ 'web/AGENTS.md': 'agents-md' });
+    expect(targetsOf(made.json('adopt', '.'))).toEqual({ 'web/AGENTS.md': 'agents-md' });
     expect(made.build().read('web/AGENTS.md')).toBe('Two.\n\nEnd.\n');
   });
 
   it('gives no file two owners, from inside a project or above one', () => {
     const made = project({ 'AGENTS.md': 'One.\n', 'own/AGENTS.md': 'Two.\n', 'web/AGENTS.md': 'Three.\n' }).commit();
-    made.inside('own').run('adopt');
-    expect(reasonsOf(made.json('adopt', '--exclude', 'web')).own).toBe('it is a promptc project of its own');
-    expect(targetsOf(made.inside('web').json('adopt'))).toEqual({ 'web/AGENTS.md': 'agents-md' });
+    made.inside('own').run('adopt', '.');
+    expect(reasonsOf(made.json('adopt', '.', '--exclude', 'web')).own).toBe('it is a promptc project of its own');
+    expect(targetsOf(made.inside('web').json('adopt', '.'))).toEqual({ 'web/AGENTS.md': 'agents-md' });
     expect(made.has(`web/${MANIFEST}`)).toBe(false);
   });
 
   it("writes a rule's globs for the runtimes that are added to it", () => {
     const made = project({ '.cursor/rules/ts.mdc': '---\nglobs: *.ts,*.tsx\n---\nUse types.\n' });
-    made.run('adopt');
+    made.run('adopt', '.');
     made.edit(MANIFEST, 'targets: cursor', 'targets: [cursor, claude-rule, copilot-instructions]').build();
     expect(made.read('.claude/rules/ts.md')).toContain('paths:\n  - "*.ts"\n  - "*.tsx"\n');
     expect(made.read('.github/instructions/ts.instructions.md')).toContain('applyTo: "*.ts,*.tsx"\n');
@@ -211,7 +211,7 @@ describe('adopt', () => {
 describe('eject', () => {
   const adopted = () => {
     const made = project({ 'AGENTS.md': 'One.\n', [AGENT]: claudeAgent('reviewer', 'Two.\n') }).commit();
-    made.run('adopt');
+    made.run('adopt', '.');
     return made.build();
   };
 

@@ -34,7 +34,7 @@ describe('lint', () => {
 
   it('does not fix a file that a build writes', () => {
     const made = project(WRONG_CASE);
-    made.run('adopt');
+    made.run('adopt', '.');
     expect(made.build().json('lint', '--fix')).toMatchObject({ written: [], checked: [SKILL], codes: ['link-broken'] });
   });
 

@@ -148,7 +148,7 @@ describe('a source that git lists as unmerged', () => {
       { 'AGENTS.md': fenced('b') },
     );
     expect(app.json('lint').diagnostics).toMatchObject([{ code: 'conflict-markers', file: 'AGENTS.md', line: 4 }]);
-    expect(app.json('adopt').adopted).toEqual([]);
+    expect(app.json('adopt', '.').adopted).toEqual([]);
   });
 
   test('does not concern a file that is no source', () => {

@@ -7,7 +7,7 @@ const SOURCE = 'prompt-sources/agents-md/agents-md.md';
 
 function adopted(files = {}) {
   const app = project({ 'AGENTS.md': 'One.\n', ...files });
-  expect(app.run('adopt').status).toBe(0);
+  expect(app.run('adopt', '.').status).toBe(0);
   return app.build();
 }
 

@@ -130,13 +130,35 @@ test("an agent file that no manifest builds gets lint's diagnostics, until it is
   editor.saveAll();
   expect(app.json('lint').codes).toEqual(['link-broken']);
 
-  expect(app.run('adopt').status).toBe(0);
+  expect(app.run('adopt', '.').status).toBe(0);
   const source = 'prompt-sources/claude-code/helper.md';
   await expect
     .poll(() => editor.open(agent).problems(), SOON)
-    .toEqual([expect.stringContaining(`${source}:5 link-broken`)]);
+    .toEqual([`${agent}:1 generated ---`, expect.stringContaining(`${source}:5 link-broken`)]);
   editor.type(source, '\n---', '\nmo\n---');
   const labels = (await editor.ask('completion', source, 'mo‸\n')).map(({ label }) => label);
   expect(['model', 'path', 'section'].filter((key) => labels.includes(key))).toEqual(['model']);
   expect(editor.places(await editor.ask('definition', MANIFEST, 'hel‸per.md'))).toEqual([`${source}:1`]);
+});
+
+test('an open output says that it is generated, and where its source is', async () => {
+  const block = (name) => `  ${name}: { fragments: ${name}.md, targets: { agents-md: { managed: ${name} } } }\n`;
+  const skill = 'skills/pdf/SKILL.md';
+  const app = project({
+    [MANIFEST]: `mirrors: { from: .claude/skills/*/SKILL.md, targets: skill }\nagents:\n${block('a')}${block('b')}`,
+    'sources/a.md': 'A.\n',
+    'sources/b.md': 'B.\n',
+    'AGENTS.md': '# Ours\n',
+    [`.claude/${skill}`]: '---\nname: pdf\ndescription: D\n---\nFill {{CWD}}.\n',
+  }).build();
+  const editor = await editorIn(app.folder);
+  expect(await editor.open('AGENTS.md').open(`.agents/${skill}`).open(`.claude/${skill}`).problems()).toEqual([
+    `.agents/${skill}:1 generated ---`,
+    'AGENTS.md:3 generated <!-- promptc:start a -->',
+    'AGENTS.md:7 generated <!-- promptc:start b -->',
+  ]);
+  const [notice] = editor.diagnostics.get(`.agents/${skill}`);
+  expect(notice).toMatchObject({ severity: 3, message: expect.stringContaining(`generated from .claude/${skill}`) });
+  expect(editor.places(notice.relatedInformation.map(({ location }) => location))).toEqual([`.claude/${skill}:1`]);
+  expect(editor.places(await editor.ask('definition', 'AGENTS.md', '‸B.'))).toEqual(['sources/b.md:1 B']);
 });

@@ -48,7 +48,7 @@ test('generated files are all adopted, and come back byte for byte', () => {
   });
   const files = Object.fromEntries(texts.map((pieces, index) => [`p${index}/AGENTS.md`, pieces.join('')]));
   const made = project(files);
-  expect(made.json('adopt')).toMatchObject({ ok: true, skipped: [] });
+  expect(made.json('adopt', '.')).toMatchObject({ ok: true, skipped: [] });
   for (const path of Object.keys(files)) made.remove(path);
   expect(made.build().contents()).toMatchObject(files);
 });

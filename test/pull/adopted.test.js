@@ -8,7 +8,7 @@ const ORIGINAL = "---\nname: helper\n# Keep it short.\ndescription: 'Helps'\n---
 
 function adopted(files) {
   const app = project(files);
-  expect(app.json('adopt').status).toBe(0);
+  expect(app.json('adopt', '.').status).toBe(0);
   return app.build();
 }
 

@@ -89,7 +89,7 @@ describe('secret-exposed', () => {
     const commands = [
       ['check'],
       ['lint'],
-      ['adopt'],
+      ['adopt', '.'],
       ['import', 'AGENTS.md'],
       ['render', 'a'],
       ['explain', 'a:1'],

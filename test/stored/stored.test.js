@@ -20,6 +20,7 @@ const UPGRADES = {
     app
       .edit(RULES, '{% if user %}{{user.name}}{% endif %} or {{#if x}}', '\\{% if user %} \\{{user.name}} \\{% endif %} or \\{{#if x}}')
       .edit(MANIFEST, "'rm *': deny, '*': allow", "'*': allow, 'rm *': deny")
+      .edit(MANIFEST, 'model: haiku,', 'model: haiku, disallowedTools: [],')
       .edit(MANIFEST, 'outDir: null\n', ''),
   '9fc5ce5': (app) => app,
 };

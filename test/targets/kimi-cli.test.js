@@ -1,7 +1,7 @@
 import { compile } from 'promptc';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { MANIFEST } from '../support/project.js';
+import { MANIFEST, project } from '../support/project.js';
 import { bodyOf, compileFiles, compileHelper } from '../support/targets.js';
 
 describe('kimi-cli', () => {
@@ -68,4 +68,35 @@ describe('kimi-cli', () => {
     expect(bodyOf(result, 'kimi-cli')).toBe('ON ${KIMI_SKILLS | trim}\n');
     expect(agentFile(result).agent.system_prompt_args).toBeUndefined();
   });
+});
+
+it.each([
+  [
+    'an agent of the manifest',
+    {
+      lead: {
+        fragments: 'a.md',
+        targets: { 'kimi-cli': { subagents: { t: { path: './tester.yaml', description: 'Tests' } } } },
+      },
+    },
+    {},
+    MANIFEST,
+  ],
+  [
+    "a file of the user's",
+    { lead: { fragments: 'a.md' } },
+    { '.kimi/agents/own.yaml': 'agent:\n  extend: ./tester.yaml\n' },
+    '.kimi/agents/own.yaml',
+  ],
+])('a build that removes a file which %s names says so', (_who, agents, files, file) => {
+  const manifest = (more) => ({ [MANIFEST]: JSON.stringify({ agents: { ...agents, ...more } }) });
+  const made = project({
+    ...manifest({ tester: { fragments: 'a.md', targets: 'kimi-cli' } }),
+    'sources/a.md': 'Text.\n',
+    ...files,
+  });
+  expect(made.json('build').codes).toEqual([]);
+  expect(made.write(manifest()).json('build').diagnostics).toMatchObject([
+    { code: 'reference-missing', file, message: expect.stringContaining('.kimi/agents/tester.yaml') },
+  ]);
 });

@@ -39,32 +39,32 @@ const RULES = {
     path: '.cursor/rules/a.mdc',
     says: {
       always: { alwaysApply: true, globs: 'ignored/**' },
-      globs: { globs: 'src/**,*.md', alwaysApply: false },
+      globs: { globs: 'src/**/*.ts,**/*.md', alwaysApply: false },
       request: { description: 'For releases', alwaysApply: false },
       manual: { alwaysApply: false },
     },
     gets: {
       always: '---\ndescription:\nglobs:\nalwaysApply: true\n---\n\nText.\n',
-      globs: '---\ndescription:\nglobs: src/**,*.md\nalwaysApply: false\n---\n\nText.\n',
+      globs: '---\ndescription:\nglobs: src/**/*.ts,**/*.md\nalwaysApply: false\n---\n\nText.\n',
       request: '---\ndescription: For releases\nglobs:\nalwaysApply: false\n---\n\nText.\n',
       manual: '---\ndescription:\nglobs:\nalwaysApply: false\n---\n\nText.\n',
     },
   },
   'claude-rule': {
     path: '.claude/rules/a.md',
-    says: { always: { paths: [] }, globs: { paths: ['src/**', '*.md'] } },
-    gets: { always: 'Text.\n', globs: '---\npaths:\n  - src/**\n  - "*.md"\n---\n\nText.\n' },
+    says: { always: { paths: [] }, globs: { paths: ['src/**/*.ts', '**/*.md'] } },
+    gets: { always: 'Text.\n', globs: '---\npaths:\n  - src/**/*.ts\n  - "**/*.md"\n---\n\nText.\n' },
     decision: { paths: ['release/**'] },
   },
   'copilot-instructions': {
     path: '.github/instructions/a.instructions.md',
     says: {
       always: { applyTo: '**' },
-      globs: { applyTo: 'src/**,*.md' },
+      globs: { applyTo: 'src/**/*.ts,**/*.md' },
       request: { description: 'For releases', applyTo: [] },
       manual: { applyTo: [] },
     },
-    gets: { always: '---\napplyTo: "**"\n---\n\nText.\n', globs: '---\napplyTo: src/**,*.md\n---\n\nText.\n' },
+    gets: { always: '---\napplyTo: "**"\n---\n\nText.\n', globs: '---\napplyTo: src/**/*.ts,**/*.md\n---\n\nText.\n' },
     decision: { applyTo: 'release/**' },
   },
   'agents-md': {
@@ -102,10 +102,14 @@ describe('when a rule loads', () => {
     ]);
   });
 
+  it('is not carried over with a glob that leaves files out', async () => {
+    await expectStop(projectsFor('claude-rule', { paths: ['src/*', '!src/old'] }, 'cursor')[1], '`globs`');
+  });
+
   it('follows the folder of an AGENTS.md', async () => {
     const agent = { source: 'a.md', targets: { 'agents-md': { path: 'api/AGENTS.md' }, 'claude-rule': {} } };
     const files = { [MANIFEST]: JSON.stringify({ agents: { a: agent } }), 'sources/a.md': 'Text.\n' };
-    expect(splitFrontmatter(await built(files, '.claude/rules/a.md')).settings).toEqual({ paths: ['api/**'] });
+    expect(splitFrontmatter(await built(files, '.claude/rules/a.md')).settings).toEqual({ paths: ['api/**/*'] });
   });
 
   it('stays on request between a skill and a rule', async () => {

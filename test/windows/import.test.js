@@ -42,7 +42,7 @@ test('files with CRLF give the same prompts', () => {
 test('adopted files with CRLF build back to the same bytes', () => {
   const files = withCrlf({ ...FILES, 'web/AGENTS.md': 'Test.\n' });
   const app = project(files);
-  const { adopted } = app.json('adopt');
+  const { adopted } = app.json('adopt', '.');
   assert.equal(adopted.length, 3);
   for (const { path } of adopted) app.remove(path);
   assertFields(app.build().contents(), files);

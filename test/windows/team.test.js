@@ -11,7 +11,7 @@ const FILES = {
 for (const [name, files] of Object.entries({ LF: FILES, CRLF: withCrlf(FILES) })) {
   test(`files with ${name} are adopted as they are, and an edit is pulled back`, () => {
     const app = project(files);
-    assertFields(app.json('adopt'), { status: 0 });
+    assertFields(app.json('adopt', '.'), { status: 0 });
     assertFields(app.build().contents(), files);
     assert.doesNotMatch(app.read(MANIFEST), /\\/);
 

@@ -37,6 +37,15 @@ const SET_UP_LINE = /^(?:\s*|# yaml-language-server:.*|(?:sources|agents):[^#]*|
 
 function chosenAgents({ project }: Compilation, asked: readonly string[]): Set<string> {
   const names = project?.manifest.agents.map(({ name }) => name) ?? [];
+  const { mirror } = project?.manifest.agents.find((agent) => agent.mirror && asked.includes(agent.name)) ?? {};
+  if (mirror) {
+    const help = `add \`"!${mirror.ref.name}"\` to the mirror's \`from\`; copies that are committed stay as they are`;
+    throw new Refusal({
+      code: 'usage-invalid',
+      message: `${mirror.ref.path} has no entry to remove, since a mirror takes it`,
+      help,
+    });
+  }
   const unknown = asked.find((name) => !names.includes(name));
   if (unknown === undefined) return new Set(asked.length ? asked : names);
   const help = suggest(unknown, names, `the agents are ${listOf(names)}`);
@@ -49,6 +58,15 @@ function removalsFrom(source: SourceFile, names: ReadonlySet<string>): TextEdit[
   return agents.pairs
     .filter(({ key }) => names.has(key.text))
     .map((pair) => ({ at: { source, ...rangeOfEntry(source.text, agents, pair) }, text: '' }));
+}
+
+function removalOfMirrors(source: SourceFile): TextEdit[] {
+  const { root } = parseYaml(source.text);
+  const pair = pairOf(root, 'mirrors');
+  if (!root || !pair) return [];
+  // A list's items may stand in the column of its key.
+  const { start, end } = rangeOfEntry(source.text, root, pair);
+  return [{ at: { source, start, end: Math.max(end, pair.value.end) }, text: '' }];
 }
 
 function lockWithout(lock: Lock, names: ReadonlySet<string>, paths: ReadonlySet<string>): Lock {
@@ -97,7 +115,10 @@ function ejectFrom(project: OpenedProject): EjectResult {
   };
 
   const { realPath: manifestPath, before: saved = new Uint8Array() } = changeOf(place.name, undefined);
-  const edits = removalsFrom(manifest.source, names);
+  const edits = [
+    ...removalsFrom(manifest.source, names),
+    ...(isLast && !project.options.agents?.length ? removalOfMirrors(manifest.source) : []),
+  ];
   const text = applyTextEdits(Buffer.from(manifest.source.text), edits).toString();
   const after = compileFiles(project, new FileSystem(overlay(host, new Map([[manifestPath, text]]))));
   if (!isLast) refuseNewErrors(before, after);
@@ -108,13 +129,13 @@ function ejectFrom(project: OpenedProject): EjectResult {
   const copies = new Set<string>();
   const ejected = agents.map((built) => {
     const { name, agent, linked, outputs } = built;
-    const source = agent.source && linked.list.find(({ entry }) => entry === agent.entries[0])?.ref;
-    const keptBecause = source && reasonToKeep(source, built, users, project);
+    const source = agent.source && !agent.mirror && linked.list.find(({ entry }) => entry === agent.entries[0])?.ref;
+    const keptBecause = source ? reasonToKeep(source, built, users, project) : undefined;
     if (source && !keptBecause) copies.add(source.path);
     return {
       name,
       files: outputs.map(({ path }) => path),
-      ...(keptBecause && { keptSource: source.path, keptBecause }),
+      ...(source && keptBecause && { keptSource: source.path, keptBecause }),
     };
   });
 

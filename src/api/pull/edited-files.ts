@@ -9,10 +9,11 @@ import type { History } from '../../history/history.js';
 import { shown } from '../../pull/prove.js';
 import { isOlderCopy, revivedLine } from '../../pull/undone-commits.js';
 import type { EditedOutput } from '../../pull/wanted.js';
-import { findBlock } from '../../snapshot/managed-block.js';
+import { findBlock, placeKey } from '../../snapshot/managed-block.js';
 import { textOfFile, textOfOutput } from '../../snapshot/output-text.js';
 import type { KnownBase } from '../../snapshot/plan/base.js';
 import type { Plan, Step } from '../../snapshot/plan/plan.js';
+import { asBuilt } from '../../snapshot/retyped.js';
 import { type OpenedProject, readWritten } from '../context/project.js';
 import type { Compiled } from '../steps/compile.js';
 
@@ -42,7 +43,7 @@ function whyUnreadable({ path, droppedLines }: Step, output: Output, bytes: Buff
     const help = 'run `promptc build`, which saves a copy and lists the lines that no source gives';
     return unmapped(path, 'was changed by a git merge', help);
   }
-  if (output.managed && !findBlock(bytes.toString('latin1'))) {
+  if (output.managed && !findBlock(bytes.toString('latin1'), output.managed.name)) {
     const help = 'put them back, or run `promptc build` to add a new block';
     return unmapped(path, 'has lost the markers of its managed block', help);
   }
@@ -86,7 +87,7 @@ function readEdited(
   const file = copy ? { path, text: bytes.toString() } : decodeSource(path, bytes, report);
   if (!file) return [];
   const bom = output.content.startsWith('\ufeff') ? '\ufeff' : '';
-  const edited = managed || copy ? own : bom + file.text;
+  const edited = managed || copy ? own : asBuilt(bom + file.text, output, base.text);
   const undone = undoneCommit(output, edited, base, history);
   return undone ? refuse(undone) : [{ built, output, file, bytes, base: base.text, edited }];
 }
@@ -100,10 +101,10 @@ export function findEditedFiles(
   project: OpenedProject,
 ): { readonly edited: EditedFile[]; readonly findings: Finding[] } {
   const wanted = realPathsOf(named, plan, project);
-  const steps = new Map(plan.steps.map((step) => [step.realPath, step]));
+  const steps = new Map(plan.steps.map((step) => [step.key, step]));
   const findings: Finding[] = [];
   const editedOf = (built: BuiltAgent, output: Output): EditedFile[] => {
-    const step = steps.get(output.realPath);
+    const step = steps.get(placeKey(output.realPath, output));
     const bytes = readWritten(project, output.path);
     if (!step || step.replaces || !bytes || (named.length && !wanted.has(output.realPath))) return [];
     const report: Report = (problem) => void findings.push({ ...problem, agent: built.name });

@@ -79,7 +79,7 @@ async function pullProject(project: OpenedProject, options: PullOptions): Promis
     ...report,
     written: [...new Set([...plan.edits.map(({ at }) => at.source), ...copies].map(({ path }) => path))],
     backups,
-    pulled: edited.map(({ output }) => output.path),
+    pulled: [...new Set(edited.map(({ output }) => output.path))],
   };
 }
 

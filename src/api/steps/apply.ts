@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { groupBy } from '../../base/collections.js';
 import type { Output } from '../../compiler/index.js';
 import { textsToKeep } from '../../history/last-written.js';
 import { modeForCopyOf, modeOf } from '../../io/atomic-write.js';
@@ -12,7 +13,7 @@ import { saveResult } from '../context/saved-result.js';
 import type { Compiled } from './compile.js';
 import { recordTextOf, saveWriteRecord, storedLockOf, textOfLock } from './stored.js';
 
-function lockStep({ lock }: Plan, project: OpenedProject): Omit<Step, 'state' | 'agent'> {
+function lockStep({ lock }: Plan, project: OpenedProject): Omit<Step, 'state' | 'agent' | 'key' | 'isMirrored'> {
   const { lockName, files } = project;
   return {
     path: lockName,
@@ -34,7 +35,11 @@ export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written
   const { state, files, observations, place } = project;
   const { folder, root } = files.host;
   // The lock comes last, so that after a kill it never lists a file that was not written.
-  const steps = plan.isLockCurrent ? plan.steps : [...plan.steps, lockStep(plan, project)];
+  const all = plan.isLockCurrent ? plan.steps : [...plan.steps, lockStep(plan, project)];
+  // Of the steps for the blocks of one file, one is enough, and it is one that saves a copy if any does.
+  const steps = [...groupBy(all, ({ realPath }) => realPath).values()].flatMap(
+    (same) => same.find(({ backup }) => backup) ?? same.slice(0, 1),
+  );
 
   const backups = steps.flatMap(({ path, realPath, backup, droppedLines }) => {
     if (!backup?.length) return [];
@@ -78,7 +83,7 @@ export function rememberResult(result: Result, plan: Plan, { snapshots }: Compil
   if (!ok || !isRecordCurrent || plan.hasFormerOutputs) return;
   if (diagnostics.some(({ code }) => PASSING_CODES.includes(code))) return;
   const hashes = new Map(snapshots.flatMap(({ locked }) => locked.outputs).map(({ path, hash }) => [path, hash]));
-  const wholeFiles = plan.outputs.filter(({ managed, copy }) => !managed && !copy);
+  const wholeFiles = plan.outputs.filter(({ managed, copy, mirrors }) => !managed && !copy && !mirrors?.isTranslated);
   const outputHashes = new Map(wholeFiles.map(({ realPath, path }) => [realPath, hashes.get(path) ?? '']));
   saveResult(project, { ...resultOf(diagnostics, true), ...noChange(snapshots) }, outputHashes);
 }

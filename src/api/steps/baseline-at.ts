@@ -84,7 +84,9 @@ function withCommittedBuild(
     if (!count || [...texts.values()].includes(undefined)) return undefined;
     return textBaseline(snapshot, { paths: [...texts.keys()], read: (path) => texts.get(path) }, count);
   };
-  const found = snapshots.map((each) => [each.built.name, lock.paths ? byOutputs(each) : byLock(each)] as const);
+  const found = snapshots.map(
+    (each) => [each.built.name, lock.paths || each.built.agent.mirror ? byOutputs(each) : byLock(each)] as const,
+  );
   const baseline = joinBaselines(found.map(([name, own]) => [name, own ?? compiled]));
   if (found.every(([, own]) => own)) return { baseline, findings: [] };
   const paths = [...host.readToday].map((path) => relativePath(host.folder, path));

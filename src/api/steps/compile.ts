@@ -7,7 +7,7 @@ import { type BuiltAgent, type Compilation, compileProject } from '../../compile
 import { trackedFiles } from '../../io/git/history.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import { contentHash, lockAgent, type Snapshot } from '../../snapshot/lock/lock.js';
-import { filesInLock, wholeFileEntry } from '../../snapshot/plan/ownership.js';
+import { wholeFileEntry, wholeFilesInLock } from '../../snapshot/plan/ownership.js';
 import { type OpenedProject, readWritten } from '../context/project.js';
 import { applyOptions } from '../context/results.js';
 import { storedLockOf, writeRecordOf } from './stored.js';
@@ -41,8 +41,11 @@ export function snapshotsOf(agents: readonly BuiltAgent[], { cache }: OpenedProj
 function formerOutputsOf(project: OpenedProject): Pick<ReadonlySet<string>, 'has'> {
   const { files } = project;
   const stored = storedLockOf(project);
-  const locked = new Set(filesInLock(stored).map(({ path }) => files.writablePath(path)));
-  const recorded = groupBy(writeRecordOf(project).files, ({ path }) => files.writablePath(path));
+  const locked = new Set(wholeFilesInLock(stored).map(({ path }) => files.writablePath(path)));
+  const recorded = groupBy(
+    writeRecordOf(project).files.filter(({ from }) => !from),
+    ({ path }) => files.writablePath(path),
+  );
   let tracked: ReadonlySet<string> | undefined;
   const isLeftOver = (realPath: string): boolean => {
     const file = recorded.has(realPath) && readWritten(project, realPath);

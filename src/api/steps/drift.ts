@@ -35,9 +35,9 @@ export function findDrift(
   };
 }
 
-/** How a build would change the lock or, under `lock: paths`, an output that git keeps in its place. */
+/** How a build would change the lock or, under `lock: paths` or in a mirror, an output that git keeps in its place. */
 export function findFrozenChanges(plan: Plan, report: Comparison, { stored }: Previous, lockName: string): Finding[] {
-  const steps = plan.lock.paths ? stepsThatChangeSnapshot(plan.steps, report) : [];
+  const steps = stepsThatChangeSnapshot(plan.steps, report).filter(({ isMirrored }) => plan.lock.paths || isMirrored);
   const ignored = ignoredAmong(steps);
   const kept = steps.filter(({ realPath }) => !ignored.has(realPath));
   return [...lockDrift(plan, stored, lockName), ...kept.map(outputDrift)];

@@ -25,7 +25,9 @@ function ignoreRulesFor(paths: readonly string[], { files, observations }: Opene
  * .gitignore has changed. The record keeps what is needed to tell that next time.
  */
 export function withIgnoredOutputs(plan: Plan, record: WriteRecord, project: OpenedProject): Plan {
-  const { steps, isLockCurrent, outputs } = plan;
+  const { steps, isLockCurrent } = plan;
+  // A mirror's source is its snapshot.
+  const outputs = plan.outputs.filter(({ mirrors }) => !mirrors);
   const paths = outputs.map(({ realPath }) => realPath);
   const rules = ignoreRulesFor(paths, project);
   const noneIgnored = { ...plan, record: { ...plan.record, notIgnoredUnder: rules } };

@@ -8,13 +8,15 @@ import type { Previous } from './previous.js';
 export function planWrites(compilation: Compiled, previous: Previous, project: OpenedProject): Plan {
   const { files, observations, lockName, state } = project;
   const plan = planChanges({
-    manifest: compilation.project?.manifest ?? { lock: 'full', agents: [] },
+    manifest: compilation.project?.manifest ?? { lock: 'full', agents: [], mirrors: [] },
     snapshots: compilation.snapshots,
     isWholeProject: !compilation.askedFor.length,
     outputPaths: compilation.outputPaths,
     stored: previous.stored,
     record: previous.record,
     history: previous.history,
+    orphans: previous.orphans,
+    allAgents: compilation.agents,
     files,
     lockName,
     reservedPaths: [files.writablePath(lockName) ?? lockPathOf(project), state.path],

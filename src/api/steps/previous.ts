@@ -3,11 +3,12 @@ import { Commits } from '../../history/commits.js';
 import { History } from '../../history/history.js';
 import { lastWrittenFinder } from '../../history/last-written.js';
 import type { StoredLock } from '../../snapshot/lock/read-lock.js';
-import type { WriteRecord } from '../../snapshot/lock/write-record.js';
+import type { OwnedFile, WriteRecord } from '../../snapshot/lock/write-record.js';
 import { filesInLock } from '../../snapshot/plan/ownership.js';
 import { lockPathOf, type OpenedProject, stateName } from '../context/project.js';
 import type { Compiled } from './compile.js';
 import { compileCommit, hostsAtCommits } from './compile-at.js';
+import { findSuspects, orphansAmong } from './orphans.js';
 import { storedLockOf, writeRecordOf } from './stored.js';
 
 /** What earlier builds left. */
@@ -16,6 +17,8 @@ export interface Previous {
   readonly record: WriteRecord;
   /** It runs git only when it is asked about a file. */
   readonly history: History;
+  /** The copies that a mirror made of sources that are gone. */
+  readonly orphans: readonly OwnedFile[];
   /** Why the lock cannot be relied on. */
   readonly findings: readonly Problem[];
   /** Whether no step can go on with this lock. */
@@ -39,10 +42,16 @@ function lockProblem({ files, observations, lockName }: OpenedProject, { state }
   return problem('lock-invalid', 'is damaged, so the last build is unknown', help);
 }
 
-function historyOf(project: OpenedProject, compilation: Compiled, stored: StoredLock, record: WriteRecord): History {
+function historyOf(
+  project: OpenedProject,
+  compilation: Compiled,
+  stored: StoredLock,
+  record: WriteRecord,
+): Pick<Previous, 'history' | 'orphans'> {
   const { files, state, place } = project;
   const locked = filesInLock(stored);
-  const lockedPaths = locked.flatMap(({ path }) => files.writablePath(path) ?? []);
+  const suspects = findSuspects(compilation, record, project);
+  const lockedPaths = [...locked, ...suspects].flatMap(({ path }) => files.writablePath(path) ?? []);
   const hostAt = hostsAtCommits(project, compilation);
   const commits = new Commits({
     root: files.host.root,
@@ -51,7 +60,8 @@ function historyOf(project: OpenedProject, compilation: Compiled, stored: Stored
     compileAt: (commit) => compileCommit(project, hostAt(commit)),
   });
   const lastWritten = lastWrittenFinder(record, () => state.read(stateName(place, 'outputs')));
-  return new History({ commits, locked, imported: stored.lock.imported, lastWritten });
+  const history = new History({ commits, locked, imported: stored.lock.imported, lastWritten });
+  return { history, orphans: orphansAmong(suspects, commits) };
 }
 
 export function readPrevious(project: OpenedProject, compilation: Compiled): Previous {
@@ -61,7 +71,7 @@ export function readPrevious(project: OpenedProject, compilation: Compiled): Pre
   return {
     stored,
     record,
-    history: historyOf(project, compilation, stored, record),
+    ...historyOf(project, compilation, stored, record),
     findings: problem ? [problem] : [],
     hasErrors: problem !== undefined && problem.code !== 'lock-invalid',
   };

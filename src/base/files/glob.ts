@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Report } from '../diagnostic.js';
 import type { Located } from '../source-file.js';
@@ -33,4 +34,14 @@ export function globTest({ value, at }: Located<string>, report: Report): (path:
   const escaped = glob.replace(/[()|+"]/g, '\\$&');
   const matcher = picomatch(escaped, { noextglob: true, nonegate: true, posix: true, windows: false });
   return (path) => matcher(path);
+}
+
+/** For a pattern that leaves files out. It takes a folder's files along, and its wildcards match hidden names too. */
+export function coverTest({ value, at }: Located<string>, report: Report): (path: string) => boolean {
+  const undotted = (path: string): string => path.replace(/(?<=^|[/{,])\./g, '\u2024');
+  const glob = undotted(value.replace(/\/$/, ''));
+  const matches = globTest({ value: glob, at }, report);
+  const covers = (path: string): boolean =>
+    path !== posix.dirname(path) && (path === glob || matches(path) || covers(posix.dirname(path)));
+  return (path) => covers(undotted(path));
 }

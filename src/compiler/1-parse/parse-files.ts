@@ -35,7 +35,7 @@ export const SOURCE_TEXT: CompileQuery<string, SourceFile | null | undefined> = 
 const AGENT_SOURCES: CompileQuery<'', ReadonlyMap<string, readonly string[]>> = {
   compute(_key, run) {
     const literal = new Map<string, readonly string[]>();
-    for (const { source } of run.ask(MANIFEST, '')?.agents ?? []) {
+    for (const { source } of run.ask(WRITTEN_MANIFEST, '')?.agents ?? []) {
       const name = source && posix.normalize(source.path.value.normalize('NFC'));
       if (source && name) literal.set(name, [...(literal.get(name) ?? []), ...source.literal]);
     }
@@ -44,12 +44,15 @@ const AGENT_SOURCES: CompileQuery<'', ReadonlyMap<string, readonly string[]>> = 
 };
 
 const PARSE_SETTINGS: CompileQuery<string, ParseSettings> = {
-  compute: (name, run) => ({ literalTexts: run.ask(AGENT_SOURCES, '').get(name), logic: run.ask(MANIFEST, '')?.logic }),
+  compute: (name, run) => ({
+    literalTexts: run.ask(AGENT_SOURCES, '').get(name),
+    logic: run.ask(WRITTEN_MANIFEST, '')?.logic,
+  }),
   isSame: (old, now) => JSON.stringify(old) === JSON.stringify(now),
 };
 
 const JINJA_SETTINGS: CompileQuery<'', JinjaSettings> = {
-  compute: (_key, run) => run.ask(MANIFEST, '')?.jinja ?? DEFAULT_JINJA,
+  compute: (_key, run) => run.ask(WRITTEN_MANIFEST, '')?.jinja ?? DEFAULT_JINJA,
   isSame: (old, now) => JSON.stringify(old) === JSON.stringify(now),
 };
 
@@ -58,17 +61,27 @@ export function asTemplate({ key, name }: Pick<SourceRef, 'key' | 'name'>): stri
   return JINJA_FILE.test(name) ? key : `${key}\0template`;
 }
 
+/** The key for the source of a mirror, whose text is only text. */
+export function asMirrored({ key }: Pick<SourceRef, 'key'>): string {
+  return `${key}\0mirror`;
+}
+
+/** All syntax starts with the empty text. */
+const ONLY_TEXT: ParseSettings = { literalTexts: [''] };
+
 export const FRAGMENT_FILE: CompileQuery<string, FragmentFile | null | undefined> = {
   compute(key, run, report) {
     const source = run.ask(SOURCE_TEXT, key, report);
     const ref = refOf(key);
+    if (key.endsWith('\0mirror')) return source && { ref, fragment: parseFragment(source, run.ask, ONLY_TEXT) };
     const isTemplate = JINJA_FILE.test(ref.name) || key.endsWith('\0template');
     const settings = isTemplate ? { jinja: run.ask(JINJA_SETTINGS, '') } : run.ask(PARSE_SETTINGS, ref.name);
     return source && { ref, fragment: parseFragment(source, run.ask, settings) };
   },
 };
 
-export const MANIFEST: CompileQuery<'', Manifest | undefined> = {
+/** Before its mirrors are made agents. */
+export const WRITTEN_MANIFEST: CompileQuery<'', Manifest | undefined> = {
   compute(_key, run, report) {
     const name = run.ask(GIVEN_MANIFEST, '');
     if (typeof name !== 'string') return name;

@@ -11,14 +11,8 @@ import { unknownFlag } from '../1-parse/manifest/flags.js';
 import { describeRequirement } from '../1-parse/manifest/requirements.js';
 import { all, any, type Clause, not, type When, whenOf } from '../model/conditions.js';
 import { FlagSpace } from '../model/flag-space.js';
-import {
-  type AgentSpec,
-  type Manifest,
-  ofKind,
-  type Requirement,
-  type TextSpec,
-  type Variable,
-} from '../model/manifest.js';
+import type { Requirement } from '../model/fragment.js';
+import { type AgentSpec, type Manifest, ofKind, type TextSpec, type Variable } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import { NO_TARGET, TARGET } from '../model/subjects.js';
 import { ValueTests } from './value-tests.js';

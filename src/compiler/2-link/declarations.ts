@@ -4,11 +4,11 @@ import type { Located } from '../../base/source-file.js';
 import type { YamlProblem } from '../../base/yaml/tree.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import type { CompileQuery } from '../1-parse/inputs.js';
-import { MANIFEST } from '../1-parse/parse-files.js';
 import { checkInputSchema } from '../1-parse/tools/input-schema.js';
 import { isXmlDescription, readXmlDescription } from '../1-parse/tools/xml-description.js';
 import type { Declared } from '../model/agent.js';
 import type { Logic, TextSpec } from '../model/manifest.js';
+import { MANIFEST } from './in-place/mirrors.js';
 import { Sources } from './sources.js';
 
 const NO_INPUT = { type: 'object', properties: {} };

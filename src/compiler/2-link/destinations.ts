@@ -7,15 +7,18 @@ import { keyed } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
 import type { Layout, PlacedTarget } from '../model/built-agent.js';
-import type { AgentSpec, Manifest } from '../model/manifest.js';
+import type { AgentSpec, Manifest, Mirrored, TargetUse } from '../model/manifest.js';
 import type { Destination } from '../model/output.js';
-import type { Targets } from '../model/target.js';
-import { schemasOf } from '../model/target-traits.js';
+import type { Target, Targets } from '../model/target.js';
+import { type ManagedBlock, schemasOf } from '../model/target-traits.js';
+import { copyPathsOf } from './in-place/mirrors.js';
+import { type OwnFiles, Patterns } from './in-place/own-files.js';
 import type { SideFileFinder } from './side-files.js';
 
 interface Claim extends Destination {
   /** Reports for the agent that made it. */
   readonly report: Report;
+  readonly block: ManagedBlock['name'] | undefined;
 }
 
 export function outDirOf(manifest: Manifest): string {
@@ -41,12 +44,14 @@ export class Destinations {
   readonly #targets: Targets;
   readonly #files: Files;
   readonly #sideFiles: SideFileFinder;
+  readonly #ownFiles: OwnFiles;
   /** By real path in lower case, since macOS and Windows ignore case. */
-  readonly #taken = new Map<string, Claim>();
+  readonly #taken = new Map<string, Claim[]>();
   readonly #folders = new Map<string, Claim>();
   readonly realPaths = new Set<string>();
 
-  constructor(manifest: Manifest, targets: Targets, files: Files, sideFiles: SideFileFinder) {
+  constructor(manifest: Manifest, targets: Targets, files: Files, sideFiles: SideFileFinder, ownFiles: OwnFiles) {
+    this.#ownFiles = ownFiles;
     this.#sideFiles = sideFiles;
     this.#manifest = manifest;
     this.#targets = targets;
@@ -57,7 +62,8 @@ export class Destinations {
     const { outDir, root, hasPromptFiles } = this.#manifest;
     const inOutDir = { value: outDirOf(this.#manifest), at: outDir?.at ?? agent.at };
     const file = { value: `${agent.name}/system_prompt.md`, at: agent.at };
-    const prompt = hasPromptFiles && agent.entries.length ? this.#claim(inOutDir, file, report) : undefined;
+    const prompt =
+      hasPromptFiles && agent.entries.length && !agent.mirror ? this.#claim(inOutDir, file, report) : undefined;
     const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
       const target = this.#targets.get(name);
       if (!target) return [];
@@ -65,16 +71,23 @@ export class Destinations {
       reportYamlProblems(problems, this.#manifest.source, 'target-invalid', report);
       if (!checked) return [];
       const options = written.withNode(checked);
-      const given = options.itemsOf('path').map(({ path }) => path);
-      const base = target.isRenderedLater && !given.length ? inOutDir : (root ?? { value: '.', at: options.keyAt });
-      const mainFiles = given.length ? given : [{ value: target.defaultPath(agent.name), at: options.keyAt }];
+      const base =
+        target.isRenderedLater && !options.itemsOf('path').length
+          ? inOutDir
+          : (root ?? { value: '.', at: options.keyAt });
+      const block = target.managed?.(options, '')?.name;
+      const mainFiles = this.#mainFiles(agent, { name, options }, target, block !== undefined, report);
       const fileSets = mainFiles.flatMap(({ value, at }) => {
         const { dir, name: stem } = posix.parse(value);
         const paths = [value, ...(target.companions ?? []).map((extension) => posix.join(dir, stem + extension))];
-        const files = paths.flatMap((path) => this.#claim(base, { value: path, at }, report) ?? []);
+        const files = paths.flatMap((path) => this.#claim(base, { value: path, at }, report, block) ?? []);
         return files.length === paths.length ? [files] : [];
       });
-      const sideFiles = this.#sideFiles.find(target.sideFiles?.(options) ?? [], agent, report);
+      const mirrored = (target.sideFiles && agent.mirror?.sideFiles) || [];
+      const sideFiles = [
+        ...mirrored.map((ref) => ({ ref, value: ref.name, at: agent.at })),
+        ...this.#sideFiles.find(target.sideFiles?.(options) ?? [], agent, report),
+      ];
       const copies = mainFiles.flatMap((main) =>
         sideFiles.flatMap(({ value, at, ref }) => {
           const destination = this.#claim(base, { value: posix.join(posix.dirname(main.value), value), at }, report);
@@ -90,7 +103,62 @@ export class Destinations {
     return { prompt, targets, cases: new Map(cases) };
   }
 
-  #claim(base: Located<string>, { value, at }: Located<string>, report: Report): Destination | undefined {
+  /** From `root`. A block's `path` may be a glob of the files that exist. */
+  #mainFiles(
+    { name, mirror }: AgentSpec,
+    use: TargetUse,
+    target: Target,
+    isBlock: boolean,
+    report: Report,
+  ): Located<string>[] {
+    const { options } = use;
+    if (mirror) return this.#copiesOf(mirror, use, target, isBlock, report);
+    const given = options.itemsOf('path').map(({ path }) => path);
+    if (!given.length) return [{ value: target.defaultPath(name), at: options.keyAt }];
+    const globs = isBlock ? given.filter(({ value }) => /^!|[*?]|\{[^{}]*,/.test(value)) : [];
+    if (!globs[0]) return given;
+    const outright = given.filter((path) => !globs.includes(path));
+    const found = this.#ownFiles.find(new Patterns(globs, report), report);
+    if (!found.length) {
+      const help = 'a glob only adds to files that exist; to create one, name it outright';
+      report({ code: 'target-invalid', severity: 'warning', at: globs[0].at, message: 'this matches no file', help });
+    }
+    const matched = found.map(({ value, at }) => ({ value: value.name, at }));
+    return [
+      ...outright,
+      ...matched.filter(({ value }) => !outright.some((path) => posix.normalize(path.value) === value)),
+    ];
+  }
+
+  #copiesOf(mirror: Mirrored, use: TargetUse, target: Target, isBlock: boolean, report: Report): Located<string>[] {
+    const { folder } = this.#files.host;
+    const isSource = ({ value }: Located<string>): boolean =>
+      this.#files.writablePath(resolve(folder, this.#manifest.root?.value ?? '.', value)) === mirror.ref.realPath;
+    const paths = copyPathsOf(mirror, use, target);
+    const own = paths.find(isSource);
+    if (isBlock) {
+      const help = 'remove `managed`, or write an agent for the block';
+      report({ code: 'target-invalid', at: use.options.keyAt, message: 'a mirror writes whole files', help });
+    } else if (own) {
+      const isLinked = own.value !== mirror.ref.name;
+      report({
+        code: 'output-conflict',
+        at: own.at,
+        message: `this would copy the mirror's sources onto themselves${isLinked ? ', through a link' : ''}`,
+        help: isLinked
+          ? 'the link shares them already, so remove the target'
+          : "give the target another `path`, in which `*` is the source's name",
+      });
+    }
+    return isBlock || own ? [] : paths;
+  }
+
+  #claim(
+    base: Located<string>,
+    { value, at }: Located<string>,
+    report: Report,
+    block?: Claim['block'],
+  ): Destination | undefined {
     const { folder } = this.#files.host;
     const path = relativePath(folder, resolve(folder, base.value, value));
     const realPath = this.#files.writablePath(path);
@@ -114,8 +182,11 @@ export class Destinations {
       parent = dirname(parent)
     )
       folders.push(parent);
+    const others = this.#taken.get(key) ?? [];
     const rival =
-      this.#taken.get(key) ?? this.#folders.get(key) ?? folders.map((parent) => this.#taken.get(parent)).find(Boolean);
+      others.find((other) => !block || !other.block || other.block === block || other.path !== path) ??
+      this.#folders.get(key) ??
+      folders.map((parent) => this.#taken.get(parent)?.[0]).find(Boolean);
     if (rival) {
       const conflict: Problem = {
         code: 'output-conflict',
@@ -125,14 +196,17 @@ export class Destinations {
             ? `two outputs go to ${path}`
             : `${path} and ${rival.path} are the same place, once links are followed and case is ignored`,
         related: rival.at.start === at.start ? [] : [{ at: rival.at, message: 'the other comes from here' }],
-        help: 'give one of them another `path` or name',
+        help:
+          block && rival.block && rival.path === path
+            ? 'give each block its own name, as in `managed: security`'
+            : 'give one of them another `path` or name',
       };
       // Building either agent alone would overwrite the other's file.
       for (const reportTo of new Set([rival.report, report])) reportTo(conflict);
       return undefined;
     }
-    const claim = { ...destination, report };
-    this.#taken.set(key, claim);
+    const claim = { ...destination, report, block };
+    this.#taken.set(key, [...others, claim]);
     for (const parent of folders) this.#folders.set(parent, claim);
     this.realPaths.add(realPath);
     return destination;

@@ -68,7 +68,10 @@ function layerOf(declared: Declared, files: Files): Layer | Problem {
 export const LAYERS: CompileQuery<Manifest, Layers> = {
   compute(manifest, run, report) {
     const files = trackedFiles(run);
-    const declared = manifest.layers.length ? manifest.layers : [{ value: 'sources', at: undefined }];
+    // Mirrors need no folder of fragments.
+    const hasOnlyMirrors = manifest.agents.every(({ mirror }) => mirror) && manifest.mirrors.length > 0;
+    const usual = hasOnlyMirrors ? [] : ['sources'];
+    const declared = manifest.layers.length ? manifest.layers : usual.map((value) => ({ value, at: undefined }));
     const layers: Layer[] = [];
     for (const each of declared) {
       const layer = layerOf(each, files);

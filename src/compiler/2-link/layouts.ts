@@ -4,6 +4,7 @@ import type { Layout } from '../model/built-agent.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
 import { Destinations, outDirOf } from './destinations.js';
 import { type FilledAgent, fillSettings } from './fill-settings.js';
+import { OwnFiles } from './in-place/own-files.js';
 import { LAYERS } from './layers.js';
 import { SideFileFinder } from './side-files.js';
 import { SourceTree } from './source-tree.js';
@@ -24,7 +25,17 @@ export const LAYOUTS: CompileQuery<Manifest, Layouts> = {
       () => new SourceTree(run.ask(LAYERS, manifest).layers, files),
       (realPath) => realPath === files.writablePath(outDirOf(manifest)) || run.ask(IS_FORMER_OUTPUT, realPath),
     );
-    const destinations = new Destinations(manifest, run.context.targets, files, sideFiles);
+    // A fragment or a built prompt may have the name of a runtime's file.
+    const isOwnFolder = (realPath: string): boolean =>
+      (manifest.hasPromptFiles && realPath === files.writablePath(outDirOf(manifest))) ||
+      run.ask(LAYERS, manifest).layers.some((layer) => layer.realPath === realPath);
+    const destinations = new Destinations(
+      manifest,
+      run.context.targets,
+      files,
+      sideFiles,
+      new OwnFiles(manifest, files, isOwnFolder),
+    );
     const byAgent = new Map(
       manifest.agents
         .filter(({ isAbstract }) => !isAbstract)

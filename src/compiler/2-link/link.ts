@@ -61,7 +61,7 @@ class Linker implements Linked {
 
   #add(entry: Entry): void {
     const clauses = this.#conditions.clauses(entry.requirements);
-    const refs = this.#sources.matches(entry.path, entry.isOptional, this.#report);
+    const refs = entry.ref ? [entry.ref] : this.#sources.matches(entry.path, entry.isOptional, this.#report);
     if (!refs.length && entry.isOptional) this.absent.push(entry);
     else if (!refs.length) this.isComplete = false;
     const added: ListedFragment[] = [];

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { type CompileQuery, type CompileRun, trackedFiles } from '../1-parse/inputs.js';
+import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
 import type { Declared } from '../model/agent.js';
 import type { Layer } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
@@ -7,6 +7,7 @@ import type { Project } from '../model/project.js';
 import { allowableCodesOf } from '../model/rule.js';
 import type { TokenizerName } from '../model/tokenizer-name.js';
 import { DECLARED } from './declarations.js';
+import { copiesOf } from './in-place/mirrors.js';
 import { LAYERS } from './layers.js';
 import { LAYOUTS } from './layouts.js';
 import { Sources } from './sources.js';
@@ -39,6 +40,11 @@ function viewOf(run: CompileRun, manifest: Manifest): Project {
     count: (text) => run.ask(TOKENS[manifest.tokenizer], text),
     ask: run.ask,
     allFragments: (firstLayer) => new Sources(run, manifest).all(firstLayer),
+    copiesOf: (path) => copiesOf(path, manifest, run),
+    isLeftOver(path) {
+      const realPath = files.writablePath(path) ?? '';
+      return run.ask(IS_FORMER_OUTPUT, realPath) && !run.ask(LAYOUTS, manifest).realPaths.has(realPath);
+    },
     exists(path) {
       const realPath = files.writablePath(path);
       if (!realPath) return false;

@@ -11,7 +11,6 @@ import { type CompileRun, trackedFiles } from '../1-parse/inputs.js';
 import type { Layout, PlacedTarget } from '../model/built-agent.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { AgentSpec, Manifest } from '../model/manifest.js';
-import type { Statements } from '../model/target.js';
 import { Sources } from './sources.js';
 
 /** These options steer promptc, so they stay in the manifest, and a runtime's key of the same name is something else. */
@@ -86,23 +85,33 @@ interface SourceFragment {
 function readSource(agent: AgentSpec, sources: Sources, report: Report): SourceFragment | undefined {
   if (!agent.source) return undefined;
   const { path } = agent.source;
-  const ref = sources.file(path, ignoreProblems);
+  const ref = agent.entries[0]?.ref ?? sources.file(path, ignoreProblems);
   const fragment = ref && sources.fragment(ref, path.at, ignoreProblems);
   if (!ref && isGlob(path.value))
     report({ code: 'manifest-invalid', at: path.at, message: '`source` is one file', help: 'name it outright' });
   return ref && fragment && { ref, fragment };
 }
 
+function reportUnreadSettings(
+  { source }: Fragment,
+  format: string | undefined,
+  manifest: Manifest,
+  run: CompileRun,
+  report: Report,
+): void {
+  if (manifest.targets.get(format ?? '')?.options.description)
+    readRuntimeFrontmatter(source, run.ask).settingsProblems.forEach(report);
+}
+
 /** The target whose file is the source as it was typed. */
 function framedBy(
   { ref, fragment }: SourceFragment,
   placed: PlacedTarget,
+  manifest: Manifest,
   run: CompileRun,
   report: Report,
 ): PlacedTarget {
-  reportManifestSettings(placed, fragment, report);
-  if (placed.target.options.description)
-    readRuntimeFrontmatter(fragment.source, run.ask).settingsProblems.forEach(report);
+  reportUnreadSettings(fragment, placed.name, manifest, run, report);
   const bytes = trackedFiles(run).read(ref.realPath) ?? new Uint8Array();
   const frame = {
     fragment,
@@ -112,10 +121,20 @@ function framedBy(
   return { ...placed, options: optionsOf(placed, fragment, report), frame };
 }
 
-function statementOf({ data, source }: Fragment, own: PlacedTarget | undefined, run: CompileRun): Statements['source'] {
-  const name = own && !own.target.options.frontmatter ? own.name : data && run.context.runtimes.targetOf(data);
-  const path = own?.options.itemsOf('path')[0]?.path.value;
-  return name ? { name, options: data ?? fieldOf({}, lineAt(source, 0)), path } : undefined;
+/** The target that a source was written for. It is the agent's first, unless a mirrored file's place or keys tell. */
+function formatOf(
+  { mirror }: AgentSpec,
+  { data }: Fragment,
+  first: PlacedTarget | undefined,
+  run: CompileRun,
+): string | undefined {
+  const byKeys = data && run.context.runtimes.targetOf(data);
+  const own = first && !takesAnySettings(first) ? first.name : undefined;
+  return mirror ? (mirror.target ?? byKeys ?? own) : (own ?? byKeys);
+}
+
+function takesAnySettings({ target }: PlacedTarget): boolean {
+  return target.options.frontmatter !== undefined;
 }
 
 function withOptions(placed: PlacedTarget, added: Readonly<Record<string, unknown>> = {}): PlacedTarget {
@@ -136,17 +155,34 @@ export function withSourceSettings(
   report: Report,
 ): { readonly agent: AgentSpec; readonly layout: Layout } {
   const file = readSource(agent, new Sources(run, manifest), report);
-  const own = file && layout.targets.find((placed) => placed.name === agent.targets[0]?.name && isMarkdown(placed));
-  const source = file && statementOf(file.fragment, own, run);
-  const others = layout.targets.filter((placed) => placed !== own);
+  const { mirror } = agent;
+  const first = layout.targets.find((placed) => placed.name === agent.targets[0]?.name && isMarkdown(placed));
+  const format = file && formatOf(agent, file.fragment, first, run);
+  const isOwn = (placed: PlacedTarget): boolean =>
+    mirror ? isMarkdown(placed) && (placed.name === format || takesAnySettings(placed)) : placed === first;
+  const others = layout.targets.filter((placed) => !file || !isOwn(placed));
+  const settings = file && (file.fragment.data ?? fieldOf({}, lineAt(file.fragment.source, 0)));
+  const path = mirror ? undefined : first?.options.itemsOf('path')[0]?.path.value;
+  const source = settings && format ? { name: format, options: settings, path } : undefined;
   const { globs, options } = run.context.runtimes.carryOver({ agent, source, targets: others }, report);
+
+  const firstPath = mirror ? undefined : first?.fileSets[0]?.[0]?.path;
+  const linksFrom = file && firstPath ? { source: file.fragment.source, path: firstPath } : undefined;
+  // Frontmatter that cannot be read may hold a limit.
+  if (file && mirror && others.length) reportUnreadSettings(file.fragment, format, manifest, run, report);
+  for (const placed of layout.targets) if (file && isOwn(placed)) reportManifestSettings(placed, file.fragment, report);
   const targets = layout.targets.map((placed) =>
-    file && placed === own ? framedBy(file, placed, run, report) : withOptions(placed, options.get(placed.name)),
+    file && isOwn(placed)
+      ? framedBy(file, placed, manifest, run, mirror ? ignoreProblems : report)
+      : { ...withOptions(placed, options.get(placed.name)), linksFrom },
   );
   const uses = agent.targets.map((use) => {
-    const placed = targets.find(({ name }) => name === use.name);
-    return placed && !layout.targets.includes(placed) ? { ...use, options: placed.options } : use;
+    const index = layout.targets.findIndex(({ name }) => name === use.name);
+    const changed = targets[index]?.options;
+    return changed && changed !== layout.targets[index]?.options ? { ...use, options: changed } : use;
   });
-  const description = agent.description ?? file?.fragment.data?.get('description')?.located;
-  return { agent: { ...agent, description, globs, targets: uses }, layout: { ...layout, targets } };
+  const description = agent.description ?? settings?.get('description')?.located;
+  const name = manifest.targets.get(format ?? '')?.facts?.callsByName ? settings?.get('name')?.text : undefined;
+  const named = mirror && { ...mirror, called: name ?? mirror.called };
+  return { agent: { ...agent, description, globs, mirror: named, targets: uses }, layout: { ...layout, targets } };
 }

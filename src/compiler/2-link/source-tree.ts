@@ -32,6 +32,7 @@ interface GlobOptions {
   readonly firstLayer?: number;
   readonly fileName?: RegExp;
   readonly takesIgnored?: boolean;
+  readonly takesHidden?: boolean;
 }
 
 export interface Matches {
@@ -126,7 +127,7 @@ export class SourceTree {
   glob(
     pattern: string,
     isGenerated: (realPath: string) => boolean,
-    { firstLayer = 0, fileName = FRAGMENT_EXTENSION, takesIgnored = false }: GlobOptions = {},
+    { firstLayer = 0, fileName = FRAGMENT_EXTENSION, takesIgnored = false, takesHidden = false }: GlobOptions = {},
   ): Matches {
     const problems: Problem[] = [];
     const segments = normalizeName(pattern).split('/');
@@ -140,7 +141,7 @@ export class SourceTree {
     const matches =
       rest === '**' ? isOneLine : globTest({ value: rest, at: NOWHERE }, (problem) => problems.push(problem));
     const mostDepth = rest.includes('**') ? Number.POSITIVE_INFINITY : segments.length - fixed;
-    const seesHidden = /(?:^|[/{,])\./.test(rest);
+    const seesHidden = takesHidden || /(?:^|[/{,])\./.test(rest);
     const found = new Map<string, SourceRef>();
     const ignored: SourceRef[] = [];
     let visited = 0;

@@ -7,10 +7,11 @@ import { certainMatch, nearest, rename } from '../../base/suggest.js';
 import type { TextEdit } from '../../base/text-edit.js';
 import { formatNumber } from '../../base/wording.js';
 import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
-import { asTemplate, FRAGMENT_FILE, MANIFEST, SOURCE_TEXT } from '../1-parse/parse-files.js';
+import { asTemplate, FRAGMENT_FILE, SOURCE_TEXT } from '../1-parse/parse-files.js';
 import type { Fragment, SourceRef } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 import { outDirOf } from './destinations.js';
+import { MANIFEST } from './in-place/mirrors.js';
 import { LAYERS } from './layers.js';
 import { LAYOUTS } from './layouts.js';
 import {

@@ -1,4 +1,4 @@
-import type { Report } from '../../base/diagnostic.js';
+import { asWarnings, type Report } from '../../base/diagnostic.js';
 import type { AgentText, ExpandedFragment } from '../model/agent.js';
 import type { PlacedTarget } from '../model/built-agent.js';
 import type { Case } from '../model/conditions.js';
@@ -72,11 +72,15 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
   const asksForBanner = options.get('banner');
   const banner = asksForBanner?.boolean ? bannerText({ agent, fragments }, target.isRenderedLater) : undefined;
   const parts = { agent, manifest, options, banner, attachments, exists, report };
+  const isTyped = placed.frame !== undefined;
+  // A mirror's copy in the source's own format has no fault that the source lacks.
+  const onProblem = agent.mirror && isTyped ? asWarnings(report) : report;
+  const mirrors = agent.mirror && { path: agent.mirror.ref.path, isTranslated: !isTyped };
   const outputs = placed.fileSets.flatMap((files) => {
     const path = files[0]?.path ?? '';
     const rebased = rebaseLinks(fragments, path, placed, text, project);
     const own = rebased === fragments ? whole : joined(rebased, placed, text);
-    const contents = target.write({ ...parts, ...own, path, isTyped: placed.frame !== undefined });
+    const contents = target.write({ ...parts, ...own, path, isTyped, report: onProblem });
     const managed = target.managed?.(options, path);
     return files.map((file, index) => {
       // A managed block is only part of a file, so it has no frame.
@@ -93,6 +97,7 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
         segments,
         prompt: own.prompt,
         managed,
+        mirrors,
         isReadByRuntime,
         isCode: target.isRenderedLater,
         dataFormat: index ? undefined : target.dataFormat,
@@ -105,6 +110,12 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
     fragments,
     prompt: whole.prompt,
     values: new Map([...space.defaults, ...values]),
-    outputs: [...outputs, ...copies],
+    outputs: [
+      ...outputs,
+      ...copies.map((output) => ({
+        ...output,
+        mirrors: mirrors && output.copy && { path: output.copy.from.path, isTranslated: false },
+      })),
+    ],
   };
 }

@@ -3,7 +3,8 @@ import type { Report } from '../../base/diagnostic.js';
 import type { Allowance, ProblemList } from '../../base/problem-list.js';
 import type { CompileQuery, CompileRun } from '../1-parse/inputs.js';
 import { filesReadIn } from '../1-parse/inputs.js';
-import { FRAGMENT_FILE, MANIFEST, parsedFiles } from '../1-parse/parse-files.js';
+import { FRAGMENT_FILE, parsedFiles } from '../1-parse/parse-files.js';
+import { MANIFEST } from '../2-link/in-place/mirrors.js';
 import { LAYERS } from '../2-link/layers.js';
 import { mentionedTexts } from '../2-link/mentioned.js';
 import { openProject } from '../2-link/open-project.js';
@@ -56,8 +57,13 @@ const TEXT_CHECKS: CompileQuery<Fragment, void> = {
 };
 
 export function checkAgent(agent: BuiltAgent, project: Project, run: CompileRun, report: Report): void {
-  for (const text of agent.texts) run.ask(TEXT_CHECKS, text, report);
-  for (const rule of run.context.rules) rule.checkAgent?.(agent, project, reportAs(rule, report));
+  const { mirror } = agent.agent;
+  const rules = run.context.rules.filter(({ checksMirrors }) => !mirror || checksMirrors);
+  for (const text of agent.texts) {
+    if (!mirror) run.ask(TEXT_CHECKS, text, report);
+    else for (const rule of rules) rule.checkText?.(text, project, reportAs(rule, report));
+  }
+  for (const rule of rules) rule.checkAgent?.(agent, project, reportAs(rule, report));
 }
 
 export function checkProject(

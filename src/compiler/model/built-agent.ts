@@ -1,4 +1,4 @@
-import type { Span } from '../../base/source-file.js';
+import type { SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { ExpandedAgent, ExpandedFragment } from './agent.js';
 import type { Case, When } from './conditions.js';
@@ -8,6 +8,8 @@ import type { Target } from './target.js';
 
 export interface PlacedTarget {
   readonly frame?: Frame;
+  /** For the other targets of an agent with a `source`: that, and the output for whose place its links were written. */
+  readonly linksFrom?: { readonly source: SourceFile; readonly path: string } | undefined;
   readonly name: string;
   readonly target: Target;
   readonly options: Field;

@@ -1,8 +1,16 @@
 import type { Problem } from '../../base/diagnostic.js';
 import type { Located, Range, SourceFile, Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { Requirement } from './manifest.js';
 import type { RootNode } from './tree.js';
+
+/** One test in a `when` or `unless`. */
+export interface Requirement {
+  /** A flag's name, `tool`, `target` or `has`. */
+  readonly key: Located<string>;
+  /** Any may match. Absent for a bare name. */
+  readonly values?: readonly Located<string>[];
+  readonly isNegated: boolean;
+}
 
 export interface Frontmatter {
   readonly bodyStart: number;

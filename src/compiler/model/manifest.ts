@@ -5,21 +5,13 @@ import type { FlagValue, PlaceholderDefinition, Trigger } from '../../runtime/fo
 import type { ValueType } from '../../runtime/value-type.js';
 import type { JinjaSettings } from '../language/lex.js';
 import type { Advice } from './advice.js';
+import type { Requirement, SourceRef } from './fragment.js';
 import type { Spelling } from './spellings.js';
 import type { TargetTraits } from './target-traits.js';
 import type { TokenizerName } from './tokenizer-name.js';
 
 /** Where tags, includes and double braces are live: in prose, or in code too. */
 export type Logic = 'prose' | 'everywhere';
-
-/** One test in a `when` or `unless`. */
-export interface Requirement {
-  /** A flag's name, `tool`, `target` or `has`. */
-  readonly key: Located<string>;
-  /** Any may match. Absent for a bare name. */
-  readonly values?: readonly Located<string>[];
-  readonly isNegated: boolean;
-}
 
 export interface Flag {
   readonly default: FlagValue;
@@ -52,6 +44,8 @@ export interface Variable extends Located<string> {
 
 export interface Entry {
   readonly path: Located<string>;
+  /** Its file, if that is not one of `sources`. */
+  readonly ref?: SourceRef;
   readonly requirements: readonly Requirement[];
   readonly isOptional: boolean;
   readonly isInherited: boolean;
@@ -120,10 +114,30 @@ export interface AgentSource {
   readonly literal: readonly string[];
 }
 
+/** What a file's path says of it. */
+export interface FilePlace {
+  /** The target whose runtime reads such a file. */
+  readonly target: string | undefined;
+  /** The folder of the project that it is for, from `root` and with its slash. */
+  readonly home: string;
+  /** Without the runtime's folder and suffix. That of a rule or a command keeps its subfolders. */
+  readonly name: string;
+}
+
 /** A file of the repository that a mirror makes an agent of. */
-export interface Mirrored {
-  /** From `root`, as a mirror's `from` names it. */
-  readonly from: string;
+export interface Mirrored extends FilePlace {
+  /** Its name is from `root`. */
+  readonly ref: SourceRef;
+  /** Their names are from its folder. */
+  readonly sideFiles: readonly SourceRef[];
+  /** What a runtime is to call it. */
+  readonly called: string;
+}
+
+export interface Mirror {
+  readonly from: readonly Located<string>[];
+  /** What all its agents have in common. */
+  readonly agent: AgentSpec;
 }
 
 /** An agent with its inheritance resolved. */
@@ -195,5 +209,6 @@ export interface Manifest {
   readonly contextBudget: Located<number> | undefined;
   /** The tools, reminders and templates that agents can share. */
   readonly texts: readonly TextSpec[];
+  readonly mirrors: readonly Mirror[];
   readonly agents: readonly AgentSpec[];
 }

@@ -1,8 +1,9 @@
 import type { Span } from '../../base/source-file.js';
+
 import type { ExpandedFragment } from './agent.js';
 import type { Fragment, SourceRef } from './fragment.js';
 import type { MappedText, Segment } from './segments.js';
-import type { DataFormat } from './target-traits.js';
+import type { DataFormat, ManagedBlock } from './target-traits.js';
 
 export interface Destination {
   /** From the manifest's folder. */
@@ -44,7 +45,9 @@ export interface Output extends Destination {
   /** Their texts, joined, are `content`. */
   readonly segments: readonly Segment[];
   /** Present if the content is only a block in a file of the user's. */
-  readonly managed?: { readonly maxBytes: number | undefined } | undefined;
+  readonly managed?: ManagedBlock | undefined;
+  /** For a mirror's output: the path of the file that it is made from, and whether that is in another format. */
+  readonly mirrors?: { readonly path: string; readonly isTranslated: boolean } | undefined;
   /** Whether a runtime reads the agent's text from it, in the repository. An application's files are not such. */
   readonly isReadByRuntime?: boolean;
   /** Whether it is generated for an application or from a case, so that an edit of it cannot be pulled. */

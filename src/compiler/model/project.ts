@@ -23,4 +23,8 @@ export interface Project {
   allFragments(firstLayer?: number): readonly SourceRef[];
   /** Whether a path from the manifest's folder is a file or a folder, in exact case, or will be an output. */
   exists(path: string): boolean;
+  /** Whether an earlier build wrote the file at such a path, and this one will remove it. */
+  isLeftOver(path: string): boolean;
+  /** Where the mirrors would copy the file at such a path, whether or not it exists. */
+  copiesOf(path: string): readonly string[];
 }

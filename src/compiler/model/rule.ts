@@ -27,6 +27,8 @@ export interface Rule<Code extends string = string> {
   readonly severity: Severity;
   /** Whether a note or the manifest's `rules` can allow its errors. A warning always can be allowed. */
   readonly canBeAllowed?: boolean;
+  /** Whether it looks at the agents of mirrors too. What is only a fault of their sources is for `lint` to find. */
+  readonly checksMirrors?: boolean;
   /** One sentence for the table of codes. */
   readonly summary: string;
   /** Why it matters, and what does not count. */

@@ -57,5 +57,12 @@ export interface TargetTraits {
   readonly runsJinja?: boolean;
   readonly facts?: RuntimeFacts;
   /** Present if the content is only a block in a file of the user's. */
-  managed?(options: Field, path: string): { readonly maxBytes: number | undefined } | undefined;
+  managed?(options: Field, path: string): ManagedBlock | undefined;
+}
+
+export interface ManagedBlock {
+  /** `true` for the one block of a file that has no name. */
+  readonly name: string | true;
+  /** Of the whole file. */
+  readonly maxBytes: number | undefined;
 }

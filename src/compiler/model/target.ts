@@ -1,8 +1,10 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { Attachment, ExpandedFragment } from './agent.js';
-import type { AgentSpec, Manifest, TargetUse } from './manifest.js';
+
+import type { AgentSpec, FilePlace, Manifest, TargetUse } from './manifest.js';
 import type { Prompt } from './output.js';
+
 import type { Segment } from './segments.js';
 import type { TargetTraits } from './target-traits.js';
 
@@ -53,6 +55,10 @@ export interface Carried {
 
 /** What the compiler is told of all runtimes together. */
 export interface Runtimes {
+  /** The file that makes its folder an agent, with side files. */
+  readonly folderFile: string;
+  /** The path is from `root`. */
+  placeOf(path: string): FilePlace;
   /** The target that frontmatter with these keys was written for. */
   targetOf(settings: Field): string | undefined;
   carryOver(statements: Statements, report: Report): Carried;

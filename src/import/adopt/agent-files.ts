@@ -25,6 +25,8 @@ export interface AgentFile {
 
 export interface AgentFiles {
   readonly files: readonly AgentFile[];
+  /** The agents in TOML or YAML, which are among `skipped` too. */
+  readonly otherFormats: readonly string[];
   readonly skipped: readonly Skipped[];
   /** What is wrong in the files that could not be read, by their paths. */
   readonly broken: ReadonlyMap<string, readonly Problem[]>;
@@ -56,6 +58,7 @@ function hasReadableSettings(source: SourceFile, report: Report): boolean {
 
 class Finder implements AgentFiles, Boundaries {
   readonly files: AgentFile[] = [];
+  readonly otherFormats: string[] = [];
   readonly skipped: Skipped[] = [];
   readonly broken = new Map<string, readonly Problem[]>();
   readonly #reader: Reader;
@@ -166,6 +169,7 @@ class Finder implements AgentFiles, Boundaries {
     const bytes = this.#reader.bytes(file);
     if (!bytes) this.#skip(file, 'it is a symbolic link that leads nowhere');
     else if (guess === 'toml' || /\.(?:toml|ya?ml|json)$/i.test(file)) {
+      this.otherFormats.push(file);
       reading?.format?.read(file, new Reader(this.#reader.files, report, () => {}));
       this.#skip(file, reading?.format ? `${OTHER_FORMAT}; \`promptc import\` converts it` : OTHER_FORMAT);
     } else {

@@ -1,13 +1,13 @@
 // Gives each adopted file its agent's name, its source and its entry in the manifest.
 import { basename, dirname, join } from 'node:path';
 import { isWindowsDevice, relativePath } from '../../base/files/paths.js';
+import { stemOf } from '../../targets/detect.js';
 import { TARGETS } from '../../targets/index.js';
 import { STEMS_LOADED_ANYWHERE } from '../../targets/shared/file-names.js';
 import type { Data, ImportedFile } from '../../targets/shared/reading.js';
 import type { ExistingProject } from '../place/existing-project.js';
 import { isOccupied, ownLayer, PREFIXES } from '../place/fragments.js';
 import { withSettingsAsText } from '../place/settings-as-text.js';
-import { stemOf } from '../read/markdown.js';
 import { agentName, kebabName, numbered } from '../read/names.js';
 import type { Reader } from '../read/reader.js';
 import type { AgentFile } from './agent-files.js';

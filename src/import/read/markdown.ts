@@ -1,9 +1,9 @@
-import { basename, dirname, parse } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { Report } from '../../base/diagnostic.js';
 import { listOf } from '../../base/wording.js';
 import type { Field } from '../../base/yaml/field.js';
 import { cutByComment } from '../../base/yaml/values.js';
-import { placeOf, type ReadableTarget, runtimeByPath, runtimeBySettings } from '../../targets/detect.js';
+import { placeOf, type ReadableTarget, runtimeByPath, runtimeBySettings, stemOf } from '../../targets/detect.js';
 import { optionsFrom } from '../../targets/shared/read-options.js';
 import { reportComments } from './comments.js';
 import { readFrontmatter, type SettingsAndBody } from './frontmatter.js';
@@ -59,12 +59,6 @@ function runtimeOf({ file, settings }: MarkdownFile, reading: ReadableTarget, na
     isInPlace: place !== undefined,
     usualPath: place?.path ?? reading.defaultPath(reading.kind === 'folder' ? kebabName(name) : stemOf(file, reading)),
   };
-}
-
-/** The file's name without the suffix that the target adds, which may be longer than an extension. */
-export function stemOf(file: string, reading: ReadableTarget | undefined): string {
-  const [, suffix] = basename(reading?.defaultPath('*') ?? '').split('*');
-  return suffix && file.endsWith(suffix) ? basename(file, suffix) : parse(file).name;
 }
 
 function nameOf({ file, settings, reading }: MarkdownFile): string {

@@ -36,6 +36,32 @@ export function commitsOf(root: string, heads: readonly string[], paths: readonl
   return lines.map((line) => line.split(' ')).map(([id = '', ...parents]) => ({ id, parents }));
 }
 
+export interface Deletion {
+  readonly realPath: string;
+  /** The last commit that had the file, and the one that deleted it, unless that is not committed yet. */
+  readonly before: string;
+  readonly commit?: string | undefined;
+}
+
+/** The files in these folders that were deleted since HEAD, or by one of the last `most` commits. The newest come first. */
+export function deletionsIn(root: string, folders: readonly string[], most: number): Deletion[] {
+  const ids = answerOf(root, ['rev-list', `--max-count=${most}`, 'HEAD', '--']);
+  if (!ids) return [];
+  const inside = folders.filter((folder) => isInside(root, folder));
+  const deleted = ['-r', '-z', '--name-only', '--no-renames', '--diff-filter=D'];
+  const paths = ['--', ...inside.map((folder) => `:(literal)${relativePath(root, folder) || '.'}`)];
+  const namesIn = (output = ''): string[] => output.split('\0').filter(Boolean);
+  let commit: string | undefined;
+  let before = ids.slice(0, ids.indexOf('\n'));
+  const uncommitted = namesIn(answerOf(root, ['diff-index', ...deleted, 'HEAD', ...paths]));
+  const committed = namesIn(answerOf(root, ['diff-tree', '--stdin', '--format=%x01%H %P', ...deleted, ...paths], ids));
+  return [...uncommitted, ...committed].flatMap((entry) => {
+    if (!entry.startsWith('\x01')) return { realPath: join(root, entry.replace(/^\n/, '')), before, commit };
+    [commit, before = ''] = entry.slice(1).split(' ');
+    return [];
+  });
+}
+
 export function isAncestor(root: string, older: string, newer: string): boolean {
   return answerOf(root, ['merge-base', '--is-ancestor', '--end-of-options', older, newer]) !== undefined;
 }

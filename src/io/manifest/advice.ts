@@ -38,6 +38,6 @@ export function adviceWithoutManifest(folder: string): string {
   if (!sign) return 'start a project with `promptc init`, or name the manifest with `--config`';
   return [
     `to check ${shown(sign)} and your other agent files as they are, run \`promptc lint\`, which needs no manifest`,
-    'to build them from sources, run `promptc adopt`; for new prompts, run `promptc init`',
+    'to keep their copies for other runtimes in step, run `promptc adopt`; for new prompts, run `promptc init`',
   ].join('\n');
 }

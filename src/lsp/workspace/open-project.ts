@@ -38,7 +38,9 @@ export class OpenProject {
   /** Whether a file is its manifest, one of its sources or one of its outputs. */
   has(realPath: string): boolean {
     const { view } = this;
-    return this.#files.inputs.has(realPath) || Boolean(view && (view.isSource(realPath) || view.outputAt(realPath)));
+    return (
+      this.#files.inputs.has(realPath) || Boolean(view && (view.isSource(realPath) || view.outputsAt(realPath).length))
+    );
   }
 
   noteEdit(realPath: string): void {

@@ -59,6 +59,11 @@ export class ProjectView {
     return isUsed || this.#holdsOnlyFragments(layer) ? relativePath(layer.realPath, realPath) : undefined;
   }
 
+  /** A build checks little in such a file, so the editor goes on linting it. */
+  isMirrored(realPath: string): boolean {
+    return this.manifest.agents.some(({ mirror }) => mirror?.ref.realPath === realPath);
+  }
+
   isSource(realPath: string): boolean {
     return this.nameOf(realPath) !== undefined;
   }
@@ -106,13 +111,15 @@ export class ProjectView {
   /** The name of an agent that has this source or output. */
   firstUserOf(realPath: string): string | undefined {
     const file = this.#compiled.find(({ ref }) => ref.realPath === realPath);
-    return (file ? this.agents.find(({ texts }) => texts.has(file.fragment)) : this.outputAt(realPath)?.agent)?.name;
+    return (file ? this.agents.find(({ texts }) => texts.has(file.fragment)) : this.outputsAt(realPath)[0]?.agent)
+      ?.name;
   }
 
-  outputAt(realPath: string): { readonly agent: BuiltAgent; readonly output: Output } | undefined {
-    if (!this.#outputPaths.has(realPath)) return undefined;
+  /** A file may hold the blocks of several agents. */
+  outputsAt(realPath: string): { readonly agent: BuiltAgent; readonly output: Output }[] {
+    if (!this.#outputPaths.has(realPath)) return [];
     return this.agents.flatMap((agent) =>
       agent.outputs.filter((output) => output.realPath === realPath).map((output) => ({ agent, output })),
-    )[0];
+    );
   }
 }

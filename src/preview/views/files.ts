@@ -12,7 +12,7 @@ function isOnDisk({ realPath, content, managed }: Output, folder: string): boole
   if (!file || file === 'folder') return false;
   const text = file.toString().replaceAll('\r\n', '\n');
   if (!managed) return text === content;
-  const block = findBlock(text);
+  const block = findBlock(text, managed.name);
   return (
     block !== undefined && 'inner' in block && text.slice(block.inner.start, block.inner.end).trim() === content.trim()
   );

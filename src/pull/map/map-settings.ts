@@ -6,6 +6,7 @@ import type { Field } from '../../base/yaml/field.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
 import { findFrontmatter, type Options, type Output, type Segment } from '../../compiler/index.js';
+import { splitGlobs } from '../../loading/globs.js';
 import { yamlText } from '../../targets/shared/settings-text.js';
 import { verbatimSettings } from '../../targets/shared/verbatim.js';
 import { dataAt, nodeAt, type Path, pathTo, removeIn, setIn } from '../edit-yaml.js';
@@ -119,7 +120,18 @@ class SettingsMapper {
     ];
   }
 
+  /** A mirror has one entry in the manifest for all its files, so an edit of one cannot go there. */
+  #refuseInMirror(source: string, old: Settings, edited: Settings): [] {
+    const key = [...edited.keys(), ...old.keys()].find(
+      (each) => !isDeepStrictEqual(old.get(each)?.value, edited.get(each)?.value),
+    );
+    const help = `make the change in ${source}, in that runtime's words, or in the mirror's options; then undo it here`;
+    return key ? this.#refuse(key, { cause: `changes \`${key}\`, which promptc works out`, help }) : [];
+  }
+
   edits(old: Settings, edited: Settings): SettingEdit[] {
+    const { mirror } = this.#mapping.sources.built.agent;
+    if (mirror) return this.#refuseInMirror(mirror.ref.path, old, edited);
     const keys = [...edited.keys()];
     const paths: Path[] = [];
     const verbatim = verbatimSettings(this.#mapping.target.given);
@@ -157,8 +169,14 @@ function mapAdoptedSettings(
     const field = fragment.data?.entries.find(({ at }) => at.start === segment.origin.start);
     if (!field || isDeepStrictEqual(old.get(key)?.value, value)) return [];
     const { source } = fragment;
+    // A mirror's copy may do without the description.
+    if (value === undefined && key === 'description' && output.mirrors) return [[key, []]];
+    const globs = key === 'description' ? [] : [value ?? []].flat().flatMap((each) => splitGlobs(String(each)));
+    // Cursor would take quotes as a part of the globs.
+    if (field.key === 'globs' && field.text && globs.length) return [[key, [{ at: field.at, text: globs.join(',') }]]];
+    const written = globs.length ? (field.text ? globs.join(',') : globs) : value;
     const yaml = source.text.slice(block.yaml.start, block.yaml.end);
-    const text = value === undefined ? removeIn(yaml, [field.key]) : setIn(yaml, [field.key], value);
+    const text = value === undefined ? removeIn(yaml, [field.key]) : setIn(yaml, [field.key], written);
     return [[key, [{ at: { source, ...block.yaml }, text }]]];
   });
   return new Map(edits);

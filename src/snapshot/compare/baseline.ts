@@ -11,6 +11,7 @@ import {
   type Snapshot,
 } from '../lock/lock.js';
 import type { WriteRecord } from '../lock/write-record.js';
+import { placeKey } from '../managed-block.js';
 
 /** What a build is compared with. Its texts may be unknown: then the lock alone gives fragments and deltas. */
 export interface Baseline {
@@ -46,11 +47,12 @@ export function lockBaseline(
   const outputs = new Map<string, string | undefined>();
   let byHash: Map<string, string> | undefined;
   const outputOf = (file: LockedFile): string | undefined => {
-    if (!outputs.has(file.path)) {
+    const key = placeKey(file.path, file);
+    if (!outputs.has(key)) {
       const text = readOutput(file);
-      outputs.set(file.path, text !== undefined && contentHash(text) === file.hash ? text : undefined);
+      outputs.set(key, text !== undefined && contentHash(text) === file.hash ? text : undefined);
     }
-    return outputs.get(file.path);
+    return outputs.get(key);
   };
   const textIn = (name: string, hash: string): string | undefined => {
     const locked = agents.get(name);
@@ -99,7 +101,9 @@ export function joinBaselines(byAgent: readonly (readonly [string, Baseline | un
 /** A compilation that is still in memory. */
 export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   const outputs = new Map(
-    snapshots.flatMap(({ built }) => built.outputs.map(({ path, content }) => [path, content] as const)),
+    snapshots.flatMap(({ built }) =>
+      built.outputs.map((output) => [placeKey(output.path, output), output.content] as const),
+    ),
   );
   const mappedTexts = snapshots.flatMap(({ built }) => textsOf(built));
   const hashes = snapshots.flatMap(({ locked }) => itemsOf(locked));
@@ -113,7 +117,7 @@ export function compiledBaseline(snapshots: readonly Snapshot[]): Baseline {
   let hashedLogic: Map<string, string> | undefined;
   return {
     agents: new Map(snapshots.map(({ built, locked }) => [built.name, locked])),
-    outputOf: ({ path }) => outputs.get(path),
+    outputOf: (file) => outputs.get(placeKey(file.path, file)),
     varsIn: (_agent, hash) => vars.get(hash),
     textOf(_agent, hash) {
       if (texts.has(hash)) return texts.get(hash);

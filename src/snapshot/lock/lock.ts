@@ -23,8 +23,8 @@ const MAX_INLINE_LOGIC = 400;
 export interface LockedFile {
   readonly path: string;
   readonly hash: string;
-  /** The hash covers only promptc's block in the file. */
-  readonly managed?: true | undefined;
+  /** The hash covers only a block of the file: the one of this name, or the one that has none. */
+  readonly managed?: string | true | undefined;
 }
 
 /** What logic.ts says of an item or an input: its text if that is short, else its hash, or neither if it has none. */
@@ -113,7 +113,7 @@ export function lockAgent(built: BuiltAgent, hash: (text: string) => string): Lo
   const files = built.outputs.map((output) => ({
     path: output.path,
     hash: lockedHashOf(output, hash),
-    managed: output.managed && (true as const),
+    managed: output.managed?.name,
   }));
   const prompt = files.splice(0, promptFileOf(built.name, files) ? 1 : 0);
   const lockLogic = (logic: string): LockedLogic => {

@@ -9,7 +9,7 @@ export interface LockInput {
   readonly snapshots: readonly Snapshot[];
   /** Whether the agents that have no snapshot are gone, or merely not asked for. */
   readonly isWholeProject: boolean;
-  readonly manifest: Pick<Manifest, 'lock' | 'agents'>;
+  readonly manifest: Pick<Manifest, 'lock' | 'agents' | 'mirrors'>;
 }
 
 /** A build of some agents keeps the stored format, since it cannot give the others' entries in the new one. */
@@ -18,9 +18,10 @@ function listsOnlyPaths({ stored: { lock }, isWholeProject, manifest }: LockInpu
   return lock.paths !== undefined;
 }
 
-/** The lock after this build. */
+/** The lock after this build. It lists no mirror's files, or two branches that each add a source could conflict in it. */
 export function nextLock(input: LockInput, isStillImported: (path: string) => boolean): Lock {
-  const { snapshots, isWholeProject, manifest } = input;
+  const { isWholeProject, manifest } = input;
+  const snapshots = input.snapshots.filter(({ built }) => !built.agent.mirror);
   const old = isWholeProject ? undefined : input.stored.lock;
   const imported = old?.imported.filter(({ path }) => isStillImported(path)) ?? [];
   if (!listsOnlyPaths(input)) {
@@ -28,7 +29,9 @@ export function nextLock(input: LockInput, isStillImported: (path: string) => bo
     return { agents: new Map([...(old?.agents ?? []), ...fresh]), imported };
   }
   // Abstract agents are listed too: in the manifest, one may be all that stands between two branches' additions.
-  const inOrder = manifest.agents.map(({ name }): [string, readonly string[]] => [name, []]);
+  const inOrder = manifest.agents
+    .filter(({ mirror }) => !mirror)
+    .map(({ name }): [string, readonly string[]] => [name, []]);
   const paths = new Map([...inOrder, ...(old?.paths ?? []), ...pathsOf(snapshots.map(({ built }) => built))]);
   return { agents: new Map(), paths, imported };
 }

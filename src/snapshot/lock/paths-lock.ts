@@ -1,13 +1,14 @@
 import type { BuiltAgent } from '../../compiler/index.js';
+import { placeKey, splitKey } from '../managed-block.js';
 
-/** All that a format 2 lock holds: each agent's outputs, in the manifest's order. */
+/** All that a format 2 lock holds: the `placeKey` of each agent's outputs, in the manifest's order. */
 export type OwnedPaths = ReadonlyMap<string, readonly string[]>;
 
 /** The key that ends every list, so that no other line gains or loses a comma. */
 export const END_OF_LIST = '';
 
 export function pathsOf(agents: readonly BuiltAgent[]): OwnedPaths {
-  return new Map(agents.map(({ name, outputs }) => [name, outputs.map(({ path }) => path)]));
+  return new Map(agents.map(({ name, outputs }) => [name, outputs.map((output) => placeKey(output.path, output))]));
 }
 
 export function allPaths(paths: OwnedPaths | undefined): Set<string> {
@@ -26,6 +27,9 @@ export function hasSamePaths(a: OwnedPaths, b: OwnedPaths): boolean {
  * wherever two new names happen to sort together.
  */
 export function agentLines(name: string, paths: readonly string[]): string {
-  const lines = [...paths.map((path) => `${JSON.stringify(path)}: true`), `"${END_OF_LIST}": null`];
+  const lines = [
+    ...paths.map(splitKey).map(({ path, managed = true }) => `${JSON.stringify(path)}: ${JSON.stringify(managed)}`),
+    `"${END_OF_LIST}": null`,
+  ];
   return `${JSON.stringify(name)}: {\n      ${lines.join(',\n      ')}\n    }`;
 }

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { isRecord } from '../../base/collections.js';
 import { conflictSides, hasConflictMarkers } from '../conflicts.js';
+import { placeKey } from '../managed-block.js';
 import { EMPTY_LOCK, LOCK_VERSIONS, type Lock, type LockedAgent } from './lock.js';
 import { END_OF_LIST } from './paths-lock.js';
 
@@ -14,7 +15,8 @@ export interface StoredLock {
 
 // Entries are compared as JSON, so the keys here must be in the order in which lock.ts writes them.
 const count = v.custom<number>(Number.isSafeInteger);
-export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(v.literal(true)) };
+const block = v.union([v.literal(true), v.string()]);
+export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(block) };
 const files = v.array(v.object(lockedFileEntries));
 const text = {
   file: v.string(),
@@ -48,7 +50,7 @@ function listed(entries: unknown): [string, unknown][] {
 }
 
 function parsePaths(agent: unknown): string[] {
-  return listed(agent).map((entry) => v.parse(v.tuple([v.string(), v.literal(true)]), entry)[0]);
+  return listed(agent).map(([path, managed]) => placeKey(path, { managed: v.parse(block, managed) }));
 }
 
 function parseLock(json: string): Lock | 'damaged' | 'newer' {

@@ -7,11 +7,14 @@ import { lockedFileEntries, readLock } from './read-lock.js';
 
 export interface OwnedFile extends LockedFile {
   readonly agent: string;
+  /** For a mirror's copy: the path of its source. */
+  readonly from?: string | undefined;
   /** For an edited file that `pull` took: the hash of what the sources gave until then. */
   readonly pulledOver?: string | undefined;
 }
 
 export interface WrittenText {
+  /** A `placeKey`. */
   readonly path: string;
   readonly text: string;
   /** The commit that was checked out then. */
@@ -31,7 +34,7 @@ export interface WriteRecord {
   readonly texts: readonly string[];
   /** By the hash of each of its texts, the vars in that text. */
   readonly vars?: Readonly<Record<string, VarValues>> | undefined;
-  /** Under `lock: paths`, the text that a full lock would have, for the next diff. */
+  /** Under `lock: paths` or with mirrors, the text that a full lock of every agent would have, for the next diff. */
   readonly lock?: string | undefined;
   /** Under `lock: paths`, a hash of the rules under which git was last known to ignore no output. */
   readonly notIgnoredUnder?: string | undefined;
@@ -40,7 +43,14 @@ export interface WriteRecord {
 }
 
 const recordSchema = v.object({
-  files: v.array(v.object({ ...lockedFileEntries, agent: v.string(), pulledOver: v.optional(v.string()) })),
+  files: v.array(
+    v.object({
+      ...lockedFileEntries,
+      agent: v.string(),
+      from: v.optional(v.string()),
+      pulledOver: v.optional(v.string()),
+    }),
+  ),
   texts: v.array(v.string()),
   pulled: v.optional(v.array(writtenTextSchema)),
   vars: v.optional(v.record(v.string(), v.record(v.string(), v.string()))),

@@ -19,10 +19,15 @@ export interface UnknownBase {
 
 export type Base = KnownBase | UnknownBase;
 
+/** A file, or a block of one. */
+export interface Place extends Pick<Output, 'path' | 'realPath'> {
+  readonly managed?: Output['managed'] | string | true;
+}
+
 /** What a plan asks about the past. Each answer may run git, so it asks last. */
 export interface FileHistory {
   /** `today` is absent for a left-over. */
-  baseOf(place: Pick<Output, 'path' | 'realPath'>, file: Buffer | undefined, today?: Output): Base;
+  baseOf(place: Place, file: Buffer | undefined, today?: Output): Base;
   isTracked(realPath: string): boolean;
   isUnmerged(realPath: string): boolean;
 }

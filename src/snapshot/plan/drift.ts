@@ -16,7 +16,7 @@ const LOCK_STATES: Record<StoredLock['state'], string> = {
 
 const OUTPUT_STATES: Partial<Record<Step['state'], string>> = {
   missing: 'is missing',
-  'left-over': 'is left over from a removed agent or target',
+  'left-over': 'is left over from a removed agent, target or source',
 };
 
 /** A finding for each agent whose entry would change, or else one for the whole lock. */

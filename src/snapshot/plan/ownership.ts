@@ -3,6 +3,7 @@ import type { FileSystem } from '../../base/files/file-system.js';
 import { contentHash, type LockedFile } from '../lock/lock.js';
 import type { StoredLock } from '../lock/read-lock.js';
 import type { OwnedFile, WriteRecord } from '../lock/write-record.js';
+import { placeKey, splitKey } from '../managed-block.js';
 import { hashOfText, isHashOfBytes } from '../output-text.js';
 import type { Base, FileHistory } from './base.js';
 import { foldCase, spellingOnDisk } from './path-case.js';
@@ -21,7 +22,7 @@ export function withBase(known: KnownHashes, base: Base, agent: string): KnownHa
   const entry = {
     path: output.path,
     hash: hashOfText(text, output),
-    managed: output.managed && (true as const),
+    managed: output.managed?.name,
     agent,
   };
   return { ...known, recorded: [...known.recorded, entry] };
@@ -35,17 +36,24 @@ export interface OwnershipInput {
   /** The real paths of every agent's outputs. */
   readonly outputPaths: ReadonlySet<string>;
   readonly history: FileHistory;
+  /** Copies that a mirror made of sources that are gone. They count as if the lock listed them. */
+  readonly orphans: readonly OwnedFile[];
 }
 
 /** A format 2 lock has no hashes, so its entries match no text. */
 export function filesInLock({ sides }: StoredLock): OwnedFile[] {
   return sides.flatMap(({ agents, paths = [] }) => [
     ...[...agents].flatMap(([agent, { outputs }]) => outputs.map((output) => ({ ...output, agent }))),
-    ...[...paths].flatMap(([agent, own]) => own.map((path) => ({ path, hash: '', agent }))),
+    ...[...paths].flatMap(([agent, own]) => own.map((key) => ({ ...splitKey(key), hash: '', agent }))),
   ]);
 }
 
-/** What the lock and the write record say about each file, by its real path. */
+/** Those that a glob must pass over. A file with a named block is the user's own. */
+export function wholeFilesInLock(stored: StoredLock): OwnedFile[] {
+  return filesInLock(stored).filter(({ managed }) => typeof managed !== 'string');
+}
+
+/** What the lock and the write record say about each file or named block, by the `placeKey` of its real path. */
 export class Ownership {
   /** Outputs that an earlier build wrote under a name in another case, on a disk that ignores case. */
   readonly respelled: Set<string> = new Set();
@@ -57,7 +65,7 @@ export class Ownership {
 
   constructor(input: OwnershipInput) {
     this.#input = input;
-    this.#locked = this.#byRealPath(filesInLock(input.stored));
+    this.#locked = this.#byRealPath([...filesInLock(input.stored), ...input.orphans]);
     this.#recorded = this.#byRealPath(input.record.files);
     this.#imported = this.#byRealPath(input.stored.sides.flatMap(({ imported }) => imported));
   }
@@ -76,18 +84,21 @@ export class Ownership {
   }
 
   #byRealPath<File extends LockedFile>(files: readonly File[]): Map<string | undefined, File[]> {
-    return groupBy(files, ({ path }) => this.realPathOf(path));
+    return groupBy(files, (file) => {
+      const realPath = this.realPathOf(file.path);
+      return realPath && placeKey(realPath, file);
+    });
   }
 
-  /** The real paths of all that earlier builds wrote. */
-  get realPaths(): string[] {
+  /** All that earlier builds wrote. */
+  get keys(): string[] {
     return [...new Set([...this.#locked.keys(), ...this.#recorded.keys()])].flatMap((path) => path ?? []);
   }
 
   /** Whether a commit took the file out of the lock but kept it, as `eject` does. The local record then lags behind. */
-  isReleased(realPath: string): boolean {
+  isReleased(key: string): boolean {
     const { stored, history } = this.#input;
-    return stored.state === 'valid' && !this.#locked.has(realPath) && history.isTracked(realPath);
+    return stored.state === 'valid' && !this.#locked.has(key) && history.isTracked(splitKey(key).path);
   }
 
   /** The lock's entries that lead out of the project. */
@@ -95,11 +106,11 @@ export class Ownership {
     return this.#locked.get(undefined) ?? [];
   }
 
-  of(realPath: string): KnownHashes {
+  of(key: string): KnownHashes {
     return {
-      locked: this.#locked.get(realPath) ?? [],
-      recorded: this.#recorded.get(realPath) ?? [],
-      imported: this.#imported.get(realPath) ?? [],
+      locked: this.#locked.get(key) ?? [],
+      recorded: this.#recorded.get(key) ?? [],
+      imported: this.#imported.get(key) ?? [],
     };
   }
 }

@@ -5,6 +5,7 @@ import type { Output } from '../../compiler/index.js';
 import { tooManyBytes } from '../../targets/agents-md.js';
 import { contentHash, type LockedFile } from '../lock/lock.js';
 import { findBlock, type MarkerFault, ownText, withBlock } from '../managed-block.js';
+import { textOfFile } from '../output-text.js';
 import { entryFor, type KnownHashes } from './ownership.js';
 
 export type Outcome =
@@ -34,7 +35,7 @@ function markerProblem(path: string, file: Buffer, { fault, offset }: MarkerFaul
     code: 'target-invalid',
     at,
     message: fault,
-    help: 'keep one start marker and one end marker, each on a line of its own',
+    help: 'give each block one start marker and one end marker, each on a line of its own',
   };
 }
 
@@ -49,9 +50,9 @@ function replacement(output: Output, file: Buffer, own: string, bytes: Buffer, k
 function planWholeFile(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
   const bytes = Buffer.from(output.hasCrlf ? output.content.replaceAll('\n', '\r\n') : output.content);
   if (!file) return { state: 'missing', bytes };
-  if (file.equals(bytes) || file.toString().replaceAll('\r\n', '\n') === output.content) return { state: 'current' };
+  if (file.equals(bytes) || textOfFile(file, output) === output.content) return { state: 'current' };
   // A file that holds nothing but promptc's block is promptc's as a whole.
-  const block = findBlock(file.toString('latin1'));
+  const block = findBlock(file.toString('latin1'), true);
   const isOnlyBlock = block && 'outer' in block && block.outer.end - block.outer.start === file.length;
   const entryOf = (text: string): LockedFile | undefined => entryFor(text, 'block', known.locked, known.recorded);
   const replaces = isOnlyBlock && entryOf(ownText(file, block, entryOf).text);
@@ -64,12 +65,14 @@ function takeOver(output: Output, file: Buffer, known: KnownHashes): Pick<Rewrit
   const text = file.toString();
   const replaces = entryFor(text, 'file', known.locked, known.recorded);
   if (replaces || contentHash(text) === contentHash(output.content)) return { replaces };
-  return entryFor(text, 'file', known.imported) && !findBlock(file.toString('latin1')) ? { backup: file } : undefined;
+  return entryFor(text, 'file', known.imported) && !findBlock(file.toString('latin1'), true)
+    ? { backup: file }
+    : undefined;
 }
 
 function planBlock(
   output: Output,
-  maxBytes: number | undefined,
+  { name, maxBytes }: NonNullable<Output['managed']>,
   file: Buffer | undefined,
   known: KnownHashes,
 ): Outcome {
@@ -82,12 +85,12 @@ function planBlock(
   }
   const takenOver = file && takeOver(output, file, known);
   const around = takenOver ? '' : (file?.toString('latin1') ?? '');
-  const block = findBlock(around);
+  const block = findBlock(around, name);
   if (file && block && 'fault' in block) return { state: 'blocked', problem: markerProblem(output.path, file, block) };
   const isCurrent = (text: string): boolean => contentHash(text) === contentHash(output.content);
   const isKnown = (text: string): unknown => isCurrent(text) || entryFor(text, 'block', known.locked, known.recorded);
   const own = file && block && 'inner' in block ? ownText(file, block, isKnown) : undefined;
-  const bytes = Buffer.from(withBlock(around, own, Buffer.from(output.content).toString('latin1')), 'latin1');
+  const bytes = Buffer.from(withBlock(around, own, Buffer.from(output.content).toString('latin1'), name), 'latin1');
   // Git's CRLF must not make a file too large that is fine with LF.
   const size = bytes.toString('latin1').replaceAll('\r\n', '\n').length;
   if (maxBytes !== undefined && size > maxBytes)
@@ -98,5 +101,5 @@ function planBlock(
 
 /** Plans a text file from its stored hashes. It is `unknown` if none of them matches. */
 export function planFile(output: Output, file: Buffer | undefined, known: KnownHashes): Outcome {
-  return output.managed ? planBlock(output, output.managed.maxBytes, file, known) : planWholeFile(output, file, known);
+  return output.managed ? planBlock(output, output.managed, file, known) : planWholeFile(output, file, known);
 }

@@ -3,6 +3,7 @@ import { linesLostInMerge } from '../conflicts.js';
 import { isPullUndone } from '../lock/write-record.js';
 import { builtPartOf } from '../managed-block.js';
 import { textOfFile } from '../output-text.js';
+import { asBuilt } from '../retyped.js';
 import type { FileHistory } from './base.js';
 import { entryFor, type KnownHashes, withBase } from './ownership.js';
 import { planCopy } from './plan-copy.js';
@@ -45,6 +46,12 @@ export function planOutput(
   const known = withBase(stored, base, agent);
   const outcome = planByHashes(output, file, known, input);
   if (outcome.state !== 'unknown') return outcome;
+  if (
+    output.mirrors?.isTranslated &&
+    'text' in base &&
+    asBuilt(builtPartOf(file, output), output, base.text) === base.text
+  )
+    return { state: 'outdated', bytes: outcome.bytes };
 
   if (input.history.isUnmerged(output.realPath)) {
     const wasBuilt = (side: string): unknown =>

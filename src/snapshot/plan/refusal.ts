@@ -66,8 +66,16 @@ function describeHunk({ words }: Hunk): string {
 }
 
 /** For a file that no build is known to have written. */
-export function describeForeign({ path, copy }: Output, file: Buffer): Reason {
+export function describeForeign({ path, copy, mirrors }: Output, file: Buffer): Reason {
   const at = copy ? path : lineAt({ path, text: normalizeLineEnds(file.toString()) }, 0);
+  if (mirrors) {
+    const help = `make the two the same, or leave the source out with \`!\` in the mirror's \`from\`\nto replace it, ${FORCE}`;
+    return {
+      at,
+      message: `${path} differs from its source ${mirrors.path}, and no build is known to have written it`,
+      help,
+    };
+  }
   const keep = copy ? `copy it to ${copy.from.path}` : 'bring it in with `promptc import`';
   return { at, message: `${path} was not written by promptc`, help: `${keep}, or move it, or ${FORCE}` };
 }

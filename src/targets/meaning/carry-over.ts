@@ -1,10 +1,10 @@
 // What one target, or an agent's source, says of when a rule loads or which tools it has holds in the others too.
 import type { Report } from '../../base/diagnostic.js';
 import type { Span } from '../../base/source-file.js';
-import type { Field } from '../../base/yaml/field.js';
+import { type Field, fieldOf } from '../../base/yaml/field.js';
 import type { Carried, Statements, TargetUse } from '../../compiler/index.js';
 import type { Data } from '../shared/reading.js';
-import { byGlobs, globsIn, type Loading, RULE_DIALECTS } from './loading.js';
+import { byGlobs, type Loading, RULE_DIALECTS } from './loading.js';
 import { settingIn } from './setting.js';
 import { AGENT_DIALECTS } from './tool-limits.js';
 
@@ -48,7 +48,7 @@ class Carrier implements Carried {
       message,
       related: [{ at: options.keyAt, message: 'the target is asked for here' }],
       help: mirror
-        ? `add \`"!${mirror.from}"\` to the mirror's \`from\`, to leave it out\nto keep it, give it a mirror of its own, and ${choice}`
+        ? `add \`"!${mirror.ref.name}"\` to the mirror's \`from\`, to leave it out\nto keep it, give it a mirror of its own, and ${choice}`
         : `${choice}; or remove the target`,
     });
   }
@@ -67,8 +67,7 @@ class Carrier implements Carried {
       .map(({ dialect, options }) =>
         dialect.read({ settings: options, isDescribed: isDescribed(options) || Boolean(agent.description) }),
       );
-    const keyOf = (loading: Loading): string =>
-      loading.when === 'globs' ? globsIn(loading.globs).join() : loading.when;
+    const keyOf = (loading: Loading): string => (loading.when === 'globs' ? loading.globs.join() : loading.when);
     return [...new Map(loadings.toReversed().map((loading) => [keyOf(loading), loading])).values()];
   }
 
@@ -83,12 +82,16 @@ class Carrier implements Carried {
         if (!decides) this.options.set(name, dialect.ways.always ?? {});
       return;
     }
-    if (loading.when === 'globs' && !rival) this.globs = loading.globs;
+    const undecided = rules.filter(({ decides }) => !decides);
+    const globs = loading.when === 'globs' && !rival && !agent.globs ? loading.globs : [];
+    const spelt = undecided.reduce((all, { dialect }) => all.map(dialect.spell ?? String), globs);
+    if (spelt.length) this.globs = fieldOf(spelt, loading.at);
+    const negated = globs.find((glob) => glob.startsWith('!'));
     if (!source && targets.length < 2) return;
-    for (const use of rules.filter(({ decides }) => !decides)) {
+    for (const use of undecided) {
       const { kind, ways, choice } = use.dialect;
-      // An agent's `globs` say where a skill applies, and not that it is a rule.
-      if (kind === 'invoked' && agent.globs) continue;
+      // Whoever lists a skill beside a rule in the manifest means both. Only a source says that its text is one of them.
+      if (kind === 'invoked' && (agent.globs || !source)) continue;
       const options = ways[loading.when];
       if (rival)
         this.#refuse(
@@ -97,6 +100,7 @@ class Carrier implements Carried {
           `the other targets load this at different times, so ${use.name} has none to follow`,
           choice,
         );
+      else if (negated) this.#refuse(use, loading.at, `${use.name} has no way to say \`${negated}\``, choice);
       else if (options) this.options.set(use.name, options);
       else this.#refuse(use, loading.at, `this loads ${WAYS[loading.when]}, which ${use.name} cannot say`, choice);
     }

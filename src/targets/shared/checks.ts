@@ -8,7 +8,7 @@ import { byDefault, type Setting, type Settings } from './settings-text.js';
 
 /** The `name` option, else the agent's name. */
 export function nameOf({ agent, options }: TargetContext): Setting<string> {
-  return options.get('name')?.located ?? byDefault(agent.name, agent.at);
+  return options.get('name')?.located ?? byDefault(agent.mirror?.called ?? agent.name, agent.at);
 }
 
 export function requireName(context: TargetContext, pattern: RegExp, rule: string): Setting<string> {

@@ -34,7 +34,9 @@ function commandsIn(text: string, runtimes: readonly CommandRunner[]): Command[]
   return [...byStart.values()];
 }
 
-export function isMeant({ options }: TargetContext, part: 'arguments' | 'commands'): boolean {
+export function isMeant({ options, agent, isTyped }: TargetContext, part: 'arguments' | 'commands'): boolean {
+  // A mirrored file of this format does it already.
+  if (agent.mirror && isTyped) return true;
   return options.itemsOf('dynamic').some(({ text }) => text === part);
 }
 

@@ -114,6 +114,10 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
     runtimes: top.get('runtimes')?.items.map(({ text }) => text),
     contextBudget: budget && { value: budget.number, at: budget.at },
     texts: project.texts,
+    mirrors: top.itemsOf('mirrors').map((mirror) => ({
+      from: mirror.itemsOf('from').map(({ path }) => path),
+      agent: readAgent(inherit(mirror, written, targets, report) ?? mirror, project, report),
+    })),
     agents,
   };
 }
@@ -130,7 +134,7 @@ export function readManifest(source: SourceFile, run: Run<Extensions>, report: R
 
   const top = new Field(root, source);
   const isForLint = ['rules', 'runtimes', 'context'].some((key) => top.get(key));
-  if (!top.entriesOf('agents').length && !isForLint && !problems.length) {
+  if (!top.entriesOf('agents').length && !top.get('mirrors') && !isForLint && !problems.length) {
     const at = top.get('agents')?.keyAt ?? source.path;
     report({ code: 'manifest-invalid', at, message: 'there are no agents', help: SMALLEST_MANIFEST });
   }

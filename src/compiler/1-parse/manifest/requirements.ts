@@ -1,6 +1,6 @@
 import type { Field } from '../../../base/yaml/field.js';
 import { either, filledText, named, oneOrMany, optional, type Schema } from '../../../base/yaml/shapes.js';
-import type { Requirement } from '../../model/manifest.js';
+import type { Requirement } from '../../model/fragment.js';
 
 const condition = oneOrMany(
   either("a flag's name or a map", { scalar: filledText, map: named(oneOrMany(filledText)) }),

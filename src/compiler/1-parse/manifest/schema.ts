@@ -26,6 +26,8 @@ import { type Options, schemasOf } from '../../model/target-traits.js';
 import { TOKENIZER_NAMES } from '../../model/tokenizer-name.js';
 import { conditionKeys } from './requirements.js';
 
+type Known = Pick<Extensions, 'targets' | 'rules'>;
+
 export const AGENT_NAME = /^[A-Za-z0-9][A-Za-z0-9._-]*$/;
 
 const agentNames = {
@@ -131,15 +133,20 @@ function levelsSchema(rules: readonly Rule[]): Schema {
   return keyed(levels, 'most errors cannot be turned off; the codes that can are');
 }
 
-function agentSchema(
-  { targets, rules }: Pick<Extensions, 'targets' | 'rules'>,
-  targetOptions: (options: Options) => Schema,
-): Schema {
+function targetsSchema({ targets }: Known, targetOptions: (options: Options) => Schema): Schema {
   const targetName = choice([...targets.keys()]);
   const optionsByTarget = [...targets].map(([name, target]) => [
     name,
     optional(targetOptions(target.options), `Writes \`${target.defaultPath('<agent>')}\` by default.`),
   ]);
+  return either('a list of targets or a map', {
+    scalar: targetName,
+    list: v.array(targetName),
+    map: keyed(Object.fromEntries(optionsByTarget)),
+  });
+}
+
+function agentSchema(targets: Schema, rules: readonly Rule[]): Schema {
   return keyed({
     extends: optional(filledText, 'The agent to inherit from.'),
     abstract: optional(yesOrNo, 'Only inherited from, never built.'),
@@ -178,18 +185,17 @@ function agentSchema(
     separator: optional(text, 'What goes between fragments. The default is a blank line.'),
     trim: optional(yesOrNo, 'Drop the blank lines around each fragment. The default is true.'),
     spelling: optional(choice(SPELLINGS), 'Write every run-time placeholder this way.'),
-    targets: optional(
-      either('a list of targets or a map', {
-        scalar: targetName,
-        list: v.array(targetName),
-        map: keyed(Object.fromEntries(optionsByTarget)),
-      }),
-      'The runtimes to write files for, each with its options.',
-    ),
+    targets: optional(targets, 'The runtimes to write files for, each with its options.'),
   });
 }
 
-function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
+function projectSchema(targets: Schema, rules: readonly Rule[]): Schema {
+  const agent = agentSchema(targets, rules);
+  const mirror = keyed({
+    from: required(oneOrMany(filePath), 'Paths and globs of the sources, from `root`. `!` leaves some out.'),
+    targets: required(targets, "The runtimes to write copies for. In a `path`, `*` is the source's name."),
+    rules: optional(levelsSchema(rules), "Levels for this mirror's warnings."),
+  });
   const count = wholeNumber(1);
   const trigger = keyed({
     failedToolCalls: optional(count, 'Due when this many tool calls in a row have failed.'),
@@ -272,22 +278,23 @@ function projectSchema(agent: Schema, rules: readonly Rule[]): Schema {
       keyed({ budget: optional(wholeNumber(0), 'The most tokens that a runtime may load at start, in any folder.') }),
       'What `lint` holds the runtimes to.',
     ),
+    mirrors: optional(oneOrMany(mirror), 'Files that stay where they are, and are copied for other runtimes.'),
     agents: optional(named(v.nullable(agent), agentNames), 'The prompts to build, by name.'),
   });
 }
 
 /** Targets' options are left open here: they are checked after inheritance, as `target-invalid`. */
-export function manifestSchema({ targets, rules }: Pick<Extensions, 'targets' | 'rules'>): Schema {
+export function manifestSchema(known: Known): Schema {
   return projectSchema(
-    agentSchema({ targets, rules }, () => named(anything)),
-    rules,
+    targetsSchema(known, () => named(anything)),
+    known.rules,
   );
 }
 
 /** For schema.json, where editors should know the targets' options too. */
-export function editorSchema({ targets, rules }: Pick<Extensions, 'targets' | 'rules'>): Schema {
+export function editorSchema(known: Known): Schema {
   return projectSchema(
-    agentSchema({ targets, rules }, (options) => keyed(schemasOf(options))),
-    rules,
+    targetsSchema(known, (options) => keyed(schemasOf(options))),
+    known.rules,
   );
 }
