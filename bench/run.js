@@ -9,6 +9,7 @@ import { STRESS_CASES } from '../test/support/stress-cases.js';
 import { AGAINST } from './against.js';
 import { IN_A_FRAGMENT, IN_THE_MANIFEST, Typist } from './editor.js';
 import { interleaved, judge, median, show } from './figures.js';
+import { renderTemplates } from './render.js';
 import { Repository } from './repository.js';
 import { timeStressCase } from './stress.js';
 import { CLI, Copy, promptcRuns, timed, WITH_MEMORY } from './tools.js';
@@ -139,6 +140,8 @@ const SCENARIOS = {
     judge(`slowest of ${times.length}: ${slowest[0]}`, slowest[1], 'ms', 5000);
     for (const [name, time] of others.slice(0, 4)) show(name, time);
   },
+
+  render: renderTemplates,
 
   ...AGAINST,
 };

@@ -1,4 +1,4 @@
-// Builds lib/, schema.json and docs/diagnostics.md.
+// Builds lib/, schema.json, docs/diagnostics.md and docs/filters.md.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -10,6 +10,7 @@ import { build, transform } from 'esbuild';
 import { buildPreview } from './build-preview.js';
 import { chunkGroups } from './chunk-groups.js';
 import { diagnosticsPage } from './diagnostics-page.js';
+import { filtersPage } from './filters-page.js';
 import { fileOfPackage, LAZY_PACKAGES, lazyPackages } from './lazy-packages.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -147,6 +148,7 @@ async function importFromSource() {
     export { editorSchema } from './compiler/1-parse/manifest/schema.js';
     export { BUILT_IN } from './built-in.js';
     export * as codes from './base/codes.js';
+    export { CALLABLES, spellSignature } from './compiler/index.js';
     export { RankTable } from './compiler/tokens/rank-table.js';
     export { TOKENIZER_NAMES } from './compiler/model/tokenizer-name.js';`;
   const outfile = resolve('lib/build-only.js');
@@ -210,4 +212,5 @@ cpSync('src/templates', 'lib/templates', { recursive: true });
 makeCodeCache();
 writeSchema(source);
 writeFileSync('docs/diagnostics.md', diagnosticsPage(source.codes, source.BUILT_IN.rules));
+writeFileSync('docs/filters.md', filtersPage(source));
 writeDeclarations();

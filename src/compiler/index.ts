@@ -59,7 +59,7 @@ export { type Compilation, type CompileInput, compileProject } from './compile.j
 export { literalOf, nodesIn, placeholdersNeededBy, placeholdersReadBy, substitute } from './language/exprs.js';
 export { FILTERS_LEFT_OUT } from './language/filters.js';
 export { DEFAULT_JINJA, type JinjaSettings, lexTag, lexTemplate, type Piece } from './language/lex.js';
-export { CALLABLES, callableOf } from './language/operations.js';
+export { CALLABLES, callableOf, isOwnMethod } from './language/operations.js';
 export { parsePrint, parseTag } from './language/parse-tag.js';
 export { type Signature, spellSignature } from './language/signature.js';
 export { spellExpr, spellTest } from './language/spell.js';

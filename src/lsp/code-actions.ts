@@ -27,10 +27,10 @@ function titleOf(fix: readonly FixEdit[], code: string): string {
 }
 
 /** Only a Markdown file can hold a note or frontmatter, and only a warning can be allowed. */
-function allowances({ diagnostic, realPath, isLinted }: Placed, text: string): [string, FixEdit[]][] {
+function allowances({ diagnostic, realPath, isLinted, view }: Placed, text: string): [string, FixEdit[]][] {
   const { code, file = '' } = diagnostic;
   const warnings = keysAt({ keys: ['rules'], isKey: true, isFrontmatter: false });
-  if (!warnings.includes(code) || !/\.(?:md|mdc|txt)$/i.test(realPath)) return [];
+  if (!warnings.includes(code) || !/\.(?:md|mdc|txt)$/i.test(realPath) || view?.isTemplate(realPath)) return [];
   const source = { path: file, text };
   const offset = diagnostic.excerpt && offsetAt(text, rangeOfLocation(diagnostic).start);
   const [here, inFile] = [editToAllow(source, code, offset), editToAllow(source, code)];

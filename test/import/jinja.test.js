@@ -19,6 +19,8 @@ describe('a Jinja template', () => {
     const made = project(files);
     expect(imported(made, 't').written).toEqual([MANIFEST]);
     for (const [path, text] of Object.entries(files)) expect(made.read(path)).toBe(text);
+    // PyYAML refuses a bare `?` in braces.
+    expect(made.read(MANIFEST)).toContain('"path?"');
     expect(manifestOf(made)).toMatchObject({ sources: ['t'], filters: ['untrusted'] });
     expect(manifestOf(made).agents.a.placeholders).toEqual({
       web: { type: 'any', optional: true },
@@ -82,11 +84,22 @@ describe('a Jinja template', () => {
   });
 });
 
-test('a plain prompt with tags stays text, with a warning', () => {
-  const made = project({ 'p.md': 'A\n{% set x = 1 %}\n', 's/a.md': 'A\n', 's/b.md': '{% if x %}B{% endif %}\n' });
+test('a named prompt with tags is a template, whatever its name', () => {
+  const made = project({ 'p/a.md': 'Hi{% if name %} `{{ name.first }}`{% endif %}.\n' });
+  expect(imported(made, 'p/a.md').written).toEqual([MANIFEST]);
+  expect(textOf(made, 'a', { values: { name: { first: 'Ada' } } })).toBe('Hi `Ada`.');
+});
+
+test('tags that do not parse, and those of a section file, stay text with a warning', () => {
+  const made = project({ 'p.md': 'A\nWrite {% if x %}.\n', 's/a.md': 'A\n', 's/b.md': '{% if x %}B{% endif %}\n' });
   expect(placesIn(imported(made, 'p.md', 's')).filter((place) => place.startsWith('import-'))).toEqual([
     'import-incomplete p.md:2',
     'import-incomplete s/b.md:1',
   ]);
   expect(made.prompt('p')).toBe(made.read('p.md'));
+});
+
+test('a YAML file of prompts is not taken for a Kimi agent', () => {
+  const { diagnostics } = refused(project({ 'a.yaml': 'agent:\n  system_template: Help.\n' }), 'a.yaml');
+  expect(diagnostics).toMatchObject([{ help: expect.stringContaining('.j2') }]);
 });

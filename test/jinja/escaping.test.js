@@ -157,30 +157,22 @@ describe('literal text', () => {
   });
 });
 
-describe('a `template: jinja` fragment', () => {
-  const jinja = (body) => `---\ntemplate: jinja\n---\n${body}`;
+describe("a fragment's logic", () => {
   const agents = { a: { fragments: ['a.md'] } };
 
   it("runs its tags on Kimi's variables, and keeps its other text", async () => {
     const body =
       '{# gone #}\n{% if KIMI_OS == "Windows" %}\nUse cmd.\n{% else %}\nUse `${SHELL}` on {{OS}}.\n{% endif %}\nEnd';
-    const [agent] = (await compileForKimi({ 'a.md': jinja(body) }, agents)).agents;
+    const [agent] = (await compileForKimi({ 'a.md': body }, agents)).agents;
     expect(renderWithKimi(['Windows', 'Linux'].map((KIMI_OS) => jobFor(agent, { KIMI_OS })))).toEqual([
       { text: 'Use cmd.\nEnd' },
       { text: 'Use `${SHELL}` on Linux.\nEnd' },
     ]);
   });
 
-  it('gets the vars that its tags name, as typed', async () => {
-    const sources = { 'a.md': jinja('{% if MODE == "no" and level == "007" %}both{% endif %}') };
-    expect(await renderAgents(sources, agents, { vars: { MODE: 'no', level: '007' } })).toEqual({
-      a: { text: 'both' },
-    });
-  });
-
   it('leaves a value, a neighbour and a `$` before a tag as text', async () => {
     const sources = {
-      'a.md': jinja('<<TAG>> <<SIGN>>{% if true %}5{% endif %}.'),
+      'a.md': '<<TAG>> <<SIGN>>{% if OS %}5{% endif %}.',
       'b.md': '\\{% endif %} \\{# kept #}',
     };
     const vars = { TAG: '{% if %}', SIGN: '$' };
@@ -194,15 +186,12 @@ describe('a `template: jinja` fragment', () => {
     ['{% for KEY, ITEM in [("a", 1), ("b", 2)] if ITEM > 1 %}{% print KEY ~ loop.index %}{% endfor %}', 'b1'],
     ['{% for n in range(2) %}x{% else %}y{% endfor %}', 'xx'],
     ['{% set NAME %}x{% endset %}{% if NAME | length == 1 %}one{% endif %}', 'one'],
-    ['{% set state = namespace(on=true) %}{% if state.on is not none %}on{% endif %}', 'on'],
-    ['{% with SIZE = 1e3 %}{% if SIZE is number %}big{% endif %}{% endwith %}', 'big'],
-    ['{% macro say(WORD) %}{% print WORD %}{% endmacro %}{% print say("hi") %}', 'hi'],
-    ['{% if KIMI_OS and EXTRA is defined %}set{% else %}unset{% endif %}', 'unset'],
-    ['{% if KIMI_OS and EXTRA | default("") %}set{% else %}unset{% endif %}', 'unset'],
-    ['{% filter upper %}up{% endfilter %}', 'UP'],
+    ['({% for c in OS[:3] if c != "O" %}{{ loop.index }}{{ c | lower }}{% endfor %})', '(1«2s)'],
+    ['{% set size = OS[:5] | length * (1 + 1) %}({{ size if size > 2 and OS is not none }})', '(10)'],
+    ['{{ {"O": "}"}[OS[1]] ~ OS[1:3] }}', '}OS'],
     ['{% if "a\\" BB" %}quoted{% endif %}', 'quoted'],
   ])('builds and renders %s', async (body, text) => {
-    expect(await renderAgents({ 'a.md': jinja(body) }, agents)).toEqual({ a: { text } });
+    expect(await renderAgents({ 'a.md': body }, agents)).toEqual({ a: { text } });
   });
 
   it.each([
@@ -215,14 +204,14 @@ describe('a `template: jinja` fragment', () => {
     '{% for n in range(2) %}{% elif n %}{% endfor %}',
     '{% unless KIMI_OS %}',
     '{% if KIMI_MODEL %}{% endif %}',
-    '{% if CWD %}{% endif %}',
+    '{% if KIMI_OS %}{% else %}{% elif KIMI_OS %}{% endif %}',
     '{% if debug %}{% endif %}',
     '{% if KIMI_OS',
   ])('is refused at its line when it holds %s, as Jinja2 refuses it', async (tags) => {
     const body = `Text\n${tags}`;
     expect(renderWithKimi([{ template: body, variables: KIMI }])).toEqual([{ error: expect.any(String) }]);
-    const [first] = errorsOf(await compileForKimi({ 'a.md': jinja(body) }, agents));
-    expect(first).toMatchObject({ code: 'target-invalid', file: 'sources/a.md', line: 5 });
+    const [first] = errorsOf(await compileForKimi({ 'a.md': body }, agents));
+    expect(first).toMatchObject({ file: 'sources/a.md', line: 2 });
   });
 });
 

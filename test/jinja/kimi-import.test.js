@@ -36,8 +36,8 @@ function expectSameAgent(originalFile, builtFile) {
 
 test("Kimi's own agents import, rebuild and render to the same text", () => {
   const made = project();
-  // The prompt that the sub-agents share names tools that they lack.
-  const codes = Array(10).fill('tool-unavailable');
+  // The prompt that the sub-agents share names tools that they lack, and one agent file has comments.
+  const codes = ['import-incomplete', ...Array(10).fill('tool-unavailable')];
   expect(made.json('import', join(CORPUS, 'kimi-cli'))).toMatchObject({ status: 0, codes });
   made.build();
   for (const name of ['agent', 'coder', 'explore', 'plan'])

@@ -4,6 +4,7 @@ import { test } from 'vitest';
 import { parseFragment } from '../../src/compiler/1-parse/fragment/parse.js';
 import { lockText } from '../../src/snapshot/lock/lock.js';
 import { readLock } from '../../src/snapshot/lock/read-lock.js';
+import { generatedTemplates, TYPES } from '../support/expressions.js';
 import { LOCK, MANIFEST, Project, REPOSITORY } from '../support/project.js';
 import { compileInternally, filesFor } from '../support/prompts.js';
 import { settings, textOf } from '../support/property.js';
@@ -64,9 +65,7 @@ test(
       '\n\n',
       '# ',
     ];
-    const text = fc
-      .tuple(fc.constantFrom('', '', '---\ntemplate: jinja\n---\n'), textOf(pieces, 14))
-      .map((both) => both.join(''));
+    const text = textOf(pieces, 14);
     fc.assert(
       fc.property(text, text, (first, second) => {
         const files = filesFor([first, second], { fragments: '0.md', trim: false }, { vars: { V: 'v' } });
@@ -89,6 +88,42 @@ test(
         }
       }),
       settings(3000),
+    );
+  },
+  LONG_HUNT_MS,
+);
+
+test(
+  'templates',
+  () => {
+    const words = String.raw`a b loop 0 1.5 1e9 'x' "%}" " \ ( ) [ ] { } , : . | ~ + - * ** // % == < = é 😀 #
+      not and or in is if else none true trim map sort items range index defined attribute`.split(/\s+/);
+    const expression = textOf([...words, ...words.map((word) => `${word} `), '\n'], 9);
+    const openers = ['if', 'elif', 'for a in', 'for a, b in', 'for', 'set a =', 'set', 'include', 'print', ''];
+    const whole = ['else', 'endif', 'endfor', 'endset', 'raw', 'endraw'].map((word) => `{% ${word} %}`);
+    const piece = fc.oneof(
+      fc.tuple(fc.constantFrom(...openers), expression).map(([opener, rest]) => `{% ${opener} ${rest} %}`),
+      expression.map((inside) => `{{ ${inside} }}`),
+      fc.constantFrom(...whole, '{{', '}}', '{%-', '+%}', '{#', '#}', '\n', ' ', '```'),
+    );
+    const pieces = fc.array(piece, { maxLength: 5 }).map((all) => all.join(''));
+    const sound = fc.sample(generatedTemplates(false), { seed: 1, numRuns: 50, unbiased: true });
+    const mutated = fc.oneof(...sound.map(({ main }) => mutationsOf(main, words)));
+    let count = 0;
+    fc.assert(
+      fc.property(fc.oneof({ arbitrary: pieces, weight: 4 }, mutated), fc.boolean(), (typed, isJinja) => {
+        const jinja = isJinja ? { trimBlocks: true, lstripBlocks: true } : undefined;
+        for (const { at, message } of parseFragment({ path: 'a', text: typed }, undefined, { jinja }).problems)
+          ok(message && at.start <= at.end && at.end <= typed.length);
+        // A whole build takes ten times as long as a parse.
+        if (count++ % 10) return;
+        const name = isJinja ? 'a.j2' : 'a.md';
+        const placeholders = { ...TYPES, a: { type: 'any' }, b: { type: ['number'] } };
+        const manifest = { placeholders, agents: { a: { fragments: name, targets: ['module'] } } };
+        const files = { [MANIFEST]: JSON.stringify(manifest), [`sources/${name}`]: typed };
+        assertLocated(compileInternally(files), files);
+      }),
+      settings(10_000),
     );
   },
   LONG_HUNT_MS,

@@ -40,24 +40,6 @@ export function renderWithKimi(jobs) {
   return runPython(['-c', RENDER], jobs);
 }
 
-const RENDER_FILES = `
-import json, sys
-from jinja2 import Environment, FileSystemLoader
-
-folder, jobs, trims = json.load(sys.stdin.buffer)
-environment = Environment(loader=FileSystemLoader(folder), trim_blocks=trims, lstrip_blocks=trims)
-json.dump([environment.get_template(job["file"]).render(job["variables"]) for job in jobs], sys.stdout)
-`;
-
-/** Renders each `{ file, variables }` of a folder with real Jinja2, in its default environment. */
-export function renderWithJinja(folder, jobs, trimsBlocks = false) {
-  return runPython(['-c', RENDER_FILES], [folder, jobs, trimsBlocks]);
-}
-
-export function withoutOuterBlankLines(text) {
-  return /[^ \t\n]/.test(text) ? text.replace(/^[ \t\n]*\n|\n[ \t\n]*$/g, '') : '';
-}
-
 export function spawnPython(args, options) {
   python ??= findPython();
   return spawnSync(python, args, { encoding: 'utf8', maxBuffer: Number.POSITIVE_INFINITY, ...options });

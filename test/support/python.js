@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { DataOrigins } from '../../src/compiler/index.js';
 import { render, renderTemplate } from '../../src/runtime/index.js';
+import { readable } from '../../src/runtime/readable.js';
 import { pythonFile } from '../../src/targets/python/index.js';
 import { runPython } from './jinja.js';
 
@@ -8,7 +9,7 @@ const COUNTERS = { words: (text) => text.split(/[ \n]/).length - 1 };
 
 /** The prompt.py for a prompt.json. */
 export function pythonSource(agent) {
-  return pythonFile(agent, new DataOrigins(), {})
+  return pythonFile(readable(agent), new DataOrigins(), {})
     .map(({ text }) => text)
     .join('');
 }

@@ -32,7 +32,7 @@ async function start(output: LogOutputChannel): Promise<void> {
     { command: NODE.command, args: [promptc, 'lsp'], options: { env: NODE.env } },
     // By name, since other extensions give agents' files languages of their own.
     {
-      documentSelector: [{ scheme: 'file', pattern: '**/*.{md,mdc,txt,xml,yaml,yml,json,toml}' }],
+      documentSelector: [{ scheme: 'file', pattern: '**/*.{md,mdc,txt,xml,j2,jinja,jinja2,yaml,yml,json,toml}' }],
       outputChannel: output,
     },
   );

@@ -1,7 +1,6 @@
 import { importPlace } from '../../api/add-to-project.js';
 import { type ImportResult, importPrompts } from '../../api/import.js';
 import { listOf, plural } from '../../base/wording.js';
-import { JINJA_FILE } from '../../compiler/index.js';
 import { printable, type Style } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
 
@@ -23,7 +22,8 @@ function summaryOf(
     lines.push(`${plural(shared.length, 'fragment')} shared between agents: ${listOf(shared.map(pathOf), 3)}`);
   if (placeholders.length) lines.push(`Declared as placeholders: ${listOf(placeholders)}`);
   if (filters.length) lines.push(`Declared as your application's own filters: ${listOf(filters)}`);
-  if (imported.some(({ from }) => JINJA_FILE.test(from)))
+  const isInPlace = imported.some(({ from, fragments }) => fragments.includes(from));
+  if (isInPlace)
     lines.push(
       "The templates stay where they are. Each agent's `placeholders` has the types that its template shows; narrow any that say `any`.",
       ...(trimsBlocks
@@ -31,7 +31,7 @@ function summaryOf(
         : ['If you render them with trim_blocks and lstrip_blocks, set those under `jinja` in the manifest.']),
     );
   if (isDryRun) return [...lines, `Would add ${plural(imported.length, 'agent')}. Nothing was written.`];
-  lines.push(`Added ${plural(imported.length, 'agent')}, each checked against its original.`);
+  lines.push(`Added ${plural(imported.length, 'agent')}${isInPlace ? '' : ', each checked against its original'}.`);
   const backups = replaces.length ? ` It backs up and replaces ${listOf(replaces.map(pathOf), 3)}.` : '';
   return [...lines, `Next: run \`promptc build\`.${backups}`];
 }

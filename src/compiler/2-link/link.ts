@@ -32,6 +32,7 @@ class Linker implements Linked {
   readonly #sources: Sources;
   readonly #conditions: Conditions;
   readonly #report: Report;
+  readonly #isJinja: boolean;
   readonly #namedOutright: ReadonlySet<string>;
   readonly #omissions: readonly {
     readonly path: Located<string>;
@@ -44,6 +45,7 @@ class Linker implements Linked {
     this.#sources = sources;
     this.#conditions = conditions;
     this.#report = report;
+    this.#isJinja = agent.isJinja;
     this.#namedOutright = new Set(agent.entries.map(({ path }) => normalizeName(path.value)));
     this.#omissions = agent.omit.map((path) => {
       const wanted = normalizeName(path.value);
@@ -76,7 +78,7 @@ class Linker implements Linked {
   }
 
   #listed(ref: SourceRef, entry: Entry, entryClauses: readonly Clause[]): ListedFragment | undefined {
-    const fragment = this.#sources.fragment(ref, entry.path.at, this.#report);
+    const fragment = this.#sources.fragment(ref, entry.path.at, this.#report, this.#isJinja);
     this.isComplete &&= fragment !== undefined;
     if (!fragment) return undefined;
     for (const problem of fragment.problems) if (problem.code === 'frontmatter-invalid') this.#report(problem);

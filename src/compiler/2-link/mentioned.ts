@@ -26,10 +26,10 @@ export function mentionedTexts(
     }
   };
   for (const { content, ref } of declarations) names.set(content, ref.name);
-  for (const { entries, references, isAbstract } of manifest.agents) {
+  for (const { entries, references, isAbstract, isJinja } of manifest.agents) {
     for (const { spec } of references) if (isAbstract && spec.isOwn) add(spec.path);
     for (const { path, title } of entries) {
-      if (isAbstract) add(path);
+      if (isAbstract) add(path, isJinja);
       if (title) names.set(parseTitle(title, ask, manifest.logic), '');
     }
   }

@@ -46,6 +46,8 @@ function includeCycle(cycle: readonly Link[], at: Span): Problem {
 function pathOfTemplate({ expr }: NonNullable<IncludeNode['jinja']>, walk: Walk): string | undefined {
   return unlessFaulty(walk, () => {
     const value = knownValue(bind(expr, walk).bound.expr, expr.at, walk)?.value;
+    if (typeof value === 'string' && value.split('/').includes('..'))
+      throw new TagError(expr.at, 'in Jinja the path of an include cannot hold `..`', 'start it at `sources`');
     if (typeof value === 'string' || !walk.isLive) return typeof value === 'string' ? value : undefined;
     const help = 'write an `{% if %}` with one `include` for each file, or give the name under `vars`';
     throw new TagError(expr.at, 'the build must know which file is included', help);

@@ -8,7 +8,7 @@ import type {
   Template,
 } from '../../runtime/format.js';
 import { FORMAT_VERSION } from '../../runtime/format.js';
-import { filtersUsedBy } from '../language/exprs.js';
+import { filtersUsedBy, flagTextsReadBy } from '../language/exprs.js';
 import type { Attachment, ExpandedFragment } from '../model/agent.js';
 import { exprOf, type When } from '../model/conditions.js';
 import {
@@ -95,7 +95,7 @@ export function compiledPromptOf(
     ofKind(kind, attachments),
   );
   const texts: Conditioned[] = [...fragments, ...attachments];
-  const tested = namesTestedBy(texts);
+  const tested = new Set([...namesTestedBy(texts), ...exprsIn(texts).flatMap(flagTextsReadBy)]);
   const placeholders = [...placeholdersOf(texts, agent.placeholders).values()];
   const flags = [...agent.flags].filter(([name, { isRuntime }]) => isRuntime && tested.has(name));
   const filters = [...new Set(exprsIn(texts).flatMap(filtersUsedBy))];

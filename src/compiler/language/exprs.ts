@@ -35,12 +35,21 @@ export function flagsReadBy(expr: Expr): string[] {
   return [...new Set(nodesIn(expr).flatMap((node) => ('flag' in node ? node.flag : [])))];
 }
 
-/** The application's own filters that it calls. */
-export function filtersUsedBy(expr: Expr): string[] {
+function namesGivenTo(op: string, index: number, expr: Expr): string[] {
   return nodesIn(expr).flatMap((node) => {
-    const name = 'op' in node && node.op === 'filter' ? node.args[1] : undefined;
+    const name = 'op' in node && node.op === op ? node.args[index] : undefined;
     return name && 'value' in name ? String(name.value) : [];
   });
+}
+
+/** The application's own filters that it calls. */
+export function filtersUsedBy(expr: Expr): string[] {
+  return namesGivenTo('filter', 1, expr);
+}
+
+/** The flags whose text it reads as the caller gave it. */
+export function flagTextsReadBy(expr: Expr): string[] {
+  return namesGivenTo('flag', 0, expr);
 }
 
 /** The names of the items and the loops around it that it reads. */
@@ -55,6 +64,7 @@ export function itemsReadBy(expr: Expr): string[] {
 export function printedNodesIn(expr: Expr): Expr[] {
   if ('each' in expr) return printedNodesIn(expr.in);
   if (!('op' in expr)) return [expr];
+  if (expr.op === 'flag') return [expr];
   if (/^(?:is |[<>=]|(?:not|in|-|\/\/?|\|(?:length|int|float|round|abs|sum))$)/.test(expr.op)) return [];
   const isLookup = expr.op === 'get' || expr.op === 'slice' || expr.op === 'call';
   return (isLookup ? expr.args.slice(0, 1) : expr.args.slice(Number(expr.op === 'if'))).flatMap(printedNodesIn);
@@ -76,7 +86,7 @@ export function literalOf(value: Value): Expr {
 /** Whether its value needs nothing that is given at run time. */
 export function isClosed(expr: Expr): boolean {
   const isOpen = (node: Expr): boolean =>
-    'placeholder' in node || 'flag' in node || ('op' in node && node.op === 'filter');
+    'placeholder' in node || 'flag' in node || ('op' in node && (node.op === 'filter' || node.op === 'flag'));
   return !nodesIn(expr).some(isOpen) && !itemsReadBy(expr).length;
 }
 

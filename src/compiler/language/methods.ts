@@ -79,8 +79,15 @@ export const METHODS: Readonly<Record<string, Signature>> = {
     result: 'boolean',
   },
   strip: { ...STRIPPING, summary: 'Without the white space at its ends.', example: ['" a ".strip()', 'a'] },
+  title: { ...ON_TEXT, summary: 'Each run of letters with a capital.', example: ['"a_bC".title()', 'A_Bc'] },
   upper: { ...ON_TEXT, summary: 'Upper case.', example: ['"a".upper()', 'A'] },
 };
+
+/** Python's other methods of strings, lists and maps, so that none is taken for one of an application's own. */
+export const METHODS_LEFT_OUT: RegExp =
+  /^(?:is(?:al\w+|ascii|decimal|digit|lower|numeric|space|title|upper)|casefold|copy|encode|expandtabs|format|rsplit|swapcase)$/;
+export const CHANGING_METHODS: RegExp =
+  /^(?:append|clear|extend|insert|pop|popitem|remove|reverse|setdefault|sort|update)$/;
 
 export const RANGE: Signature = {
   summary: 'The whole numbers up to one, or from one up to another.',

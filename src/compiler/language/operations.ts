@@ -1,6 +1,7 @@
+import { nearest } from '../../base/suggest.js';
 import { own } from '../../runtime/own.js';
 import { FILTER_ALIASES, FILTERS } from './filters.js';
-import { METHODS, RANGE } from './methods.js';
+import { CHANGING_METHODS, METHODS, METHODS_LEFT_OUT, RANGE } from './methods.js';
 import type { Signature } from './signature.js';
 import { TEST_ALIASES, TESTS } from './tests.js';
 
@@ -21,6 +22,11 @@ export interface Callable {
   readonly signature: Signature | undefined;
   /** All the names of its kind. */
   readonly names: readonly string[];
+}
+
+/** Whether a method that promptc does not have is neither Python's nor a slip, and so must be the application's. */
+export function isOwnMethod(name: string): boolean {
+  return !METHODS_LEFT_OUT.test(name) && !CHANGING_METHODS.test(name) && !nearest(name, Object.keys(METHODS));
 }
 
 /** Nothing for an operator. */

@@ -1,5 +1,6 @@
 // Writes an `Expr` as Jinja: for messages, and for a runtime that runs Jinja itself.
 import type { Applied, Expr, Scalar } from '../../runtime/expr/expr.js';
+import { flagTextsReadBy } from './exprs.js';
 import { callableOf } from './operations.js';
 
 /** After a dot, Jinja finds these methods of Python's maps before any field of the same name. */
@@ -43,6 +44,7 @@ class Speller {
 
   #spell(expr: Expr): Spelt {
     if ('value' in expr) return spellScalar(expr.value);
+    if ('op' in expr && expr.op === 'flag') return [String(flagTextsReadBy(expr)), OPERAND];
     if ('op' in expr) return this.#call(expr) ?? this.#bracketed(expr) ?? this.#operator(expr);
     if ('each' in expr) return [`${this.text(expr.in, 1)} if ${this.text(expr.if)}`, 0];
     if ('placeholder' in expr) return [expr.placeholder, OPERAND];

@@ -13,6 +13,7 @@ export const TESTS: Readonly<Record<string, Signature>> = {
   none: test('is null', 'none is none'),
   true: test('is true itself', 'true is true'),
   false: test('is false itself', 'false is false'),
+  sameas: test('is this `none`, `true` or `false` itself', 'false is sameas false', WITH_OTHER),
   boolean: test('is true or false', 'false is boolean'),
   string: test('is text', '"" is string'),
   number: test('is a number', '1.5 is number'),

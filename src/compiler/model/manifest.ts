@@ -169,6 +169,8 @@ export interface AgentSpec {
   readonly budgets: ReadonlyMap<string, Located<number>>;
   readonly rules: AgentRules;
   readonly separator: string;
+  /** Whether its fragments are Jinja templates, whatever their names. */
+  readonly isJinja: boolean;
   readonly trims: boolean;
   readonly spelling: Spelling | undefined;
   readonly targets: readonly TargetUse[];

@@ -85,7 +85,7 @@ export interface ForNode extends Parent<'for'> {
   readonly loop: LoopSyntax | undefined;
 }
 
-/** The `else` of a loop, which is the last of its children. */
+/** The `else` of a loop, which is one of its children. */
 export interface EmptyNode extends Parent<'empty'> {
   readonly tag: Range;
 }

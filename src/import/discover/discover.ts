@@ -5,7 +5,7 @@ import { textOf } from '../../base/source-file.js';
 import { FRAGMENT_EXTENSION, JINJA_FILE } from '../../compiler/index.js';
 import { PLUGIN_AGENT_TARGET } from '../../targets/claude/plugins.js';
 import { placeOf, RUNTIME_FOLDERS, RUNTIMES, runtimeByFileName, SHARED_FOLDER } from '../../targets/detect.js';
-import { firstTagInProse, type Templates } from '../jinja/templates.js';
+import { firstTagInProse, parsesAsJinja, type Templates } from '../jinja/templates.js';
 import { isTemplate } from '../place/tokenize.js';
 import type { ImportInput } from '../plan.js';
 import { hasOwnFormat, isDefinitionFile, readDefinition } from '../read/definition.js';
@@ -181,7 +181,7 @@ class Discovery implements Discovered {
     for (const original of originals) if (original.body.sections.length) this.originals.push(original);
     for (const markdown of used) reportUnusedSettings(markdown, [], this.#reader.report);
     for (const at of [...used].flatMap(({ body }) => firstTagInProse(body) ?? [])) {
-      const help = 'to make them logic, name the files `.j2`, and join them with `{% include %}`';
+      const help = 'if they are Jinja templates, name the files themselves, as in `promptc import prompts/*.md`';
       const message = 'the tags of a section file are imported as plain text';
       this.#reader.report({ code: 'import-incomplete', at, message, help });
     }
@@ -193,16 +193,16 @@ class Discovery implements Discovered {
     const original = textOf(markdown.body).trim() && originalOf(markdown, this.#reader.report);
     if (!original) this.#skip(markdown.file, 'empty');
     if (!original || this.#templates.has(markdown.file)) return;
-    this.originals.push(original);
     const at = isTemplate(original) ? undefined : firstTagInProse(markdown.body);
+    // Jinja would print frontmatter, and text that only shows some tags seldom parses.
+    if (at && !markdown.body.start && parsesAsJinja(at.source)) {
+      this.#templates.add(markdown.file);
+      return;
+    }
+    this.originals.push(original);
+    const message = "this file's tags are imported as plain text";
     const help = 'if it is a Jinja template, add `.j2` to its name and import that';
-    if (at)
-      this.#reader.report({
-        code: 'import-incomplete',
-        at,
-        message: "this file's tags are imported as plain text",
-        help,
-      });
+    if (at) this.#reader.report({ code: 'import-incomplete', at, message, help });
   }
 }
 

@@ -1,6 +1,13 @@
 // Works out the types of a template's values from how it uses them.
 import type { Located } from '../../base/source-file.js';
-import { callableOf, FILTERS_LEFT_OUT, type Syntax, type TreeNode, textLiteral } from '../../compiler/index.js';
+import {
+  callableOf,
+  FILTERS_LEFT_OUT,
+  isOwnMethod,
+  type Syntax,
+  type TreeNode,
+  textLiteral,
+} from '../../compiler/index.js';
 import { listOf, Shape } from './shape.js';
 
 /** All the values that an expression may stand for. */
@@ -142,13 +149,13 @@ export class Inference {
     const { op = '', noun, name = '', signature } = callableOf(syntax.op) ?? {};
     const hasArguments = syntax.args.length + syntax.named.length > 1;
     if (!signature && noun === 'filter' && !hasArguments && !FILTERS_LEFT_OUT.includes(name)) this.filters.add(name);
-    if (!signature && noun === 'method' && !hasArguments) {
+    if (!signature && noun === 'method' && !hasArguments && isOwnMethod(name)) {
       this.methods.push({ value: name, at: syntax.opAt });
       return this.#field(input, name);
     }
     const attribute = this.#attribute(syntax, input);
     if (attribute && op.endsWith('attr')) tested(attribute);
-    if (/^is (?:defined|undefined|none|true|false)$/.test(op)) tested(input);
+    if (/^is (?:defined|undefined|none|true|false|sameas)$/.test(op)) tested(input);
     // A value whose kind is asked for may be of several.
     if (/^is (?:string|number|integer|float|boolean|mapping|iterable|sequence)$/.test(op))
       ofKind(ofKind(tested(input), 'number'), 'string');

@@ -2,7 +2,7 @@
 import { type Diagnostic, locate } from '../../base/diagnostic.js';
 import { isInside } from '../../base/files/paths.js';
 import type { Field } from '../../base/yaml/field.js';
-import { type Compilation, nodesOf } from '../../compiler/index.js';
+import { type Compilation, JINJA_FILE, nodesOf } from '../../compiler/index.js';
 import type { Data } from '../../targets/shared/reading.js';
 import type { ExistingProject } from '../place/existing-project.js';
 import { withEntries, withItemsFirst } from '../place/manifest-text.js';
@@ -49,6 +49,7 @@ function entryOf({ template, declarations: { placeholders } }: Candidate, { vars
   const hidden = [...placeholders.keys()].filter((name) => vars.has(name)).map((name) => [name, null]);
   return {
     fragments: [template.name],
+    ...(!JINJA_FILE.test(template.name) && { syntax: 'jinja' }),
     trim: false,
     ...(placeholders.size > 0 && { placeholders: Object.fromEntries(placeholders) }),
     ...(hidden.length > 0 && { vars: Object.fromEntries(hidden) }),

@@ -3,7 +3,7 @@ import { isInside, relativePath } from '../../base/files/paths.js';
 import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { askOnce } from '../../base/memo.js';
-import { type Span, textOf } from '../../base/source-file.js';
+import { type SourceFile, type Span, textOf } from '../../base/source-file.js';
 import { DEFAULT_JINJA, type Fragment, JINJA_FILE, nodesOf, parseFragment } from '../../compiler/index.js';
 import type { Reader } from '../read/reader.js';
 
@@ -20,7 +20,7 @@ export interface Template {
 export function stemOf({ file }: Template): string {
   return basename(file)
     .replace(JINJA_FILE, '')
-    .replace(/\.(?:md|mdc|txt|xml)$/i, '');
+    .replace(/\.(?:md|mdc|txt|xml|prompt|tmpl|tpl|template)$/i, '');
 }
 
 /** In code a tag is more likely an example, and after a backslash it is meant as text. */
@@ -30,6 +30,10 @@ export function firstTagInProse(body: Span): Span | undefined {
   const isCode = tags.length ? codeTest(text, outlineOf(text)) : () => false;
   const tag = tags.find(({ index }) => !isCode(index) && text[index - 1] !== '\\');
   return tag && { ...body, start: body.start + tag.index, end: body.start + tag.index + tag[0].length };
+}
+
+export function parsesAsJinja(source: SourceFile): boolean {
+  return !parseFragment(source, askOnce, { jinja: DEFAULT_JINJA }).problems.length;
 }
 
 /** The Jinja templates of an import, and the files that they include. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
 import { lineEndAt, lineStartAt } from '../../base/source-file.js';
-import { closerOf, JINJA_FILE, SPELLINGS } from '../../compiler/index.js';
+import { closerOf, SPELLINGS } from '../../compiler/index.js';
 import { agentsOf } from '../names/groups.js';
 import type { Cursor } from '../positions.js';
 import type { ProjectView } from '../workspace/project-view.js';
@@ -31,7 +31,7 @@ export function offerInText(cursor: Cursor, name: string, view: ProjectView): Of
   const before = source.text.slice(Math.max(lineStartAt(source.text, offset), offset - 500), offset);
   const after = source.text.slice(offset, lineEndAt(source.text, offset));
   const agents = agentsOf(view.texts.get(cursor.realPath)?.fragment, view);
-  const isJinja = JINJA_FILE.test(name);
+  const isJinja = view.isTemplate(cursor.realPath);
   const surroundings = (): Surroundings => new Surroundings(cursor, agents, view);
   const tag = OPEN_TAG.exec(before)?.[1];
   const closes = (label: string): boolean => tag === undefined || /^(?:else|endif|endfor)$/.test(label);

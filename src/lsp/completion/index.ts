@@ -1,6 +1,5 @@
 import type { CompletionItem } from 'vscode-languageserver';
 import { leadingBlock } from '../../base/markdown/frontmatter.js';
-import { JINJA_FILE } from '../../compiler/index.js';
 import { type Cursor, rangeOfSpan } from '../positions.js';
 import type { OpenProject } from '../workspace/open-project.js';
 import type { Session } from '../workspace/session.js';
@@ -20,7 +19,7 @@ function offerIn(project: OpenProject, cursor: Cursor): Offer | undefined {
   const name = view?.nameOf(realPath);
   if (!view || name === undefined) return undefined;
   // A key that is half typed can make the block look like prose, so the markers alone decide.
-  const yaml = JINJA_FILE.test(name) ? undefined : leadingBlock(source.text)?.yaml;
+  const yaml = view.isTemplate(realPath) ? undefined : leadingBlock(source.text)?.yaml;
   if (!yaml || offset < yaml.start || offset >= yaml.end) return offerInText(cursor, name, view);
   const padded = '\n'.repeat(yaml.start) + source.text.slice(yaml.start, yaml.end);
   const owner = view.manifest.agents.find((agent) => agent.source && view.find(agent.source.path.value)?.name === name);

@@ -103,6 +103,10 @@ export class ProjectView {
     return texts;
   }
 
+  isTemplate(realPath: string): boolean {
+    return this.texts.get(realPath)?.fragment.isJinja ?? JINJA_FILE.test(realPath);
+  }
+
   parse(source: SourceFile): Fragment {
     const { jinja, logic } = this.manifest;
     return parseFragment(source, askOnce, JINJA_FILE.test(source.path) ? { jinja } : { logic });

@@ -20,6 +20,8 @@ export interface Context {
   work: number;
   read(placeholder: string, isNeeded: boolean): Value;
   flag(name: string): boolean | string | undefined;
+  /** The caller's own text for a flag, which a glob among its values stands for. */
+  flagAsGiven?(name: string): string | undefined;
   /** Runs one of the application's own filters. */
   filter(name: string, text: string): string;
 }
@@ -82,6 +84,7 @@ function compileApplied({ op, args: exprs }: Applied, depth: number): Evaluate {
   const args = exprs.map((arg) => compileExpr(arg, depth));
   const [a = NOTHING, b = NOTHING, c = NOTHING] = args;
   if (op === 'if') return (context) => (isTrue(a(context)) ? b(context) : c(context));
+  if (op === 'flag') return (context) => context.flagAsGiven?.(toText(a(context))) || b(context);
   if (op === 'filter') return (context) => context.filter(toText(b(context)), toText(a(context)));
   if (op === 'and' || op === 'or') {
     return (context) => {

@@ -225,6 +225,7 @@ export const OPERATIONS = {
   '.upper': (text) => asString(text).toUpperCase(),
   '.lower': (text) => asString(text).toLowerCase(),
   '.capitalize': (text) => capitalize(asString(text)),
+  '.title': (text) => asString(text).replace(/\p{Cased}+/gu, capitalize),
   '.startswith': (text, start) => affixes(start).some((affix) => asString(text).startsWith(affix)),
   '.endswith': (text, end) => affixes(end).some((affix) => asString(text).endsWith(affix)),
   '.split': (text, separator, most) => split(asString(text), separator, asWhole(most)),

@@ -49,13 +49,17 @@ export function replace(text: string, old: string, replacement: string, most: Va
   return join(atMost(parts, most === null ? -1 : asWhole(most), old), replacement);
 }
 
+/** `ß` gives `Ss`. */
 export function capitalize(text: string): string {
   const [first = ''] = text;
-  return first.toUpperCase() + text.slice(first.length).toLowerCase();
+  const [capital = '', ...rest] = first.toUpperCase();
+  return capital + rest.join('').toLowerCase() + text.toLowerCase().slice(first.toLowerCase().length);
 }
 
 export function title(text: string): string {
-  return text.replace(TITLE_WORD, capitalize);
+  return text.replace(TITLE_WORD, (word) =>
+    word.replace(/(.)(.*)/su, (_, first: string, rest: string) => first.toUpperCase() + rest.toLowerCase()),
+  );
 }
 
 export function spaces(width: Value): string {

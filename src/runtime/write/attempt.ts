@@ -75,6 +75,10 @@ export class Attempt implements Context {
     return this.inputs.flags.get(name);
   }
 
+  flagAsGiven(name: string): string | undefined {
+    return this.inputs.flagAsGiven(name);
+  }
+
   filter(name: string, text: string): string {
     return this.inputs.filter(name, text);
   }

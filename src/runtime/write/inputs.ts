@@ -1,4 +1,4 @@
-import type { AnyValues, RenderOptions, TextFilters } from '../agent.js';
+import type { AnyFlags, AnyValues, RenderOptions, TextFilters } from '../agent.js';
 import { type CountTokens, checkedCounter } from '../estimate-tokens.js';
 import type { Value } from '../expr/data.js';
 import type { CompiledPrompt, FlagValue, PlaceholderDefinition } from '../format.js';
@@ -14,6 +14,7 @@ export class Inputs {
   readonly agent: CompiledPrompt;
   readonly flags: ReadonlyMap<string, FlagValue>;
   readonly #given: AnyValues;
+  readonly #givenFlags: AnyFlags;
   readonly #filters: TextFilters;
   readonly #values = new Map<string, Value>();
   readonly #count: CountTokens;
@@ -22,7 +23,8 @@ export class Inputs {
   constructor(agent: CompiledPrompt, options: RenderOptions<AnyValues>) {
     this.agent = agent;
     this.#given = options.values ?? {};
-    this.flags = resolveFlags(agent, options.flags ?? {}, this.#given);
+    this.#givenFlags = options.flags ?? {};
+    this.flags = resolveFlags(agent, this.#givenFlags, this.#given);
     this.#count = checkedCounter(options.countTokens);
     this.#filters = options.filters ?? {};
     const lacking = agent.filters?.filter((name) => typeof own(this.#filters, name) !== 'function');
@@ -53,6 +55,11 @@ export class Inputs {
       if (value !== undefined && value !== null) return checkedValue(name, value, definition);
     }
     return undefined;
+  }
+
+  flagAsGiven(name: string): string | undefined {
+    const text = own(this.#givenFlags, name) ?? own(this.#given, name);
+    return typeof text === 'string' ? text : undefined;
   }
 
   filter(name: string, text: string): string {

@@ -6,6 +6,7 @@ import {
   literalOf,
   nodesIn,
   type Placeholder,
+  spellExpr,
   substitute,
   type TargetContext,
 } from '../../compiler/index.js';
@@ -32,7 +33,7 @@ function ownVariable(placeholder: Placeholder | undefined, given: Field): string
 function inKimi(expr: Expr, at: Span, { agent, options: given, report }: TargetContext): Expr {
   if (nodesIn(expr).some((node) => 'each' in node || ('op' in node && node.op === 'filter'))) {
     const help = "filter the loop's list with `select`, and use none of your application's own filters";
-    report({ code: 'target-invalid', at, message: "this test cannot be written in Kimi CLI's Jinja", help });
+    report({ code: 'target-invalid', at, message: `Kimi CLI's Jinja cannot test \`${spellExpr(expr)}\``, help });
   }
   return substitute(expr, (leaf) => {
     if (!('placeholder' in leaf)) return leaf;

@@ -163,8 +163,8 @@ def _replace(text: str, old: str, new: str, most: Any) -> str:
     return text.replace(old, new, most)
 
 
-def _capitalize(text: str) -> str:
-    return text[:1].upper() + text[1:].lower()
+def _title(text: str) -> str:
+    return re.sub(r"[^-\s({\[<]+", lambda word: word[0][0].upper() + word[0][1:].lower(), text)
 
 
 def _indent(text: Any, width: Any, indents_first: Any, indents_blank: Any) -> str:
@@ -318,7 +318,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     ".rstrip": lambda text, characters: _string(text).rstrip(characters),
     ".upper": lambda text: _string(text).upper(),
     ".lower": lambda text: _string(text).lower(),
-    ".capitalize": lambda text: _capitalize(_string(text)),
+    ".capitalize": lambda text: _string(text).capitalize(),
+    ".title": lambda text: _string(text).title(),
     ".startswith": lambda text, start: _string(text).startswith(start),
     ".endswith": lambda text, end: _string(text).endswith(end),
     ".split": lambda text, separator, most: _string(text).split(separator, most),
@@ -326,7 +327,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     ".replace": lambda text, old, new, most: _replace(_string(text), _string(old), _string(new), _number(most)),
     ".join": lambda separator, items: _join(_items(items), _string(separator)),
     "|abs": lambda value: abs(_number(value)),
-    "|capitalize": lambda value: _capitalize(str(value)),
+    "|capitalize": lambda value: str(value).capitalize(),
     "|dictsort": lambda holder, case, by, back: _sort(list(_mapping(holder).items()), back, case, int(by == "value")),
     "|escape": _escape_html,
     "|first": lambda items: _get(_items(items), 0),
@@ -352,7 +353,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "|sort": _sort,
     "|string": str,
     "|sum": _sum,
-    "|title": lambda value: re.sub(r"[^-\s({\[<]+", lambda word: _capitalize(word.group()), str(value)),
+    "|title": lambda value: _title(str(value)),
     "|tojson": _to_json,
     "|trim": lambda value, characters: str(value).strip(characters),
     "|truncate": _shorten_text,
@@ -416,6 +417,8 @@ def _compile_applied(op: str, exprs: list[_Json], depth: int) -> _Evaluate:
         return _compile_field(exprs[0], exprs[1]["value"], args[0])
     if op == "if":
         return lambda attempt: args[1](attempt) if args[0](attempt) else args[2](attempt)
+    if op == "flag":
+        return lambda attempt: attempt.inputs.flag_as_given(args[0](attempt)) or args[1](attempt)
     if op == "filter":
         return lambda attempt: attempt.inputs.filter(args[1](attempt), str(args[0](attempt)))
 

@@ -35,6 +35,7 @@ class _Inputs:
         self.values: dict[str, Any] = {}
         self.short_lists: dict[str, Truncation] = {}
         self._given = values or {}
+        self._flags = flags or {}
         self._filters: _Json = filters or {}
         self._count_tokens = count or _estimate_tokens  # needs maxTokens
         self._counts: dict[str, float] = {}
@@ -55,6 +56,9 @@ class _Inputs:
                     raise TypeError(f"The value for {name}{error.path} {error}.") from None
                 return checked
         return _UNDEFINED
+
+    def flag_as_given(self, name: str) -> object:
+        return self._flags.get(name) or self._given.get(name)
 
     def filter(self, name: str, text: str) -> str:
         result: object = self._filters[name](text)
@@ -211,6 +215,8 @@ def _compile_loop(loop: _Json, prompt: _Prompt, depth: int) -> _Step:
         items = every[: cut.kept] if cut else every
         start = counted = len(parts)
         written = attempt.loop_output
+        # In format 2 an inner loop could have the item's name of an outer one.
+        outer = attempt.loops.get(name, []), scope.get(name)
         place = attempt.loops[name] = [items, 0]
         refusal = None
         try:
@@ -223,7 +229,9 @@ def _compile_loop(loop: _Json, prompt: _Prompt, depth: int) -> _Step:
                 else:
                     scope[name] = item
                 body(attempt)
-                written = attempt.loop_output = written + sum(map(len, parts[counted:]))
+                added = "".join(parts[counted:])
+                # JavaScript counts UTF-16 units.
+                written = attempt.loop_output = written + (len(added) if added.isascii() else len(_utf16(added)) // 2)
                 counted = len(parts)
                 if written > _MAX_LOOP_OUTPUT:
                     raise _LimitError("its loops write more than 16 MiB")
@@ -234,6 +242,7 @@ def _compile_loop(loop: _Json, prompt: _Prompt, depth: int) -> _Step:
             raise _LoopTooLong(_make(Truncation, placeholder, tokens, limit), len(items), len(every))
         if refusal:
             raise refusal
+        attempt.loops[name], scope[name] = outer
 
     return write_loop
 

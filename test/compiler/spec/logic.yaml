@@ -188,3 +188,6 @@ a list that holds a text is not empty:
   project: "placeholders: { NOTES: { list: true } }"
   agent: "budget: 8\ntargets: [module]"
   output: ".\n"
+a loop's else runs only for an empty list, also within one paragraph:
+  text: "a {% for x in [1, 2] %}{{ x }}{% else %}none{% endfor %} {% for x in [] %}{{ x }}{% else %}none{% endfor %}\n"
+  output: "a 12 none\n"

@@ -50,7 +50,8 @@ class Nesting {
     };
     for (const node of own) {
       takeBlocksBefore(node.start + 1);
-      const holder = block && children.at(-1) === block && node.end <= block.end ? block.children : children;
+      const fits = node.type !== 'empty' && children.at(-1) === block;
+      const holder = block && fits && node.end <= block.end ? block.children : children;
       holder.push(this.#withBlocks(node));
     }
     takeBlocksBefore(end);

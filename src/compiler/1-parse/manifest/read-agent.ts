@@ -182,6 +182,7 @@ export function readAgent(
     budgets: new Map(present('budget').map(budgetOf)),
     rules: { levels: readRuleLevels(agent), at: agent.at },
     separator: readSeparator(agent.get('separator'), report),
+    isJinja: agent.get('syntax') !== undefined,
     trims: agent.get('trim')?.boolean ?? true,
     spelling: agent.get('spelling')?.text as Spelling | undefined,
     targets: present('targets').map((options) => ({ name: options.key, options })),

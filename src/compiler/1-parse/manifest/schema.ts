@@ -183,6 +183,7 @@ function agentSchema(targets: Schema, rules: readonly Rule[]): Schema {
     ),
     rules: optional(levelsSchema(rules), "Levels for this agent's warnings."),
     separator: optional(text, 'What goes between fragments. The default is a blank line.'),
+    syntax: optional(choice(['jinja']), 'Read its fragments as Jinja templates, whatever their names.'),
     trim: optional(yesOrNo, 'Drop the blank lines around each fragment. The default is true.'),
     spelling: optional(choice(SPELLINGS), 'Write every run-time placeholder this way.'),
     targets: optional(targets, 'The runtimes to write files for, each with its options.'),

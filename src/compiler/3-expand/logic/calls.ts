@@ -5,7 +5,8 @@ import { listOf } from '../../../base/wording.js';
 import { apply, type Expr } from '../../../runtime/expr/expr.js';
 import type { ValueType } from '../../../runtime/value-type.js';
 import { FILTERS_LEFT_OUT } from '../../language/filters.js';
-import { type Callable, callableOf } from '../../language/operations.js';
+import { CHANGING_METHODS, METHODS_LEFT_OUT } from '../../language/methods.js';
+import { type Callable, callableOf, isOwnMethod } from '../../language/operations.js';
 import { type Signature, spellSignature } from '../../language/signature.js';
 import { TagError, textLiteral } from '../../language/syntax.js';
 import { fieldNamesOf, isRecordType, itemTypeOf, kindOf, typeAt } from '../../language/types.js';
@@ -32,7 +33,6 @@ export interface Call {
 
 /** Python gives these no generator, or only its address. */
 const NEED_A_LIST = ['|length', '|last', '|reverse', '|tojson', '|string', '|safe'];
-const CHANGING_METHODS = ['append', 'extend', 'insert', 'pop', 'remove', 'update', 'setdefault'];
 /** These work on what a var prints as. */
 const ON_TEXT =
   /^(?:\.|\|(?:capitalize|escape|indent|join|length|lower|replace|safe|string|title|trim|truncate|upper)$)/;
@@ -49,9 +49,9 @@ function unknownCallable({ callable, at, args, named }: Call, ownFilters: readon
     return new TagError(at, `promptc does not have Jinja's filter \`${name}\``, inProgram);
   const otherwise = {
     filter: hasArguments ? inProgram : `if it is your application's own, declare it with \`filters: [${name}]\``,
-    method: CHANGING_METHODS.includes(name)
-      ? 'a template cannot change a value: build the list with `select` or `map`, or in your program'
-      : hasArguments
+    method: CHANGING_METHODS.test(name)
+      ? 'a template cannot change a value: write `{% set kept = list | selectattr(…) | list %}`, or loop with `for … if`'
+      : hasArguments || METHODS_LEFT_OUT.test(name)
         ? inProgram
         : `declare \`${name}\` as a field in the value's \`type\`, and pass the method's result there`,
     test: `the tests are ${listOf(names, 30)}`,
@@ -77,7 +77,8 @@ function bindOwn(call: Call, ownFilters: readonly string[]): Bound {
     refuseLazy(input);
     return { expr: apply('filter', (input.bound.asText ?? input.bound).expr, { value: name }), type: 'string' };
   }
-  if (noun === 'method' && !hasArguments && fieldNamesOf(type).includes(name))
+  const isField = type === 'any' ? isOwnMethod(name) : fieldNamesOf(type).includes(name);
+  if (noun === 'method' && !hasArguments && isField)
     return { expr: apply('call', expr, { value: name }), type: typeAt(type, name) ?? 'any' };
   const fields = noun === 'method' && !hasArguments ? fieldNamesOf(type) : [];
   throw unknownCallable({ ...call, callable: { ...callable, names: [...fields, ...callable.names] } }, ownFilters);
@@ -144,7 +145,15 @@ function innerCall(
   const callable = text && callableOf(prefix + text.value);
   if (!callable)
     throw new TagError(name.syntax.at, 'this name must be text in quotes', 'use an `if` with a branch for each name');
-  return { name: callable.name, bound: bindCall({ callable, at: name.syntax.at, input: item, args, named: [] }, []) };
+  const bound = bindCall({ callable, at: name.syntax.at, input: item, args, named: [] }, []);
+  return { name: 'op' in bound.expr ? bound.expr.op.slice(prefix.length) : callable.name, bound };
+}
+
+/** Python asks if two values are one object, which has a meaning only for these three. */
+function sameAsTest({ syntax }: Operand): string {
+  if (syntax.type === 'literal' && (syntax.value === null || typeof syntax.value === 'boolean'))
+    return `is ${syntax.value ?? 'none'}`;
+  throw new TagError(syntax.at, '`is sameas` takes only `none`, `true` or `false`', 'write `==`');
 }
 
 /** `ownFilters` are the application's. */
@@ -176,6 +185,7 @@ export function bindCall(call: Call, ownFilters: readonly string[]): Bound {
   }
 
   const [first, second] = operands;
+  if (op === 'is sameas' && first) return { expr: apply(sameAsTest(first), input.bound.expr), type: 'boolean' };
   const comparison = /^is (?:eq|ne|lt|le|gt|ge)$/.test(op) ? '==' : op === 'is in' ? 'in' : undefined;
   if (comparison && first) typeOfOperator(comparison, [input, first], at);
   let type = typeof result === 'function' ? result(inputType, item) : result;

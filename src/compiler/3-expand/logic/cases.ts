@@ -1,13 +1,15 @@
 // Splits an expression by the flags that it reads, so that the build sees each outcome.
 import type { Span } from '../../../base/source-file.js';
 import { isTrue, type Value } from '../../../runtime/expr/data.js';
-import type { Expr } from '../../../runtime/expr/expr.js';
+import { apply, type Expr } from '../../../runtime/expr/expr.js';
 import { flagsReadBy, isClosed, substitute } from '../../language/exprs.js';
 import { TagError } from '../../language/syntax.js';
 import { all, any, not, type When } from '../../model/conditions.js';
 import type { Walk } from '../walk.js';
 
-/** The expression in each case of the run-time flags and the target. None of the results reads those. */
+const isGlob = (value: boolean | string): boolean => /[*?]/.test(String(value));
+
+/** The expression in each case of the run-time flags and the target. Only where a glob stands for the value is that read. */
 export function inEachCase(expr: Expr, at: Span, { expanding }: Walk): { readonly when: When; readonly expr: Expr }[] {
   const flags = flagsReadBy(expr);
   if (!flags.length) return [{ when: true, expr }];
@@ -17,9 +19,11 @@ export function inEachCase(expr: Expr, at: Span, { expanding }: Walk): { readonl
       if (!('flag' in leaf)) return leaf;
       const value = values.get(leaf.flag) ?? false;
       if (leaf.in) return { value: leaf.in.includes(value) };
-      if (!/[*?]/.test(String(value))) return { value };
-      const message = `the flag \`${leaf.flag}\` cannot be printed, since \`${value}\` stands for many values`;
-      throw new TagError(at, message, 'compare it with `==` or `in`, or use a placeholder of another name');
+      const usual = expanding.agent.flags.get(leaf.flag)?.default ?? value;
+      if (!isGlob(value)) return { value };
+      if (!isGlob(usual)) return apply('flag', { value: leaf.flag }, { value: usual });
+      const message = `the flag \`${leaf.flag}\` cannot be printed, since its default \`${usual}\` stands for many values`;
+      throw new TagError(at, message, 'give it a `default` that is no glob');
     }),
   }));
 }

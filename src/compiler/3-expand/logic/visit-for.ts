@@ -66,7 +66,11 @@ class LoopVisitor {
     scope.names.set('loop', loop);
     const inside = { ...this.#walk, scope, isLive: isLive && when !== false, within: all([within, when]) };
     const range = { start: tag.end, end: (this.empty ?? endTag).start };
-    return bodyOf(range, this.empty ? children.slice(0, -1) : children, inside);
+    return bodyOf(
+      range,
+      children.filter((child) => child !== this.empty),
+      inside,
+    );
   }
 
   /** Nothing of it is kept, but its names and types are still checked. */

@@ -52,12 +52,20 @@ export function overrideValues(
 /** `--set` gives text, which is read as JSON for a placeholder of another type. */
 export function typedSetting([name, text]: readonly [string, string], { placeholders }: AgentSpec): [string, unknown] {
   const { type = 'string' } = placeholders.get(name) ?? {};
-  if (type === 'string' || type === 'any') return [name, text];
+  if (type === 'string') return [name, text];
   try {
-    return [name, JSON.parse(text)];
+    const value: unknown = JSON.parse(text);
+    // `1.10` is a version, where the type does not say.
+    return [name, type === 'any' && typeof value !== 'object' && String(value) !== text ? text : value];
   } catch {
     return [name, text];
   }
+}
+
+/** Whether a placeholder may be true or false, so that `--flag` can give it too. */
+function isSwitch(name: string, { placeholders }: AgentSpec): boolean {
+  const type = placeholders.get(name)?.type;
+  return type === 'boolean' || type === 'any';
 }
 
 /** The flags that `--values` and `--set` give, as `--flag` would give them. */
@@ -95,6 +103,7 @@ export function overrideFlags(
   settings: readonly (readonly [name: string, text: string | undefined])[],
   agent: AgentSpec,
   report: Report,
+  keepsText = false,
 ): Map<string, FlagValue> {
   const flags = new Map<string, FlagValue>();
   for (const [name, value] of Object.entries(found)) {
@@ -104,7 +113,8 @@ export function overrideFlags(
   for (const [name, text] of settings) {
     const value = readFlag(name, text, agent);
     if (typeof value === 'object') report(value);
-    else flags.set(name, value);
+    // The runtime finds the glob that a text matches, and may print the text.
+    else flags.set(name, keepsText && typeof value === 'string' ? (text ?? value) : value);
   }
   return flags;
 }
@@ -117,9 +127,13 @@ export function readGiven(
   agent: AgentSpec,
   report: Report,
 ): Given {
+  const switches = flags.flatMap(([name, text = 'true']) =>
+    isSwitch(name, agent) ? [typedSetting([name, text], agent)] : [],
+  );
+  const others = flags.filter(([name]) => !isSwitch(name, agent));
   return {
-    values: overrideValues(found.values, settings, agent, report),
-    flags: overrideFlags(found.flags, [...flagsAmong(settings, agent), ...flags], agent, report),
+    values: overrideValues(found.values, [...settings, ...switches], agent, report),
+    flags: overrideFlags(found.flags, [...flagsAmong(settings, agent), ...others], agent, report, true),
   };
 }
 
