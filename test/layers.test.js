@@ -17,6 +17,7 @@ const LAYERS = [
     'environment',
     'io',
     'pull',
+    'lint',
     'import',
     'assemble',
     'report',

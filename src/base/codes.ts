@@ -44,6 +44,7 @@ export const ALLOWABLE_ERRORS = {
   'frontmatter-misspelt': 'A frontmatter key is one slip from one that promptc reads, or another word for `when`.',
   'indented-code': 'An include is indented by four spaces after a blank line, which Markdown reads as code.',
   'flag-value-unknown': "A condition matches none of a flag's values.",
+  'context-over-budget': 'From `lint`: a runtime loads more at start than `context.budget` allows.',
 };
 
 /** What the manifest's `rules` may switch off or raise. A code that is an error too stays one in its graver cases. */
@@ -55,6 +56,13 @@ export const WARNINGS = {
   'output-kept': 'A left-over output was edited, so it was not removed.',
   'output-ignored':
     'With [`lock: paths`](snapshots.md#a-lock-that-merges), git ignores an output, so it has no snapshot.',
+  'path-stale': 'From [`lint`](lint.md): git shows that a path was deleted or renamed.',
+  'script-missing': 'From `lint`: a command names a script that no package, Makefile or justfile has.',
+  'file-unloaded': 'From `lint`: a runtime does not load a file, or follow an import, that is meant for it.',
+  'setting-ignored': "From `lint`: a runtime ignores an agent's tool limit or a rule's scope.",
+  'glob-unmatched': "From `lint`: a rule's globs have missed their files.",
+  'text-loaded-twice': 'From `lint`: a runtime loads the same text from two places.',
+  'copy-drifted': 'From `lint`: copies of a file for two runtimes no longer agree.',
   'base-incomplete': 'The sources at `--base` have errors, or lie partly outside the repository.',
   'import-incomplete': 'Part of an original could not be [imported](import.md).',
   'secret-withheld': '`assemble --diff` [left out a file](commands.md#the-diff) that may hold a secret.',

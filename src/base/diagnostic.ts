@@ -34,6 +34,8 @@ export interface Diagnostic extends Partial<SourceLocation> {
   readonly fix?: readonly FixEdit[];
   /** The agents that the mistake reaches; empty if it concerns the whole project. */
   readonly agents: readonly string[];
+  /** From `lint`, for a remark that holds in many files: the places beyond the first. */
+  readonly alsoAt?: readonly { readonly file: string; readonly line: number }[];
   /** The other places involved. */
   readonly related: readonly (SourceLocation & { readonly message: string })[];
   /** With `base`: whether the sources at that ref lack it. */

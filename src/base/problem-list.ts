@@ -30,7 +30,7 @@ interface Entry {
   readonly agents: Set<string>;
 }
 
-function fileOf({ at }: Problem): string {
+export function fileOf({ at }: Problem): string {
   return typeof at === 'string' ? at : (at?.source.path ?? '');
 }
 

@@ -32,7 +32,12 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     {
       operands: '[PATH…]',
       summary: "check a repository's agent files where they are, with no manifest",
-      flags: { fix: { help: 'make the safe corrections in the files' }, exclude: EXCLUDE },
+      flags: {
+        fix: { help: 'make the safe corrections in the files' },
+        exclude: EXCLUDE,
+        allow: { value: 'CODE', help: 'leave out this warning; may be repeated' },
+        base: { value: 'REF', help: 'report only what is new since this git ref' },
+      },
       load: () => import('./commands/lint.js'),
     },
   ],

@@ -118,6 +118,7 @@ export { type CaseSpec, ofKind, TEXT_KINDS, type TextKind } from './model/manife
 export type { Output, Prompt } from './model/output.js';
 export type { Project } from './model/project.js';
 export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';
+export { allowableCodesOf } from './model/rule.js';
 export { RUNTIME_NAMES, type RuntimeFacts, type RuntimeName, type SettingReference } from './model/runtime-facts.js';
 export {
   escapeMatches,

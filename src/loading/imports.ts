@@ -81,7 +81,7 @@ export function importsOf(first: Loaded, rules: ImportRules, session: Session): 
       else {
         met.add(file.realPath);
         const reason = `imported by ${importer.path}:${positionAt(importer.source, start).line}`;
-        const place = { file: importer, offset: rules.isInPlace ? end : undefined };
+        const place = { file: importer, start, end, isInPlace: rules.isInPlace };
         entries.push({ ...first, kind: 'instructions', file, text: rules.textOf(file), reason, importer: place });
         visit(file, [...way, file.realPath]);
       }

@@ -93,7 +93,8 @@ export class Repository {
       const target = this.#files.realPath(entry.path);
       if (target === undefined) return { found: 'loop', realPath };
       if (!isInside(this.top, target)) return { found: 'outside', realPath };
-      return this.#resolve(relativePath(this.top, target).normalize('NFC')) ?? { found: 'dead', realPath };
+      const inside = relativePath(this.top, target).normalize('NFC');
+      return this.#resolve(inside) ?? { found: 'dead', realPath: inside };
     });
   }
 
@@ -104,6 +105,15 @@ export class Repository {
 
   realPathOf(path: string): string {
     return this.#resolve(path)?.realPath ?? path;
+  }
+
+  /** Whether a path that is missing here may be there elsewhere: in a package, or in a submodule that was not fetched. */
+  isOutOfSight(path: string): boolean {
+    if (/(?:^|\/)node_modules(?:\/|$)/.test(path)) return true;
+    let folder = parentOf(path);
+    while (!this.find(folder)) folder = parentOf(folder);
+    const entries = folder && this.find(folder) === 'folder' ? this.#entriesOf(this.realPathOf(folder)) : undefined;
+    return entries !== undefined && this.find('.gitmodules') === 'file' && (!entries.size || entries.has('.git'));
   }
 
   isLink(path: string): boolean {

@@ -1,4 +1,4 @@
-import type { Span } from '../base/source-file.js';
+import type { Range, Span } from '../base/source-file.js';
 import type { PathTest } from './globs.js';
 import { below, chainTo, isUnder, parentOf } from './paths.js';
 import type { RepoFile } from './repo-file.js';
@@ -36,8 +36,8 @@ export interface Loaded extends Occasion {
   readonly text: string;
   /** What a limit takes from its end. */
   readonly cut?: { readonly bytes: number; readonly lines: number; readonly reason: string } | undefined;
-  /** With `offset`, the runtime puts it there in the importer's text. Otherwise it follows the importer. */
-  readonly importer?: { readonly file: RepoFile; readonly offset?: number | undefined } | undefined;
+  /** The import that brings it in. Its text goes there, or else after the importer's. */
+  readonly importer?: (Range & { readonly file: RepoFile; readonly isInPlace: boolean }) | undefined;
 }
 
 /** A mistake that keeps a file from loading as its author plainly meant. */

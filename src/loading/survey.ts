@@ -1,4 +1,5 @@
 // Looks at a whole repository: all that a runtime could load, wherever it starts and whatever it works on.
+import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { RUNTIMES } from './index.js';
 import { chainTo, describeFolder, nameOf, parentOf, within } from './paths.js';
 import type { Repository } from './repository.js';
@@ -61,4 +62,18 @@ export function surveyOf(runtime: Runtime, repository: Repository, folders: read
     .toReversed()
     .flatMap((session) => [...session.deferred, ...session.skipped].filter(([path]) => !paths.has(path)));
   return { runtime, loaded, starts, skipped: new Map(skipped), faults: sessions.flatMap(({ faults }) => faults) };
+}
+
+/** Most texts load in several runtimes and folders. */
+export function countingOnce(count: CountTokens): CountTokens {
+  const known = new Map<string, number>();
+  return (text) => {
+    const tokens = known.get(text) ?? count(text);
+    known.set(text, tokens);
+    return tokens;
+  };
+}
+
+export function totalOf(loaded: readonly Loaded[], count: CountTokens): number {
+  return loaded.reduce((sum, { when, text }) => sum + (when === 'listed' ? 0 : count(text)), 0);
 }

@@ -41,7 +41,7 @@ function describeEdit(edit: FixEdit, { file, line }: Diagnostic, { pathOf }: Sty
 }
 
 function formatDiagnostic(diagnostic: Diagnostic, style: Style): string {
-  const { code, severity, message, help, agents, related, fix } = diagnostic;
+  const { code, severity, message, help, agents, related, fix, alsoAt } = diagnostic;
   const { bold, blue, red, yellow } = style.colors;
   const tint = severity === 'error' ? red : yellow;
   const gutter = Math.max(...[diagnostic, ...related].map(({ line = 0 }) => String(line).length)) + 1;
@@ -53,6 +53,7 @@ function formatDiagnostic(diagnostic: Diagnostic, style: Style): string {
     ...related.flatMap((other) =>
       frame(other, gutter, (width) => blue(`${'-'.repeat(width)} ${printable(other.message)}`), style),
     ),
+    ...(alsoAt ? [note('also', listOf(alsoAt.map(({ file, line }) => `${style.pathOf(file)}:${line}`)))] : []),
     ...(agents.length ? [note(agents.length === 1 ? 'agent' : 'agents', listOf(agents))] : []),
     ...(help?.split('\n') ?? []).map((line) => note('help', line)),
     ...(fix ? [note('fix', `--fix ${fix.map((edit) => describeEdit(edit, diagnostic, style)).join(', and ')}`)] : []),

@@ -3,6 +3,7 @@ import { budgetExceeded } from './budget-exceeded.js';
 import { cachePrefix } from './cache-prefix.js';
 import { commentCutsValue } from './comment-cuts-value.js';
 import { conflictMarkers } from './conflict-markers.js';
+import { contextCut } from './context-cut.js';
 import { fenceUnclosed } from './fence-unclosed.js';
 import { flagUnused } from './flag-unused.js';
 import { fragmentUnused } from './fragment-unused.js';
@@ -53,6 +54,7 @@ export const RULES = [
   fragmentUnused,
   varUnused,
   linkBroken,
+  contextCut,
   templateForeign,
   promptEmpty,
   frontmatterMisplaced,

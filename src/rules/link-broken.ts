@@ -13,7 +13,13 @@ interface Place {
   readonly bases: readonly string[];
 }
 
-const NOUNS = { link: 'the link to', import: 'the import of', sideFile: 'the path', code: 'the path' };
+const NOUNS = {
+  link: 'the link to',
+  cursorLink: 'the link to',
+  import: 'the import of',
+  sideFile: 'the path',
+  code: 'the path',
+};
 
 function helpFor({ cause, meant }: LinkFault): string {
   if (cause === 'case') return `did you mean \`${meant}\`? Case matters on Linux`;

@@ -2,9 +2,12 @@ import { lettersOf, rename, withinEdits } from '../base/suggest.js';
 import type { Manifest, Rule, TargetTraits } from '../compiler/index.js';
 import { settingsInVerbatim, targetsOf } from './shared/target-settings.js';
 
+/** The target writes these itself, so they have no `read`. */
+const WRITTEN_KEYS = ['description', 'globs', 'paths', 'applyTo', 'alwaysApply'];
+
 /** The options that are the runtime's, and not promptc's own. */
 function keysOf({ options }: TargetTraits): string[] {
-  return Object.keys(options).filter((key) => options[key]?.read || key === 'description');
+  return Object.keys(options).filter((key) => options[key]?.read || WRITTEN_KEYS.includes(key));
 }
 
 /** `mode` is one slip from `model`, but it is a real key elsewhere. */
@@ -12,7 +15,7 @@ function keysMeant(typed: string, known: readonly string[], { targets }: Manifes
   const respelled = known.filter((key) => lettersOf(key) === lettersOf(typed));
   if (respelled.length) return respelled;
   const near = known.filter((key) => withinEdits(lettersOf(typed), lettersOf(key), 1));
-  return near.length && [...targets.values()].some(({ options }) => Object.hasOwn(options, typed)) ? [] : near;
+  return near.length && [...targets.values()].some((target) => keysOf(target).includes(typed)) ? [] : near;
 }
 
 export const settingMisspelt: Rule<'setting-misspelt'> = {
@@ -32,7 +35,7 @@ export const settingMisspelt: Rule<'setting-misspelt'> = {
       const known = keysOf(target);
       const given = new Set([...options.entries, ...free].map(({ key }) => key));
       const slips = free
-        .filter(({ key }) => !Object.hasOwn(target.options, key))
+        .filter(({ key }) => !known.includes(key))
         .map((field) => ({ field, meant: keysMeant(field.key, known, manifest).filter((key) => !given.has(key)) }));
       for (const { field, meant } of slips) {
         const [first] = meant;

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import * as v from 'valibot';
 import type { Problem } from '../base/diagnostic.js';
 import type { Span } from '../base/source-file.js';
@@ -6,6 +5,11 @@ import { formatNumber } from '../base/wording.js';
 import { type Field, parseBoolean } from '../base/yaml/field.js';
 import { wholeNumber } from '../base/yaml/shapes.js';
 import { generated, type TargetContext } from '../compiler/index.js';
+import { runtimesSeenIn } from '../loading/index.js';
+import { chainTo, parentOf } from '../loading/paths.js';
+import { claudeCode } from '../loading/runtimes/claude-code.js';
+import { CODEX_READS_BYTES } from '../loading/runtimes/codex.js';
+import { Session } from '../loading/session.js';
 import { rangesOf, reportUnsafeText } from './shared/checks.js';
 import {
   reportCopilotImports,
@@ -16,6 +20,7 @@ import {
 import { readerOf } from './shared/file-names.js';
 import { described, pathOptions } from './shared/options.js';
 import type { ImportedFile, RuntimeTarget } from './shared/reading.js';
+import { repositoryAround } from './shared/repository.js';
 
 /** The pattern of a block's marker. Its groups are `start` or `end`, and the block's name. */
 export const MARKER = String.raw`<!-- promptc:(start|end)(?: ([\w.-]+))? -->`;
@@ -37,8 +42,6 @@ function blockOf(options: Field): string | true | undefined {
   return (parseBoolean(text) ?? text) || undefined;
 }
 
-const CODEX_READS_BYTES = 32_768;
-
 function maxBytesOf(options: Field, path: string): number | undefined {
   return options.get('maxBytes')?.number ?? (readerOf(path) === 'any' ? CODEX_READS_BYTES : undefined);
 }
@@ -52,11 +55,13 @@ export function tooManyBytes(path: string, bytes: number, maxBytes: number, at: 
   };
 }
 
-/** Claude Code reads AGENTS.md where there is no CLAUDE.md. A `.claude` folder shows that the project uses it. */
-function isReadByClaude({ path, exists, manifest }: TargetContext): boolean {
-  const { base, dir } = posix.parse(path);
-  const usesClaude = (): boolean => exists(posix.join(manifest.root?.value ?? '.', '.claude'));
-  return base === 'AGENTS.md' && usesClaude() && !exists(posix.join(dir, 'CLAUDE.md'));
+/** Whether the project uses Claude Code, and it loads this file: by its name, through a link or by an import. */
+function isReadByClaude(context: TargetContext): boolean {
+  const { repository, path } = repositoryAround(context);
+  if (!runtimesSeenIn(repository, chainTo(parentOf(path))).includes(claudeCode)) return false;
+  const session = new Session(repository, '', [{ path, isFolder: false }]);
+  claudeCode.load(session);
+  return session.loaded.some(({ file }) => file.realPath === path);
 }
 
 function reportHazards(context: TargetContext): void {
@@ -64,7 +69,8 @@ function reportHazards(context: TargetContext): void {
   if (reader === 'gemini') reportGeminiImports(context);
   else {
     if (reader !== 'claude') reportCopilotImports(context);
-    if (reader !== 'claude' && !isReadByClaude(context)) return;
+    const mayLoseText = /<!--|^---/.test(context.prompt.text);
+    if (!mayLoseText || (reader !== 'claude' && !isReadByClaude(context))) return;
     // An `@name` that is no file does no harm, and `link-broken` reports one that was meant as a path.
     reportDroppedComments(context);
     if (!blockOf(context.options)) reportDroppedBlock(context);

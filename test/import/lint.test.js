@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { lint } from 'promptc';
 import { describe, expect, it } from 'vitest';
-import { lintText } from '../../src/api/repository/lint-files.ts';
+import { lintText } from '../../src/api/repository/run-lint.ts';
 import { project } from '../support/project.js';
 import { claudeAgent } from './helpers.js';
 

@@ -29,7 +29,8 @@ export function manifestFor(
 }
 
 /** The repository where the current branch left `ref`. The files that today's run has read are fetched in one go. */
-export function hostAtBase(today: FileSystem, ref: string): Host {
+export function baseOf(today: FileSystem, ref: string): { readonly commit: string; readonly host: Host } {
   const { root } = today.host;
-  return gitHosts(today.host, today.inputs, [])(forkPointOf(root, resolveCommit(root, ref)));
+  const commit = forkPointOf(root, resolveCommit(root, ref));
+  return { commit, host: gitHosts(today.host, today.inputs, [])(commit) };
 }

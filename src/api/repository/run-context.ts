@@ -14,13 +14,13 @@ import { RUNTIMES, runtimesSeenIn, sessionOf } from '../../loading/index.js';
 import { chainTo, isUnder } from '../../loading/paths.js';
 import { Repository } from '../../loading/repository.js';
 import type { Runtime } from '../../loading/runtime.js';
-import { agentFoldersIn, surveyOf } from '../../loading/survey.js';
+import { agentFoldersIn, countingOnce, surveyOf, totalOf } from '../../loading/survey.js';
 import { whyOf } from '../../loading/why.js';
 import { changesBetween } from '../../report/context/changes.js';
-import { countingOnce, describeSession, textOfSession, totalOf } from '../../report/context/describe.js';
+import { describeSession, textOfSession } from '../../report/context/describe.js';
 import { resultOf } from '../../snapshot/result.js';
 import type { ContextOptions, ContextResult } from './context-options.js';
-import { hostAtBase, manifestFor } from './open.js';
+import { baseOf, manifestFor } from './open.js';
 
 function refuse(message: string, help: string): never {
   throw new Refusal({ code: 'usage-invalid', message, help });
@@ -101,7 +101,7 @@ function compareWith(ref: string, today: Repository, files: FileSystem): Base {
   const seenToday = runtimesSeenIn(today, foldersToday);
   // This reads today's files, so that git can be asked for all their earlier texts at once.
   for (const runtime of seenToday) surveyOf(runtime, today, foldersToday);
-  const repository = new Repository(new FileSystem(hostAtBase(files, ref)));
+  const repository = new Repository(new FileSystem(baseOf(files, ref).host));
   const folders = [...new Set([...foldersToday, ...agentFoldersIn(repository)])].sort();
   const seen = [...seenToday, ...runtimesSeenIn(repository, folders)];
   return { repository, folders, seen: RUNTIMES.filter((runtime) => seen.includes(runtime)) };

@@ -71,7 +71,8 @@ export function emit(text: AgentText, placed: PlacedTarget, project: Project, re
   const whole = joined(fragments, placed, text);
   const asksForBanner = options.get('banner');
   const banner = asksForBanner?.boolean ? bannerText({ agent, fragments }, target.isRenderedLater) : undefined;
-  const parts = { agent, manifest, options, banner, attachments, exists, report };
+  const { outputPaths } = project;
+  const parts = { agent, manifest, options, banner, attachments, exists, report, files: project.files, outputPaths };
   const isTyped = placed.frame !== undefined;
   // A mirror's copy in the source's own format has no fault that the source lacks.
   const onProblem = agent.mirror && isTyped ? asWarnings(report) : report;

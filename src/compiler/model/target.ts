@@ -1,4 +1,5 @@
 import type { Report } from '../../base/diagnostic.js';
+import type { Files } from '../../base/files/file-system.js';
 import type { Field } from '../../base/yaml/field.js';
 import type { Attachment, ExpandedFragment } from './agent.js';
 
@@ -27,6 +28,9 @@ export interface TargetContext {
   readonly banner: string | undefined;
   /** Whether a path from the manifest's folder is a file, a folder or an output. */
   readonly exists: (path: string) => boolean;
+  /** The project's files, and the real paths of all outputs, which must not be read. */
+  readonly files: Files;
+  readonly outputPaths: ReadonlySet<string>;
   readonly report: Report;
 }
 

@@ -1,4 +1,4 @@
-import { lintText } from '../../api/repository/lint-files.js';
+import { lintText } from '../../api/repository/run-lint.js';
 import { problemOf } from '../../io/io-errors.js';
 
 export type LintResult = NonNullable<ReturnType<typeof lintText>>;

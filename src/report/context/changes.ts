@@ -1,8 +1,8 @@
 import { chainTo, parentOf } from '../../loading/paths.js';
 import type { Loaded } from '../../loading/session.js';
-import type { Survey } from '../../loading/survey.js';
+import { type Survey, totalOf } from '../../loading/survey.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
-import { describeFile, type FileChange, type FolderChange, totalOf } from './describe.js';
+import { describeFile, type FileChange, type FolderChange } from './describe.js';
 
 /** A file that loads twice has two keys. */
 function byKey(loaded: readonly Loaded[]): Map<string, Loaded> {

@@ -2,6 +2,7 @@ import { withEdits } from '../../base/source-file.js';
 import type { RuntimeName } from '../../compiler/index.js';
 import type { Runtime } from '../../loading/runtime.js';
 import type { Kind, Loaded, Session, When } from '../../loading/session.js';
+import { totalOf } from '../../loading/survey.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 
 export interface ContextFile {
@@ -51,20 +52,6 @@ export interface RuntimeContext {
   readonly folders?: readonly FolderChange[];
 }
 
-/** Most texts load in several runtimes and folders. */
-export function countingOnce(count: CountTokens): CountTokens {
-  const known = new Map<string, number>();
-  return (text) => {
-    const tokens = known.get(text) ?? count(text);
-    known.set(text, tokens);
-    return tokens;
-  };
-}
-
-export function totalOf(loaded: readonly Loaded[], count: CountTokens): number {
-  return loaded.reduce((sum, { when, text }) => sum + (when === 'listed' ? 0 : count(text)), 0);
-}
-
 export function describeFile({ file, kind, when, reason, text, cut, unsure }: Loaded, count: CountTokens): ContextFile {
   return { path: file.path, kind, when, reason, tokens: count(text), ...(cut && { cut }), ...(unsure && { unsure }) };
 }
@@ -90,10 +77,10 @@ export function textOfSession({ loaded }: Session): string {
   const textOf = ({ file, text }: Loaded): string => {
     const imports: { start: number; end: number; text: string }[] = [];
     for (let next = waiting.at(-1); next?.importer?.file === file; next = waiting.at(-1)) {
-      const { offset } = next.importer;
-      if (offset === undefined) break;
+      const { end, isInPlace } = next.importer;
+      if (!isInPlace) break;
       waiting.pop();
-      imports.push({ start: offset, end: offset, text: `\n${textOf(next)}` });
+      imports.push({ start: end, end, text: `\n${textOf(next)}` });
     }
     return `<!-- ${file.path} -->\n${withEdits(text, imports).replace(/\n?$/, '\n')}`;
   };

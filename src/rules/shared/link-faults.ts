@@ -52,7 +52,8 @@ function isMeantAsFile(
 ): boolean {
   // `[text](url)` only shows the form of a link.
   if (kind === 'link') return /[./A-Z]/.test(path) && path !== 'URL';
-  if (kind === 'code') return isListed === true && leadsSomewhere(posix.dirname(path), bases.slice(0, 1), tree);
+  if (kind === 'cursorLink') return /[./]/.test(path) && !/^\w+\.(?:com|org|dev|io)\b/.test(path);
+  if (kind === 'code') return isListed === true;
   // `@scope/name.md` can be a package.
   const [first = '', second] = path.split('/');
   return isRunAsImport === true || second === undefined || leadsSomewhere(first, bases, tree);
@@ -68,6 +69,8 @@ export function faultOf(mention: Mention, bases: readonly string[], tree: Projec
   }
   for (const base of kind === 'code' ? bases : bases.slice(0, 1)) {
     const moved = movedTo(mention, base, tree);
+    // A path in code may count from a package's folder, as `api/models.py` does.
+    if (kind === 'code' && moved?.endsWith(`/${path}`)) return undefined;
     if (moved) return { cause: 'moved', meant: pathFrom(base, moved, path) };
   }
   return isMeantAsFile(mention, bases, tree) ? { cause: 'missing' } : undefined;

@@ -1,13 +1,16 @@
 // What runtimes do to the text of the files that they add to every request: AGENTS.md, its kin, and rules.
 import { posix } from 'node:path';
-import { covers, type Range } from '../../base/source-file.js';
+import type { Range } from '../../base/source-file.js';
 import type { TargetContext } from '../../compiler/index.js';
-import { rangesInProse, rangesOf, reportUnsafeText } from './checks.js';
+import { geminiImportsIn } from '../../loading/runtimes/gemini-cli.js';
+import { rangesInProse, reportUnsafeText } from './checks.js';
 
 /** An import of a file that is there is taken to be meant. Each runtime resolves it from the importing file. */
-function importsProjectFile({ start, end }: Range, { path, prompt, exists }: TargetContext): boolean {
+function importsProjectFile({ start, end }: Range, { path, prompt, exists, files }: TargetContext): boolean {
   const imported = prompt.text.slice(start + 1, end);
-  return !/^~?\//.test(imported) && exists(posix.join(posix.dirname(path), imported));
+  const target = posix.join(posix.dirname(path), imported);
+  const isFolder = (): boolean => files.list(files.writablePath(target) ?? files.host.root) !== undefined;
+  return !/^~?\//.test(imported) && exists(target) && !isFolder();
 }
 
 /** A comment of a few words is a mark for some tool, such as `prettier-ignore`, and the model does not miss it. */
@@ -44,12 +47,9 @@ export function reportDroppedBlock(context: TargetContext): void {
   });
 }
 
-/** Gemini CLI pairs backticks over the whole file, and knows no other kind of code. */
 export function reportGeminiImports(context: TargetContext): void {
-  const { text } = context.prompt;
-  const imports = rangesOf(text, /(?<![^ \t\n])@[A-Za-z./][^ \t\n]*/g);
-  const code = imports.length ? rangesOf(text, /(`+)[\s\S]*?\1/g) : [];
-  const failing = imports.filter((range) => !covers(code, range.start) && !importsProjectFile(range, context));
+  const imports = geminiImportsIn(context.prompt).map(({ start, end }) => ({ start: start - '@'.length, end }));
+  const failing = imports.filter((range) => !importsProjectFile(range, context));
   reportUnsafeText(context, failing, {
     severity: 'warning',
     effect: (token) => `Gemini CLI replaces \`${token}\` with an error, since it finds no such file to import`,

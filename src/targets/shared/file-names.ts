@@ -1,10 +1,15 @@
 // Runtimes load these files by name, whichever target wrote them.
 import { posix } from 'node:path';
+import { RUNTIMES } from '../../loading/index.js';
+import { SKILL_FILE } from '../../loading/shelves.js';
 
-export const SKILL_FILE = 'SKILL.md';
+export { SKILL_FILE };
 
 /** Without `.md` and in lower case, since macOS and Windows would load them in any case. */
-export const STEMS_LOADED_ANYWHERE: readonly string[] = ['agents', 'claude', 'gemini', 'skill', 'copilot-instructions'];
+export const STEMS_LOADED_ANYWHERE: readonly string[] = [
+  ...RUNTIMES.flatMap(({ instructionFiles }) => instructionFiles),
+  SKILL_FILE,
+].map((path) => posix.basename(path, '.md').toLowerCase());
 
 /** The runtime that a file of this name is meant for. Any other name is treated like AGENTS.md. */
 export function readerOf(path: string): 'claude' | 'gemini' | 'copilot' | 'any' {
