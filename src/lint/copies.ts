@@ -76,9 +76,8 @@ function repeatsIn({ loaded, runtime }: Survey, repository: Repository): Repeat[
     }
     const repeats = [...sharedWith].filter(([first, shared]) => {
       const smaller = Math.min(...[first, second].map(({ file }) => sizeOf(linesOf(file).keys())));
-      const isMuch =
-        sizeOf(shared) >= MANY_CHARACTERS ||
-        (sizeOf(shared) * 2 > smaller && (shared.length > 2 || sizeOf(shared) === smaller));
+      const size = sizeOf(shared);
+      const isMuch = size === smaller || (shared.length > 2 && size * (size >= MANY_CHARACTERS ? 3 : 2) > smaller);
       const mayBeOnce = first.file.realPath === second.file.realPath && second.unsure;
       return isMuch && !mayBeOnce && loadTogether(first, second, repository);
     });
@@ -143,7 +142,7 @@ function drifted(copy: RepoFile, original: RepoFile): Problem | undefined {
       other.has(line) || /^(?:# |<!--)/.test(at.source.text.slice(at.start, at.start + 4)) ? [] : at,
     );
   const [added, lacking] = [onlyIn(here, there), onlyIn(there, here)];
-  const shared = here.size - added.length;
+  const shared = [...here.keys()].filter((line) => there.has(line)).length;
   if (shared < 2 || shared * 2 < Math.max(here.size, there.size) || !(added.length + lacking.length)) return undefined;
   const differences = `${plural(added.length, 'line')} only here, and ${formatNumber(lacking.length)} only there`;
   return {

@@ -1,6 +1,7 @@
 import { isRecord } from '../base/collections.js';
 import type { Problem } from '../base/diagnostic.js';
 import { codeTest } from '../base/markdown/code.js';
+import { lineStartAt } from '../base/source-file.js';
 import { suggest } from '../base/suggest.js';
 import { nameOf } from '../loading/paths.js';
 import type { Repository } from '../loading/repository.js';
@@ -46,6 +47,12 @@ function packageComplaint(match: RegExpExecArray, packages: readonly Package[]):
   if (!packages.some(({ scripts }) => scripts.length) || (before + after).includes('--if-present')) return undefined;
   const chosen = /(?:--filter|-F|workspace)[ =]["']?([\w@/.-]+)["']?(?!\S)/.exec(before + after)?.[1];
   const named = packages.filter(({ name }) => chosen !== undefined && name === chosen);
+  const scope = /^@[\w-]+\//.exec(chosen ?? '')?.[0];
+  const names = packages.flatMap(({ name }) =>
+    typeof name === 'string' && scope && name.startsWith(scope) ? name : [],
+  );
+  if (chosen && names.length && !named.length)
+    return { message: `no package is named \`${chosen}\``, help: suggest(chosen, names, 'correct the name') };
   const scripts = (named.length ? named : packages).flatMap((each) => each.scripts);
   const isProgram =
     manager !== 'npm' && packages.some(({ dependencies }) => dependencies.some((each) => each.includes(script)));
@@ -79,7 +86,9 @@ export function missingScripts({ repository, checked }: View): Problem[] {
     const report = (match: RegExpExecArray, complaint: Complaint | undefined): Problem | [] => {
       const end = match.index + match[0].length;
       const at = { source, start: end - (match.at(-1)?.length ?? 0), end };
-      if (!complaint || isSaidToBeAbsent(text, at) || !codeTest(text, file.outline)(at.start)) return [];
+      if (!complaint || isSaidToBeAbsent(text, at)) return [];
+      const startsLine = /^[\s*+-]*$/.test(text.slice(lineStartAt(text, match.index), match.index));
+      if (!startsLine && !match[0].includes(':') && !codeTest(text, file.outline)(at.start)) return [];
       return { code: 'script-missing', at, ...complaint };
     };
     return [

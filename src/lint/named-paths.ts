@@ -18,12 +18,20 @@ const TREE_ENTRY = /^([│| ]*)[├└|`+][─-]+ ([\w.@()[\]/-]+)/;
 
 /** The author knows that the path is gone, or that it may not be there. */
 const SAYS_ABSENT =
-  /\b(?:removed|deleted|no longer|formerly|previously|used to|renamed|moved (?:from|to)|replaced (?:by|with)|deprecated|legacy|old|if\b.{0,60}\b(?:exists?|present)|(?:not|never|n't) (?:create|add|recreate|exist))\b/i;
+  /\b(?:removed|deleted|no longer|formerly|previously|used to|renamed|moved (?:from|to)|replaced (?:by|with)|generated|deprecated|legacy|old|if\b.{0,60}\b(?:exists?|present)|(?:not|never|n't) (?:create|add|recreate|exist))\b/i;
 
-export function isSaidToBeAbsent(text: string, { start, end }: Range): boolean {
-  const before = text.slice(Math.max(lineStartAt(text, start), start - 120), start);
-  const after = text.slice(end, Math.min(lineEndAt(text, end), end + 80));
-  return SAYS_ABSENT.test(`${before} ${after}`.replace(/`[^`\s]*`/g, ''));
+function wordsBefore(text: string, { start }: Range): string {
+  return text.slice(Math.max(lineStartAt(text, start), start - 120), start);
+}
+
+export function isSaidToBeAbsent(text: string, range: Range): boolean {
+  const after = text.slice(range.end, Math.min(lineEndAt(text, range.end), range.end + 80));
+  return SAYS_ABSENT.test(`${wordsBefore(text, range)}path${after}`.replace(/`[^`\s]*`|\S*\w\/\w\S*/g, ''));
+}
+
+export function isGivenAsExample(text: string, range: Range): boolean {
+  const words = wordsBefore(text, range) + text.slice(range.start, range.end);
+  return /example|\be\.g\.|\b(?:like|such as)\b/i.test(words) || /\(["']$/.test(wordsBefore(text, range));
 }
 
 /** The entries of trees drawn with `├──`, each with the folders above it. */

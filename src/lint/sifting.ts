@@ -20,7 +20,7 @@ function overlap(a: Problem, b: Problem): boolean {
 export function merged(ofFiles: readonly Problem[], ofRepository: readonly Problem[]): Problem[] {
   const byFile = groupBy(ofFiles, fileOf);
   const explained = new Map<Problem, Problem>();
-  const stale = new Set<string>();
+  const stale = new Map<string, Problem | undefined>();
   const others = ofRepository.filter((problem) => {
     const { code, message, help } = problem;
     const earlier = byFile.get(fileOf(problem)) ?? [];
@@ -31,12 +31,12 @@ export function merged(ofFiles: readonly Problem[], ofRepository: readonly Probl
     const link = earlier.find((other) => other.code === 'link-broken' && overlap(other, problem));
     if (link && code === 'path-stale' && !link.fix) explained.set(link, { ...link, message, help });
     // One path that a file names many times is one mistake.
-    const key = `${fileOf(problem)}\0${message}`;
-    const isRepeated = stale.has(key);
-    stale.add(key);
-    return !link && !isRepeated;
+    const key = `${fileOf(problem)}\0${'removed' in problem ? problem.removed : message}`;
+    if (link || !stale.has(key)) stale.set(key, link ? undefined : problem);
+    return false;
   });
-  return [...ofFiles.map((problem) => explained.get(problem) ?? problem), ...others];
+  const paths = [...stale.values()].filter((problem) => problem !== undefined);
+  return [...ofFiles.map((problem) => explained.get(problem) ?? problem), ...others, ...paths];
 }
 
 /** Lines move and counts change with any edit, so neither tells one finding from another. */

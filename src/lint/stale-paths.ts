@@ -1,13 +1,20 @@
 // A path that merely does not exist is mostly an example. One that git shows was there is a mistake.
+import { groupBy } from '../base/collections.js';
 import type { Problem } from '../base/diagnostic.js';
-import { chainTo, follow, isUnder, parentOf, within } from '../loading/paths.js';
+import { chainTo, follow, isUnder, parentOf } from '../loading/paths.js';
 import type { Repository } from '../loading/repository.js';
-import { isSaidToBeAbsent, type NamedPath, namedPathsIn } from './named-paths.js';
+import { isGivenAsExample, isSaidToBeAbsent, type NamedPath, namedPathsIn } from './named-paths.js';
 import { PathIndex } from './path-index.js';
 import type { Checked, PathHistory, Removal, View } from './view.js';
 
 const MOST_RENAMES = 10;
 const MOST_FILES_FOLLOWED = 20;
+const MODULE_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.py', '.md'];
+/** Programs write such files, so a bare name of one says little. */
+const DATA_FILE = /\.(?:txt|log|json|csv|png)$/;
+const BUILT_FOLDER = /(?:^|\/)(?:generated|dist)(?:\/|$)/;
+const ENTRY_NAME =
+  /(?<=`)(?:\/?[a-z][\w-]+(?=` (?:skill|(?:sub-?)?agent)\b)|\/[a-z]\w*-[\w-]+(?=[` ]))|(?<=(?:\bskill|^\|) `)[a-z]\w*-[\w-]+(?=`)/gm;
 
 /** The files and folders that git has seen removed. */
 class Removals {
@@ -57,37 +64,76 @@ interface Missing extends NamedPath {
   readonly holder: Checked;
   /** What it means from each folder that it may count from, nearest first. */
   readonly readings: readonly string[];
-  /** How it ends, if it may count from any folder. */
-  readonly ending: string | undefined;
+  /** How it may end, if it counts from some other folder. */
+  readonly endings: readonly string[];
+  /** Whether it stands in a skill that is not about this repository, such as a library's guide. */
+  readonly isForeign: boolean;
 }
 
-function missingIn(holder: Checked, present: PathIndex, repository: Repository): Missing[] {
-  const { file } = holder;
-  const bases = [...new Set([file.realPath, file.path].flatMap((path) => chainTo(parentOf(path)).reverse()))];
-  return namedPathsIn(file).flatMap((named): Missing | [] => {
-    const ending = named.path.replace(/^(?:\.{1,2}\/)+/, '');
-    const isRelative = named.path.startsWith('../');
-    if (!isRelative && present.endingIn(ending).length) return [];
-    const readings = bases.flatMap((base) => follow(base, named.path) ?? []);
-    if (readings.some((path) => repository.find(path) || repository.isOutOfSight(path))) return [];
-    return { ...named, holder, readings, ending: ending === named.path ? ending : undefined };
+/** An import leaves out the extension, and in TypeScript it says `.js` for `.ts`. */
+function spellingsOf({ path, isFolder, start }: NamedPath, text: string): string[] {
+  const ending = path.replace(/^(?:\.{1,2}\/)+/, '');
+  const isImport = /(?:from|import|require|mock)[ (]+["']@?\/?$/.test(text.slice(Math.max(0, start - 12), start));
+  if (!isImport && !(isFolder && ending.includes('/'))) return [ending];
+  return [ending, ...MODULE_EXTENSIONS.map((extension) => ending.replace(/\.js$/, '') + extension)];
+}
+
+/** Skills are often installed from elsewhere, and their paths then match this repository's past only by chance. */
+function missingIn(holders: readonly Checked[], present: PathIndex, repository: Repository): Missing[] {
+  const [named, found] = [new Set<string>(), new Set<string>()];
+  const missing = holders.flatMap((holder) => {
+    const { file, skill } = holder;
+    const bases = [...new Set([file.realPath, file.path].flatMap((path) => chainTo(parentOf(path)).reverse()))];
+    return namedPathsIn(file).flatMap((each) => {
+      const endings = spellingsOf(each, file.text);
+      const readings = bases.flatMap((base) => follow(base, each.path) ?? []);
+      const matches = endings.flatMap((ending) => present.endingIn(ending));
+      const isThere =
+        matches.length > 0 || readings.some((path) => repository.find(path) || repository.isOutOfSight(path));
+      const isTelling =
+        each.path.split('/').length > 2 && !each.isFolder && !(skill && matches.some((path) => isUnder(skill, path)));
+      if (isTelling) named.add(each.path);
+      if (isTelling && isThere) found.add(each.path);
+      return isThere ? [] : { ...each, holder, readings, endings };
+    });
+  });
+  const isForeign = holders[0]?.skill !== undefined && found.size * 3 <= named.size;
+  return missing.map((each) => ({ ...each, isForeign }));
+}
+
+/** A skill, a command or an agent that is called by its name, and that has no file. */
+function missingEntries(holder: Checked, present: PathIndex): Missing[] {
+  return [...holder.file.text.matchAll(ENTRY_NAME)].flatMap(({ 0: path, index: start }) => {
+    const name = path.replace('/', '');
+    if ([name, `${name}.md`, `${name}.agent.md`].some((each) => present.endingIn(each).length)) return [];
+    const endings = [`skills/${name}/SKILL.md`, `commands/${name}.md`, `agents/${name}.md`];
+    return { holder, path, start, end: start + path.length, isFolder: false, readings: [], endings, isForeign: false };
   });
 }
 
 /** The removed path that a missing one means. The less a path says, the more evidence it needs. */
 function removedPathOf(missing: Missing, removals: Removals, history: PathHistory): string | undefined {
-  const { holder, readings, ending, path, isFolder } = missing;
-  const written = history.added.get(holder.file.realPath) ?? Number.POSITIVE_INFINITY;
+  const { holder, readings, endings, path, isFolder, isForeign } = missing;
+  const { file, skill } = holder;
+  const written = history.added.get(file.realPath) ?? Number.POSITIVE_INFINITY;
   const wasThereSince = (each: string): boolean => (removals.of(each)?.time ?? 0) >= written;
-  const isOwn = (each: string): boolean => holder.skill !== undefined && isUnder(holder.skill, each);
-  const names = path.split('/').length;
-  const isDistinct = names > (isFolder || holder.skill ? 2 : 1);
-  const exact = readings.find((each) => removals.of(each) && (isDistinct || isOwn(each) || wasThereSince(each)));
-  if (exact || !ending || (isFolder && names === 1)) return exact;
-  return removals.index.endingIn(ending).find(wasThereSince);
+  const [names, isExample] = [path.split('/').length, isGivenAsExample(file.text, missing)];
+  const isLink = /\]\((?:mdc:)?$/.test(file.text.slice(Math.max(0, missing.start - 6), missing.start));
+  const exact = readings.find((each) => {
+    if (!removals.of(each) || (names === 1 && isExample)) return false;
+    if (isLink || (skill !== undefined && isUnder(skill, each))) return true;
+    if (isForeign) return names > 1 && wasThereSince(each);
+    return wasThereSince(each) || (names > (isFolder ? 2 : 1) && !isExample);
+  });
+  if (exact || isForeign || isExample || (names === 1 && (isFolder || DATA_FILE.test(path)))) return exact;
+  return endings.flatMap((ending) => removals.index.endingIn(ending)).find(wasThereSince);
 }
 
-function problemOf({ holder, start, end, path }: Missing, removed: string, removals: Removals): Problem {
+export interface StalePath extends Problem {
+  readonly removed: string;
+}
+
+function problemOf({ holder, start, end, path }: Missing, removed: string, removals: Removals): StalePath {
   const today = removals.today(removed);
   const { commit = '', time = 0 } = removals.of(removed) ?? {};
   const when = `in ${commit.slice(0, 9)} (${new Date(time * 1000).toISOString().slice(0, 10)})`;
@@ -95,29 +141,19 @@ function problemOf({ holder, start, end, path }: Missing, removed: string, remov
   return {
     code: 'path-stale',
     at: { source: holder.file.source, start, end },
-    message: `${subject} was ${today ? 'renamed' : 'deleted'} ${when}`,
-    help: today ? `it is now \`${today}\`` : 'name what took its place, or remove what is said of it',
+    message: `${subject} was ${today ? `renamed to \`${today}\`` : 'deleted'} ${when}`,
+    help: today ? 'write the new path' : 'name what took its place, or remove what is said of it',
+    removed,
   };
 }
 
-/** A skill or a command that is named, and whose file was removed. */
-function missingEntries(holder: Checked, present: PathIndex): Missing[] {
-  const NAMED =
-    /(?<=`)\/?([a-z][\w-]+)(?=` (?:skill|command)\b)|(?<=(?:\bskill|^\|) `)([a-z]\w*-[\w-]+)(?=`)|(?<=`)\/([a-z]\w*-[\w-]+)(?=[` ])/gm;
-  return [...holder.file.text.matchAll(NAMED)].flatMap(({ 0: path, 1: a, 2: b, 3: c, index: start }) => {
-    const name = a ?? b ?? c ?? '';
-    if ([name, `${name}.md`].some((each) => present.endingIn(each).length)) return [];
-    const endings = [within('skills', `${name}/SKILL.md`), `commands/${name}.md`];
-    const named = { holder, path, start, end: start + path.length, isFolder: false, readings: [] };
-    return endings.map((ending) => ({ ...named, ending }));
-  });
-}
-
-export function stalePaths({ repository, checked, history: readHistory }: View): Problem[] {
+export function stalePaths({ repository, checked, history: readHistory }: View): StalePath[] {
   const present = new PathIndex(repository.tree.keys());
-  const missing = checked
-    .flatMap((holder) => [...missingIn(holder, present, repository), ...missingEntries(holder, present)])
-    .filter((each) => !isSaidToBeAbsent(each.holder.file.text, each));
+  const together = groupBy(checked, (holder) => holder.skill ?? holder);
+  const missing = [
+    ...[...together.values()].flatMap((holders) => missingIn(holders, present, repository)),
+    ...checked.flatMap((holder) => missingEntries(holder, present)),
+  ].filter((each) => !BUILT_FOLDER.test(each.path) && !isSaidToBeAbsent(each.holder.file.text, each));
   if (!missing.length) return [];
   const history = readHistory();
   const removals = new Removals(history, repository);
@@ -126,8 +162,8 @@ export function stalePaths({ repository, checked, history: readHistory }: View):
     return removed && !repository.find(removed) ? { ...each, removed } : [];
   });
   // What git ignores today is made by a build, or kept by each person.
-  const ignored = history.ignored(stale.flatMap(({ removed, isFolder }) => (isFolder ? `${removed}/` : removed)));
+  const ignored = history.ignored(stale.flatMap(({ removed }) => [removed, `${removed}/file`]));
   return stale
-    .filter(({ removed }) => !ignored.has(removed) && !ignored.has(`${removed}/`))
+    .filter(({ removed }) => !ignored.has(removed) && !ignored.has(`${removed}/file`))
     .map((each) => problemOf(each, each.removed, removals));
 }

@@ -122,10 +122,11 @@ class Loader {
 const LIST: ListRules = {
   runtime: TITLE,
   omission(file, kind, session) {
-    if (kind === 'agent') return lacking(file, 'description');
-    if (kind === 'command') {
-      const omission = lacking(file) ?? notYaml(file) ?? onlyForPeople(file);
-      return omission && { reason: omission.reason };
+    if (kind !== 'skill') {
+      const omission =
+        lacking(file, ...(kind === 'agent' ? ['description'] : [])) ?? notYaml(file) ?? onlyForPeople(file);
+      // Claude Code's agents and commands were not written for Copilot, so this is no mistake in them.
+      return omission && file.path.includes('.claude/') ? { reason: omission.reason } : omission;
     }
     const unread = inAnotherSkill(file, session) ?? lacking(file) ?? notYaml(file);
     if (unread) return unread;

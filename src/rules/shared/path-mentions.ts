@@ -19,7 +19,7 @@ const IN_CODE = /(?<=`)[\w.@-]+(?:\/[\w.@-]+)+\.\w+(?=`)/g;
 const SIDE_FILE = /(?<=^|[\s(*])(?:\.\/)?(?:references|scripts|assets)\/[\w./-]*\w\.\w+(?![\w/*{<-])/g;
 const LISTED_SIDE_FILE =
   /(?:^[ \t]*[-*+] +|\b(?:see|read|load|open|consult|follow|run|use|refer to|copy|from):? +)\**`(?:\.\/)?(?:references|scripts|assets)\/[^`]*$/i;
-const MAY_BE_ABSENT = /\bif\b.{0,120}\b(?:exists|present)\b/is;
+const MAY_BE_ABSENT = /\bif\b.{0,120}\b(?:exists|present)\b|\bexample:|node_modules\//is;
 /** A template's blank, a variable or a glob. */
 const IS_PATTERN = /[{}<>$*[\]|…]|\.{3}|(?:^|\/)path\/to\//;
 
@@ -58,7 +58,7 @@ export function isReal({ kind, start }: Mention, inline: InlineReader): boolean 
   return types?.join() === (kind === 'code' ? 'inlineCode' : kind === 'cursorLink' ? 'link' : '');
 }
 
-/** Whether its line, or the line that leads into it, says that the file need not exist. */
+/** Whether its line, or the line that leads into it, says that the file need not exist, or is an example or a package's. */
 export function mayBeAbsent({ start }: Mention, text: string): boolean {
   const lineStart = lineStartAt(text, start);
   const from = text[lineStart - 2] === ':' ? lineStartAt(text, lineStart - 1) : lineStart;

@@ -2,8 +2,8 @@ import { readdirSync } from 'node:fs';
 import { lint } from 'promptc';
 import { describe, expect, it } from 'vitest';
 import { lintText } from '../../src/api/repository/run-lint.ts';
+import { claudeAgent } from '../import/helpers.js';
 import { project } from '../support/project.js';
-import { claudeAgent } from './helpers.js';
 
 const SKILL = 'skills/pdf/SKILL.md';
 const WRONG_CASE = {
@@ -79,8 +79,10 @@ describe('lint', () => {
   });
 
   it('says why it left each file, when it checked none', () => {
-    const made = project({ '.claude/agents/a.md': '' });
-    expect(made.run('lint').stdout).toMatch(/^Left \.claude\/agents\/a\.md: it has no name.*\nFound no agent files/);
+    const made = project({ '.claude/agents/README.md': 'Our agents.\n' });
+    expect(made.run('lint').stdout).toMatch(
+      /^Left \.claude\/agents\/README\.md: it is a README.*\nFound no agent files/,
+    );
   });
 
   it('checks the unsaved text of one file', () => {
