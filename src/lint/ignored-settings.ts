@@ -33,14 +33,14 @@ const MEANINGS: Readonly<Record<string, Meaning>> = {
   'copilot-agent': toolLimit('Copilot'),
   'kimi-code': toolLimit('Kimi Code'),
   opencode: { ...toolLimit('OpenCode'), key: 'permission' },
-  'gemini-agent': { ...toolLimit('Gemini CLI'), effect: 'it refuses the whole file' },
   'claude-rule': scope('Claude Code', 'paths', 'the rule loads in every session'),
   cursor: scope('Cursor', 'globs', 'the rule does not load with those files'),
   'copilot-instructions': scope('Copilot in VS Code', 'applyTo', 'the rule does not load with those files'),
 };
 
 function ignoredKey({ file, target }: Checked): Problem | [] {
-  const meaning = MEANINGS[target];
+  // A Cursor rule in another runtime's folder is reported as misplaced.
+  const meaning = target === 'cursor' && /\.(?:claude|github)\//.test(file.path) ? undefined : MEANINGS[target];
   if (!meaning || file.setting(meaning.key) || file.setting('alwaysApply')?.boolean) return [];
   const { runtime, key, others, effect } = meaning;
   const field = file.frontmatter?.settings?.entries.find(

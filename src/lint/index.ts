@@ -97,9 +97,16 @@ export function lintRepository(input: ImportInput, rules: LintRules): Findings {
     paths.has(path) ||
     (isAskedFor(path) && repository.tree.has(repository.realPathOf(path))) ||
     (repository.tree.has(path) && isAskedFor(path));
+  // Of a skill that lacks a name, the runtimes that find it have said whether they mind.
+  const listed = new Set(surveys.flatMap(({ loaded }) => loaded.map(({ file }) => file.realPath)));
+  const isSettled = (problem: Problem): boolean =>
+    problem.message.includes('has no `name`') && listed.has(fileOf(problem));
   const found = CHECKS.flatMap((check) => check(view)).filter((problem) => isWanted(fileOf(problem)));
   return {
-    problems: merged(single.problems, found),
+    problems: merged(
+      single.problems.filter((problem) => !isSettled(problem)),
+      found,
+    ),
     files,
     checked: single.checked,
     skipped: single.skipped,

@@ -18,7 +18,7 @@ const TREE_ENTRY = /^([│| ]*)[├└|`+][─-]+ ([\w.@()[\]/-]+)/;
 
 /** The author knows that the path is gone, or that it may not be there. */
 const SAYS_ABSENT =
-  /\b(?:removed|deleted|no longer|formerly|previously|used to|renamed|moved (?:from|to)|replaced (?:by|with)|generated|deprecated|legacy|old|if\b.{0,60}\b(?:exists?|present)|(?:not|never|n't) (?:create|add|recreate|exist))\b/i;
+  /\b(?:removed|deleted|no longer|formerly|previously|used to|renamed|moved (?:from|to)|replaced (?:by|with)|generated|wrong|deprecated|legacy|old|if\b.{0,60}\b(?:exists?|present)|(?:not|never|n't) (?:create|add|recreate|exist))\b/i;
 
 function wordsBefore(text: string, { start }: Range): string {
   return text.slice(Math.max(lineStartAt(text, start), start - 120), start);
@@ -59,7 +59,7 @@ function writtenPaths({ text }: RepoFile): NamedPath[] {
   const found: NamedPath[] = [];
   for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
     if (!token.includes('/') && text[start - 1] !== '`') continue;
-    const written = token.replace(/(?<=\w)\.+$/, '');
+    const written = token.replace(/(?<=[\w/])\.+$/, '');
     const end = start + written.length;
     const isSpan = text[start - 1] === '`' && text[end] === '`';
     const isFile = EXTENSION.test(written);
@@ -67,7 +67,7 @@ function writtenPaths({ text }: RepoFile): NamedPath[] {
     const path = written.replace(/^@\/?|^\/|\/$/g, '');
     // `and/or` is no path. Without an extension or a closing `/`, one needs a code span or three names.
     const isPath = path.includes('/')
-      ? isFile || isSpan || written.endsWith('/') || path.split('/').length > 2
+      ? isFile || isSpan || /^@\/|\/$/.test(written) || path.split('/').length > 2
       : (isFile && isSpan) || (written.endsWith('/') && /[`"' ]/.test(text[start - 1] ?? ''));
     if (isPath && !isCutShort && /\w/.test(path)) found.push({ start, end, path, isFolder: !isFile });
   }

@@ -5,6 +5,8 @@ import { fileOf } from '../base/problem-list.js';
 import { lineAt, type Span, textOf } from '../base/source-file.js';
 import { plural } from '../base/wording.js';
 
+/** Where the check of a single file has a finding at the same place, these would say it again. */
+const SAID_BY_FILE_CHECKS = ['file-unloaded', 'setting-ignored', 'link-broken'];
 const FEWEST_FILES_GROUPED = 3;
 
 function spanOf({ at }: Problem): Span | undefined {
@@ -26,7 +28,10 @@ export function merged(ofFiles: readonly Problem[], ofRepository: readonly Probl
     const earlier = byFile.get(fileOf(problem)) ?? [];
     // A file that cannot be read, or lacks what it must have, has been reported for that.
     if (code === 'file-unloaded' && !spanOf(problem))
-      return !earlier.some((other) => other.severity === 'error' || /frontmatter/.test(other.code + other.message));
+      return !earlier.some(
+        (other) => other.severity === 'error' || /frontmatter|description/.test(other.code + other.message),
+      );
+    if (SAID_BY_FILE_CHECKS.includes(code) && earlier.some((other) => overlap(other, problem))) return false;
     if (code !== 'path-stale' && code !== 'link-broken') return true;
     const link = earlier.find((other) => other.code === 'link-broken' && overlap(other, problem));
     if (link && code === 'path-stale' && !link.fix) explained.set(link, { ...link, message, help });

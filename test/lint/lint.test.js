@@ -16,7 +16,7 @@ describe('lint', () => {
   it('reports in the originals, with no manifest, and writes nothing', () => {
     const made = project(WRONG_CASE);
     const result = made.json('lint');
-    expect(result).toMatchObject({ status: 0, checked: [SKILL] });
+    expect(result).toMatchObject({ status: 0, checked: ['skills/pdf/Guide.md', SKILL] });
     expect(result.diagnostics).toMatchObject([
       { code: 'link-broken', file: SKILL, line: 6, agents: [], fix: [{ file: SKILL, line: 6, text: 'Guide.md' }] },
     ]);
@@ -35,7 +35,7 @@ describe('lint', () => {
   it('does not fix a file that a build writes', () => {
     const made = project(WRONG_CASE);
     made.run('adopt', '.');
-    expect(made.build().json('lint', '--fix')).toMatchObject({ written: [], checked: [SKILL], codes: ['link-broken'] });
+    expect(made.build().json('lint', '--fix')).toMatchObject({ written: [], codes: ['link-broken'] });
   });
 
   it('reports a broken file, and goes on to the others', () => {

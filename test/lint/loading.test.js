@@ -75,10 +75,15 @@ it.each([
   ['.github/agents/a.agent.md', 'No frontmatter.\n'],
   ['.kimi-code/agents/a.md', 'No frontmatter.\n'],
   ['.gemini/agents/a.md', 'No frontmatter.\n'],
-  ['AGENTS.override.md', ''],
 ])('reports %s, which does not load as it is', async (path, text) => {
   const places = await placesIn(project({ [path]: text, 'AGENTS.md': 'Run the tests.\n' }));
   expect(places).toEqual([expect.stringMatching(`${path}:1 (?:file-unloaded|target-invalid|prompt-empty)`)]);
+});
+
+it('reports an empty override, which hides AGENTS.md from Codex', async () => {
+  expect(await findingsIn(project({ 'AGENTS.override.md': '', 'AGENTS.md': 'Run the tests.\n' }))).toContain(
+    'AGENTS.override.md:1 file-unloaded: this file is empty, and Codex reads it in place of AGENTS.md',
+  );
 });
 
 it('reports a misspelt folder, and passes over pages that only share a name', async () => {
@@ -125,7 +130,6 @@ describe.each([
 it.each([
   ['.claude/agents/a.md', skill('a', 'allowed-tools: Read\n'), 4],
   ['.github/agents/a.agent.md', skill('a', 'allowedTools: [read]\n'), 4],
-  ['.gemini/agents/a.md', skill('a', 'allowed_tools: [glob]\n'), 4],
   ['.opencode/agents/a.md', rule('description: Does it\nallowed-tools: read'), 3],
   ['.kimi-code/agents/a.md', skill('a', 'allowed-tools: Read\n'), 4],
   ['.claude/rules/a.md', rule('globs: "*.ts"'), 2],

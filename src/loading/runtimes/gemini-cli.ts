@@ -7,10 +7,11 @@ import type { RepoFile } from '../repo-file.js';
 import { textsOf } from '../repository.js';
 import type { Runtime } from '../runtime.js';
 import { atStart, type Occasion, onReading, type Session, whole } from '../session.js';
-import { lacking, list, shelvesIn, skillShelves } from '../shelves.js';
+import { lacking, list, markdownShelf, shelvesIn, skillShelves } from '../shelves.js';
 
 const TITLE = 'Gemini CLI';
 const FILE = 'GEMINI.md';
+const AGENTS = { ...markdownShelf('agent', '.gemini/agents'), pattern: /^[^/_][^/]*\.md$/ };
 const SKILLS = skillShelves(['.agents', '.gemini'], /^(?:[^/]+\/)?SKILL\.md$/);
 
 /** Gemini CLI pairs backticks over the whole file, and knows no other kind of code. A path ends only at white space. */
@@ -46,7 +47,7 @@ export const geminiCli: Runtime = {
   signs: [FILE, '.gemini/settings.json', '.gemini/skills', '.gemini/agents', '.gemini/commands'],
   instructionFiles: [FILE],
   configuredFiles,
-  shelves: SKILLS,
+  shelves: [...SKILLS, AGENTS],
   load(session) {
     const names = [...new Set([...configuredFiles(session), FILE])];
     const met = new Set<string>();
@@ -66,9 +67,13 @@ export const geminiCli: Runtime = {
       for (const each of [entry, ...importsOf(entry, IMPORTS, session)]) session.add(each);
   },
   list: (session) =>
-    list(session, shelvesIn([session.start], SKILLS), {
+    list(session, shelvesIn([session.start], [...SKILLS, AGENTS]), {
       runtime: TITLE,
-      omission: (file) =>
-        file.frontmatter?.settings || !file.frontmatter ? lacking(file, 'name', 'description') : undefined,
+      omission(file, kind) {
+        const missing = lacking(file, 'name', 'description');
+        if (kind === 'agent') return missing ?? { reason: 'it is listed once the user has acknowledged it' };
+        // It picks a skill's two keys even out of frontmatter that is not YAML.
+        return file.frontmatter && !file.frontmatter.settings ? undefined : missing;
+      },
     }),
 };
