@@ -1,18 +1,16 @@
 // Times whole processes side by side, and verifies every output. Name scenarios to run only those.
-import { deepStrictEqual } from 'node:assert';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Project } from '../test/support/project-folder.js';
-import { hasRepositories, layOutRepository } from '../test/support/repositories.js';
 import { STRESS_CASES } from '../test/support/stress-cases.js';
 import { AGAINST } from './against.js';
 import { IN_A_FRAGMENT, IN_THE_MANIFEST, Typist } from './editor.js';
 import { interleaved, judge, median, show } from './figures.js';
 import { renderTemplates } from './render.js';
+import { timePublicRepository } from './public-repository.js';
 import { Repository } from './repository.js';
 import { timeStressCase } from './stress.js';
-import { CLI, Copy, promptcRuns, timed, WITH_MEMORY } from './tools.js';
+import { CLI, Copy, promptcRuns, WITH_MEMORY } from './tools.js';
 import { Watcher } from './watcher.js';
 import { corpusWorkload, largeFragmentWorkload, range, realWorkload, standardWorkload } from './workloads.js';
 
@@ -123,16 +121,7 @@ const SCENARIOS = {
     judge('one 2 MB fragment, cold', median(range(5).map(() => large.clean().run(['build']).milliseconds)), 'ms', 3000);
   },
 
-  lint() {
-    if (!hasRepositories) return console.log('  skipped: set PROMPTC_REPOSITORIES');
-    const { folder: cwd } = layOutRepository('sentry-javascript', new Project(mkdtempSync(join(scratch, 'lint-'))));
-    const run = () => {
-      const { stdout, milliseconds } = timed([CLI, 'lint', '--format=json'], cwd);
-      deepStrictEqual(JSON.parse(stdout).checked.length, 21);
-      return { milliseconds };
-    };
-    judge("sentry-javascript's 10,000 paths", interleaved({ lint: run }, 9).lint, 'ms', 1000);
-  },
+  lint: timePublicRepository,
 
   stress() {
     const times = Object.keys(STRESS_CASES).map((name) => [name, timeStressCase(name, CLI, scratch)]);

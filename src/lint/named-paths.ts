@@ -18,10 +18,14 @@ const TREE_ENTRY = /^([│| ]*)[├└|`+][─-]+ ([\w.@()[\]/-]+)/;
 
 /** The author knows that the path is gone, or that it may not be there. */
 const SAYS_ABSENT =
-  /\b(?:removed|deleted|no longer|formerly|previously|used to|renamed|moved (?:from|to)|replaced (?:by|with)|generated|wrong|deprecated|legacy|old|if\b.{0,60}\b(?:exists?|present)|(?:not|never|n't) (?:create|add|recreate|exist))\b/i;
+  /\b(?:removed|deleted|no longer|formerly|previously|used to|renamed|moved (?:from|to)|replaced (?:by|with)|generated|wrong|original|deprecated|legacy|old|if\b.{0,60}\b(?:exists?|present)|(?:not|never|\w+n't) (?:create|add|recreate|exist))\b/i;
 
+/** On its line, and on the line before if a sentence runs on from there. */
 function wordsBefore(text: string, { start }: Range): string {
-  return text.slice(Math.max(lineStartAt(text, start), start - 120), start);
+  const lineStart = lineStartAt(text, start);
+  const runsOn =
+    /[a-z,]\n$/.test(text.slice(lineStart - 2, lineStart)) && !/^\s*[-*+|#\d│├└]/.test(text.slice(lineStart, start));
+  return text.slice(Math.max(runsOn ? lineStart - 30 : lineStart, start - 120, 0), start).replace('\n', ' ');
 }
 
 export function isSaidToBeAbsent(text: string, range: Range): boolean {

@@ -117,7 +117,7 @@ function removedPathOf(missing: Missing, removals: Removals, history: PathHistor
   const { file, skill } = holder;
   const written = history.added.get(file.realPath) ?? Number.POSITIVE_INFINITY;
   const wasThereSince = (each: string): boolean => (removals.of(each)?.time ?? 0) >= written;
-  const [names, isExample] = [path.split('/').length, isGivenAsExample(file.text, missing)];
+  const [names, isExample] = [(endings[0] ?? '').split('/').length, isGivenAsExample(file.text, missing)];
   const isLink = /\]\((?:mdc:)?$/.test(file.text.slice(Math.max(0, missing.start - 6), missing.start));
   const exact = readings.find((each) => {
     if (!removals.of(each) || (names === 1 && isExample)) return false;

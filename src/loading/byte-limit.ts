@@ -23,8 +23,8 @@ export function cutTo(
   const text = normalizeLineEnds(new TextDecoder().decode(bytes.subarray(0, Math.max(0, room)), { stream: true }));
   const lines = linesOf(full.slice(text.length)).length;
   const reason = `${limit.runtime} reads ${formatNumber(limit.bytes)} bytes of instructions in all`;
-  const loss = text ? `the last ${plural(lines, 'line')} of ${file.path}` : `all of ${file.path}`;
-  const where = text && session.start === entry.folder ? '' : ` when it starts in ${describeFolder(session.start)}`;
+  const loss = text ? `the last ${plural(lines, 'line')} of this file` : 'all of this file';
+  const where = session.start === entry.folder ? '' : ` when it starts in ${describeFolder(session.start)}`;
   const at = lineAt(file.source, Math.min(file.text.indexOf(full) + text.length, file.text.length));
   session.faults.push({ kind: 'cut', at, message: `${reason}, so it drops ${loss}${where}`, help: limit.help });
   if (text) return { ...entry, text, cut: { bytes: bytes.length - room, lines, reason } };

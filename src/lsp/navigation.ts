@@ -2,6 +2,7 @@ import { diffLines } from 'diff';
 import type { Location } from 'vscode-languageserver';
 import type { Span } from '../base/source-file.js';
 import { type Segment, SourceMap, sectionKey } from '../compiler/index.js';
+import { linkedFileAt } from './links.js';
 import { allMentionsOf, type Found, mentionsAt, viewsOf } from './names/find.js';
 import { NameIndex } from './names/name-index.js';
 import { type Cursor, FILE_START, locationOf, withoutRepeats } from './positions.js';
@@ -55,6 +56,7 @@ export function definitionsAt(cursor: Cursor, session: Session): Location[] {
   return withoutRepeats([
     ...mentionsAt(cursor, session).flatMap((found) => declarationsOf(found, session)),
     ...sourcesOfGenerated(cursor, session),
+    ...linkedFileAt(cursor, session),
   ]);
 }
 

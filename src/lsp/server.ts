@@ -15,6 +15,7 @@ import { codeActionsIn } from './code-actions.js';
 import { completionsAt, TRIGGER_CHARACTERS } from './completion/index.js';
 import { Publisher } from './diagnostics.js';
 import { hoverAt } from './hover.js';
+import { documentLinksIn } from './links.js';
 import { definitionsAt, referencesAt } from './navigation.js';
 import { type Cursor, offsetAt } from './positions.js';
 import { editForMoves, prepareRename, rename } from './rename/index.js';
@@ -24,6 +25,7 @@ const CAPABILITIES: InitializeResult['capabilities'] = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
   completionProvider: { triggerCharacters: TRIGGER_CHARACTERS },
   definitionProvider: true,
+  documentLinkProvider: {},
   referencesProvider: true,
   hoverProvider: true,
   renameProvider: { prepareProvider: true },
@@ -95,6 +97,10 @@ export function serve(manifests: readonly string[]): void {
   connection.onCompletion(atCursor((cursor) => completionsAt(cursor, session)));
   connection.onDefinition(atCursor((cursor) => definitionsAt(cursor, session)));
   connection.onReferences(atCursor((cursor, { context }) => referencesAt(cursor, context.includeDeclaration, session)));
+  connection.onDocumentLinks(({ textDocument }) => {
+    session.refresh();
+    return documentLinksIn(uris.pathOf(textDocument.uri) ?? '', session);
+  });
   connection.onHover(atCursor((cursor) => hoverAt(cursor, session)));
   connection.onCodeAction(({ textDocument, range }) => {
     session.refresh();

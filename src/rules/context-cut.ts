@@ -40,7 +40,7 @@ export const contextCut: Rule<'context-cut'> = {
         if (kind !== 'cut' || typeof at === 'string' || reported.has(at.source.path)) continue;
         reported.add(at.source.path);
         const [segment] = new SourceMap(byPath.get(at.source.path)?.segments ?? []).slice(at.start, at.end + 1);
-        report({ at: segment?.origin ?? output.at, message, help });
+        report({ at: segment?.origin ?? output.at, message: message.replace('this file', at.source.path), help });
       }
     }
   },

@@ -1,21 +1,14 @@
 import { lettersOf, rename, withinEdits } from '../base/suggest.js';
-import type { Manifest, Rule, TargetTraits } from '../compiler/index.js';
+import type { Manifest, Rule } from '../compiler/index.js';
+import { runtimeKeysOf } from '../targets/shared/options.js';
 import { settingsInVerbatim, targetsOf } from './shared/target-settings.js';
-
-/** The target writes these itself, so they have no `read`. */
-const WRITTEN_KEYS = ['description', 'globs', 'paths', 'applyTo', 'alwaysApply'];
-
-/** The options that are the runtime's, and not promptc's own. */
-function keysOf({ options }: TargetTraits): string[] {
-  return Object.keys(options).filter((key) => options[key]?.read || WRITTEN_KEYS.includes(key));
-}
 
 /** `mode` is one slip from `model`, but it is a real key elsewhere. */
 function keysMeant(typed: string, known: readonly string[], { targets }: Manifest): string[] {
   const respelled = known.filter((key) => lettersOf(key) === lettersOf(typed));
   if (respelled.length) return respelled;
   const near = known.filter((key) => withinEdits(lettersOf(typed), lettersOf(key), 1));
-  return near.length && [...targets.values()].some((target) => keysOf(target).includes(typed)) ? [] : near;
+  return near.length && [...targets.values()].some((target) => runtimeKeysOf(target).includes(typed)) ? [] : near;
 }
 
 export const settingMisspelt: Rule<'setting-misspelt'> = {
@@ -32,7 +25,7 @@ export const settingMisspelt: Rule<'setting-misspelt'> = {
     for (const { name, target, options } of targetsOf(agent, manifest)) {
       const free = [...options.entriesOf('extra'), ...options.itemsOf('verbatim').flatMap(settingsInVerbatim)];
       if (!free.length) continue;
-      const known = keysOf(target);
+      const known = runtimeKeysOf(target);
       const given = new Set([...options.entries, ...free].map(({ key }) => key));
       const slips = free
         .filter(({ key }) => !known.includes(key))

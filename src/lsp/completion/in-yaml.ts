@@ -1,5 +1,6 @@
 import { CompletionItemKind } from 'vscode-languageserver';
-import type { AgentSpec } from '../../compiler/index.js';
+import { TARGETS } from '../../targets/index.js';
+import { runtimeKeysOf } from '../../targets/shared/options.js';
 import { CONDITION_KEYS, type Role, roleAt, type YamlPlace } from '../names/roles.js';
 import { descriptionAt, keysAt, valuesAt } from '../schema.js';
 import type { ProjectView } from '../workspace/project-view.js';
@@ -61,20 +62,21 @@ export function offerInYaml(
   return offerAt(cursor, place, names, cursor.startsItem && role?.kind !== 'target');
 }
 
-/** The frontmatter of an agent's `source` holds the settings of its first target. */
+/** In frontmatter that holds the settings of a target's runtime. */
 export function offerInRuntimeSettings(
   text: string,
   offset: number,
-  agent: AgentSpec,
-  view: ProjectView,
+  target: string,
+  view: ProjectView | undefined,
 ): Offer | undefined {
   const cursor = yamlCursorAt(text, offset);
-  const target = agent.targets[0]?.name ?? '';
   if (cursor?.keys[0] === 'promptc') return offerInYaml(text, offset, true, view);
-  if (!cursor) return undefined;
-  const keys = ['agents', agent.name, 'targets', target, ...cursor.keys];
+  const known = TARGETS.get(target);
+  if (!cursor || !known) return undefined;
+  const keys = ['agents', 'any', 'targets', target, ...cursor.keys];
   const offer = offerAt(cursor, { keys, isKey: cursor.isKey, isFrontmatter: false }, [], cursor.startsItem);
-  const options = view.manifest.targets.get(target)?.options ?? {};
-  const isSetting = ({ label }: Candidate): boolean => label === 'description' || options[label]?.read !== undefined;
-  return cursor.keys.length ? offer : { ...offer, candidates: offer.candidates.filter(isSetting) };
+  const settings = runtimeKeysOf(known);
+  return cursor.keys.length
+    ? offer
+    : { ...offer, candidates: offer.candidates.filter(({ label }) => settings.includes(label)) };
 }

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import type { CompletionItem } from 'vscode-languageserver';
 import { leadingBlock } from '../../base/markdown/frontmatter.js';
+import { runtimeByPath } from '../../targets/detect.js';
 import { type Cursor, rangeOfSpan } from '../positions.js';
 import type { OpenProject } from '../workspace/open-project.js';
 import type { Session } from '../workspace/session.js';
@@ -8,6 +10,14 @@ import { offerInText } from './in-text.js';
 import { offerInRuntimeSettings, offerInYaml } from './in-yaml.js';
 
 export const TRIGGER_CHARACTERS: string[] = ['{', '<', '%', ':', '/', '.', '"', '`', '[', '|', ' '];
+
+/** With blank lines in front, so that offsets count in the file. A half-typed key can look like prose, so the markers alone decide. */
+function frontmatterAround({ source: { text }, offset }: Cursor): string | undefined {
+  const yaml = leadingBlock(text)?.yaml;
+  return yaml && yaml.start <= offset && offset < yaml.end
+    ? '\n'.repeat(yaml.start) + text.slice(yaml.start, yaml.end)
+    : undefined;
+}
 
 function offerIn(project: OpenProject, cursor: Cursor): Offer | undefined {
   const { view } = project;
@@ -18,17 +28,29 @@ function offerIn(project: OpenProject, cursor: Cursor): Offer | undefined {
   }
   const name = view?.nameOf(realPath);
   if (!view || name === undefined) return undefined;
-  // A key that is half typed can make the block look like prose, so the markers alone decide.
-  const yaml = view.isTemplate(realPath) ? undefined : leadingBlock(source.text)?.yaml;
-  if (!yaml || offset < yaml.start || offset >= yaml.end) return offerInText(cursor, name, view);
-  const padded = '\n'.repeat(yaml.start) + source.text.slice(yaml.start, yaml.end);
+  const padded = view.isTemplate(realPath) ? undefined : frontmatterAround(cursor);
+  if (padded === undefined) return offerInText(cursor, name, view);
   const owner = view.manifest.agents.find((agent) => agent.source && view.find(agent.source.path.value)?.name === name);
-  return owner ? offerInRuntimeSettings(padded, offset, owner, view) : offerInYaml(padded, offset, true, view);
+  const target = owner && (runtimeByPath(realPath)?.target ?? owner.targets[0]?.name);
+  return target ? offerInRuntimeSettings(padded, offset, target, view) : offerInYaml(padded, offset, true, view);
 }
 
-export function completionsAt(cursor: Cursor, { projects }: Session): CompletionItem[] {
+/** In a file that a runtime reads where it is. Claude Code gives its skills the settings of its commands too. */
+function offersInLoneFile(cursor: Cursor, { projects }: Session): Offer[] {
+  const { realPath, offset } = cursor;
+  const padded = projects.some((project) => project.has(realPath)) ? undefined : frontmatterAround(cursor);
+  const target = padded && runtimeByPath(realPath)?.target;
+  if (!target) return [];
+  const isClaudeSkill = target === 'skill' && realPath.includes(join('.claude', 'skills'));
+  return [target, ...(isClaudeSkill ? ['claude-command'] : [])].flatMap(
+    (each) => offerInRuntimeSettings(padded, offset, each, undefined) ?? [],
+  );
+}
+
+export function completionsAt(cursor: Cursor, session: Session): CompletionItem[] {
+  const inProjects = session.projects.flatMap((project) => offerIn(project, cursor) ?? []);
   const items = new Map<string, CompletionItem>();
-  for (const offer of projects.flatMap((project) => offerIn(project, cursor) ?? [])) {
+  for (const offer of [...inProjects, ...offersInLoneFile(cursor, session)]) {
     const range = rangeOfSpan({ source: cursor.source, start: offer.start, end: offer.end });
     for (const { text, ...candidate } of offer.candidates) {
       if (items.has(candidate.label)) continue;

@@ -11,6 +11,10 @@ export class LoneFiles {
     return [...this.#linted].flatMap(([realPath, { result }]) => (result ? { ...result, realPath } : []));
   }
 
+  resultFor(realPath: string): LintResult | undefined {
+    return this.#linted.get(realPath)?.result;
+  }
+
   /** A link may lead somewhere now. */
   noteDiskChange(): void {
     this.#linted.clear();
@@ -22,7 +26,9 @@ export class LoneFiles {
     this.#linted = new Map();
     for (const [realPath, text] of texts) {
       const known = earlier.get(realPath);
-      const result = known?.text === text ? known.result : lint(realPath, text, workspaceOf(realPath));
+      // Only its frontmatter can turn a file into an agent file, so typing in a README costs nothing.
+      const isSame = known && (known.text === text || (!known.result && !text.startsWith('---')));
+      const result = isSame ? known.result : lint(realPath, text, workspaceOf(realPath));
       this.#linted.set(realPath, { text, result });
     }
   }

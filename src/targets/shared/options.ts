@@ -88,3 +88,11 @@ export function settingsOf(field: Field, options: Options): Settings {
   const extra = field.entriesOf('extra').map(({ key, data, at }) => [key, { value: data, at }]);
   return { ...Object.fromEntries([...settings, ...extra]), ...verbatimSettings(field) };
 }
+
+/** The target writes these itself, so they have no `read`. */
+const WRITTEN_KEYS = ['description', 'globs', 'paths', 'applyTo', 'alwaysApply'];
+
+/** The options that are the runtime's, and not promptc's own. */
+export function runtimeKeysOf({ options }: { readonly options: Options }): string[] {
+  return Object.keys(options).filter((key) => options[key]?.read || WRITTEN_KEYS.includes(key));
+}
