@@ -7,6 +7,8 @@ import { plural } from '../base/wording.js';
 
 /** Where the check of a single file has a finding at the same place, these would say it again. */
 const SAID_BY_FILE_CHECKS = ['file-unloaded', 'setting-ignored', 'link-broken'];
+/** Each of these is a slip of its own, however alike their words are. */
+const SLIPS = ['fence-unclosed', 'hidden-character', 'secret-exposed', 'conflict-markers', 'frontmatter-invalid'];
 const FEWEST_FILES_GROUPED = 3;
 
 function spanOf({ at }: Problem): Span | undefined {
@@ -76,7 +78,9 @@ export function newSince(
 
 /** A remark that holds for many files is made at the first, and names the others. */
 export function withRemarksOnce(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const groups = groupBy(diagnostics, (each) => (each.fix ? each : [each.code, each.message, each.help].join('\0')));
+  const groups = groupBy(diagnostics, (each) =>
+    each.fix || SLIPS.includes(each.code) ? each : [each.code, each.message, each.help].join('\0'),
+  );
   const grouped = new Map<Diagnostic, Diagnostic[]>();
   for (const [first, ...rest] of groups.values()) {
     const files = new Set([first, ...rest].map((each) => each?.file));

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { groupBy } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
 import { type Rule, SourceMap } from '../compiler/index.js';
 import { parentOf } from '../loading/paths.js';
@@ -26,10 +27,11 @@ export const contextCut: Rule<'context-cut'> = {
     const setsLimit = agents.some(({ layout }) => layout.targets.some(({ options }) => options.get('maxBytes')));
     if (!own.length || setsLimit) return;
     const byPath = new Map(own.map((output) => [relativePath(files.host.root, output.realPath), output]));
-    const repository = new Repository(
-      files,
-      outputs.map(({ realPath, content }) => [realPath, content]),
+    // Several agents may each have a block in one file.
+    const written = [...groupBy(outputs, ({ realPath }) => realPath)].map(
+      ([realPath, parts]) => [realPath, parts.map(({ content }) => content).join('')] as const,
     );
+    const repository = new Repository(files, written);
     const reported = new Set<string>();
     for (const [path, output] of byPath) {
       const session = new Session(repository, parentOf(path));

@@ -18,7 +18,7 @@ local typo = vim.diagnostic.get(0)[1]
 seen.typo = { code = typo.code, text = line(1):sub(typo.col + 1, typo.end_col), isUnsaved = vim.bo.modified }
 
 vim.fn.search('PRODCT')
-vim.lsp.buf.code_action({ apply = true })
+vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title == 'Change to PRODUCT' end })
 wait_for('the fix', function() return #vim.diagnostic.get(0) == 0 end)
 seen.fixed = line(1)
 

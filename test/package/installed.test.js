@@ -66,7 +66,7 @@ describe.each(['tarball', 'git'])('installed from %s', (source) => {
 
 describe('the recipes in the docs', () => {
   const guides = repository.read('docs/applications.md') + repository.read('docs/repositories.md');
-  const recipe = (heading) => new RegExp(`## ${heading}\\n[\\s\\S]*?\`\`\`\\w+\\n([\\s\\S]*?)\`\`\``).exec(guides)[1];
+  const recipe = (heading) => new RegExp(`## ${heading}\\n[\\s\\S]*?\`\`\`\\w.*\\n([\\s\\S]*?)\`\`\``).exec(guides)[1];
   const reword = (app) => app.edit('sources/core/rules.md', 'Read the code', 'Study the code');
 
   function userProject(files = {}) {
@@ -98,7 +98,7 @@ describe('the recipes in the docs', () => {
     app.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
     reword(app).commit();
     const env = { GITHUB_ACTIONS: 'true', GITHUB_BASE_REF: 'main', GITHUB_STEP_SUMMARY: app.path('summary') };
-    const steps = parse(recipe('A GitHub workflow')).jobs.prompts.steps.filter(({ run }) => run?.includes('promptc'));
+    const steps = parse(recipe('Steps for a manifest'));
     expect(steps.map(({ run }) => shell(app, run, env))).toEqual([
       { status: 1, output: expect.stringMatching(/^::error file=dist\/coder\/system_prompt.md,.*snapshot-drift/) },
       { status: 0, output: '' },
