@@ -44,4 +44,11 @@ vim.lsp.buf.rename('in_repo')
 wait_for('the rename', function() return vim.fn.search('has_git', 'nw') == 0 end)
 
 vim.cmd('silent wall')
+
+vim.cmd.edit('sources/task.j2')
+wait_for('the server', function() return #vim.lsp.get_clients({ bufnr = 0 }) == 1 end)
+vim.cmd('normal! A {{ TICKET | trmi }}')
+wait_for('a diagnostic', function() return #vim.diagnostic.get(0) > 0 end)
+seen.template = vim.diagnostic.get(0)[1].message
+vim.cmd('edit!')
 io.stdout:write(vim.json.encode(seen))

@@ -41,8 +41,10 @@ agents:
   coder:
     fragments:
       - identity.md
+      - task.j2
       - { path: git.md, when: has_git }
 `,
+    'sources/task.j2': 'Go.\n',
     'package.json': '{}',
     'sources/identity.md': 'You are {{PRODUCT}}.\r\n',
     'sources/git.md': 'Work{% if has_git %} and commit{% endif %}.\n',
@@ -51,6 +53,7 @@ agents:
     typo: { code: 'placeholder-unknown', text: '{{PRODCT}}', isUnsaved: true },
     fixed: 'You are {{PRODUCT}}. 😀 Ask {{PRODUCT}}.',
     completed: 'Work on {{TICKET}}.',
+    template: expect.stringContaining('did you mean `trim`?'),
     definition: { line: 4, word: 'TICKET' },
   });
   expect(app.read('sources/git.md')).toBe('Work{% if in_repo %} and commit{% endif %}.\n');

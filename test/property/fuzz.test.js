@@ -73,8 +73,14 @@ test(
         assertLocated(compilation, files);
         // Logic and indented includes leave text out or repeat it, and have properties of their own.
         if (/\{%.*%\}|^[ \t>]+\{file:/ms.test(`${first}\n${second}`)) return;
+        const { segments } = compilation.agents[0].prompt;
+        // So do expressions, and a faulty one is left out.
+        const isFaulty = compilation.problems
+          .diagnostics()
+          .some(({ code }) => /^(?:tag-invalid|flag-unknown)$/.test(code));
+        if (isFaulty || segments.some(({ kind }) => kind === 'generated')) return;
         let copied = 0;
-        for (const { kind, text: emitted, origin } of compilation.agents[0].prompt.segments) {
+        for (const { kind, text: emitted, origin } of segments) {
           if (kind !== 'var') deepStrictEqual(emitted, origin.source.text.slice(origin.start, origin.end));
           if (origin.source.path !== 'sources/0.md') continue;
           // Only frontmatter, notes, comments, includes and an escape's backslash may be left out.

@@ -1,5 +1,6 @@
 import { LimitError, type Value, WrongValue } from '../../../runtime/expr/data.js';
 import type { FlagValue } from '../../../runtime/format.js';
+import { declaredValue } from '../../../runtime/resolve-flags.js';
 import { checkedValue } from '../../../runtime/values.js';
 import { defaultOf } from '../../2-link/defaults.js';
 import { buildContext, evaluate } from '../../language/exprs.js';
@@ -25,17 +26,23 @@ export function outcomesOf(text: AgentText, manifest: Manifest, { values, flags 
       ? defaultOf(placeholder)
       : checkedValue(name, value, placeholder);
   };
+  const flagAsGiven = (name: string): string | undefined => flags.get(name)?.toString();
   const outcomes = new Map<Subject, FlagValue>([[TARGET, applicationTarget(text, manifest)]]);
   for (const subject of space.defaults.keys()) {
     try {
       if (typeof subject !== 'string' && !subject.variesInLoop)
-        outcomes.set(subject, caseOf(evaluate(subject.expr, buildContext(read)), space.valuesOf(subject)));
+        outcomes.set(
+          subject,
+          caseOf(evaluate(subject.expr, { ...buildContext(read), flagAsGiven }), space.valuesOf(subject)),
+        );
     } catch (error) {
       // Such a test stands in a branch that these values do not come to.
       if (!(error instanceof WrongValue || error instanceof LimitError || error instanceof TypeError)) throw error;
     }
   }
-  return new Map([...outcomes, ...[...flags].filter(([name]) => space.defaults.has(name))]);
+  for (const [name, value] of flags)
+    if (space.defaults.has(name)) outcomes.set(name, declaredValue(space.valuesOf(name), value) ?? value);
+  return outcomes;
 }
 
 /** `chosen`, with the text that the runtime writes for these values in place of its own. They must render. */
