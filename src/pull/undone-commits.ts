@@ -1,4 +1,4 @@
-import { isOnTheWay } from '../snapshot/on-the-way.js';
+import { isNearer, isOnTheWay } from '../snapshot/on-the-way.js';
 
 interface Texts {
   readonly base: string;
@@ -11,14 +11,23 @@ interface Texts {
   readonly later: readonly string[];
 }
 
+const linesOf = (text: string): Set<string> => new Set(text.split('\n'));
+
 /** An editor or an agent that saves an old copy takes back every change since, and the sources still have those. */
 export function isOlderCopy({ base, edited, current, earlier }: Texts): boolean {
-  return earlier.some((old) => isOnTheWay(base, old, edited) && !isOnTheWay(base, old, current));
+  const [inBase, inCurrent] = [linesOf(base), linesOf(current)];
+  const added = new Set(
+    [...linesOf(edited)].filter((line) => line.trim() && !inBase.has(line) && !inCurrent.has(line)),
+  );
+  const takesAllBack = (old: string): boolean => isOnTheWay(base, old, edited) && !isOnTheWay(base, old, current);
+  // An edit of the copy can hide one of those changes. A line that has come back still gives it away.
+  const takesMostBack = (old: string): boolean =>
+    old.split('\n').some((line) => added.has(line)) && isNearer(edited, old, base);
+  return earlier.some((old) => takesAllBack(old) || takesMostBack(old));
 }
 
 /** A line that the sources changed after the base and then changed back, while the file is as it was in between. */
 export function revivedLine({ base, edited, current, later }: Texts): string | undefined {
-  const linesOf = (text: string): Set<string> => new Set(text.split('\n'));
   const [inBase, inEdited, inCurrent] = [linesOf(base), linesOf(edited), linesOf(current)];
   const onlyByFile = [...new Set([...inBase, ...inEdited])].filter(
     (line) => line.trim() && inEdited.has(line) !== inBase.has(line) && inCurrent.has(line) === inBase.has(line),

@@ -114,7 +114,7 @@ async function play({ steps, ...setUp }, counts) {
 }
 
 test('no history of two clones loses a sentence, or undoes a committed edit', { timeout: 0 }, async ({ annotate }) => {
-  const { numRuns, seed } = settings(40);
+  const { numRuns, seed } = settings(100);
   const counts = { built: 0, buildsRefused: 0, pulled: 0, pullsRefused: 0 };
   await fc.assert(
     fc.asyncProperty(history, (each) => play(each, counts)),

@@ -148,6 +148,16 @@ describe.each(['full', 'paths'])('with lock: %s', (lock) => {
       );
     });
 
+    test('is recognised though it was edited just where a committed line is missing', () => {
+      const text = 'Read the code.\nTest the code.\nEnd.\n';
+      const app = committed({ [SOURCE]: text }).edit(SOURCE, 'Test the code.', 'Test the docs.\nShip the code.');
+      app
+        .build()
+        .commit()
+        .write({ [FILE]: text.replace('End', 'Ship the types.\nEnd') });
+      expect(refusal(app, 'pull')).toContain('an older copy');
+    });
+
     test('is not suspected where a committed edit is restored after --force', () => {
       const app = append(committed(), FILE, '* Mine.\n').commit();
       expect(app.run('build', '--force').status).toBe(0);
