@@ -80,6 +80,11 @@ it.each([
   expect(places).toEqual([expect.stringMatching(`${path}:1 (?:file-unloaded|target-invalid|prompt-empty)`)]);
 });
 
+it('a remote agent of Gemini CLI needs no description', async () => {
+  const text = '---\nkind: remote\nname: a\nagent_card_url: https://example.com/card\n---\n';
+  expect(await placesIn(project({ '.gemini/agents/a.md': text }))).toEqual([]);
+});
+
 it('reports an empty override, which hides AGENTS.md from Codex', async () => {
   expect(await findingsIn(project({ 'AGENTS.override.md': '', 'AGENTS.md': 'Run the tests.\n' }))).toContain(
     'AGENTS.override.md:1 file-unloaded: this file is empty, and Codex reads it in place of AGENTS.md',

@@ -70,7 +70,9 @@ export const geminiCli: Runtime = {
     list(session, shelvesIn([session.start], [...SKILLS, AGENTS]), {
       runtime: TITLE,
       omission(file, kind) {
-        const missing = lacking(file, 'name', 'description');
+        // A remote agent's card describes it.
+        const isRemote = kind === 'agent' && file.setting('agent_card_url');
+        const missing = isRemote ? lacking(file, 'name') : lacking(file, 'name', 'description');
         if (kind === 'agent') return missing ?? { reason: 'it is listed once the user has acknowledged it' };
         // It picks a skill's two keys even out of frontmatter that is not YAML.
         return file.frontmatter && !file.frontmatter.settings ? undefined : missing;
