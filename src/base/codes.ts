@@ -50,7 +50,7 @@ export const ALLOWABLE_ERRORS = {
 /** What the manifest's `rules` may switch off or raise. A code that is an error too stays one in its graver cases. */
 export const WARNINGS = {
   'target-invalid': 'Text that the runtime would rewrite.',
-  'mirror-empty': 'A [mirror](adopt.md#mirrors) matches no file.',
+  'mirror-empty': 'A [mirror](adopt.md#mirrors) matches no file, or lists one that is gone.',
   'plugin-message': 'From a [remark plugin](library.md#remark-plugins).',
   'lock-invalid': 'The lock is damaged, or lists a file outside the project.',
   'output-kept': 'A left-over output was edited, so it was not removed.',

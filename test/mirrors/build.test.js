@@ -246,3 +246,9 @@ it.each([
   expect(made.json('build').codes).toEqual([code]);
   expect(made.read(SOURCE)).toBe(skill('pdf'));
 });
+
+it('a listed source that is renamed is reported, and its copy goes', () => {
+  const made = mirroring('{ from: [a.md, b.md], targets: claude-rule }', { 'a.md': 'A.\n', 'b.md': 'B.\n' }).build();
+  made.remove('b.md').write({ 'c.md': 'B.\n' });
+  expect(made.json('build')).toMatchObject({ status: 0, codes: ['mirror-empty'], removed: ['.claude/rules/b.md'] });
+});

@@ -73,6 +73,12 @@ function reportNoMatch({ from, agent }: Mirror, report: Report): void {
   });
 }
 
+/** Otherwise a listed source that is renamed would lose its copies unnoticed. */
+function reportGone({ value, at }: Located<string>, report: Report): void {
+  const help = 'if it was renamed, give its new path; otherwise remove this item';
+  report({ code: 'mirror-empty', at, message: `there is no ${value} to mirror`, help });
+}
+
 /** It is a query of its own so that the agents stay the same while no file comes or goes. */
 const MATCHES: CompileQuery<Mirror, readonly Match[]> = {
   compute(mirror, run, report) {
@@ -85,6 +91,7 @@ const MATCHES: CompileQuery<Mirror, readonly Match[]> = {
     const found = ownFiles.find(patterns, (problem) => problems.push(problem));
     problems.forEach(report);
     if (!found.length && !problems.length) reportNoMatch(mirror, report);
+    else for (const path of ownFiles.missing(patterns)) reportGone(path, report);
     // A wide glob may match the mirror's own copies too.
     const copies = new Set(
       found.flatMap(({ value: { name } }) =>

@@ -89,6 +89,11 @@ export class OwnFiles {
     return [...found.values()];
   }
 
+  /** The plain paths at which there is no file. */
+  missing({ wanted }: Patterns): Located<string>[] {
+    return wanted.filter(({ value }) => !isGlob(value) && !this.#treeAt('.').find(value));
+  }
+
   /** Every file below a folder, named from there. */
   filesIn(folder: string): readonly SourceRef[] {
     return this.#glob(folder, '**', true).refs;
