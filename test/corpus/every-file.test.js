@@ -31,7 +31,6 @@ const EXPECTED = {
     'error flag-unknown 152',
     'warning template-foreign 152',
     'warning template-foreign 152',
-    'error tag-invalid 153',
     'warning placeholder-undeclared 168',
     'error tag-invalid 168',
     'error tag-invalid 168',

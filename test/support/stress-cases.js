@@ -72,6 +72,7 @@ function entangledFlags(count) {
 }
 
 export const STRESS_CASES = {
+  'double braces that never close': fragment(() => fill('{{ 1 } } ', MEBIBYTE)),
   'a fragment over 4 MiB': fragment(() => 'a'.repeat(4 * MEBIBYTE + 1), REFUSED),
   'a manifest over 4 MiB': manifest(() => `#${'a'.repeat(4 * MEBIBYTE)}`),
   'an output over 16 MiB': {

@@ -54,7 +54,7 @@ export function lexTag(whole: string, start: number, closer: string): Lexed | un
     const sign = braces && closer !== '%}' ? undefined : signs.find((each) => text.startsWith(each + closer, offset));
     if (sign !== undefined) return { start, end: offset + sign.length + closer.length, tokens, closerStart: offset };
     const token = tokenAt(text, offset);
-    if (!token || text.startsWith('{%', offset)) return undefined;
+    if (!token || text.startsWith('{%', offset) || text.startsWith('{{', offset)) return undefined;
     if (token.text === '{') braces++;
     if (token.text === '}' && braces) braces--;
     tokens.push(token);
