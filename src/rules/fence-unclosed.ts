@@ -5,7 +5,7 @@ import { fenceLeftOpenInSomeCase } from './shared/fence-cases.js';
 import { spanInValue } from './shared/var-values.js';
 
 function unclosedFence(at: Span, followedBy: Span | undefined): Finding {
-  const [message, help] = textOf(at).startsWith('{file:')
+  const [message, help] = /^\s*\{(?:file:|%[-+]?\s*include\b)/.test(textOf(at))
     ? ['this include leaves a code fence open', 'put it on a line of its own, with nothing before it']
     : [
         'this code fence is never closed',

@@ -34,6 +34,10 @@ def _fits(size: float) -> None:
         raise _LimitError("an expression makes a value of more than 16 MiB")
 
 
+def _utf16(text: str) -> bytes:
+    return text.encode("utf-16-le", "surrogatepass")
+
+
 def _size_of(value: Any) -> int:
     kind = type(value)
     if kind is str:

@@ -34,10 +34,6 @@ def _estimate_tokens(text: str) -> float:
     return math.ceil(tenths / 10)
 
 
-def _utf16(text: str) -> bytes:
-    return text.encode("utf-16-le", "surrogatepass")
-
-
 def _longest_fit(max_size: int, fits: Callable[[int], bool]) -> int:
     fitting, too_large = 0, max_size + 1
     while too_large - fitting > 1:
