@@ -3,12 +3,15 @@ import type { Result } from '../snapshot/result.js';
 import { type CheckOptions, PROJECT_OPTIONS } from './context/options.js';
 import { clearTemporaryFiles, type OpenedProject, openProject } from './context/project.js';
 import { guarded, resultSoFar } from './context/results.js';
-import { reuseSavedResult } from './context/saved-result.js';
+import { readSavedBuild, resultIfUnchanged } from './context/saved-result.js';
 
 /** A build's steps, with a report of the plan in place of applying it. */
 async function checkProject(project: OpenedProject): Promise<Result> {
+  const saved = readSavedBuild(project);
+  const unchanged = resultIfUnchanged(saved, project);
+  if (unchanged) return unchanged;
   const steps = await import('./steps/index.js');
-  const compilation = await steps.compile(project);
+  const compilation = await steps.compile(project, saved);
   const previous = steps.readPrevious(project, compilation);
   if (compilation.hasErrors || previous.hasErrors) return resultSoFar(compilation, project.options, previous.findings);
 
@@ -35,7 +38,7 @@ export function check(given: CheckOptions = {}): Promise<Result> {
     const options = parseOptions(given, { ...PROJECT_OPTIONS, fix: OPTIONAL.boolean });
     const fixes = options.fix ? await fixProject(openProject(options)) : {};
     const project = openProject(options);
-    const result = reuseSavedResult(project) ?? (await checkProject(project));
+    const result = await checkProject(project);
     project.cache.save();
     clearTemporaryFiles(project);
     return { ...result, ...fixes };

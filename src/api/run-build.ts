@@ -5,7 +5,7 @@ import type { Result } from '../snapshot/result.js';
 import type { BuildOptions } from './context/options.js';
 import { clearTemporaryFiles, type OpenedProject, openProject, type ProjectOptions } from './context/project.js';
 import { failureOf, resultSoFar } from './context/results.js';
-import { reuseSavedResult } from './context/saved-result.js';
+import { readSavedBuild, resultIfUnchanged } from './context/saved-result.js';
 import type { Compiled } from './steps/compile.js';
 
 const MOST_ATTEMPTS = 3;
@@ -41,11 +41,12 @@ export async function runBuild(
   /** Present if a block has changed the source of a mirror, whose copies then need a build of their own. */
   let first: Result | undefined;
   try {
-    const saved = watched ? undefined : reuseSavedResult(project);
-    if (saved) return { project, result: saved };
+    const saved = watched ? undefined : readSavedBuild(project);
+    const unchanged = resultIfUnchanged(saved, project);
+    if (unchanged) return { project, result: unchanged };
     const steps = await import('./steps/index.js');
 
-    const compilation = await steps.compile(project);
+    const compilation = await steps.compile(project, saved);
     const previous = steps.readPrevious(project, compilation);
     if (compilation.hasErrors || previous.hasErrors)
       return { project, compilation, result: resultSoFar(compilation, options, previous.findings) };
@@ -60,7 +61,7 @@ export async function runBuild(
     ]);
     const result = { ...verdict, ...report, ...(verdict.ok && steps.apply(plan, project)) };
 
-    const sources = compilation.agents.map(({ agent }) => agent.mirror?.ref.realPath);
+    const sources = [...compilation.layouts.keys()].map((agent) => agent.mirror?.ref.realPath);
     if (result.ok && plan.steps.some(({ realPath }) => sources.includes(realPath))) first = result;
     else if (!watched) steps.rememberResult(result, plan, compilation, project);
     if (!first) return { project, compilation, result };

@@ -37,7 +37,13 @@ interface Entry {
   reads: readonly Read[];
   /** The last run in which the result was known to be current. */
   checkedIn: number;
+  readonly madeIn: number;
   storeKey: string | undefined;
+}
+
+export interface Asked {
+  readonly query: unknown;
+  readonly key: unknown;
 }
 
 const NO_READS: readonly Read[] = [];
@@ -49,6 +55,8 @@ export class Memo {
   #hasNews = false;
   #runs = 0;
   #lastSweep = 0;
+  #lastWholeRun = 0;
+  #isPartial = false;
 
   /** `stored` is the content of the cache file. */
   constructor(stored: Record<string, unknown> = {}) {
@@ -68,7 +76,7 @@ export class Memo {
     }
     let entry = entries.get(key);
     if (!entry) {
-      entry = { query, key, result: undefined, reads: NO_READS, checkedIn: 0, storeKey: undefined };
+      entry = { query, key, result: undefined, reads: NO_READS, checkedIn: 0, madeIn: this.#runs, storeKey: undefined };
       entries.set(key, entry);
     }
     return entry;
@@ -82,11 +90,23 @@ export class Memo {
     return value;
   }
 
+  /** Whether the last run left out work that a later one may need. What the last whole run used is then kept. */
+  get isPartial(): boolean {
+    return this.#isPartial;
+  }
+
+  endRun({ isPartial }: { readonly isPartial: boolean }): void {
+    this.#isPartial = isPartial;
+    if (!isPartial) this.#lastWholeRun = this.#runs;
+  }
+
   /** Drops what no run has needed since the last sweep, so that memory stays flat while watching. */
   sweep(): void {
     for (const entries of this.#entries.values()) {
       const unused: Entry[] = [];
-      for (const entry of entries.values()) if (entry.checkedIn <= this.#lastSweep) unused.push(entry);
+      const oldest = this.#isPartial ? this.#lastWholeRun : 0;
+      for (const entry of entries.values())
+        if (entry.checkedIn <= this.#lastSweep && entry.madeIn > oldest) unused.push(entry);
       // A run that failed early asked nothing of this query, and the next will ask for the same texts and paths again.
       if (unused.length === entries.size && typeof unused[0]?.key === 'string') continue;
       for (const entry of unused) {
@@ -145,6 +165,20 @@ export class Run<Context = unknown> {
   /** Every key of `query` that this run has needed so far. */
   keysOf<Key, Value>(query: Query<Key, Value, Context>): Key[] {
     return (this.#checked.get(query as AnyQuery) ?? []).map(({ key }) => key as Key);
+  }
+
+  /** What a query of this run asked for, at any depth and in order, apart from `skipped` and all below those. */
+  askedBy<Key>(query: Query<Key, unknown, Context>, key: Key, skipped: ReadonlySet<unknown>): Asked[] {
+    const found = new Set<Entry>();
+    const visit = ({ reads }: Entry): void => {
+      for (const read of reads) {
+        if (!read || found.has(read.entry) || read.entry.query.storedAs || skipped.has(read.entry.query)) continue;
+        found.add(read.entry);
+        visit(read.entry);
+      }
+    };
+    visit(this.#memo.entryFor(query as AnyQuery, key));
+    return [...found];
   }
 
   #markChecked(entry: Entry): void {

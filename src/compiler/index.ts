@@ -53,7 +53,9 @@ export { traceAgent } from './4-emit/rendering/trace.js';
 // Checking: the notes that allow a warning.
 export { editToAllow } from './5-check/allow-edit.js';
 export { allowancesIn } from './5-check/allowances.js';
+export { namesInRequirements } from './5-check/uses.js';
 // The whole compilation.
+export type { Earlier, SavedAgent } from './6-save/saved-agents.js';
 export { type Compilation, type CompileInput, compileProject } from './compile.js';
 // The language of tags and expressions.
 export { literalOf, nodesIn, placeholdersNeededBy, placeholdersReadBy, substitute } from './language/exprs.js';
@@ -78,6 +80,7 @@ export type {
 } from './model/agent.js';
 export { textsOf } from './model/agent.js';
 export type { BuiltAgent } from './model/built-agent.js';
+export { destinationsOf } from './model/built-agent.js';
 export {
   all,
   any,

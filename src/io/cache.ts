@@ -21,12 +21,16 @@ export function writeSealed(state: StateFolder, name: string, value: unknown): v
   if (state.open()) state.tryWrite(name, `${sealOf(state, json)}\n${json}`);
 }
 
-/** The results of queries. Their file is read when one is first needed. */
+type Stored = Record<string, unknown>;
+
+/** The results of queries. Their files are read when one is first needed. */
 export class QueryCache {
   readonly #state: StateFolder;
   readonly #name: string;
   readonly #usesFile: boolean;
   #memo: Memo | undefined;
+  /** What the last compilation of every agent used. A compilation of some keeps its own beside that, in a small file. */
+  #ofWhole: Stored = {};
 
   constructor(state: StateFolder, name: string, usesFile: boolean) {
     this.#state = state;
@@ -34,8 +38,15 @@ export class QueryCache {
     this.#usesFile = usesFile;
   }
 
+  #read(name: string): Stored {
+    return (this.#usesFile && readSealed<Stored>(this.#state, name)) || {};
+  }
+
   get memo(): Memo {
-    this.#memo ??= new Memo(this.#usesFile ? readSealed(this.#state, this.#name) : {});
+    if (!this.#memo) {
+      this.#ofWhole = this.#read(this.#name);
+      this.#memo = new Memo(Object.assign(Object.create(this.#ofWhole), this.#read(`${this.#name}-since`)));
+    }
     return this.#memo;
   }
 
@@ -46,6 +57,13 @@ export class QueryCache {
 
   save(): void {
     const news = this.#usesFile && this.#memo?.takeNews();
-    if (news) writeSealed(this.#state, this.#name, news);
+    if (!news) return;
+    if (!this.#memo?.isPartial) {
+      this.#ofWhole = {};
+      writeSealed(this.#state, this.#name, news);
+      return;
+    }
+    const since = Object.entries(news).filter(([key]) => !Object.hasOwn(this.#ofWhole, key));
+    writeSealed(this.#state, `${this.#name}-since`, Object.fromEntries(since));
   }
 }

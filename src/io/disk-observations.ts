@@ -1,6 +1,8 @@
 import { Refusal } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { type HostAnswers, Observations, readersOf } from '../base/files/observations.js';
+import { childPath } from '../base/files/paths.js';
+import { withFolders } from '../base/files/project-tree.js';
 import { hashOf } from '../base/hash.js';
 import { modeOf } from './atomic-write.js';
 import { readOwnFile } from './disk-host.js';
@@ -24,11 +26,17 @@ function digestOfFile(hash: string): string {
   return `#${hash}`;
 }
 
+const digests = new WeakMap<object, string>();
+
 function digestOf(answer: Answers[Question]): string {
   if (answer === undefined) return '';
   if (typeof answer === 'number') return String(answer);
-  if (answer instanceof Uint8Array) return digestOfFile(hashOf(answer));
-  return hashOf(typeof answer === 'string' ? answer : JSON.stringify([...answer]));
+  if (typeof answer === 'string') return hashOf(answer);
+  const digest =
+    digests.get(answer) ??
+    (answer instanceof Uint8Array ? digestOfFile(hashOf(answer)) : hashOf(JSON.stringify([...answer])));
+  digests.set(answer, digest);
+  return digest;
 }
 
 export type DiskObservations = Observations<Answers>;
@@ -55,6 +63,20 @@ export function fingerprintsOf({ all }: DiskObservations, outputHashes: Readonly
 /** Asks in the same order and stops at the first difference, so it reads nothing that a compile would not. */
 export function matchesFingerprints(observations: DiskObservations, fingerprints: readonly Fingerprint[]): boolean {
   return fingerprints.every(([question, path, digest]) => digestOf(observations.ask(question, path)) === digest);
+}
+
+/**
+ * Lists again each folder in which a build has made these files, so that they do not count as a change next time. A
+ * folder that differs in any other name keeps its old listing.
+ */
+export function noteOwnEntries(observations: DiskObservations, disk: Host, made: readonly string[]): void {
+  const own = withFolders(new Set(made));
+  for (const folder of [...observations.pathsOf('list')].filter((path) => own.has(path))) {
+    const [before, now] = [observations.ask('list', folder), disk.list(folder)];
+    const others = (listing: typeof now): string =>
+      JSON.stringify([...(listing ?? [])].filter(([name]) => !own.has(childPath(folder, name))).sort());
+    if (others(before) === others(now)) observations.note('list', folder, now);
+  }
 }
 
 /** Whether the disk would give a run the same answers now. */

@@ -29,7 +29,9 @@ export function diagnosticsOf({ projects, loneFiles }: Session): Placed[] {
       diagnostic,
       realPath: realPathOf(diagnostic.file ?? project.manifestPath),
       realPathOf,
-      view: project.isViewCurrent ? project.view : undefined,
+      get view(): ProjectView | undefined {
+        return project.isViewCurrent ? project.view : undefined;
+      },
     }));
   });
   const linted = loneFiles.results.flatMap(({ folder, diagnostics, realPath }) => {

@@ -40,6 +40,8 @@ function noticeOf(output: Output, text: string, project: OpenProject, { uris }: 
 export function generatedNotices(realPath: string, text: string, session: Session): EditorDiagnostic[] {
   return session.projects.flatMap(
     (project) =>
-      project.view?.outputsAt(realPath).flatMap(({ output }) => noticeOf(output, text, project, session)) ?? [],
+      (project.lastView?.outputsAt(realPath).length ? project.view : undefined)
+        ?.outputsAt(realPath)
+        .flatMap(({ output }) => noticeOf(output, text, project, session)) ?? [],
   );
 }

@@ -1,8 +1,8 @@
+import { commonPrefixLength } from '../base/common-text.js';
 import { type Diagnostic, errorsIn, type Problem, Refusal, toDiagnostic } from '../base/diagnostic.js';
 import type { TextEdit } from '../base/text-edit.js';
 import { listOf } from '../base/wording.js';
 import type { BuiltAgent, Compilation, Manifest, Output } from '../compiler/index.js';
-import { commonPrefixLength } from '../snapshot/hunks.js';
 import { changesBetween } from './changes.js';
 import { combine, contradiction, type Pulled, sharedEdit } from './combine.js';
 import { MANNERS, mapOutput, type Wanted } from './map/map-output.js';

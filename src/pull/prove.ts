@@ -1,8 +1,8 @@
+import { commonPrefixLength } from '../base/common-text.js';
 import { type Problem, Refusal } from '../base/diagnostic.js';
 import { withoutSecrets } from '../base/secrets.js';
 import { lineAt, textOf } from '../base/source-file.js';
 import { type Compilation, type Output, SourceMap } from '../compiler/index.js';
-import { commonPrefixLength } from '../snapshot/hunks.js';
 import { asBuilt } from '../snapshot/retyped.js';
 import type { Wanted } from './map/map-output.js';
 import { lineLike } from './unmapped.js';

@@ -5,24 +5,26 @@ import type { Located } from '../base/source-file.js';
 import { didYouMean } from '../base/suggest.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
-import type { Finding, Project, Rule, SettingReference, WholeProject } from '../compiler/index.js';
-import type { UsedTarget } from './shared/target-settings.js';
+import type { BuiltAgent, Finding, Project, Rule, SettingReference } from '../compiler/index.js';
 
 /** One file of an agent for a runtime. */
-interface AgentFile extends UsedTarget {
+export interface AgentFile {
+  readonly agent: string;
+  readonly target: string;
   readonly folder: string;
   /** What the runtime calls the agent. */
   readonly called: Located<string>;
+  readonly references: readonly SettingReference[];
 }
 
-function agentFilesOf({ agents }: WholeProject): AgentFile[] {
-  return agents.flatMap(({ agent, layout }) =>
-    layout.targets.flatMap((used) => {
-      const called = used.options.get('name')?.located ?? { value: agent.mirror?.called ?? agent.name, at: agent.at };
-      const mainFiles = used.target.facts ? used.fileSets.flatMap(([main]) => main ?? []) : [];
-      return mainFiles.map(({ path }) => ({ ...used, called, folder: posix.dirname(path) }));
-    }),
-  );
+function agentFilesOf({ agent, layout }: BuiltAgent): AgentFile[] {
+  return layout.targets.flatMap(({ name: target, target: { facts }, options, fileSets }) => {
+    const called = options.get('name')?.located ?? { value: agent.mirror?.called ?? agent.name, at: agent.at };
+    return (facts ? fileSets.flatMap(([main]) => main ?? []) : []).map(({ path }) => {
+      const folder = posix.dirname(path);
+      return { agent: agent.name, target, folder, called, references: facts?.references?.(options, folder) ?? [] };
+    });
+  });
 }
 
 /** What agent files in YAML that promptc does not write name, in the usual folder and beside those that it writes. */
@@ -30,11 +32,11 @@ function referencesOfOthers(
   built: readonly AgentFile[],
   { files, manifest, outputPaths, isLeftOver }: Project,
 ): SettingReference[] {
-  return [...manifest.targets.values()].flatMap((target) => {
+  return [...manifest.targets].flatMap(([targetName, target]) => {
     const { dataFormat, facts } = target;
     if (dataFormat?.language !== 'yaml') return [];
     const usual = posix.dirname(posix.join(manifest.root?.value ?? '.', target.defaultPath('a')));
-    const folders = new Set([usual, ...built.filter((file) => file.target === target).map(({ folder }) => folder)]);
+    const folders = new Set([usual, ...built.filter((file) => file.target === targetName).map(({ folder }) => folder)]);
     return [...folders].flatMap((folder) =>
       [...(files.list(files.writablePath(folder) ?? '') ?? [])].flatMap(([name, { kind, path: realPath }]) => {
         const path = posix.join(folder, name);
@@ -75,19 +77,19 @@ function missing({ kind, name, paths }: SettingReference, folder: string, names:
     : { at, message: `there is no ${paths[0]}`, help: `the path counts from ${folder}, where the agent's file goes` };
 }
 
-function sharedNames(files: readonly AgentFile[]): Finding[] {
+function sharedNames(files: readonly AgentFile[], { manifest }: Project): Finding[] {
   const taken = new Map<string, AgentFile>();
   return files.flatMap((file): Finding | [] => {
-    const { name, target, options, folder, called } = file;
+    const { agent, target: name, folder, called } = file;
     const key = `${name}\0${folder}\0${called.value}`;
     const first = taken.get(key) ?? file;
     taken.set(key, first);
-    if (!target.facts?.callsByName || first.options === options) return [];
+    if (!manifest.targets.get(name)?.facts?.callsByName || first.agent === agent) return [];
     return {
       at: called.at,
       message: `two agents in ${folder} are named \`${called.value}\`, so ${name} can call only one`,
       related:
-        first.called.at.start === called.at.start && first.called.at.source === called.at.source
+        first.called.at.start === called.at.start && first.called.at.source.path === called.at.source.path
           ? []
           : [{ at: first.called.at, message: 'the other is named here' }],
       help: 'give each its own `name`',
@@ -95,7 +97,7 @@ function sharedNames(files: readonly AgentFile[]): Finding[] {
   });
 }
 
-export const referenceMissing: Rule<'reference-missing'> = {
+export const referenceMissing: Rule<'reference-missing', AgentFile> = {
   code: 'reference-missing',
   severity: 'warning',
   summary: 'A sub-agent, a skill or a file that a setting names does not exist, or two agents have one runtime name.',
@@ -117,18 +119,17 @@ export const referenceMissing: Rule<'reference-missing'> = {
       files: { '.claude/skills/style/SKILL.md': 'Write plainly.\n' },
     },
   ],
-  checkProject(whole, report) {
-    const { project } = whole;
-    const files = agentFilesOf(whole);
-    sharedNames(files).forEach(report);
+  notesOn: agentFilesOf,
+  checkProject({ project }, report, files) {
+    sharedNames(files, project).forEach(report);
     for (const reference of referencesOfOthers(files, project))
       if (reference.paths.every(project.isLeftOver)) report(removed(reference));
-    for (const { name, target, options, folder } of files) {
-      for (const reference of target.facts?.references?.(options, folder) ?? []) {
+    for (const { target, folder, references } of files) {
+      for (const reference of references) {
         const existing = reference.paths.filter(project.exists);
         if (existing.length && existing.every(project.isLeftOver)) report(removed({ ...reference, paths: existing }));
         if (existing.length) continue;
-        const beside = files.filter((other) => other.name === name && other.folder === folder);
+        const beside = files.filter((other) => other.target === target && other.folder === folder);
         const names =
           reference.kind === 'agent'
             ? [...beside.map(({ called }) => called.value), ...otherNamesIn(folder, project)]

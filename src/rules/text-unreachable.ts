@@ -21,9 +21,9 @@ import {
 import { targetsOf } from './shared/target-settings.js';
 
 /** A condition as one agent meets it. With no finding, it is fine for that agent. */
-interface Verdict {
+export interface Verdict {
   readonly at: Span;
-  readonly finding: Omit<Finding, 'at'> | undefined;
+  readonly finding?: Omit<Finding, 'at'> | undefined;
 }
 
 const NO_SUCH_TARGET = {
@@ -94,7 +94,7 @@ function verdictsFor(built: BuiltAgent, { manifest, layers }: Project): Verdict[
   return [...ofFragments, ...ofBranches, ...ofAttachments].filter(({ at }) => !borrowed.has(at.source.path));
 }
 
-export const textUnreachable: Rule<'text-unreachable'> = {
+export const textUnreachable: Rule<'text-unreachable', Verdict> = {
   code: 'text-unreachable',
   severity: 'warning',
   summary: "Text can reach none of its agents' outputs.",
@@ -112,14 +112,15 @@ export const textUnreachable: Rule<'text-unreachable'> = {
     { text: 'Be brief.\n{% if target == "agents-md" %}\nRun the tests.\n{% endif %}\n', agent: 'targets: [agents-md]' },
     { text: 'Be brief.\n{% if is_beta %}\nAsk for feedback.\n{% endif %}\n', project: 'flags: { is_beta: false }' },
   ],
-  checkProject({ agents, project }, report) {
+  notesOn(built, project) {
+    const isOff = built.agent.rules.levels.get('text-unreachable') === 'off';
+    return verdictsFor(built, project).map((verdict) => (isOff ? { at: verdict.at } : verdict));
+  },
+  checkProject(_whole, report, verdicts) {
     const byPlace = new Map<string, Verdict>();
-    for (const built of agents) {
-      const isOff = built.agent.rules.levels.get('text-unreachable') === 'off';
-      for (const { at, finding } of verdictsFor(built, project)) {
-        const key = `${at.source.path}\0${at.start}`;
-        if (!byPlace.has(key) || !finding || isOff) byPlace.set(key, { at, finding: isOff ? undefined : finding });
-      }
+    for (const verdict of verdicts) {
+      const key = `${verdict.at.source.path}\0${verdict.at.start}`;
+      if (!byPlace.has(key) || !verdict.finding) byPlace.set(key, verdict);
     }
     for (const { at, finding } of byPlace.values()) if (finding) report({ at, ...finding });
   },

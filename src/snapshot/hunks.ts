@@ -1,4 +1,5 @@
 import { diffLines, diffWordsWithSpace } from 'diff';
+import { commonPrefixLength } from '../base/common-text.js';
 import { withoutSecrets } from '../base/secrets.js';
 import type { WordRun } from './result.js';
 
@@ -15,15 +16,6 @@ export interface Hunk {
 // Diffing is quadratic in the number of differences. Past these, a stretch is shown as replaced whole.
 export const MAX_LINE_EDITS = 1000;
 const MAX_WORD_EDITS = 300;
-
-export function commonPrefixLength(a: string, b: string): number {
-  let length = 0;
-  for (let step = 4096; step >= 1; step >>= 2) {
-    while (length + step <= a.length && a.slice(length, length + step) === b.slice(length, length + step))
-      length += step;
-  }
-  return length;
-}
 
 /** A lone space between two changed words joins them, so that a rewritten phrase reads as one change. */
 function wordRuns(before: string, after: string): WordRun[] {

@@ -3,13 +3,14 @@ import { groupBy } from '../../base/collections.js';
 import type { Output } from '../../compiler/index.js';
 import { textsToKeep } from '../../history/last-written.js';
 import { modeForCopyOf, modeOf } from '../../io/atomic-write.js';
+import { noteOwnEntries } from '../../io/disk-observations.js';
 import { headOf } from '../../io/git/history.js';
 import { writeFiles } from '../../io/write-files.js';
 import { noChange } from '../../snapshot/compare/compare.js';
 import type { Plan, Step } from '../../snapshot/plan/plan.js';
 import { type Result, resultOf } from '../../snapshot/result.js';
 import { lockPathOf, type OpenedProject, readWritten, stateName } from '../context/project.js';
-import { saveResult } from '../context/saved-result.js';
+import { saveBuild } from '../context/saved-result.js';
 import type { Compiled } from './compile.js';
 import { recordTextOf, saveWriteRecord, storedLockOf, textOfLock } from './stored.js';
 
@@ -63,7 +64,7 @@ export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written
 
   // Only now, since a text that a failed build never wrote must not become a base.
   const textsName = stateName(place, 'outputs');
-  const others = project.options.agents?.length ? state.read(textsName) : undefined;
+  const others = plan.isWholeProject ? undefined : state.read(textsName);
   state.tryWrite(textsName, textsToKeep(plan.outputs, headOf(root), others));
   return {
     written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),
@@ -75,8 +76,9 @@ export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written
 /** These speak of the last build's files, so the next run would not repeat them. */
 const PASSING_CODES: readonly string[] = ['lock-invalid', 'output-kept'];
 
-/** Lets the next run skip compiling. The outputs and the lock must be as the plan has them. */
-export function rememberResult(result: Result, plan: Plan, { snapshots }: Compiled, project: OpenedProject): void {
+/** Lets the next run skip the agents that nothing reaches. The outputs and the lock must be as the plan has them. */
+export function rememberResult(result: Result, plan: Plan, compilation: Compiled, project: OpenedProject): void {
+  const { snapshots, unchanged } = compilation;
   const { ok, diagnostics } = result;
   const isRecordCurrent = JSON.stringify(plan.record) === recordTextOf(project);
   // The next run's globs no longer pass over a former output, so it may compile something else.
@@ -85,5 +87,17 @@ export function rememberResult(result: Result, plan: Plan, { snapshots }: Compil
   const hashes = new Map(snapshots.flatMap(({ locked }) => locked.outputs).map(({ path, hash }) => [path, hash]));
   const wholeFiles = plan.outputs.filter(({ managed, copy, mirrors }) => !managed && !copy && !mirrors?.isTranslated);
   const outputHashes = new Map(wholeFiles.map(({ realPath, path }) => [realPath, hashes.get(path) ?? '']));
-  saveResult(project, { ...resultOf(diagnostics, true), ...noChange(snapshots) }, outputHashes);
+  saveBuild(project, () => {
+    const { manifest } = compilation.project ?? {};
+    // A mirror or a block may go by which files there are, those of this build too.
+    const goesByFiles = manifest?.mirrors.length || plan.record.files.some(({ managed }) => managed);
+    const made = result.written.flatMap((path) => project.files.writablePath(path) ?? []);
+    if (!goesByFiles) noteOwnEntries(project.observations, project.files.host, made);
+    return {
+      manifestText: manifest?.source.text ?? '',
+      agents: compilation.save(),
+      result: { ...resultOf(diagnostics, true), ...noChange(snapshots, unchanged) },
+      outputHashes,
+    };
+  });
 }

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../base/diagnostic.js';
 import type { Finding } from '../../base/problem-list.js';
 import type { Baseline } from '../../snapshot/compare/baseline.js';
-import { compareAgents } from '../../snapshot/compare/compare.js';
+import { compareAgents, withUnchanged } from '../../snapshot/compare/compare.js';
 import type { Comparison } from '../../snapshot/result.js';
 import type { OpenedProject } from '../context/project.js';
 import { baselineAt } from './baseline-at.js';
@@ -12,8 +12,9 @@ import type { Previous } from './previous.js';
 export function compareWith(compilation: Compiled, baseline: Baseline, showsNewTexts: boolean): Comparison {
   const count = compilation.project?.count;
   if (!count) return { agents: [], edits: [] };
-  const isWholeProject = !compilation.askedFor.length;
-  return compareAgents(baseline, compilation.snapshots, { isWholeProject, showsNewTexts }, count);
+  const { snapshots, unchanged, isWholeProject } = compilation;
+  const { agents, edits } = compareAgents(baseline, snapshots, { isWholeProject, showsNewTexts }, count);
+  return { agents: withUnchanged(agents, unchanged), edits };
 }
 
 /** What has changed since the previous build. */

@@ -17,7 +17,9 @@ export function compileCommit(project: OpenedProject, host: GitHost): Compilatio
   const { folder, name } = project.place;
   const otherSpelling = name.endsWith('.yml') ? name.replace(/yml$/, 'yaml') : name.replace(/yaml$/, 'yml');
   const manifest = [name, otherSpelling].find((candidate) => host.committed.list(folder)?.has(candidate));
-  return manifest === undefined ? undefined : compileFiles(project, new FileSystem(host), manifest, new Set());
+  return manifest === undefined
+    ? undefined
+    : compileFiles(project, new FileSystem(host), { manifest, formerOutputs: new Set() });
 }
 
 /** Whether the agent has text that the commit does not hold. A file that such a layer has lost since leaves only an error. */

@@ -3,10 +3,12 @@ import { isInside } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import type { Finding } from '../../base/problem-list.js';
 import { listOf } from '../../base/wording.js';
+import { destinationsOf } from '../../compiler/index.js';
 import { ignoredByGit } from '../../io/git/git.js';
 import type { WriteRecord } from '../../snapshot/lock/write-record.js';
 import type { Plan } from '../../snapshot/plan/plan.js';
 import type { OpenedProject } from '../context/project.js';
+import type { Compiled } from './compile.js';
 import { recordTextOf } from './stored.js';
 
 /** A hash of the outputs' paths, and of each .gitignore above them. */
@@ -24,10 +26,17 @@ function ignoreRulesFor(paths: readonly string[], { files, observations }: Opene
  * Under `lock: paths`, warns of outputs that git ignores. Git is asked only if an output is missing or new, or if a
  * .gitignore has changed. The record keeps what is needed to tell that next time.
  */
-export function withIgnoredOutputs(plan: Plan, record: WriteRecord, project: OpenedProject): Plan {
+export function withIgnoredOutputs(
+  plan: Plan,
+  { layouts, askedFor }: Compiled,
+  record: WriteRecord,
+  project: OpenedProject,
+): Plan {
   const { steps, isLockCurrent } = plan;
   // A mirror's source is its snapshot.
-  const outputs = plan.outputs.filter(({ mirrors }) => !mirrors);
+  const outputs = [...layouts]
+    .filter(([{ name, mirror }]) => !mirror && (!askedFor.length || askedFor.includes(name)))
+    .flatMap(([, { layout }]) => destinationsOf(layout));
   const paths = outputs.map(({ realPath }) => realPath);
   const rules = ignoreRulesFor(paths, project);
   const noneIgnored = { ...plan, record: { ...plan.record, notIgnoredUnder: rules } };

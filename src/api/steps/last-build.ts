@@ -84,7 +84,7 @@ function baselineOfPaths(
   };
 
   const fresh = new Map(compilation.snapshots.map((snapshot) => [snapshot.built.name, snapshot]));
-  const names = new Set([...fresh.keys(), ...(compilation.askedFor.length ? [] : listed.keys())]);
+  const names = new Set([...fresh.keys(), ...(compilation.isWholeProject ? listed.keys() : [])]);
   return joinBaselines([...names].map((name) => [name, baselineOf(name, fresh.get(name))]));
 }
 

@@ -10,7 +10,7 @@ export function planWrites(compilation: Compiled, previous: Previous, project: O
   const plan = planChanges({
     manifest: compilation.project?.manifest ?? { lock: 'full', agents: [], mirrors: [] },
     snapshots: compilation.snapshots,
-    isWholeProject: !compilation.askedFor.length,
+    isWholeProject: compilation.isWholeProject,
     outputPaths: compilation.outputPaths,
     stored: previous.stored,
     record: previous.record,
@@ -23,5 +23,5 @@ export function planWrites(compilation: Compiled, previous: Previous, project: O
     modeOf: (realPath) => observations.ask('mode', realPath),
     read: (realPath) => observations.ask('own', realPath),
   });
-  return plan.lock.paths ? withIgnoredOutputs(plan, previous.record, project) : plan;
+  return plan.lock.paths ? withIgnoredOutputs(plan, compilation, previous.record, project) : plan;
 }

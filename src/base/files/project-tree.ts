@@ -8,7 +8,7 @@ const MOST_FOLDERS = 400;
 // Every agent asks about the same set of outputs.
 const withFoldersByOutputs = new WeakMap<ReadonlySet<string>, Set<string>>();
 
-function withFolders(outputs: ReadonlySet<string>): ReadonlySet<string> {
+export function withFolders(outputs: ReadonlySet<string>): ReadonlySet<string> {
   const known = withFoldersByOutputs.get(outputs);
   if (known) return known;
   const paths = new Set(outputs);
@@ -79,14 +79,14 @@ export class ProjectTree {
     return path !== undefined && this.spellingOf(path) === path.normalize('NFC');
   }
 
-  /** The one file of this name below a folder. Packages and hidden folders are passed over. */
+  /** The one file of this name below a folder. Packages, hidden folders and outputs are passed over. */
   onlyFileNamed(name: string, folder: string): string | undefined {
     const found: string[] = [];
     const folders = [folder];
     for (const current of folders) {
       if (folders.length > MOST_FOLDERS) return undefined;
-      for (const [entry, { kind }] of this.#list(current) ?? []) {
-        if (kind === 'file' && entry === name) found.push(posix.join(current, entry));
+      for (const [entry, { kind, path }] of this.#list(current) ?? []) {
+        if (kind === 'file' && entry === name && !this.#outputs.has(path)) found.push(posix.join(current, entry));
         if (kind === 'folder' && !entry.startsWith('.') && entry !== 'node_modules')
           folders.push(posix.join(current, entry));
       }

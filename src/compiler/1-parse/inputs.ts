@@ -56,6 +56,14 @@ export const GIVEN_MANIFEST = input(({ manifest }) => manifest);
 
 export const IS_FORMER_OUTPUT = input(({ formerOutputs }, realPath) => formerOutputs?.has(realPath) ?? false);
 
+/** What a run asks of the disk, by the name that its observation has. */
+export const QUESTIONS = new Map<unknown, 'list' | 'source' | 'ignored' | 'unmerged'>([
+  [LISTING, 'list'],
+  [BYTES, 'source'],
+  [IGNORED, 'ignored'],
+  [UNMERGED, 'unmerged'],
+]);
+
 /** The run's files, with each answer recorded as a read of the query that asks. */
 export function trackedFiles(run: CompileRun): Files {
   return {

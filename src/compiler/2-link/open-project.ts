@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { withFolders } from '../../base/files/project-tree.js';
 import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../1-parse/inputs.js';
 import type { Declared } from '../model/agent.js';
 import type { Layer } from '../model/fragment.js';
@@ -48,7 +49,7 @@ function viewOf(run: CompileRun, manifest: Manifest): Project {
     exists(path) {
       const realPath = files.writablePath(path);
       if (!realPath) return false;
-      if (run.ask(LAYOUTS, manifest).realPaths.has(realPath) || realPath === files.host.root) return true;
+      if (withFolders(run.ask(LAYOUTS, manifest).realPaths).has(realPath) || realPath === files.host.root) return true;
       return files.list(dirname(realPath))?.has(basename(realPath).normalize('NFC')) ?? false;
     },
   };

@@ -1,25 +1,17 @@
 import type { ProblemList } from '../../base/problem-list.js';
 import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
-import { categoryOfFile } from '../1-parse/section-name.js';
 import { SENT_KINDS, TOTAL } from '../4-emit/budgets.js';
-import type { BuiltAgent } from '../model/built-agent.js';
-import type { Fragment } from '../model/fragment.js';
 import type { Manifest } from '../model/manifest.js';
 
-/** A budget for a misspelt category would always be met. `names` gives each text's name in `sources`. */
-export function checkCategories(
-  agents: readonly BuiltAgent[],
-  manifest: Manifest,
-  names: ReadonlyMap<Fragment, string>,
-  problems: ProblemList,
-): void {
-  if (agents.every(({ agent }) => agent.budgets.size === Number(agent.budgets.has(TOTAL)))) return;
-  const files = [...names].filter(([{ isSnippet }]) => !isSnippet);
-  const categories = new Set(files.map(([{ category }, name]) => category ?? categoryOfFile(name)));
+/** A budget for a misspelt category would always be met. */
+export function checkCategories(inUse: readonly string[], manifest: Manifest, problems: ProblemList): void {
+  const agents = manifest.agents.filter(({ isAbstract }) => !isAbstract);
+  if (agents.every(({ budgets }) => budgets.size === Number(budgets.has(TOTAL)))) return;
+  const categories = new Set(inUse);
   for (const { kind } of [...manifest.texts, ...manifest.agents.flatMap(({ references }) => references)])
     if (SENT_KINDS.includes(kind)) categories.add(`${kind}s`);
-  for (const { agent } of agents) {
+  for (const agent of agents) {
     for (const [category, { at }] of agent.budgets) {
       if (category === TOTAL || categories.has(category)) continue;
       const key = { value: category, at: { ...at, end: at.start + category.length } };

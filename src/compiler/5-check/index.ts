@@ -10,12 +10,13 @@ import { mentionedTexts } from '../2-link/mentioned.js';
 import { openProject } from '../2-link/open-project.js';
 import { Sources } from '../2-link/sources.js';
 import type { BuiltAgent } from '../model/built-agent.js';
-import type { Fragment } from '../model/fragment.js';
-import type { Manifest } from '../model/manifest.js';
+import type { Fragment, FragmentFile } from '../model/fragment.js';
+import type { AgentSpec, Manifest } from '../model/manifest.js';
 import type { Project } from '../model/project.js';
 import type { ReportFinding, Rule } from '../model/rule.js';
 import { allowancesIn } from './allowances.js';
 import { checkCategories } from './categories.js';
+import { type Uses, usesOf } from './uses.js';
 
 function reportAs({ code, severity, canBeAllowed }: Rule, report: Report): ReportFinding {
   return (finding) => report({ code: code as DiagnosticCode, severity, canBeAllowed, ...finding });
@@ -66,18 +67,61 @@ export function checkAgent(agent: BuiltAgent, project: Project, run: CompileRun,
   for (const rule of rules) rule.checkAgent?.(agent, project, reportAs(rule, report));
 }
 
+/** What the checks of the whole project need to know of one agent. */
+export interface AgentSummary extends Uses {
+  /** By the code of the rule that took them. */
+  readonly notes: Readonly<Record<string, readonly unknown[]>>;
+}
+
+function usesOfMentioned(
+  read: Parameters<typeof mentionedTexts>[0],
+  agents: readonly AgentSpec[],
+  project: Project,
+  run: CompileRun,
+): Uses {
+  const { manifest } = project;
+  const wantsNames = [manifest.declaredVars, manifest.flagNames, manifest.placeholderNames].some(
+    ({ length }) => length,
+  );
+  return usesOf(mentionedTexts(read, agents, project, new Sources(run, manifest)), wantsNames, run.ask);
+}
+
+/** `read` are the fragments that were read for it. */
+export function summarize(
+  built: BuiltAgent,
+  read: readonly FragmentFile[],
+  project: Project,
+  run: CompileRun,
+): AgentSummary {
+  const notes = run.context.rules.flatMap((rule) => {
+    const own = rule.notesOn?.(built, project);
+    return own?.length ? [[rule.code, own] as const] : [];
+  });
+  return { ...usesOfMentioned(read, [built.agent], project, run), notes: Object.fromEntries(notes) };
+}
+
 export function checkProject(
-  agents: readonly BuiltAgent[],
+  agents: readonly AgentSummary[],
   project: Project,
   run: CompileRun,
   problems: ProblemList,
 ): void {
-  const { manifest } = project;
+  const { manifest, declarations } = project;
   // While an entry is broken, what it was meant to name would only seem unused or unknown.
-  const isComplete = manifest.isComplete && run.ask(LAYERS, manifest).isComplete;
-  if (!isComplete || agents.some(({ linked }) => !linked.isComplete)) return;
-  const names = mentionedTexts(project, new Sources(run, manifest), parsedFiles(run));
-  const whole = { project, agents, texts: [...names.keys()], inputs: filesReadIn(run) };
-  for (const rule of run.context.rules) rule.checkProject?.(whole, reportAs(rule, problems.report));
-  checkCategories(agents, manifest, names, problems);
+  if (!manifest.isComplete || !run.ask(LAYERS, manifest).isComplete) return;
+  const declared = declarations.map(({ ref, content }) => ({ ref, fragment: content }));
+  const abstract = manifest.agents.filter(({ isAbstract }) => isAbstract);
+  const uses = [usesOfMentioned(declared, abstract, project, run), ...agents];
+  const whole = { project, names: new Set(uses.flatMap(({ names }) => names)), inputs: filesReadIn(run) };
+  for (const rule of run.context.rules)
+    rule.checkProject?.(
+      whole,
+      reportAs(rule, problems.report),
+      agents.flatMap(({ notes }) => notes[rule.code] ?? []),
+    );
+  checkCategories(
+    uses.flatMap(({ categories }) => categories),
+    manifest,
+    problems,
+  );
 }

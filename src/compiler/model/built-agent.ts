@@ -25,6 +25,11 @@ export interface Layout {
   readonly cases: ReadonlyMap<string, Destination>;
 }
 
+export function destinationsOf({ prompt, targets, cases }: Layout): (Destination | PlacedCopy)[] {
+  const ofTargets = targets.flatMap(({ fileSets, copies }) => [...fileSets.flat(), ...copies]);
+  return [...(prompt ? [prompt] : []), ...ofTargets, ...cases.values()];
+}
+
 /** A value or a loop with no `maxTokens`, so that its cost is unknown. */
 export interface Unbounded {
   /** Absent for a loop over a list that an expression makes from no placeholder's text. */

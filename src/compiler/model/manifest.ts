@@ -143,6 +143,8 @@ export interface Mirror {
 /** An agent with its inheritance resolved. */
 export interface AgentSpec {
   readonly name: string;
+  /** Its entry in the manifest, with all that it inherits. */
+  readonly written: Field;
   readonly at: Span;
   readonly isAbstract: boolean;
   readonly description: Located<string> | undefined;
@@ -178,6 +180,7 @@ export interface AgentSpec {
 
 export interface Manifest {
   readonly source: SourceFile;
+  readonly written: Field;
   /** Those that it may name. */
   readonly targets: ReadonlyMap<string, TargetTraits>;
   readonly advice: Advice;

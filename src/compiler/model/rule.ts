@@ -22,7 +22,7 @@ interface Example {
 }
 
 /** One kind of mistake, found by looking at what the compiler has made. */
-export interface Rule<Code extends string = string> {
+export interface Rule<Code extends string = string, Note = unknown> {
   readonly code: Code;
   readonly severity: Severity;
   /** Whether a note or the manifest's `rules` can allow its errors. A warning always can be allowed. */
@@ -38,8 +38,10 @@ export interface Rule<Code extends string = string> {
   /** Runs once for each text that an agent uses. Locate findings with `fragment.spanOf`. */
   checkText?(fragment: Fragment, project: Project, report: ReportFinding): void;
   checkAgent?(agent: BuiltAgent, project: Project, report: ReportFinding): void;
+  /** What `checkProject` needs to know of an agent, as plain data and spans. It is saved with the agent's result. */
+  notesOn?(agent: BuiltAgent, project: Project): readonly Note[];
   /** Runs only if all that the manifest names was found. */
-  checkProject?(whole: WholeProject, report: ReportFinding): void;
+  checkProject?(whole: WholeProject, report: ReportFinding, notes: readonly Note[]): void;
 }
 
 /** The codes that a note can allow, and that `rules` can give a level. */
@@ -50,9 +52,8 @@ export function allowableCodesOf(rules: readonly Rule[]): string[] {
 
 export interface WholeProject {
   readonly project: Project;
-  readonly agents: readonly BuiltAgent[];
-  /** Every text that the manifest mentions, even behind a false flag or in an abstract agent. */
-  readonly texts: readonly Fragment[];
+  /** The names that some text prints or tests, even behind a false flag or in an abstract agent. */
+  readonly names: ReadonlySet<string>;
   /** The real paths of the files that were read. */
   readonly inputs: ReadonlySet<string>;
 }

@@ -109,7 +109,7 @@ export class Session {
 
   #lintLoneFiles(): void {
     const texts = [...this.texts].filter(
-      ([path]) => !this.projects.some((project) => project.has(path) && !project.view?.isMirrored(path)),
+      ([path]) => !this.projects.some((project) => project.has(path) && !project.lastView?.isMirrored(path)),
     );
     this.loneFiles.refresh(texts, (path) => this.uris.folders.find((folder) => isInside(folder, path)));
   }

@@ -1,7 +1,7 @@
 import { isRecord } from '../../base/collections.js';
+import { commonPrefixLength } from '../../base/common-text.js';
 import { withEdits } from '../../base/source-file.js';
 import { nodesOf, parseSnippet } from '../../compiler/index.js';
-import { commonPrefixLength } from '../../snapshot/hunks.js';
 
 type Vars = ReadonlyMap<string, { readonly value: string }>;
 

@@ -1,7 +1,7 @@
+import { commonPrefixLength } from '../../base/common-text.js';
 import { compareNaturally } from '../../base/order.js';
 import { type BuiltAgent, TEXT_KINDS, textsOf, tokensBefore } from '../../compiler/index.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
-import { commonPrefixLength } from '../hunks.js';
 import { wholeHashOf } from '../lock/kept-texts.js';
 import type { Snapshot } from '../lock/lock.js';
 import {
@@ -214,8 +214,16 @@ function byName(snapshots: readonly Snapshot[]): Snapshot[] {
   return snapshots.toSorted((a, b) => compareNaturally(a.built.name, b.built.name));
 }
 
-export function noChange(snapshots: readonly Snapshot[]): Comparison {
-  return { agents: byName(snapshots).map(unchangedAgent), edits: [] };
+/** Adds the agents that were not compiled. Then no agent can have been removed. */
+export function withUnchanged(
+  agents: readonly AgentReport[],
+  unchanged: readonly AgentReport[],
+): readonly AgentReport[] {
+  return unchanged.length ? [...agents, ...unchanged].sort((a, b) => compareNaturally(a.name, b.name)) : agents;
+}
+
+export function noChange(snapshots: readonly Snapshot[], unchanged: readonly AgentReport[]): Comparison {
+  return { agents: withUnchanged(byName(snapshots).map(unchangedAgent), unchanged), edits: [] };
 }
 
 export function compareAgents(

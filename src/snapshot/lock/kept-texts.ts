@@ -1,6 +1,6 @@
 // What a later report needs to show changed words, and that no output holds in a form that can be read back.
 import { type Attachment, allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/index.js';
-import { itemsOf, type LockedAttachment, type Snapshot } from './lock.js';
+import { contentHash, itemsOf, type LockedAgent, type LockedAttachment, type Snapshot } from './lock.js';
 
 /** The values of the vars that a text prints, by name. */
 export type VarValues = Readonly<Record<string, string>>;
@@ -28,4 +28,23 @@ export function varsByText({ built, locked }: Snapshot): [hash: string, values: 
     const item = printed.length > 0 && items[index];
     return item ? [[wholeHashOf(item), Object.fromEntries(printed.map(({ name, text: value }) => [name, value]))]] : [];
   });
+}
+
+interface Kept {
+  readonly texts: readonly string[];
+  readonly vars?: Readonly<Record<string, VarValues>> | undefined;
+}
+
+/** Those that one of these agents still has the hash of. */
+export function stillNeeded({ texts, vars = {} }: Kept, agents: readonly LockedAgent[]): Kept {
+  const hashes = new Set<string | undefined>();
+  for (const agent of agents) {
+    for (const { hash, branchesHash, schemaHash, logicHash } of itemsOf(agent))
+      hashes.add(hash).add(branchesHash).add(schemaHash).add(logicHash);
+    for (const { logicHash } of agent.inputs ?? []) hashes.add(logicHash);
+  }
+  return {
+    texts: texts.filter((text) => hashes.has(contentHash(text))),
+    vars: Object.fromEntries(Object.entries(vars).filter(([hash]) => hashes.has(hash))),
+  };
 }

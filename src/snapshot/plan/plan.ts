@@ -3,7 +3,7 @@ import { isInside } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import type { Finding } from '../../base/problem-list.js';
 import { type BuiltAgent, type Output, textsOf } from '../../compiler/index.js';
-import { schemaTextOf, varsByText } from '../lock/kept-texts.js';
+import { schemaTextOf, stillNeeded, varsByText } from '../lock/kept-texts.js';
 import { hashedLogicOf, type Lock, lockText, promptFileOf, type Snapshot } from '../lock/lock.js';
 import { isSameLock, type LockInput, nextLock } from '../lock/next-lock.js';
 import { type OwnedFile, recordedLock, type WriteRecord } from '../lock/write-record.js';
@@ -33,6 +33,7 @@ export interface Plan {
   readonly lock: Lock;
   readonly isLockCurrent: boolean;
   readonly record: WriteRecord;
+  readonly isWholeProject: boolean;
   /** Of the agents that were asked for, whether they change or not. */
   readonly outputs: readonly Output[];
   /** Whether an earlier build wrote a file that no agent asks for now. */
@@ -87,7 +88,7 @@ class Planner {
     // An agent that was not asked for may have failed before it had outputs.
     const others = [...input.outputPaths].filter((realPath) => !emitted.has(realPath));
     this.#claimed = new Set([...outputs.map((output) => placeKey(output.realPath, output)), ...others]);
-    this.#mirrorSources = new Set(input.allAgents.map(({ agent }) => agent.mirror?.ref.realPath));
+    this.#mirrorSources = new Set(input.manifest.agents.map(({ mirror }) => mirror?.ref.realPath));
     this.#names = new Set(input.snapshots.map(({ built }) => built.name));
     this.#built = new Map(
       input.snapshots.flatMap(({ built }) => built.outputs.map(({ realPath }) => [realPath, built.name] as const)),
@@ -262,16 +263,15 @@ class Planner {
       ...textsOf(built).flatMap(({ template }) => template ?? []),
       ...hashedLogicOf(built, locked).map((text) => ({ text })),
     ]);
-    const otherAgents = isWholeProject ? [] : recordedLock(record).agents;
-    const ownAgents = snapshots.map(({ built, locked }) => [built.name, locked] as const);
+    const isLockedInRecord = lock.paths || this.#input.manifest.mirrors.length > 0;
+    const otherAgents = isWholeProject ? [] : isLockedInRecord ? recordedLock(record).agents : lock.agents;
+    const agents = new Map([...otherAgents, ...snapshots.map(({ built, locked }) => [built.name, locked] as const)]);
+    const kept = isWholeProject ? undefined : stillNeeded(record, [...agents.values()]);
     return {
       files: [...new Map(files.map((file) => [keyOf(file), file])).values()],
-      texts: [...new Set([...(isWholeProject ? [] : record.texts), ...texts.map(({ text }) => text)])],
-      vars: { ...(!isWholeProject && record.vars), ...Object.fromEntries(snapshots.flatMap(varsByText)) },
-      lock:
-        lock.paths || this.#input.manifest.mirrors.length
-          ? lockText({ agents: new Map([...otherAgents, ...ownAgents]), imported: [] })
-          : undefined,
+      texts: [...new Set([...(kept?.texts ?? []), ...texts.map(({ text }) => text)])],
+      vars: { ...kept?.vars, ...Object.fromEntries(snapshots.flatMap(varsByText)) },
+      lock: isLockedInRecord ? lockText({ agents, imported: [] }) : undefined,
     };
   }
 
@@ -292,6 +292,7 @@ class Planner {
       lock,
       isLockCurrent,
       record: this.#newRecord(steps, lock),
+      isWholeProject: this.#input.isWholeProject,
       outputs: snapshots.flatMap(({ built }) => built.outputs),
       hasFormerOutputs: this.#ownership.keys.some((key) => !this.#claimed.has(key)),
       findings: this.#findings,

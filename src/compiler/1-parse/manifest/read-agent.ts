@@ -155,6 +155,7 @@ export function readAgent(
   const own = agent.entriesOf('placeholders').filter(({ isNull, text }) => !isNull || !text);
   return {
     name: agent.key,
+    written: agent,
     source,
     at: agent.keyAt,
     isAbstract: agent.get('abstract')?.boolean ?? false,

@@ -90,6 +90,7 @@ export function manifestOf(top: Field, targets: Targets, report: Report): Manife
 
   return {
     source: top.at.source,
+    written: top,
     targets,
     advice: MANIFEST_ADVICE,
     isComplete: agents.length === written.size && appended.isComplete,
