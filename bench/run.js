@@ -6,6 +6,8 @@ import { STRESS_CASES } from '../test/support/stress-cases.js';
 import { AGAINST } from './against.js';
 import { IN_A_FRAGMENT, IN_THE_MANIFEST, Typist } from './editor.js';
 import { interleaved, judge, median, show } from './figures.js';
+import { timeGrowth } from './growth.js';
+import { timeImportedAgents } from './imported.js';
 import { timePublicRepository } from './public-repository.js';
 import { renderTemplates } from './render.js';
 import { Repository } from './repository.js';
@@ -39,7 +41,7 @@ const SCENARIOS = {
     judge('cold build / faster peer', times['cold build'] / fasterPeer, 'x', 0.8);
     judge('build, nothing changed / floor', times['build, nothing changed'] / times.floor, 'x', 1.5);
     judge('check, nothing changed / floor', times['check, nothing changed'] / times.floor, 'x', 1.5);
-    judge('build after one edit / faster peer', times['build after one edit'] / fasterPeer, 'x', 0.5);
+    judge('build after one edit / faster peer', times['build after one edit'] / fasterPeer, 'x', 0.45);
     judge('library / command, cold', times['library, cold'] / times['cold build'], 'x', 1.5);
     judge(
       'library / command, nothing changed',
@@ -78,7 +80,9 @@ const SCENARIOS = {
       }
       judge(`${name}: 300 keystrokes`, median(latencies), 'ms', most);
       show(`${name}: mean CPU time of one`, (usages.at(-1).cpu - usages[0].cpu) / latencies.length);
-      judge(`${name}: 40 keystrokes in the manifest`, median(await typist.type(40, IN_THE_MANIFEST)), 'ms', most);
+      const inManifest = median(await typist.type(40, IN_THE_MANIFEST));
+      show(`${name}: 40 keystrokes in the manifest`, inManifest);
+      judge(`${name}: manifest / fragment`, inManifest / median(latencies), 'x', 2);
       show(`${name}: mean CPU time of one`, ((await typist.usage()).cpu - usages.at(-1).cpu) / 40);
       await typist.editor.stop();
     }
@@ -105,6 +109,8 @@ const SCENARIOS = {
       judge(`${command}: ten times / standard`, times[index + commands.length] / times[index], 'x', 10);
   },
 
+  imported: timeImportedAgents,
+
   real() {
     const workload = realWorkload();
     if (!workload) return console.log('  skipped: set PROMPTC_CORPUS');
@@ -129,6 +135,8 @@ const SCENARIOS = {
     judge(`slowest of ${times.length}: ${slowest[0]}`, slowest[1], 'ms', 5000);
     for (const [name, time] of others.slice(0, 4)) show(name, time);
   },
+
+  growth: timeGrowth,
 
   render: renderTemplates,
 

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { render } from '../lib/esm/runtime.js';
 
-const CORPUS = process.env.PROMPTC_CORPUS ?? fileURLToPath(new URL('../../shared/corpus', import.meta.url));
+export const CORPUS = process.env.PROMPTC_CORPUS ?? fileURLToPath(new URL('../../shared/corpus', import.meta.url));
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index);
 
@@ -54,7 +54,7 @@ export function standardWorkload(scale = 1) {
 }
 
 /** The corpus's agents and rules without their frontmatter, or nothing if there is no corpus. */
-function corpusBodies(folders) {
+export function corpusBodies(folders) {
   if (!existsSync(CORPUS)) return undefined;
   const files = folders.flatMap((folder) =>
     readdirSync(join(CORPUS, folder)).map((name) => join(CORPUS, folder, name)),

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
-import { type Rule, SourceMap } from '../compiler/index.js';
+import type { Span } from '../base/source-file.js';
+import { type BuiltAgent, mappedText, type Rule, type Segment, SourceMap } from '../compiler/index.js';
 import { parentOf } from '../loading/paths.js';
 import { Repository } from '../loading/repository.js';
 import { codex } from '../loading/runtimes/codex.js';
@@ -11,7 +12,27 @@ const rules = (name: string): string =>
   Array.from({ length: 700 }, (_, index) => `Keep ${name} rule ${index} at all times.\n`).join('');
 const withSecondFile = (path: string): string => `targets: { agents-md: { path: [${path}, web/AGENTS.md] } }`;
 
-export const contextCut: Rule<'context-cut'> = {
+export interface InstructionFile {
+  readonly realPath: string;
+  readonly at: Span;
+  readonly segments: readonly Segment[];
+  readonly setsLimit: boolean;
+}
+
+/** Only its text and its origin, since a note must be plain data. */
+function plainSegment({ kind, text, origin }: Segment): Segment {
+  if (!origin) return { kind: 'separator', text };
+  return { kind: kind === 'text' ? kind : 'generated', text, origin };
+}
+
+function instructionFilesOf({ outputs, layout }: BuiltAgent): InstructionFile[] {
+  const setsLimit = layout.targets.some(({ options }) => options.get('maxBytes'));
+  return outputs
+    .filter(({ path }) => codex.instructionFiles.includes(posix.basename(path)))
+    .map(({ realPath, at, segments }) => ({ realPath, at, segments: segments.map(plainSegment), setsLimit }));
+}
+
+export const contextCut: Rule<'context-cut', InstructionFile> = {
   code: 'context-cut',
   severity: 'warning',
   summary: 'Instruction files that load together are over a limit, so the runtime drops the end of one.',
@@ -21,19 +42,16 @@ export const contextCut: Rule<'context-cut'> = {
     '`lint` checks every folder, and Kimi CLI too.',
   bad: [{ text: rules('team'), agent: withSecondFile('AGENTS.md') }],
   good: [{ text: rules('team'), agent: withSecondFile('api/AGENTS.md') }],
-  checkProject({ agents, project: { files } }, report) {
-    const outputs = agents.flatMap((agent) => agent.outputs);
-    const own = outputs.filter(({ path }) => codex.instructionFiles.includes(posix.basename(path)));
-    const setsLimit = agents.some(({ layout }) => layout.targets.some(({ options }) => options.get('maxBytes')));
-    if (!own.length || setsLimit) return;
-    const byPath = new Map(own.map((output) => [relativePath(files.host.root, output.realPath), output]));
+  notesOn: instructionFilesOf,
+  checkProject({ project: { files } }, report, outputs) {
+    if (!outputs.length || outputs.some(({ setsLimit }) => setsLimit)) return;
     // Several agents may each have a block in one file.
-    const written = [...groupBy(outputs, ({ realPath }) => realPath)].map(
-      ([realPath, parts]) => [realPath, parts.map(({ content }) => content).join('')] as const,
-    );
+    const byPath = groupBy(outputs, ({ realPath }) => relativePath(files.host.root, realPath));
+    const segmentsOf = (path: string): Segment[] => byPath.get(path)?.flatMap(({ segments }) => segments) ?? [];
+    const written = [...byPath].map(([path, [first]]) => [first.realPath, mappedText(segmentsOf(path)).text] as const);
     const repository = new Repository(files, written);
     const reported = new Set<string>();
-    for (const [path, output] of byPath) {
+    for (const [path, [output]] of byPath) {
       const session = new Session(repository, parentOf(path));
       codex.load(session);
       // A file that is too large by itself is an error of its target.
@@ -41,7 +59,7 @@ export const contextCut: Rule<'context-cut'> = {
       for (const { kind, at, message, help } of session.faults) {
         if (kind !== 'cut' || typeof at === 'string' || reported.has(at.source.path)) continue;
         reported.add(at.source.path);
-        const [segment] = new SourceMap(byPath.get(at.source.path)?.segments ?? []).slice(at.start, at.end + 1);
+        const [segment] = new SourceMap(segmentsOf(at.source.path)).slice(at.start, at.end + 1);
         report({ at: segment?.origin ?? output.at, message: message.replace('this file', at.source.path), help });
       }
     }
