@@ -186,7 +186,7 @@ describe("a fragment's logic", () => {
     ['{% for KEY, ITEM in [("a", 1), ("b", 2)] if ITEM > 1 %}{% print KEY ~ loop.index %}{% endfor %}', 'b1'],
     ['{% for n in range(2) %}x{% else %}y{% endfor %}', 'xx'],
     ['{% set NAME %}x{% endset %}{% if NAME | length == 1 %}one{% endif %}', 'one'],
-    ['({% for c in OS[:3] if c != "O" %}{{ loop.index }}{{ c | lower }}{% endfor %})', '(1«2s)'],
+    ['({% for c in OS[:3] | list if c != "O" %}{{ loop.index }}{{ c | lower }}{% endfor %})', '(1«2s)'],
     ['{% set size = OS[:5] | length * (1 + 1) %}({{ size if size > 2 and OS is not none }})', '(10)'],
     ['{{ {"O": "}"}[OS[1]] ~ OS[1:3] }}', '}OS'],
     ['{% if "a\\" BB" %}quoted{% endif %}', 'quoted'],

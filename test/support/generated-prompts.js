@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { readable } from '../../src/runtime/readable.js';
 import { branch, compiled, gap, item, loop } from '../runtime/compiled.js';
 import { textOf } from './property.js';
 
@@ -100,9 +101,11 @@ export const generatedPrompt = fc
     templates: fc.tuple(named('task', 'text')),
     messages: listOf(entry({ role: oneOf(['user', 'assistant']), text: template }), 2),
   })
-  .map((fields) => {
+  .map(({ messages, ...fields }) => {
     const flags = { on: { default: true, values: [true, false] }, model: { default: 'claude', values: MODELS } };
-    return JSON.parse(JSON.stringify(compiled({ flags, ...fields })));
+    const upgraded = (parts) => readable(JSON.parse(JSON.stringify(compiled(parts))));
+    // The texts are generated in format 2, which had no messages, so those are upgraded as templates.
+    return { ...upgraded({ flags, ...fields }), messages: upgraded({ templates: messages }).templates };
   });
 
 /** What a caller may pass to such a prompt, as `renderInPython` takes it. */
