@@ -1,7 +1,6 @@
 import { isRecord } from '../base/collections.js';
 import type { Problem } from '../base/diagnostic.js';
 import { codeTest } from '../base/markdown/code.js';
-import { lineStartAt } from '../base/source-file.js';
 import { suggest } from '../base/suggest.js';
 import { nameOf } from '../loading/paths.js';
 import type { Repository } from '../loading/repository.js';
@@ -9,7 +8,7 @@ import { isSaidToBeAbsent } from './named-paths.js';
 import type { View } from './view.js';
 
 /** The flags that choose a package or a folder take a value. */
-const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--workspace|workspace|-C|--dir|--cwd|--prefix)[ =]\S+|-[\w=-]+))*`;
+const FLAGS = String.raw`(?: +(?:(?:--filter|-F|--workspace|workspace|-C|--dir|--cwd|--prefix)[ =]\S+|-[\w=-]+)){0,4}`;
 const PACKAGE_COMMAND = new RegExp(
   String.raw`(?<![\w./-])(npm|pnpm|yarn|bun)(${FLAGS})( +run(?:-script)?)?(${FLAGS}) +([a-z][\w:-]*)(?![\w:./*<{$[-])`,
   'g',
@@ -81,14 +80,18 @@ export function missingScripts({ repository, checked }: View): Problem[] {
     recipeTexts.set(tool, texts);
     return texts;
   };
-  return checked.flatMap(({ file }) => {
+  return checked.flatMap(({ file, skill }) => {
     const { text, source } = file;
+    let isCode: ReturnType<typeof codeTest> | undefined;
     const report = (match: RegExpExecArray, complaint: Complaint | undefined): Problem | [] => {
       const end = match.index + match[0].length;
       const at = { source, start: end - (match.at(-1)?.length ?? 0), end };
       if (!complaint || isSaidToBeAbsent(text, at)) return [];
-      const startsLine = /^[\s*+-]*$/.test(text.slice(lineStartAt(text, match.index), match.index));
-      if (!startsLine && !match[0].includes(':') && !codeTest(text, file.outline)(at.start)) return [];
+      // A skill may be a guide to some tool, in which a plain `make release` is only an example.
+      if (skill && /^(?:\s*make \w+|\w+ (?:run )?(?:build|dev|start|test|lint))$/.test(match[0])) return [];
+      const startsLine = /\n[ \t*+-]*$/.test(text.slice(Math.max(0, match.index - 20), match.index));
+      isCode ??= codeTest(text, file.outline);
+      if (!startsLine && !match[0].includes(':') && !isCode(at.start)) return [];
       return { code: 'script-missing', at, ...complaint };
     };
     return [

@@ -1,5 +1,5 @@
 // Finds what looks like a path in a text: in prose, code, links, globs and drawn trees.
-import { lineEndAt, lineStartAt, type Range } from '../base/source-file.js';
+import type { Range } from '../base/source-file.js';
 import type { RepoFile } from '../loading/repo-file.js';
 
 export interface NamedPath extends Range {
@@ -9,7 +9,7 @@ export interface NamedPath extends Range {
 }
 
 /** Brackets belong to a path, as in `app/(shop)/[id]`, only where they enclose a whole name. */
-const NAME = String.raw`(?:\([\w.-]+\)(?=/)|\[+[\w.-]+\]+(?=[/.])[\w.-]*|[\w.@+-]+)`;
+const NAME = String.raw`(?:\([\w.-]+\)(?=/)|\[{1,2}[\w.-]+\]{1,2}(?=[/.])[\w.-]*|[\w.@+-]+)`;
 const TOKEN = new RegExp(String.raw`(?<![\w./@+$~}>*\\-])/?${NAME}(?:/${NAME}){0,30}/?`, 'g');
 const EXTENSION = /.\.[a-z][a-z\d]{0,6}$/;
 /** What follows a name that is only the start of a pattern. */
@@ -22,14 +22,16 @@ const SAYS_ABSENT =
 
 /** On its line, and on the line before if a sentence runs on from there. */
 function wordsBefore(text: string, { start }: Range): string {
-  const lineStart = lineStartAt(text, start);
-  const runsOn =
-    /[a-z,]\n$/.test(text.slice(lineStart - 2, lineStart)) && !/^\s*[-*+|#\d│├└]/.test(text.slice(lineStart, start));
-  return text.slice(Math.max(runsOn ? lineStart - 30 : lineStart, start - 120, 0), start).replace('\n', ' ');
+  const [own = '', earlier = ''] = text
+    .slice(Math.max(0, start - 120), start)
+    .split('\n')
+    .reverse();
+  const runsOn = /[a-z,]$/.test(earlier) && !/^\s*[-*+|#\d│├└]/.test(own);
+  return runsOn ? `${earlier.slice(-30)} ${own}` : own;
 }
 
 export function isSaidToBeAbsent(text: string, range: Range): boolean {
-  const after = text.slice(range.end, Math.min(lineEndAt(text, range.end), range.end + 80));
+  const [after = ''] = text.slice(range.end, range.end + 80).split('\n');
   return SAYS_ABSENT.test(`${wordsBefore(text, range)}path${after}`.replace(/`[^`\s]*`|\S*\w\/\w\S*/g, ''));
 }
 

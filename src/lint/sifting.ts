@@ -79,7 +79,7 @@ export function newSince(
 /** A remark that holds for many files is made at the first, and names the others. */
 export function withRemarksOnce(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const groups = groupBy(diagnostics, (each) =>
-    each.fix || SLIPS.includes(each.code) ? each : [each.code, each.message, each.help].join('\0'),
+    each.fix || SLIPS.includes(each.code) ? each : `${each.code}\0${each.message}`,
   );
   const grouped = new Map<Diagnostic, Diagnostic[]>();
   for (const [first, ...rest] of groups.values()) {

@@ -50,7 +50,7 @@ export function importsOf(first: Loaded, rules: ImportRules, session: Session): 
   const entries: Loaded[] = [];
   const met = new Set([first.file.realPath]);
   const visit = (importer: RepoFile, way: readonly string[]): void => {
-    for (const { paths, start, end, obstacle } of rules.importsIn(importer)) {
+    for (const { paths, start, end, obstacle } of rules.importsIn(importer).slice(0, MOST_IMPORTS)) {
       const at = { source: importer.source, start, end };
       const refuse = (path: string, reason: string, help: string): void => {
         session.skip(path, reason);

@@ -31,6 +31,21 @@ const NO_ENTRIES: Entries = new Map();
 /** Packages, git's own files, and the copies of the repository that Claude Code keeps. */
 const NEVER_ENTERED = /(?:^|\/)(?:node_modules|\.git|\.claude\/worktrees)$/;
 
+/** A text can hold a longer one, but no disk that runtimes run on. */
+const LONGEST_PATH = 1024;
+/** Without git, the top is only the working folder, which may be a whole home folder. */
+const MOST_PATHS_WITHOUT_GIT = 20_000;
+
+/** A folder that may not be listed is closed to a runtime too, and where git cannot be run it ignores nothing. */
+function unlessRefused<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 function once<Value>(known: Map<string, Value>, key: string, compute: () => Value): Value {
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as Value;
@@ -65,13 +80,7 @@ export class Repository {
   #entriesOf(realFolder: string): Entries {
     return once(this.#entries, realFolder, () => {
       const absolute = join(this.top, realFolder);
-      let entries = NO_ENTRIES;
-      try {
-        entries = this.#files.list(absolute) ?? entries;
-      } catch (error) {
-        // A folder that promptc may not list is closed to a runtime too.
-        if (!(error instanceof Refusal)) throw error;
-      }
+      const entries = unlessRefused(() => this.#files.list(absolute)) ?? NO_ENTRIES;
       const added = this.#added.get(realFolder);
       if (!added) return entries;
       const planned = [...added].map(([name, kind]) => [name, { kind, path: childPath(absolute, name) }] as const);
@@ -85,6 +94,7 @@ export class Repository {
   }
 
   #resolve(path: string): Resolved | undefined {
+    if (path.length > LONGEST_PATH) return undefined;
     return once(this.#resolved, path, (): Resolved | undefined => {
       const entry = this.#entryAt(path);
       if (!entry) return undefined;
@@ -167,9 +177,11 @@ export class Repository {
   get tree(): ReadonlyMap<string, EntryKind> {
     if (this.#tree) return this.#tree;
     const tree = new Map<string, EntryKind>();
-    const ignored = this.#files.ignoredIn(this.top);
+    const ignored = unlessRefused(() => this.#files.ignoredIn(this.top)) ?? new Set();
+    const most = this.#entriesOf('').has('.git') ? Number.POSITIVE_INFINITY : MOST_PATHS_WITHOUT_GIT;
     const folders = [''];
     for (const folder of folders) {
+      if (tree.size > most) break;
       const entries = this.#entriesOf(folder);
       if (folder && entries.has('.git')) continue;
       for (const [name, { kind, path: absolute }] of entries) {

@@ -69,8 +69,8 @@ function checkTypedName({ options: given, path, report }: TargetContext): void {
     code: 'target-invalid',
     severity: 'warning',
     at: name.at,
-    message: `a skill's \`name\` must be that of its folder, which is \`${folder}\``,
-    help: 'change the name, or rename the folder',
+    message: "a skill's `name` must be that of its folder",
+    help: `write \`${folder}\`, or rename the folder`,
   });
 }
 

@@ -1,4 +1,4 @@
-// These are the counts in docs/checks.md. Read each new finding before you change one.
+// Read each new finding before you change one of these counts.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lint } from 'promptc';
@@ -16,15 +16,20 @@ async function lintIn(made) {
 
 describe('lint on public files', { timeout: 120_000 }, () => {
   it.each([
-    ['sentry-javascript', 21, {}],
-    ['superpowers', 16, {}],
-    ['workers-sdk', 12, { 'link-broken': 1 }],
+    ['sentry-javascript', 31, { 'file-unloaded': 2 }],
+    ['superpowers', 39, {}],
+    ['workers-sdk', 12, { 'file-unloaded': 2, 'link-broken': 1, 'text-loaded-twice': 1 }],
   ])('counts the findings in %s', async (name, ...summary) => {
     expect((await lintIn(layOutRepository(name, project()))).summary).toEqual(summary);
   });
 
   it.each([
-    ['cursor-rules', '.cursor/rules', 257, { 'fence-unclosed': 9, 'prompt-empty': 1, 'target-invalid': 2 }],
+    [
+      'cursor-rules',
+      '.cursor/rules',
+      257,
+      { 'fence-unclosed': 9, 'prompt-empty': 1, 'setting-ignored': 1, 'target-invalid': 2, 'text-loaded-twice': 16 },
+    ],
     ['claude-agents', '.claude/agents', 158, {}],
   ])('counts the findings in %s', async (name, folder, ...summary) => {
     const made = project();
@@ -35,7 +40,7 @@ describe('lint on public files', { timeout: 120_000 }, () => {
   it('counts the findings in awesome-copilot, and corrects a path in the wrong case', async () => {
     const made = layOutRepository('awesome-copilot', project());
     const { diagnostics, summary } = await lintIn(made);
-    expect(summary).toEqual([837, { 'fence-unclosed': 4, 'link-broken': 4, 'target-invalid': 5 }]);
+    expect(summary).toEqual([1372, { 'fence-unclosed': 4, 'link-broken': 4, 'target-invalid': 6 }]);
     expect(diagnostics.filter(({ message }) => message.includes('references/filename.md'))).toEqual([]);
 
     const skill = made.path('skills/gdpr-compliant/SKILL.md');

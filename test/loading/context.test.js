@@ -67,7 +67,7 @@ it.each([
 });
 
 it.each([
-  ['claude-code', { '.claude/settings.json': '{ "claudeMdExcludes": ["**/CLAUDE.md"] }' }, []],
+  ['claude-code', { '.claude/settings.json': '{ "claudeMdExcludes": ["**/CLAUDE.md"] }' }, ['AGENTS.md']],
   ['codex', { '.codex/config.toml': 'project_doc_max_bytes = 0' }, []],
   ['gemini-cli', { '.gemini/settings.json': '{ "context": { "fileName": "AGENTS.md" } }' }, ['AGENTS.md']],
   ['opencode', { 'opencode.jsonc': '{ "instructions": ["docs/*.md"], /* x */ }' }, ['AGENTS.md', 'docs/a.md']],

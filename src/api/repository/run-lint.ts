@@ -149,9 +149,10 @@ export function lintText(
   file: string,
   text: string,
   workspace?: string,
+  hostOver: (disk: Host) => Host = (disk) => disk,
 ): { readonly folder: string; readonly diagnostics: readonly Diagnostic[] } | undefined {
   const { folder, paths } = placeOfPaths([file], workspace);
-  const disk = diskHost(folder);
+  const disk = hostOver(diskHost(folder));
   const realPath = new FileSystem(disk).realPath(paths[0] ?? file) ?? file;
   if (!isInside(folder, realPath) || !/\.(?:mdc?|toml|ya?ml)$|rules$/i.test(file)) return undefined;
   const request = { folder, paths, exclude: [], allow: [] };

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { codeTest } from '../../base/markdown/code.js';
 import { inlineBlockAt } from '../../base/markdown/outline.js';
-import { covers, lineEndAt, type Range, withEdits } from '../../base/source-file.js';
+import { covers, type Range, withEdits } from '../../base/source-file.js';
 import { anyOf, gitignoreTest, globsIn, matcherOf } from '../globs.js';
 import { type Import, type ImportRules, importsOf, remembered, withoutPunctuation } from '../imports.js';
 import { below, isUnder, within } from '../paths.js';
@@ -45,7 +45,7 @@ const MOST_LISTED_CHARACTERS = 1536;
 
 const FRONTMATTER = /^---[ \t]*\n[\s\S]*?---[ \t]*\n?/;
 const IMPORT = /(?<=(?:^|\s|[*[])@)(?:[^\s\\\]]|\\ )+/g;
-const OPENS_HTML_BLOCK = /^<\/?[a-z][\w-]*(?:\s[^<>]*)?>\s*$/i;
+const OPENS_HTML_BLOCK = /^<\/?[a-z][\w-]*(?:\s[^<>\n]{0,200})?>[ \t]*\n/i;
 const NOT_TEXT = /\.(?:png|jpe?g|gif|webp|ico|pdf|zip|gz|mp[34]|woff2?)$/i;
 
 /** Its frontmatter, and the comments that stand as blocks of their own. */
@@ -71,7 +71,7 @@ function importsIn(file: RepoFile): Import[] {
     if (covers(dropped, start) || isCode(start)) return [];
     const path = token.replace(/#.*/, '').replaceAll('\\ ', ' ');
     const blockStart = inlineBlockAt(outline, start)?.start ?? start;
-    const isInHtml = OPENS_HTML_BLOCK.test(text.slice(blockStart, lineEndAt(text, blockStart)));
+    const isInHtml = OPENS_HTML_BLOCK.test(text.slice(blockStart, start));
     const obstacle = { reason: 'the import stands in a block of HTML', help: 'put a blank line after the tag' };
     const paths = [path, withoutPunctuation(path)];
     return { start, end: start + token.length, paths, obstacle: isInHtml ? obstacle : undefined };
@@ -147,9 +147,9 @@ function addMatchingRules(session: Session, folder: string, touch: Touch): void 
   }
 }
 
-function ownFileIn(folders: readonly string[], { repository }: Session): string | undefined {
+function ownFileIn(folders: readonly string[], session: Session): string | undefined {
   const paths = folders.flatMap((folder) => OWN_FILES.map((name) => within(folder, name)));
-  return paths.find((path) => repository.find(path) === 'file');
+  return paths.flatMap((path) => session.repository.file(path) ?? []).find((file) => !refusalOf(file, session))?.path;
 }
 
 /** AGENTS.md counts only where there is no CLAUDE.md: neither at or above the start, nor beside it. */
@@ -195,8 +195,8 @@ export const claudeCode: Runtime = {
       addFiles(session, SHARED_FILES, occasion);
       addRules(session, occasion);
       addFiles(session, [LOCAL_FILE], occasion);
+      addFallbacks(session, occasion);
     }
-    for (const folder of session.chain) addFallbacks(session, atStart(folder));
     for (const touch of session.touches) {
       const occasions = session.foldersTo(touch).map(onReading);
       for (const occasion of occasions) {

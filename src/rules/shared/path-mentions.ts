@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { InlineReader, PathMention } from '../../base/markdown/links.js';
-import { lineEndAt, lineStartAt } from '../../base/source-file.js';
+import { lineStartAt } from '../../base/source-file.js';
 import { runsImports, SKILL_FILE } from '../../targets/shared/file-names.js';
 
 export interface Mention extends PathMention {
@@ -19,6 +19,7 @@ const IN_CODE = /(?<=`)[\w.@-]+(?:\/[\w.@-]+)+\.\w+(?=`)/g;
 const SIDE_FILE = /(?<=^|[\s(*])(?:\.\/)?(?:references|scripts|assets)\/[\w./-]*\w\.\w+(?![\w/*{<-])/g;
 const LISTED_SIDE_FILE =
   /(?:^[ \t]*[-*+] +|\b(?:see|read|load|open|consult|follow|run|use|refer to|copy|from):? +)\**`(?:\.\/)?(?:references|scripts|assets)\/[^`]*$/i;
+const NEARBY = 500;
 const MAY_BE_ABSENT = /\bif\b.{0,120}\b(?:exists|present)\b|\bexample:|node_modules\//is;
 /** A template's blank, a variable or a glob. */
 const IS_PATTERN = /[{}<>$*[\]|…]|\.{3}|(?:^|\/)path\/to\//;
@@ -60,7 +61,7 @@ export function isReal({ kind, start }: Mention, inline: InlineReader): boolean 
 
 /** Whether its line, or the line that leads into it, says that the file need not exist, or is an example or a package's. */
 export function mayBeAbsent({ start }: Mention, text: string): boolean {
-  const lineStart = lineStartAt(text, start);
-  const from = text[lineStart - 2] === ':' ? lineStartAt(text, lineStart - 1) : lineStart;
-  return MAY_BE_ABSENT.test(text.slice(from, lineEndAt(text, start)));
+  const lines = text.slice(Math.max(0, start - NEARBY), start).split('\n');
+  const before = lines.slice(lines.at(-2)?.endsWith(':') ? -2 : -1).join('\n');
+  return MAY_BE_ABSENT.test(before + text.slice(start, start + NEARBY).split('\n', 1)[0]);
 }
