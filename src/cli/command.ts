@@ -14,7 +14,11 @@ export interface Flag {
 /** Returns the exit code. */
 export type Run = (args: Arguments, terminal: Terminal) => Promise<number>;
 
+/** The help lists a command under the job that it serves. */
+export type Job = 'application' | 'repository' | 'both' | 'other';
+
 export interface Command {
+  readonly job: Job;
   /** The positional arguments, as the help shows them. */
   readonly operands: string;
   readonly summary: string;

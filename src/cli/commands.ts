@@ -21,6 +21,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   [
     'init',
     {
+      job: 'application',
       operands: '[dir]',
       summary: 'write a small project that builds',
       flags: {},
@@ -28,22 +29,45 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
-    'lint',
+    'import',
     {
-      operands: '[PATH…]',
-      summary: "check a repository's agent files where they are, with no manifest",
+      job: 'application',
+      operands: 'PATH…',
+      summary: 'make a project of existing prompts or Jinja templates',
+      flags: { ...TAKING_IN, 'trim-blocks': { help: 'read Jinja as with trim_blocks and lstrip_blocks' } },
+      load: () => import('./commands/import.js'),
+    },
+  ],
+  [
+    'render',
+    {
+      job: 'application',
+      operands: 'AGENT',
+      summary: 'print what the model would read, with values filled in',
       flags: {
-        fix: { help: 'make the safe corrections in the files' },
-        exclude: EXCLUDE,
-        allow: { value: 'CODE', help: 'leave out this warning; may be repeated' },
-        base: { value: 'REF', help: 'report only what is new since this git ref' },
+        set: { value: 'NAME=VALUE', help: 'give a placeholder its value; may be repeated' },
+        values: { value: 'FILE', help: 'read values, lists too, from a JSON file; - is standard input' },
+        flag: { value: 'NAME[=VALUE]', help: 'set a flag; may be repeated' },
+        case: { value: 'NAME', help: "start from one of the agent's cases, and not from this folder" },
+        template: { value: 'NAME', help: "print one of the agent's templates" },
       },
-      load: () => import('./commands/lint.js'),
+      load: () => import('./commands/render.js'),
+    },
+  ],
+  [
+    'explain',
+    {
+      job: 'application',
+      operands: 'AGENT[:LINE]',
+      summary: "show an agent's sections and budgets, or the source of one line",
+      flags: { flag: { value: 'NAME[=VALUE]', help: 'set a run-time flag; may be repeated' } },
+      load: () => import('./commands/explain.js'),
     },
   ],
   [
     'context',
     {
+      job: 'repository',
       operands: '[FILE…]',
       summary: 'show what each runtime reads when it starts here and works on these files',
       flags: {
@@ -56,8 +80,24 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'lint',
+    {
+      job: 'repository',
+      operands: '[PATH…]',
+      summary: 'check the files where they are, with no manifest',
+      flags: {
+        fix: { help: 'make the safe corrections in the files' },
+        exclude: EXCLUDE,
+        allow: { value: 'CODE', help: 'leave out this warning; may be repeated' },
+        base: { value: 'REF', help: 'report only what is new since this git ref' },
+      },
+      load: () => import('./commands/lint.js'),
+    },
+  ],
+  [
     'adopt',
     {
+      job: 'repository',
       operands: '[PATH…]',
       summary: 'mirror the agent files that say the same, or take over those at PATH',
       flags: TAKING_IN,
@@ -65,8 +105,19 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
+    'pull',
+    {
+      job: 'repository',
+      operands: '[FILE…]',
+      summary: 'move edits that were made in outputs into the sources',
+      flags: { shared: { help: 'also change fragments and settings that other agents use' } },
+      load: () => import('./commands/pull.js'),
+    },
+  ],
+  [
     'eject',
     {
+      job: 'repository',
       operands: '[agent…]',
       summary: 'stop managing agents, and leave their files as they are',
       flags: {},
@@ -74,17 +125,9 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
-    'import',
-    {
-      operands: 'PATH…',
-      summary: 'turn existing prompts into a project in this folder',
-      flags: { ...TAKING_IN, 'trim-blocks': { help: 'read Jinja as with trim_blocks and lstrip_blocks' } },
-      load: () => import('./commands/import.js'),
-    },
-  ],
-  [
     'build',
     {
+      job: 'both',
       operands: '[agent…]',
       summary: 'compile, write the outputs and the lock, and report what changed',
       flags: {
@@ -97,6 +140,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   [
     'check',
     {
+      job: 'both',
       operands: '[agent…]',
       summary: 'fail on errors, or if a build would change anything',
       flags: { fix: { help: 'first correct each mistake that has one safe fix' } },
@@ -106,6 +150,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   [
     'diff',
     {
+      job: 'both',
       operands: '[agent…]',
       summary: 'report what changed since the last build',
       flags: {
@@ -116,17 +161,9 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
-    'pull',
-    {
-      operands: '[FILE…]',
-      summary: 'move edits that were made in outputs into the sources',
-      flags: { shared: { help: 'also change fragments and settings that other agents use' } },
-      load: () => import('./commands/pull.js'),
-    },
-  ],
-  [
     'watch',
     {
+      job: 'both',
       operands: '[agent…]',
       summary: 'rebuild on every save',
       flags: {
@@ -140,6 +177,7 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
   [
     'lsp',
     {
+      job: 'other',
       operands: '',
       summary: 'serve an editor, over the Language Server Protocol on stdin and stdout',
       flags: {
@@ -151,32 +189,9 @@ export const COMMANDS: ReadonlyMap<string, Command> = new Map<string, Command>([
     },
   ],
   [
-    'explain',
-    {
-      operands: 'AGENT[:LINE]',
-      summary: "show an agent's sections and budgets, or the source of one line",
-      flags: { flag: { value: 'NAME[=VALUE]', help: 'set a run-time flag; may be repeated' } },
-      load: () => import('./commands/explain.js'),
-    },
-  ],
-  [
-    'render',
-    {
-      operands: 'AGENT',
-      summary: "print an agent's prompt with its run-time values filled",
-      flags: {
-        set: { value: 'NAME=VALUE', help: 'give a placeholder its value; may be repeated' },
-        values: { value: 'FILE', help: 'read values, lists too, from a JSON file; - is standard input' },
-        flag: { value: 'NAME[=VALUE]', help: 'set a flag; may be repeated' },
-        case: { value: 'NAME', help: "start from one of the agent's cases, and not from this folder" },
-        template: { value: 'NAME', help: "print one of the agent's templates" },
-      },
-      load: () => import('./commands/render.js'),
-    },
-  ],
-  [
     'assemble',
     {
+      job: 'other',
       operands: '[prompt]',
       summary: 'print a one-off prompt: template, project context, git diff and your words',
       flags: {

@@ -1,5 +1,5 @@
 import { alignColumns } from '../report/style.js';
-import type { Command } from './command.js';
+import type { Command, Job } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';
 
 function list(rows: readonly (readonly string[])[]): string {
@@ -8,12 +8,24 @@ function list(rows: readonly (readonly string[])[]): string {
     .join('\n');
 }
 
+const HEADINGS: Readonly<Record<Job, string>> = {
+  application: 'For prompts in an application',
+  repository: "For a repository's AGENTS.md files, rules and skills",
+  both: 'For both, once there is a manifest',
+  other: 'Other',
+};
+
 export function generalHelp(): string {
-  return `promptc compiles Markdown fragments into one checked system prompt for each agent.
+  const commands = [...COMMANDS];
+  const lines = list(commands.map(([name, { operands, summary }]) => [`${name} ${operands}`, summary])).split('\n');
+  const groups = Object.entries(HEADINGS).map(([job, heading]) =>
+    [`${heading}:`, ...lines.filter((_line, index) => commands[index]?.[1].job === job)].join('\n'),
+  );
+  return `promptc checks and builds AI agents' prompts.
 
 Usage: promptc COMMAND [options]
 
-${list([...COMMANDS].map(([name, { operands, summary }]) => [`${name} ${operands}`, summary]))}
+${groups.join('\n\n')}
 
 \`promptc COMMAND --help\` lists a command's options.
 Exit codes: 0 fine; 1 errors or drift; 2 bad usage, no manifest or I/O trouble.

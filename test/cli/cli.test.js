@@ -106,6 +106,7 @@ describe('bad usage is exit 2 with a hint', () => {
 test('help and version need no project', () => {
   const app = project();
   expect(app.run('--help')).toMatchObject({ status: 0, stdout: expect.stringContaining('build [agent…]') });
+  expect(app.run('--help').stdout).toMatch(/application:\n {2}init .*\n {2}import [\s\S]*skills:\n {2}context /);
   expect(app.run('help', 'diff').stdout).toContain('--base REF');
   expect(app.run('--version').stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
   expect(app.run().status).toBe(2);

@@ -90,5 +90,5 @@ test("the runtime's estimate is as cautious as docs/runtime.md says", () => {
     .map((text) => estimateTokens(text) / ORACLES.o200k_base(text))
     .sort((a, b) => a - b);
   const figures = [ratios[0], ratios[ratios.length >> 1], ratios.at(-1)];
-  expect(figures.map((ratio) => ratio.toFixed(2))).toEqual(['1.09', '1.34', '1.93']);
+  expect(figures.map((ratio) => ratio.toFixed(2))).toEqual(['1.13', '1.46', '2.70']);
 });

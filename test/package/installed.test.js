@@ -42,13 +42,18 @@ beforeAll(() => {
   const tarball = scratch.path(readdirSync(scratch.folder).find((name) => name.endsWith('.tgz')));
   succeed(scratch.inside('tarball').write({ 'package.json': '{}' }), `npm install "${tarball}"`);
   succeed(scratch.inside('git').write({ 'package.json': '{}' }), `npm install "git+file://${REPOSITORY}"`);
+  const [, route] = /```sh pnpm\n(.*?)```/s.exec(repository.read('README.md'));
+  succeed(
+    scratch.inside('pnpm').write({ 'package.json': '{}' }),
+    `pnpm() { npx --yes pnpm@10 "$@"; }\n${route.replace('/path/to/promptc', REPOSITORY)}`,
+  );
 });
 
 test('publint finds nothing', () => {
   expect(succeed(repository, `npx publint --strict "${scratch.folder}"/*.tgz`)).toContain('All good');
 });
 
-describe.each(['tarball', 'git'])('installed from %s', (source) => {
+describe.each(['tarball', 'git', 'pnpm'])('installed from %s', (source) => {
   test('init and build work, and the manifest points at the schema', () => {
     const app = scratch.inside(source);
     expect(succeed(app, 'npx promptc init && npx promptc build && npx promptc assemble --list')).toContain(

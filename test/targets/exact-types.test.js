@@ -78,5 +78,5 @@ placeholders: { TICKET: { description: The ticket } }
 flags: { has_git: { default: true, runtime: true } }
 agents: { coder: { fragments: [a.md, { path: git.md, when: has_git }], targets: [module] } }`,
   }).build();
-  expect(app.read('dist/coder/prompt.d.ts')).toContain('export type Values = { TICKET?: string };');
+  expect(app.read('dist/coder/prompt.d.ts')).toContain('export type Values = {\n  TICKET?: string;\n};');
 });

@@ -19,15 +19,24 @@ function spellType(type: ValueType): string {
   return `{ ${[...members, ...(others ? [others] : [])].join('; ')} }`;
 }
 
+function objectType(members: readonly string[], indent = ''): string {
+  return members.length > 0 ? `{\n${members.map((member) => `${indent}  ${member};\n`).join('')}${indent}}` : '{}';
+}
+
 function valuesType(parameters: readonly Parameter[], indent: string): string {
-  const types = parameters.map((parameter) => {
-    const names = [parameter.name, ...parameter.aliases];
+  const members: string[] = [];
+  // A value that is required may come under any one of its names.
+  const choices: string[] = [];
+  for (const parameter of parameters) {
     const type = spellType(typeOf(parameter)) + (parameter.optional ? ' | null' : '');
-    return parameter.isRequired
-      ? `(${names.map((name) => `{ ${name}: ${type} }`).join(' | ')})`
-      : `{ ${names.map((name) => `${name}?: ${type}`).join('; ')} }`;
-  });
-  return types.join(` &\n${indent}`) || '{}';
+    const own = [parameter.name, ...parameter.aliases].map(
+      (name) => `${name}${parameter.isRequired ? '' : '?'}: ${type}`,
+    );
+    if (parameter.isRequired && own.length > 1) choices.push(`(${own.map((member) => `{ ${member} }`).join(' | ')})`);
+    else members.push(...own);
+  }
+  const parts = members.length || !choices.length ? [objectType(members, indent), ...choices] : choices;
+  return parts.join(` &\n${indent}  `);
 }
 
 /** A type cannot say "one character", so `?` accepts any text here and is checked at run time. */
@@ -42,20 +51,13 @@ function flagType(flag: FlagDefinition): string {
   return typeof flag.default === 'boolean' ? 'boolean' : flag.values.map(choiceType).join(' | ');
 }
 
-function objectType(members: readonly string[]): string {
-  return members.length > 0 ? `{\n${members.map((member) => `  ${member};\n`).join('')}}` : '{}';
-}
-
 /** The text of prompt.d.ts. */
 export function declarationOf(prompt: CompiledPrompt): string {
   const { values, flags, templates } = signatureOf(prompt);
   const types = new Map([
-    ['Values', valuesType(values, '  ')],
+    ['Values', valuesType(values, '')],
     ['Flags', objectType([...flags].map(([name, flag]) => `${JSON.stringify(name)}?: ${flagType(flag)}`))],
-    [
-      'Templates',
-      objectType([...templates].map(([name, own]) => `${JSON.stringify(name)}: ${valuesType(own, '    ')}`)),
-    ],
+    ['Templates', objectType([...templates].map(([name, own]) => `${JSON.stringify(name)}: ${valuesType(own, '  ')}`))],
   ]);
   if (prompt.filters) types.set('Filters', prompt.filters.map((name) => JSON.stringify(name)).join(' | '));
   return `import type { Agent } from "promptc/runtime";
