@@ -65,7 +65,7 @@ export const WARNINGS = {
   'copy-drifted': 'From `lint`: copies of a file for two runtimes no longer agree.',
   'base-incomplete': 'The sources at `--base` have errors, or lie partly outside the repository.',
   'import-incomplete': 'Part of an original could not be [imported](import.md).',
-  'secret-withheld': '`assemble --diff` [left out a file](commands.md#the-diff) that may hold a secret.',
+  'secret-withheld': '`assemble --diff` [left out a file](assemble.md#the-diff) that may hold a secret.',
   'diff-unavailable': '`assemble --diff` found no git, repository or commit.',
 };
 

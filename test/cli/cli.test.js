@@ -17,7 +17,7 @@ describe('init', () => {
   test("holds the fragments for the README's manifest", () => {
     const app = project();
     app.run('init');
-    const [, manifest] = /```yaml\n([\s\S]*?)```/.exec(new Project(REPOSITORY).read('README.md'));
+    const [, manifest] = /```yaml.*\n([\s\S]*?)```/.exec(new Project(REPOSITORY).read('README.md'));
     expect(app.write({ [MANIFEST]: manifest }).json('build').status).toBe(0);
   });
 

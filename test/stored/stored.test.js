@@ -100,11 +100,8 @@ test.each([1, 2])('`version: %i` changes nothing', (version) => {
 test("the README's manifest branches as it is", () => {
   const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
   const app = project({
-    [MANIFEST]: /```yaml\n(.*?)```/s.exec(readme)[1],
-    'sources/core/identity.md': 'You are {{PRODUCT}}.\n',
-    'sources/core/rules.md': 'Be careful.{% if admin %} You may delete files.{% endif %}\n',
-    'sources/roles/coder.md': '---\nsection: role\n---\nWrite code.\n',
-    'sources/env/system.md': 'Work in {{CWD}}.\n',
+    [MANIFEST]: /```yaml.*?\n(.*?)```/s.exec(readme)[1],
+    'sources/roles/coder.md': 'Be careful.{% if admin %} You may delete files.{% endif %}\n',
   });
-  expect(app.build('--strict').prompt('coder')).toContain('Be careful.\n');
+  expect(app.build('--strict').prompt('coder')).toBe('Be careful.\n');
 });
