@@ -9,22 +9,31 @@ import { hashOfText, textOfOutput } from '../snapshot/output-text.js';
 /** Scripts and references are kept for merging. Larger side files would slow every build, so only git has them. */
 const MOST_SIDE_FILE_BYTES = 64 * 1024;
 
-function parseTexts(json: string | undefined): WrittenText[] {
-  try {
-    return v.parse(v.array(writtenTextSchema), JSON.parse(json ?? ''));
-  } catch {
-    return [];
-  }
+/** The file has a line of JSON for each output. */
+function parseTexts(lines: string | undefined): WrittenText[] {
+  return (lines ?? '').split('\n').flatMap((line) => {
+    try {
+      return v.parse(writtenTextSchema, JSON.parse(line));
+    } catch {
+      return [];
+    }
+  });
 }
 
-/** The content of the file of copies. A build of some agents passes the `earlier` content, to keep the others'. */
-export function textsToKeep(outputs: readonly Output[], commit: string | undefined, earlier?: string): string {
-  const paths = new Set(outputs.map((output) => placeKey(output.path, output)));
-  const small = outputs.filter(({ copy }) => !copy || copy.bytes.length <= MOST_SIDE_FILE_BYTES);
-  return JSON.stringify([
-    ...parseTexts(earlier).filter(({ path }) => !paths.has(path)),
-    ...small.map((output) => ({ path: placeKey(output.path, output), text: textOfOutput(output), commit })),
-  ]);
+/** The content of the file of copies. A build of some agents passes the `earlier` content, whose other lines are kept undecoded. */
+export function textsToKeep(outputs: readonly Output[], commit: string | undefined, earlier?: Buffer): Buffer {
+  const rebuilt = new Set(outputs.map((output) => `{"path":${JSON.stringify(placeKey(output.path, output))}`));
+  const lines: Buffer[] = [];
+  for (let rest = earlier; rest?.includes('\n'); ) {
+    const line = rest.subarray(0, rest.indexOf('\n') + 1);
+    if (!rebuilt.has(line.toString('utf8', 0, line.indexOf(',"text":')))) lines.push(line);
+    rest = rest.subarray(line.length);
+  }
+  for (const output of outputs.filter(({ copy }) => !copy || copy.bytes.length <= MOST_SIDE_FILE_BYTES)) {
+    const copy = { path: placeKey(output.path, output), text: textOfOutput(output), commit };
+    lines.push(Buffer.from(`${JSON.stringify(copy)}\n`));
+  }
+  return Buffer.concat(lines);
 }
 
 /** Finds what a build last wrote to an output in this clone, or what `pull` has taken from it since. */

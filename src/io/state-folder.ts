@@ -52,9 +52,13 @@ export class StateFolder {
     return stats && `${stats.ino} ${stats.ctimeMs}`;
   }
 
-  read(name: string): string | undefined {
+  readBytes(name: string): Buffer | undefined {
     const file = join(this.path, name);
-    return this.#attempt(() => (this.#holds(file) ? readFileSync(file, 'utf8') : undefined));
+    return this.#attempt(() => (this.#holds(file) ? readFileSync(file) : undefined));
+  }
+
+  read(name: string): string | undefined {
+    return this.readBytes(name)?.toString();
   }
 
   /** Only its owner may read it, since it may hold the text of any source. */

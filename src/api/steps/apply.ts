@@ -64,7 +64,7 @@ export function apply(plan: Plan, project: OpenedProject): Pick<Result, 'written
 
   // Only now, since a text that a failed build never wrote must not become a base.
   const textsName = stateName(place, 'outputs');
-  const others = plan.isWholeProject ? undefined : state.read(textsName);
+  const others = plan.isWholeProject ? undefined : state.readBytes(textsName);
   state.tryWrite(textsName, textsToKeep(plan.outputs, headOf(root), others));
   return {
     written: steps.filter(({ bytes }) => bytes).map(({ path }) => path),

@@ -3,7 +3,7 @@ import type { Problem, Report } from '../../base/diagnostic.js';
 import type { Files } from '../../base/files/file-system.js';
 import { isWindowsDevice, relativePath } from '../../base/files/paths.js';
 import type { Located, Span } from '../../base/source-file.js';
-import { keyed } from '../../base/yaml/shapes.js';
+import { keyed, type Schema } from '../../base/yaml/shapes.js';
 import { reportYamlProblems } from '../../base/yaml/tree.js';
 import { validate } from '../../base/yaml/validate.js';
 import type { Layout, PlacedTarget } from '../model/built-agent.js';
@@ -41,6 +41,7 @@ function reportUnportablePath(path: string, at: Span, report: Report): void {
 
 export class Destinations {
   readonly #manifest: Manifest;
+  readonly #schemas = new Map<Target, Schema>();
   readonly #targets: Targets;
   readonly #files: Files;
   readonly #sideFiles: SideFileFinder;
@@ -67,7 +68,9 @@ export class Destinations {
     const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
       const target = this.#targets.get(name);
       if (!target) return [];
-      const { root: checked, problems } = validate(written.node, keyed(schemasOf(target.options)));
+      const schema = this.#schemas.get(target) ?? keyed(schemasOf(target.options));
+      this.#schemas.set(target, schema);
+      const { root: checked, problems } = validate(written.node, schema);
       reportYamlProblems(problems, this.#manifest.source, 'target-invalid', report);
       if (!checked) return [];
       const options = written.withNode(checked);
