@@ -4,17 +4,7 @@ const INTRO = `<!-- \`npm run build\` writes this page from src/base/codes.ts an
 
 # Diagnostics
 
-\`\`\`
-error[placeholder-unknown]: unknown placeholder \`CDW\`
-  --> sources/env/system.md:3:19
-   |
- 3 | - Working folder: {{CDW}}
-   |                   ^^^^^^^
-   = agents: coder, reviewer
-   = help: did you mean \`{{CWD}}\`?
-\`\`\`
-
-Each mistake has a code, and is reported once however many agents it reaches. A run goes on past a mistake and reports all
+Each mistake has a code, as in \`error[placeholder-unknown]\`, and is reported once however many agents it reaches. A run goes on past a mistake and reports all
 that it can. A manifest that cannot be parsed hides everything else. A missing file or a faulty entry hides the checks that
 need the whole picture, such as missing sections and unused fragments. Later releases may add codes.
 `;
@@ -35,22 +25,31 @@ function fenced(text, language = '') {
   return `${fence}${language}\n${visible}\n${fence}\n`;
 }
 
-function example(label, { text, files = {}, agent, project }) {
+/** The blocks that show an example, by the file that each stands for. */
+function partsOf({ text, files = {}, agent, project }) {
   const yaml = [project, agent && `agents:\n  a:\n${agent.replace(/^/gm, '    ')}`].filter(Boolean).join('\n');
-  return [
-    `${label}:\n`,
-    yaml && fenced(yaml, 'yaml'),
-    text !== undefined && fenced(text, 'markdown'),
-    ...Object.entries(files).map(([path, content]) =>
+  const parts = [
+    ['manifest', yaml && fenced(yaml, 'yaml')],
+    ['fragment', text !== undefined && fenced(text, 'markdown')],
+    ...Object.entries(files).map(([path, content]) => [
+      path,
       content ? `with \`${path}\`:\n\n${fenced(content)}` : `with the file \`${path}\`\n`,
-    ),
-  ]
-    .filter(Boolean)
-    .join('\n');
+    ]),
+  ];
+  return new Map(parts.filter(([, block]) => block));
 }
 
 function entry({ code, reason, bad, good }) {
-  return `### ${code}\n\n${reason}\n\n${example('Reported', bad[0])}\n${example('Fine', good[0])}`;
+  const reported = partsOf(bad[0]);
+  const fine = partsOf(good[0]);
+  const losesPart = [...reported.keys()].some((name) => !fine.has(name));
+  const shown = [...fine].filter(([name, block]) => losesPart || reported.get(name) !== block);
+  return [
+    `### ${code}\n\n${reason}\n\nReported:\n`,
+    ...reported.values(),
+    shown.length < fine.size ? 'Corrected:\n' : 'Fine:\n',
+    ...shown.map(([, block]) => block),
+  ].join('\n');
 }
 
 export function diagnosticsPage({ ERRORS, FATAL_ERRORS, ALLOWABLE_ERRORS, WARNINGS }, rules) {
@@ -69,7 +68,7 @@ export function diagnosticsPage({ ERRORS, FATAL_ERRORS, ALLOWABLE_ERRORS, WARNIN
     `These mean that the command could not run, and it exits with 2:\n\n${table(rows(FATAL_ERRORS))}`,
     '## Warnings\n\n`rules` in the manifest sets each to `off`, `warning` or `error`.\n',
     table(rows(WARNINGS, ({ severity }) => severity === 'warning')),
-    '## Rules\n',
+    '## Rules\n\n"Corrected" shows only the file that changes, and "Fine" a whole example.\n',
     ...rules.toSorted((a, b) => (a.code < b.code ? -1 : 1)).map(entry),
   ].join('\n');
 }

@@ -11,7 +11,8 @@ export const ERRORS = {
   'flag-unknown': 'An undeclared name, tool or target in a condition or a tag.',
   'placeholder-unsupported': 'A target has no variable for a placeholder, and it has no default.',
   'section-duplicate': '`sections` lists a name twice.',
-  'tag-invalid': 'An unknown or unpaired tag, a filter or a wrong field. See [Logic](fragments.md#logic).',
+  'tag-invalid':
+    'An unknown or unpaired tag, an unknown filter, or a wrong field or type. See [Logic](fragments.md#logic).',
   'tool-invalid': 'Malformed XML or JSON Schema, or an empty description.',
   'case-invalid': 'A [case](applications.md#cases) whose values or flags do not fit its agent.',
   'target-invalid': 'An option, a name, a size or text that the runtime would reject or run.',

@@ -9,7 +9,10 @@ const manual = readdirSync(repository.path('docs'))
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 const pages = new Map(
-  ['README.md', 'CONTRIBUTING.md', ...manual].map((page) => [page, nodesOf(remark.parse(repository.read(page)))]),
+  ['README.md', 'CHANGELOG.md', 'CONTRIBUTING.md', ...manual].map((page) => [
+    page,
+    nodesOf(remark.parse(repository.read(page))),
+  ]),
 );
 
 /** The anchor that GitHub gives to a heading. */
