@@ -67,89 +67,26 @@ export { type Signature, spellSignature } from './language/signature.js';
 export { spellExpr, spellTest } from './language/spell.js';
 export { childrenOf, namesIn, type Syntax, textLiteral } from './language/syntax.js';
 export { fieldNamesOf, itemTypeOf, kindOf, spellType, typeAt, valueTypeOf } from './language/types.js';
-// The model that the phases, the targets and the rules share.
-export type { Advice } from './model/advice.js';
-export type {
-  AgentText,
-  Attachment,
-  ExpandedFragment,
-  Foreign,
-  ListedFragment,
-  Reading,
-  Unfilled,
-} from './model/agent.js';
-export { textsOf } from './model/agent.js';
-export type { BuiltAgent } from './model/built-agent.js';
-export { destinationsOf } from './model/built-agent.js';
-export {
-  all,
-  any,
-  assume,
-  type Case,
-  describeCase,
-  describeCondition,
-  exprOf,
-  flagsIn,
-  not,
-  type When,
-  whenOf,
-} from './model/conditions.js';
-export { FlagSpace } from './model/flag-space.js';
-export type { Fragment, FragmentFile, Requirement, SourceRef } from './model/fragment.js';
-export {
-  allSegmentsOf,
-  type BranchingText,
-  blocksIn,
-  type Conditional,
-  decide,
-  exprIn,
-  namesTestedBy,
-  placeholdersOf,
-  withConditions,
-} from './model/logic.js';
-export type {
-  AgentSpec,
-  FilePlace,
-  Flag,
-  Logic,
-  Manifest,
-  Placeholder,
-  SectionRule,
-  TargetUse,
-} from './model/manifest.js';
-export { type CaseSpec, ofKind, TEXT_KINDS, type TextKind } from './model/manifest.js';
-export type { Output, Prompt } from './model/output.js';
-export type { Project } from './model/project.js';
-export type { Extensions, Finding, ReportFinding, Rule, WholeProject } from './model/rule.js';
-export { allowableCodesOf } from './model/rule.js';
-export { RUNTIME_NAMES, type RuntimeFacts, type RuntimeName, type SettingReference } from './model/runtime-facts.js';
-export {
-  escapeMatches,
-  generated,
-  type MappedText,
-  mappedText,
-  placeholdersIn,
-  type Segment,
-  SourceMap,
-  type TagSegment,
-  withoutBlankLines,
-} from './model/segments.js';
-export { closerOf, SPELLINGS, spell } from './model/spellings.js';
-export {
-  ABSENT,
-  labelOf,
-  NO_TARGET,
-  NONE,
-  OTHER,
-  placeholderTestedAs,
-  type Subject,
-  TARGET,
-  variesInLoop,
-} from './model/subjects.js';
-export type { Carried, Runtimes, Statements, Target, TargetContext } from './model/target.js';
-export type { Option, Options, TargetTraits } from './model/target-traits.js';
-export type { TokenizerName } from './model/tokenizer-name.js';
-export { allNodesOf, exprsOf, namesInTags, nodesOf, type PlaceholderNode, type TreeNode } from './model/tree.js';
+// The model that the phases, the targets and the rules share. All of it is open to them.
+export * from './model/advice.js';
+export * from './model/agent.js';
+export * from './model/built-agent.js';
+export * from './model/conditions.js';
+export * from './model/flag-space.js';
+export * from './model/fragment.js';
+export * from './model/logic.js';
+export * from './model/manifest.js';
+export * from './model/output.js';
+export * from './model/project.js';
+export * from './model/rule.js';
+export * from './model/runtime-facts.js';
+export * from './model/segments.js';
+export * from './model/spellings.js';
+export * from './model/subjects.js';
+export * from './model/target.js';
+export * from './model/target-traits.js';
+export * from './model/tokenizer-name.js';
+export * from './model/tree.js';
 // Counting tokens.
 export { firstPlaceholder, tokensBefore } from './tokens/prefix.js';
 export { RankTable } from './tokens/rank-table.js';
