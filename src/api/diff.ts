@@ -20,7 +20,8 @@ async function diffProject(project: OpenedProject, base: string | undefined): Pr
     const report = steps.compare(compilation, previous, project, { showsNewTexts: true });
     return { ...resultSoFar(compilation, project.options, previous.findings), ...report, ...notes };
   }
-  const { report, findings, oldDiagnostics } = steps.compareWithRef(compilation, base, project);
+  const { baseline, findings, oldDiagnostics } = steps.baselineAt(base, compilation, project);
+  const report = steps.compareWith(compilation, baseline, true);
   const result = resultSoFar(compilation, project.options, findings);
   return { ...result, diagnostics: markNew(result.diagnostics, oldDiagnostics), ...report, ...notes };
 }

@@ -1,4 +1,5 @@
 // The pipeline: discover the originals, read them, place them in the project, and prove the result by compiling it.
+
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
 import { listOf } from '../base/wording.js';
 import type { Field } from '../base/yaml/field.js';
@@ -8,18 +9,19 @@ import { Destination } from './destination.js';
 import { discover } from './discover/discover.js';
 import { placeTemplates } from './jinja/place.js';
 import { Templates } from './jinja/templates.js';
-import { additionsFor } from './place/additions.js';
+import { agentEntries } from './place/agent-entries.js';
 import { type Placement, placeAgents, rootAbove } from './place/agents.js';
+import { declarePlaceholders } from './place/declare-placeholders.js';
+import { draftAgents } from './place/draft-agents.js';
 import { type ExistingProject, existingProject, ruleLevelsIn } from './place/existing-project.js';
-import { contentOf } from './place/fragments.js';
+import { contentOf, placeFragments } from './place/fragments.js';
+import { withEntries } from './place/manifest-text.js';
 import type { ImportInput, ImportPlan } from './plan.js';
 import { overlay } from './prove/overlay.js';
 import { relocate } from './prove/relocate.js';
 import { checkDependents, replacedFiles } from './prove/replaced-files.js';
 import { proveSameText } from './prove/same-text.js';
 import type { Original, Skipped } from './read/original.js';
-
-export type { ImportPlan, ImportSummary } from './plan.js';
 
 const NOTHING = {
   imported: [],
@@ -47,8 +49,13 @@ class Importer extends Destination {
   ): ImportPlan {
     const { host, manifestName, onProgress } = this.input;
     const reader = this.reader;
-    const additions = additionsFor({ existing, placement, reader }, before.at.source.text, onProgress);
-    const { agents, fragments } = additions;
+    const placedOriginals = placement.agents.map(({ original }) => original);
+    const placeholders = declarePlaceholders(placedOriginals, existing);
+    const agents = draftAgents(placement.agents, [...placeholders.keys()], existing, onProgress);
+    const placedFragments = placeFragments(agents, existing, reader);
+    const fragments = placedFragments.created;
+    const entries = agentEntries(agents, placedFragments, { existing, placement, reader });
+    const withPlaceholders = withEntries(before.at.source.text, 'placeholders', placeholders, '');
     const fragmentWrites = fragments.map(({ path, draft }) => [this.writablePath(path), contentOf(draft)] as const);
     const manifestPath = this.writablePath(manifestName);
     if (this.hasFailed) return this.#stop(placement.skipped);
@@ -59,7 +66,7 @@ class Importer extends Destination {
       templates,
       existing,
       manifest: before,
-      manifestText: additions.manifest,
+      manifestText: withEntries(withPlaceholders, 'agents', entries, '\n'),
       takenNames: [...existing.agentNames, ...agents.map(({ name }) => name)],
       writesFragments: fragments.length > 0,
       trimsBlocks: Boolean(this.input.trimsBlocks),
@@ -88,33 +95,28 @@ class Importer extends Destination {
     const writes = new Map([...fragmentWrites, ...this.lockWrites(inTheWay), manifestWrite]);
     const diagnostics = [...this.problems.diagnostics(), ...compiled];
     if (!passes(diagnostics, this.input.strict)) return fail();
+    const summaryOf = (name: string, from: string, target: string | null): ImportPlan['imported'][number] => ({
+      name,
+      from,
+      target,
+      fragments: built.get(name)?.linked.list.map(({ ref }) => ref.path) ?? [],
+    });
     return {
       // The templates that build are imported all the same.
       ok: !jinja.errors.length,
       diagnostics: [...diagnostics, ...jinja.errors],
       writes,
-      copiedFrom: new Map<string, string[]>([
-        ...fragments.map(({ path, draft }): [string, string[]] => [
-          this.writablePath(path),
-          [draft.section.at.source.path],
-        ]),
-        [this.writablePath(manifestName), agents.map(({ original }) => original.path)],
+      copiedFrom: new Map<string, readonly string[]>([
+        ...fragments.map(({ path, draft }) => [this.writablePath(path), [draft.section.at.source.path]] as const),
+        [manifestPath, placedOriginals.map(({ path }) => path)],
       ]),
       imported: [
-        ...agents.map(({ name, original }) => ({
-          name,
-          from: original.path,
-          target: original.runtime?.target ?? null,
-        })),
-        ...jinja.agents.map(({ name, original }) => ({ name, from: original.path, target: 'module' })),
-      ].map(({ name, ...agent }) => ({
-        name,
-        ...agent,
-        fragments: built.get(name)?.linked.list.map(({ ref }) => ref.path) ?? [],
-      })),
+        ...agents.map(({ name, original }) => summaryOf(name, original.path, original.runtime?.target ?? null)),
+        ...jinja.agents.map(({ name, original }) => summaryOf(name, original.path, 'module')),
+      ],
       skipped,
       shared: fragments.filter(({ isShared }) => isShared).map(({ path }) => path),
-      placeholders: [...additions.placeholders.keys()],
+      placeholders: [...placeholders.keys()],
       filters: jinja.filters,
       replaces: replaced.map(({ path }) => path),
     };

@@ -9,10 +9,13 @@ export class Builds {
   readonly folder: string;
   /** The git operation that the watcher is waiting for. */
   waitingFor: string | undefined;
-  #latest: Result | undefined;
-  #first: Compiled | undefined;
-  #shown: Compiled | undefined;
-  #isStale = false;
+  latest: Result | undefined;
+  /** The build that changes are measured from. */
+  first: Compiled | undefined;
+  /** The last build that could read the manifest. */
+  shown: Compiled | undefined;
+  /** Whether the latest build could not read the manifest. */
+  isStale = false;
   #baseline: Baseline | undefined;
   #sinceStart: Comparison | undefined;
 
@@ -22,37 +25,18 @@ export class Builds {
 
   /** A failed build is shown too, as far as it was compiled. */
   record(result: Result, compilation: Compiled | undefined): void {
-    this.#latest = result;
-    this.#isStale = !compilation?.project;
-    if (this.#isStale) return;
-    this.#first ??= compilation;
-    this.#shown = compilation;
+    this.latest = result;
+    this.isStale = !compilation?.project;
+    if (this.isStale) return;
+    this.first ??= compilation;
+    this.shown = compilation;
     this.#sinceStart = undefined;
-  }
-
-  get latest(): Result | undefined {
-    return this.#latest;
-  }
-
-  /** The build that changes are measured from. */
-  get first(): Compiled | undefined {
-    return this.#first;
-  }
-
-  /** The last build that could read the manifest. */
-  get shown(): Compiled | undefined {
-    return this.#shown;
-  }
-
-  /** Whether the latest build could not read the manifest. */
-  get isStale(): boolean {
-    return this.#isStale;
   }
 
   /** The watched agents that the manifest lists and an error kept from being compiled. */
   get uncompiled(): string[] {
-    if (!this.#shown) return [];
-    const compilation = this.#shown;
+    if (!this.shown) return [];
+    const compilation = this.shown;
     const compiled = new Set(compilation.agents.map(({ name }) => name));
     const watched = compilation.askedFor;
     return (compilation.project?.manifest.agents ?? [])
@@ -63,13 +47,13 @@ export class Builds {
 
   /** The build that is shown, against the first. */
   get sinceStart(): Comparison {
-    if (!this.#first || !this.#shown) return { agents: [], edits: [] };
+    if (!this.first || !this.shown) return { agents: [], edits: [] };
     if (this.#sinceStart) return this.#sinceStart;
-    this.#baseline ??= compiledBaseline(this.#first.snapshots);
-    const { agents, edits } = compareWith(this.#shown, this.#baseline, true);
+    this.#baseline ??= compiledBaseline(this.first.snapshots);
+    const { agents, edits } = compareWith(this.shown, this.#baseline, true);
     // An agent that errors hide has not been removed.
     const uncompiled = new Set(this.uncompiled);
-    const isWhole = this.#shown.project?.manifest.isComplete;
+    const isWhole = this.shown.project?.manifest.isComplete;
     this.#sinceStart = {
       agents: agents.filter(({ name, status }) => status !== 'removed' || (isWhole && !uncompiled.has(name))),
       edits,

@@ -21,7 +21,7 @@ export interface PullInput {
 
 export type PullPlan =
   | { readonly diagnostics: readonly Diagnostic[] }
-  | { readonly edits: readonly TextEdit[]; readonly pulled: readonly Pulled[]; readonly after: Compilation };
+  | { readonly edits: readonly TextEdit[]; readonly after: Compilation };
 
 const MOVE_NEW_TEXT = "to keep new text to this agent, move it into a part of the output that is the agent's own";
 
@@ -187,7 +187,7 @@ export function planPull(input: PullInput): PullPlan {
     if ('text' in merged ? merged.text !== rebuilt : !keepsAddedWords(content, wanted.text, rebuilt))
       throw contradiction(path, 'another file', 'the same text', path);
   }
-  return { edits, pulled, after };
+  return { edits, after };
 }
 
 function keepsAddedWords(before: string, wanted: string, rebuilt: string): boolean {

@@ -1,10 +1,7 @@
-import type { Diagnostic } from '../../base/diagnostic.js';
-import type { Finding } from '../../base/problem-list.js';
 import type { Baseline } from '../../snapshot/compare/baseline.js';
 import { compareAgents, withUnchanged } from '../../snapshot/compare/compare.js';
 import type { Comparison } from '../../snapshot/result.js';
 import type { OpenedProject } from '../context/project.js';
-import { baselineAt } from './baseline-at.js';
 import type { Compiled } from './compile.js';
 import { lastBuildOf } from './last-build.js';
 import type { Previous } from './previous.js';
@@ -25,18 +22,4 @@ export function compare(
   { showsNewTexts = false }: { readonly showsNewTexts?: boolean } = {},
 ): Comparison {
   return compareWith(compilation, lastBuildOf(compilation, previous, project), showsNewTexts);
-}
-
-/** What has changed since a git ref. The findings say why that may be incomplete. */
-export function compareWithRef(
-  compilation: Compiled,
-  ref: string,
-  project: OpenedProject,
-): {
-  readonly report: Comparison;
-  readonly findings: readonly Finding[];
-  readonly oldDiagnostics: readonly Diagnostic[];
-} {
-  const { baseline, ...rest } = baselineAt(ref, compilation, project);
-  return { report: compareWith(compilation, baseline, true), ...rest };
 }

@@ -1,11 +1,13 @@
-import { importPlace } from '../../api/add-to-project.js';
-import { type ImportResult, importPrompts } from '../../api/import.js';
+import { addToProject, importPlace } from '../../api/add-to-project.js';
 import { listOf, plural } from '../../base/wording.js';
+import { planImport } from '../../import/index.js';
+import type { ImportSummary } from '../../import/plan.js';
+import { loadTokenizer } from '../../io/tokenizers.js';
 import { printable, type Style } from '../../report/style.js';
 import { type Run, usageError } from '../command.js';
 
 function summaryOf(
-  { imported, skipped, shared, placeholders, filters, replaces }: ImportResult,
+  { imported, skipped, shared, placeholders, filters, replaces }: ImportSummary,
   { pathOf }: Style,
   { dryRun: isDryRun, trimsBlocks }: { dryRun: boolean; trimsBlocks: boolean },
 ): string[] {
@@ -47,8 +49,9 @@ export const run: Run = async (args, terminal) => {
     trimsBlocks: args.has('trim-blocks'),
     exclude: args.texts('exclude'),
     onProgress: terminal.progress.update,
+    tokenizer: loadTokenizer,
   };
-  const result = await importPrompts(args.positionals, place, options);
+  const result = await addToProject<ImportSummary>(planImport, args.positionals, place, options);
   return terminal.show(result, {
     summary: summaryOf(result, terminal.style(), options).map(printable).join('\n'),
     isPartlyDone: result.imported.length > 0,

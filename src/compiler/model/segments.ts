@@ -65,7 +65,7 @@ export type Segment = {
 );
 
 export type TagSegment = Extract<Segment, { kind: 'tag' }>;
-export type ExpressionSegment = Extract<Segment, { kind: 'expression' }>;
+
 export type PlaceholderSegment = Extract<Segment, { kind: 'placeholder' }>;
 
 /** A text that knows where each of its bytes came from. */

@@ -12,7 +12,6 @@ import {
   nodesOf,
   type PlaceholderNode,
   parseSnippet,
-  type Reading,
   recognize,
   recognizeForeign,
 } from '../../compiler/index.js';
@@ -78,10 +77,6 @@ export function candidatesIn(text: string): Candidate[] {
 
 export function candidatesOf({ fragment }: FragmentFile): Candidate[] {
   return nodesOf(fragment.tree, 'placeholder');
-}
-
-export function readingOf(candidate: Candidate, vocabulary: Vocabulary): Reading {
-  return recognize(candidate, vocabulary);
 }
 
 /** Whether the compiler would leave it as text, with a warning or without. */

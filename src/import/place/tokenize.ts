@@ -1,8 +1,9 @@
+import { recognize } from '../../compiler/index.js';
 import { RUNTIMES } from '../../targets/detect.js';
 import { kimiTokens } from '../../targets/kimi-cli/read-template.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
 import type { Original } from '../read/original.js';
-import { candidatesIn, readingOf, type Vocabulary } from './marks.js';
+import { candidatesIn, type Vocabulary } from './marks.js';
 
 /** Whether a plain prompt is a runtime's Jinja template without its agent file. */
 export function isTemplate({ body }: Original): boolean {
@@ -11,7 +12,7 @@ export function isTemplate({ body }: Original): boolean {
 
 function plainTokens(text: string, placeholders: Vocabulary): Token[] {
   const live = candidatesIn(text)
-    .filter((candidate) => !candidate.isEscaped && readingOf(candidate, placeholders).kind === 'placeholder')
+    .filter((candidate) => !candidate.isEscaped && recognize(candidate, placeholders).kind === 'placeholder')
     .map(
       ({ start, end, name }): Found => ({
         start,

@@ -4,6 +4,7 @@ import {
   ABSENT,
   type Attachment,
   assume,
+  type BranchUse,
   type BuiltAgent,
   type Case,
   describeCase,
@@ -21,8 +22,6 @@ import type { FlagValue } from '../../runtime/format.js';
 import type { BranchNote } from '../api.js';
 import { filePositionOf } from '../runs.js';
 import { lineAfter } from './line-after.js';
-
-type BranchUse = ExpandedFragment['branches'][number];
 
 /** The values of a case, without those that differ from one item of a run-time loop to the next. */
 function outsideLoops(values: Case): Case {
