@@ -54,6 +54,15 @@ describe.each(['a.j2', 'a.md'])('in a branch of %s that is never taken', (name) 
   });
 });
 
+test('a comment in a template allows a warning', async () => {
+  const warningsFor = async (text) => {
+    const files = { [MANIFEST]: 'agents: { a: { fragments: a.j2 } }', 'sources/a.j2': text };
+    return (await compile({ files })).diagnostics.map(({ code }) => code);
+  };
+  expect(await warningsFor('```sh\nls\n')).toEqual(['fence-unclosed']);
+  expect(await warningsFor('{# promptc: allow fence-unclosed #}\n```sh\nls\n')).toEqual([]);
+});
+
 describe('a test on a value', () => {
   test('is the same wherever it recurs', async () => {
     const sections = { agent: 'sections: [a, retry]' };

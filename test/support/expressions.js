@@ -54,7 +54,7 @@ const FORMS = {
     NUMBER | round(1, "floor"); TEXT | int; TEXT | int(9); TEXT | float; TEXT | length; LIST | count; MAP | length
     counts | sum; user.teams | sum(attribute="size"); NUMBER if TEST else NUMBER; counts | min | default(0)`,
   TEST: `on; true; False; extra; user.email; not TEST; TEST and TEST; TEST or TEST; TEXT == TEXT; TEXT != TEXT
-    TEXT < TEXT; NUMBER >= NUMBER; 0 < NUMBER <= 3; NUMBER == NUMBER; TEXT in TEXT; TEXT in WORDS; TEXT not in MAP
+    TEXT < TEXT; NUMBER >= NUMBER; 0 < NUMBER <= 3; NUMBER == NUMBER; TEXT in TEXT; TEXT in WORDS; TEXT not in tools
     WORDS == WORDS; extra == ANY; ANY is none; ANY is not none; ANY is defined; ANY is undefined; ANY is string
     ANY is number; ANY is mapping; ANY is iterable; ANY is sequence; ANY is boolean; ANY is true; ANY is false
     ANY is sameas false; ANY is sameas none; NUMBER is odd; NUMBER is even; NUMBER is divisibleby 2; NUMBER is integer
@@ -71,7 +71,7 @@ const FORMS = {
   MAP: 'tools; user; {}; {"k": ANY, "b": TEXT}',
   ANY: `extra; none; user.email; tools.a; tools["constructor"]; words[0]; counts[-1]; TEXT; TEXT; NUMBER; TEST; LIST; MAP
     TEXT[0]; LIST | last; extra or ANY; extra and ANY; extra | default(ANY); TEXT if TEST; tools.get(TEXT)`,
-  PRINTED: `s; TEXT; TEXT; NUMBER; TEST; ANY; ANY; TEXT | e; TEXT | safe; user | tojson; tools | tojson(indent=2)
+  PRINTED: `s; TEXT; TEXT; NUMBER; TEST; ANY; ANY; TEXT | e; TEXT | safe; TEXT + user | tojson; TEXT | e | trim + TEXT; TEXT | safe | e; user | tojson; tools | tojson(indent=2)
     [TEXT, NUMBER, none, on] | tojson; extra | default(none) | tojson(1)`,
 };
 const KIND = new RegExp(`\\b(?:${Object.keys(FORMS).join('|')})\\b`, 'g');

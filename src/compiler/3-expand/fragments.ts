@@ -57,7 +57,9 @@ export function expandFragments(list: readonly ListedFragment[], expander: Expan
     const when = all([whenListed, isFilled]);
     if (when === false) return [];
     const mayOpenFence =
-      (includes.size || parsed.hasTags) && !body.template && notes.openFences.length === fencesBefore;
+      (includes.size || parsed.hasTags || parsed.hasLogicInCode) &&
+      !body.template &&
+      notes.openFences.length === fencesBefore;
     const openFence = whole.openFence ?? (mayOpenFence ? fenceLeftOpen(body) : undefined);
     const fragment = {
       segments: body.segments,

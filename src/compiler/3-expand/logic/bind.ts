@@ -153,8 +153,9 @@ class Binder {
     const isOnText = op === '~' || (['==', 'in', '+'].includes(op) && written.some(isText));
     const operands = written.map(({ syntax, bound }) => ({ syntax, bound: (isOnText && bound.asText) || bound }));
     const type = typeOfOperator(op, operands, opAt);
-    const args = operands.map(({ bound }) => bound.expr);
-    return this.#folded({ expr: combine(op, args), type }, opAt);
+    const isMarkup = op === '+' && operands.some(({ bound }) => bound.isMarkup);
+    const args = operands.map(({ bound }) => (isMarkup && !bound.isMarkup ? apply('|escape', bound.expr) : bound.expr));
+    return this.#folded({ expr: combine(op, args), type, isMarkup }, opAt);
   }
 
   /** A test on a flag, the target or the tools, whose texts must name something. */

@@ -10,6 +10,8 @@ export interface Bound {
   readonly expr: Expr;
   readonly type: ValueType;
   readonly lazy?: Signature['lazy'];
+  /** Jinja marks the text of `escape`, `safe` and `tojson`. It is not escaped again, and what `+` joins to it is. */
+  readonly isMarkup?: boolean | undefined;
   /** For a var that YAML reads as a number, or as true or false: the same as it was typed. */
   readonly asText?: Bound | undefined;
   /** For a list that the build knows: each item, and when the list has it. */

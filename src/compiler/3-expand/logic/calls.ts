@@ -37,6 +37,9 @@ const NEED_A_LIST = ['|length', '|last', '|reverse', '|tojson', '|string', '|saf
 const ON_TEXT =
   /^(?:\.|\|(?:capitalize|escape|indent|join|length|lower|replace|safe|string|title|trim|truncate|upper)$)/;
 
+const GIVE_MARKUP = /^\|(?:escape|safe|tojson)$/;
+const KEEP_MARKUP = /^[|.](?:capitalize|indent|lower|string|trim|[lr]?strip|upper)$/;
+
 function labelOf({ noun, name }: Callable): string {
   return `\`${noun === 'filter' ? '| ' : noun === 'test' ? 'is ' : ''}${name}${noun === 'method' || noun === 'function' ? '()' : ''}\``;
 }
@@ -166,6 +169,7 @@ export function bindCall(call: Call, ownFilters: readonly string[]): Bound {
   requireKind(input, signature.input, labelOf(callable));
   if (NEED_A_LIST.includes(op)) refuseLazy(input, op === '|string' || op === '|tojson' ? undefined : ['generator']);
   const operands = argumentsOf(call, signature);
+  if (op === '|escape' && input.bound.isMarkup) return input.bound;
   const { parameters = [], result } = signature;
   const indexOf = (name: string): number => parameters.findIndex((each) => each.name === name);
   let item = itemTypeAt(input, operands[indexOf('attribute')]);
@@ -196,5 +200,6 @@ export function bindCall(call: Call, ownFilters: readonly string[]): Bound {
     type = typeOfEither([unknownValue(found), second.bound]);
   }
   const lazy = op === '|reverse' && kindOf(type) !== 'list' ? undefined : signature.lazy;
-  return { expr: { op, args: [input.bound.expr, ...args] }, type, lazy };
+  const isMarkup = GIVE_MARKUP.test(op) || (input.bound.isMarkup && KEEP_MARKUP.test(op));
+  return { expr: { op, args: [input.bound.expr, ...args] }, type, lazy, isMarkup };
 }
