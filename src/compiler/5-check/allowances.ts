@@ -15,8 +15,10 @@ interface WrittenAllowance extends Allowance {
 }
 
 /** From a note to the blank line after the next block, so that one note serves a whole list or table. */
-function reachOf(note: Range, { source: { text }, tree }: Fragment): Range {
-  const hasOwnLines = text[note.end - 1] === '\n';
+function reachOf(note: Range, { source: { text }, tree, isJinja }: Fragment): Range {
+  // Jinja keeps the line end after a comment.
+  const hasOwnLines =
+    text[note.end - 1] === '\n' || (isJinja && text[note.end] === '\n' && (text[note.start - 1] ?? '\n') === '\n');
   const blocks = (['paragraph', 'heading', 'code'] as const).flatMap(
     (type): Range | never[] => nodesOf(tree, type).find(({ end }) => end > note.end - Number(!hasOwnLines)) ?? [],
   );
