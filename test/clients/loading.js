@@ -83,7 +83,7 @@ export function testLoading(clientsOf) {
         expect(inSettledOrder(marksIn(text))).toEqual(inSettledOrder(marksIn(sent)));
 
         const loaded = listed.filter(({ when }) => when !== 'listed').map(({ path }) => path);
-        const [, ...parts] = text.split(/^<!-- (\S+\.md) -->\n/m);
+        const [, ...parts] = text.split(/^<!-- ([^\s@]+\.md) -->\n/m);
         expect(parts.filter((_part, index) => index % 2 === 0)).toEqual(loaded);
         const longLines = text.split('\n').filter((line) => line.includes('é word'));
         expect(longLines.filter((line) => !sent.includes(line.trimEnd()))).toEqual([]);
