@@ -5,8 +5,12 @@ import { fileOf } from '../base/problem-list.js';
 import { lineAt, type Span, textOf } from '../base/source-file.js';
 import { plural } from '../base/wording.js';
 
-/** Where the check of a single file has a finding at the same place, these would say it again. */
-const SAID_BY_FILE_CHECKS = ['file-unloaded', 'setting-ignored', 'link-broken'];
+/** The codes of single files' checks that say the same as each of these, if they are at the same place. */
+const SAID_ALREADY: Readonly<Record<string, readonly string[]>> = {
+  'file-unloaded': ['target-invalid'],
+  'setting-ignored': ['setting-misspelt'],
+  'link-broken': ['link-broken', 'target-invalid'],
+};
 /** Each of these is a slip of its own, however alike their words are. */
 const SLIPS = ['fence-unclosed', 'hidden-character', 'secret-exposed', 'conflict-markers', 'frontmatter-invalid'];
 const FEWEST_FILES_GROUPED = 3;
@@ -33,7 +37,7 @@ export function merged(ofFiles: readonly Problem[], ofRepository: readonly Probl
       return !earlier.some(
         (other) => other.severity === 'error' || /frontmatter|description/.test(other.code + other.message),
       );
-    if (SAID_BY_FILE_CHECKS.includes(code) && earlier.some((other) => overlap(other, problem))) return false;
+    if (earlier.some((other) => SAID_ALREADY[code]?.includes(other.code) && overlap(other, problem))) return false;
     if (code !== 'path-stale' && code !== 'link-broken') return true;
     const link = earlier.find((other) => other.code === 'link-broken' && overlap(other, problem));
     if (link && code === 'path-stale' && !link.fix) explained.set(link, { ...link, message, help });
