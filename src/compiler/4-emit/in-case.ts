@@ -8,7 +8,7 @@ import type { FlagSpace } from '../model/flag-space.js';
 import { allSegmentsOf, type BranchingText, branchingText, decide, onlyWhen } from '../model/logic.js';
 import type { Placeholder } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
-import { caseOf, type Subject, TARGET } from '../model/subjects.js';
+import { type Subject, TARGET } from '../model/subjects.js';
 import type { TargetTraits } from '../model/target-traits.js';
 import { endingOf } from './fold.js';
 
@@ -30,7 +30,7 @@ export function valuesInTarget(used: UsedTarget, { space, agent }: AgentText): C
     if (isOpen && target.runsJinja) continue;
     const known =
       typeof subject === 'string' || isOpen ? undefined : evaluateWithDefaults(subject.expr, agent.placeholders, true);
-    values.set(subject, known ? caseOf(known.value, space.valuesOf(subject)) : usual);
+    values.set(subject, known ? space.caseOf(subject, known.value) : usual);
   }
   return values.set(TARGET, name);
 }

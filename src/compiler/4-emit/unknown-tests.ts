@@ -10,7 +10,7 @@ import { assume, type Case, type When, whenOf } from '../model/conditions.js';
 import { allSegmentsOf, blocksIn, exprIn } from '../model/logic.js';
 import type { AgentSpec, Placeholder } from '../model/manifest.js';
 import type { Segment } from '../model/segments.js';
-import { ABSENT, caseOf, NO_TARGET, NONE, placeholderTestedAs, type Subject, TARGET } from '../model/subjects.js';
+import { ABSENT, NO_TARGET, NONE, placeholderTestedAs, type Subject, TARGET } from '../model/subjects.js';
 import { hasVariable } from './in-case.js';
 
 interface ValueTest {
@@ -56,7 +56,7 @@ function guessesIn({ agent, fragments, space }: AgentText, placed: PlacedTarget 
       if (placed && hasVariable(placeholder, placed) && (isPresence || placed.target.runsJinja)) continue;
       // `{% if CWD %}…{{CWD}}…{% endif %}` asks for the text only where the value can be written.
       if (!placed || !isPresence || !writes(guarded, placeholder)) guesses.push({ placeholder, at });
-      inside.set(subject, caseOf(undefined, space.valuesOf(subject)));
+      inside.set(subject, space.caseOf(subject, undefined));
     }
     return inside;
   };

@@ -2,12 +2,13 @@ import { Refusal } from '../../base/diagnostic.js';
 import { MAX_FLAG_CASES } from '../../base/limits.js';
 import type { Span } from '../../base/source-file.js';
 import { formatNumber, listOf } from '../../base/wording.js';
+import { isTrue, type Value } from '../../runtime/expr/data.js';
 import type { Expr } from '../../runtime/expr/expr.js';
 import type { FlagValue } from '../../runtime/format.js';
 import { itemsReadBy, placeholdersReadBy } from '../language/exprs.js';
 import { spellExpr } from '../language/spell.js';
 import { all, any, assume, type Case, conjunctsOf, flagsIn, not, type When } from './conditions.js';
-import { labelOf, type Subject, type ValueSubject } from './subjects.js';
+import { ABSENT, labelOf, NONE, OTHER, type Subject, type ValueSubject } from './subjects.js';
 
 interface Weighted {
   readonly when: When;
@@ -58,6 +59,8 @@ export class FlagSpace {
   readonly #domains: Map<Subject, readonly FlagValue[]>;
   readonly #subjects = new Map<string, ValueSubject>();
   readonly #owner: Span;
+  /** The space that this one is a single case of. */
+  #whole: FlagSpace = this;
 
   /** Each domain starts with its default. */
   constructor(domains: ReadonlyMap<Subject, readonly FlagValue[]>, owner: Span) {
@@ -115,7 +118,19 @@ export class FlagSpace {
 
   /** A space of one case: these values, and the defaults for the rest. */
   only(chosen: Case): FlagSpace {
-    return new FlagSpace(new Map([...this.defaults, ...chosen].map(([flag, value]) => [flag, [value]])), this.#owner);
+    const domains = new Map([...this.defaults, ...chosen].map(([flag, value]) => [flag, [value]]));
+    const space = new FlagSpace(domains, this.#owner);
+    space.#whole = this.#whole;
+    return space;
+  }
+
+  /** The case that a subject's value falls under. */
+  caseOf(subject: Subject, value: Value): FlagValue {
+    const cases = this.#whole.valuesOf(subject);
+    const exact = value === undefined ? ABSENT : value === null ? NONE : value;
+    if (typeof exact === 'string' && cases.includes(exact)) return exact;
+    if (cases.includes(OTHER)) return isTrue(value) ? OTHER : '';
+    return isTrue(value);
   }
 
   /** Whether `when` holds with these values, and the defaults for the rest. */

@@ -1,6 +1,5 @@
 // A condition tests flags. A value that is known only at run time is tested as if it were one, so that one search
 // covers both.
-import { isTrue, type Value } from '../../runtime/expr/data.js';
 import type { Expr } from '../../runtime/expr/expr.js';
 import type { FlagValue } from '../../runtime/format.js';
 
@@ -31,14 +30,6 @@ export interface ValueSubject {
 
 /** A string is the name of a flag. */
 export type Subject = string | ValueSubject;
-
-/** The case that a value falls under. */
-export function caseOf(value: Value, cases: readonly FlagValue[]): FlagValue {
-  const exact = value === undefined ? ABSENT : value === null ? NONE : value;
-  if (typeof exact === 'string' && cases.includes(exact)) return exact;
-  if (cases.includes(OTHER)) return isTrue(value) ? OTHER : '';
-  return isTrue(value);
-}
 
 /** The first placeholder that a subject reads, if it reads one. */
 export function placeholderTestedAs(subject: Subject): string | undefined {

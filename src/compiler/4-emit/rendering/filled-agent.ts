@@ -10,7 +10,7 @@ import type { Case } from '../../model/conditions.js';
 import type { Manifest } from '../../model/manifest.js';
 import type { Project } from '../../model/project.js';
 import { mappedText } from '../../model/segments.js';
-import { caseOf, type Subject, TARGET } from '../../model/subjects.js';
+import { type Subject, TARGET } from '../../model/subjects.js';
 import { joinFragments, tokensOf, weigh } from '../fold.js';
 import type { Given } from './given.js';
 import { applicationTarget, forApplication } from './render-agent.js';
@@ -31,10 +31,7 @@ export function outcomesOf(text: AgentText, manifest: Manifest, { values, flags 
   for (const subject of space.defaults.keys()) {
     try {
       if (typeof subject !== 'string' && !subject.variesInLoop)
-        outcomes.set(
-          subject,
-          caseOf(evaluate(subject.expr, { ...buildContext(read), flagAsGiven }), space.valuesOf(subject)),
-        );
+        outcomes.set(subject, space.caseOf(subject, evaluate(subject.expr, { ...buildContext(read), flagAsGiven })));
     } catch (error) {
       // Such a test stands in a branch that these values do not come to.
       if (!(error instanceof WrongValue || error instanceof LimitError || error instanceof TypeError)) throw error;
