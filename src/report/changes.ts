@@ -135,6 +135,7 @@ export function describeEdited(paths: readonly string[], { pathOf }: Style): str
   return paths.map((path) => `${printable(pathOf(path))} ${note}.\n`).join('');
 }
 
-export function buildSummary({ agents, written }: Result): string {
-  return `${countAgents(agents)}; ${written.length ? `wrote ${plural(written.length, 'file')}` : 'nothing to write'}.`;
+export function buildSummary({ agents, written, removed }: Result): string {
+  const idle = removed.length ? `removed ${plural(removed.length, 'file')}` : 'nothing to write';
+  return `${countAgents(agents)}; ${written.length ? `wrote ${plural(written.length, 'file')}` : idle}.`;
 }

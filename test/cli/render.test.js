@@ -106,3 +106,15 @@ it('shows what the application gets if the agent has the module target', () => {
   });
   expect(folder.run('render', 'app').stdout).toBe('A\n\nB\n');
 });
+
+it('says how to write a value of another type', () => {
+  const folder = project({
+    [MANIFEST]: 'placeholders: { N: { type: number } }\nagents: { a: { fragments: a.md } }',
+    'sources/a.md': '{{N}}',
+  });
+  expect(folder.run('render', 'a', '--set', 'N=three')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('as JSON of that type, such as `3`'),
+  });
+  expect(folder.run('render', 'a', '--set', 'N=3').stdout).toBe('3\n');
+});

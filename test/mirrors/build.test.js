@@ -70,6 +70,10 @@ describe.each(['full', 'paths'])('with `lock: %s`', (lock) => {
     expect(made.commit().json('check')).toMatchObject(CLEAN);
   });
 
+  it('a build that only removes a copy says so', () => {
+    expect(built().remove('.claude/skills/zip').run('build').stdout).toMatch(/; removed 1 file\.\n$/);
+  });
+
   it('two branches that each add a skill merge with no conflict', () => {
     const made = built();
     for (const name of ['new-a', 'new-b']) {

@@ -16,6 +16,8 @@ import { compiledPromptOf } from '../compiled-prompt.js';
 import { inCase } from '../in-case.js';
 import type { Given } from './given.js';
 
+const JSON_ADVICE = 'write the value as JSON of that type, such as `3`, `true`, `"text"` or `["a"]`';
+
 export interface Rendering extends RenderedTemplate, Pick<RenderedPrompt, 'messages'> {}
 
 /** The target whose text an application gets, if the agent has one. */
@@ -103,7 +105,7 @@ export function renderAgent(whole: AgentText, manifest: Manifest, given: Given, 
       reportMissing(error, { ...text, fragments: template ? [] : text.fragments, attachments }, report);
     } else if (error instanceof Error) {
       // The runtime checks each value's type as it reads it, limits loops, and refuses a template that is off.
-      const advice = error instanceof TypeError && 'give text as a JSON string, and any other value with `--values`';
+      const advice = error instanceof TypeError && JSON_ADVICE;
       report({ code: 'usage-invalid', message: error.message, help: advice || undefined });
     } else throw error;
     return undefined;
