@@ -7,7 +7,7 @@ export const sectionOrder: Rule<'section-order'> = {
   summary: 'Sections are not in the order of `sections` in some case.',
   reason:
     "Order matters to a model and to a provider's prompt cache, and inheritance or a glob can change it " +
-    'unnoticed. As few sections as possible are blamed.',
+    'unnoticed.',
   bad: [{ text: '# Rules\n\n# Role\n', agent: 'sections: [role, rules]' }],
   good: [{ text: '# Role\n\n# Rules\n', agent: 'sections: [role, rules]' }],
   checkAgent(agent, { ask }, report) {

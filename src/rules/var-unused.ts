@@ -5,7 +5,7 @@ export const varUnused: Rule<'var-unused'> = {
   code: 'var-unused',
   severity: 'warning',
   summary: 'No fragment or setting uses a var.',
-  reason: 'Changing its value changes no prompt, which is rarely what its author expects.',
+  reason: 'Changing its value changes no prompt.',
   bad: [{ text: 'You work on Acme.\n', project: 'vars: { PRODUCT: Acme }' }],
   good: [{ text: 'You work on {{PRODUCT}}.\n', project: 'vars: { PRODUCT: Acme }' }],
   checkProject(whole, report) {
