@@ -17,6 +17,8 @@ const SHORTEST_LINE = 12;
 const MOST_HOLDERS = 8;
 const MANY_CHARACTERS = 1000;
 const RUNTIME_WORDS = /\b(?:claude(?:[ -]code)?|codex|gemini(?: cli)?|(?:github )?copilot|cursor|opencode|agents)\b/g;
+/** A manifest has put it in each of its files on purpose. */
+const NAMED_BLOCK = /<!-- promptc:start \S+ -->(?:(?!<!-- promptc:)[\s\S])*<!-- promptc:end \S+ -->/g;
 
 type Lines = ReadonlyMap<string, Span>;
 
@@ -28,7 +30,8 @@ function linesOf(file: RepoFile): Lines {
   if (known) return known;
   const lines = new Map<string, Span>();
   const bodyStart = file.frontmatter?.bodyStart ?? 0;
-  for (const { 0: line, index } of file.body.matchAll(/\S.*/g)) {
+  const ownText = file.body.replace(NAMED_BLOCK, (block) => '\n'.repeat(block.length));
+  for (const { 0: line, index } of ownText.matchAll(/\S.*/g)) {
     const words = line
       .toLowerCase()
       .replace(RUNTIME_WORDS, '')

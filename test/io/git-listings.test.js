@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { MANIFEST, project } from '../support/project.js';
 import { eventually, startWatching } from '../support/watching.js';
@@ -108,6 +108,12 @@ describe('a glob', () => {
     });
     expect(globbing('[r/open.md]').json('build', NO_GIT).status).toBe(0);
     expect(globbing().remove('.git').json('build', NO_GIT).status).toBe(0);
+  });
+
+  test('does not take an empty .git for a repository', () => {
+    const app = globbing('[r/o*]').remove('.git');
+    mkdirSync(app.path('.git'));
+    expect(app.build().prompt('a')).toBe('Open.\n');
   });
 });
 

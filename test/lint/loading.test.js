@@ -218,6 +218,11 @@ describe('copies', () => {
     expect(await placesIn(folder)).toEqual([`${second}:1 text-loaded-twice`]);
   });
 
+  it('that a named block makes are not', async () => {
+    const block = `<!-- promptc:start team -->\n${text}<!-- promptc:end team -->\n`;
+    expect(await placesIn(project({ 'AGENTS.md': block, 'api/AGENTS.md': `The API.\n\n${block}` }))).toEqual([]);
+  });
+
   it('that never load together are not', async () => {
     const scoped = (glob) => rule(`paths: "${glob}"`, text);
     const rules = {

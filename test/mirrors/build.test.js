@@ -256,3 +256,21 @@ it('a listed source that is renamed is reported, and its copy goes', () => {
   made.remove('b.md').write({ 'c.md': 'B.\n' });
   expect(made.json('build')).toMatchObject({ status: 0, codes: ['mirror-empty'], removed: ['.claude/rules/b.md'] });
 });
+
+it.each([
+  ['full', 'true'],
+  ['paths', 'true'],
+  ['paths', 'team'],
+])('with `lock: %s`, a source that holds a block of `managed: %s` keeps its copy', (lock, managed) => {
+  const made = project({
+    [MANIFEST]: `lock: ${lock}
+mirrors: [{ from: "**/AGENTS.md", targets: claude-rule }]
+agents:
+  a: { fragments: a.md, targets: { agents-md: { managed: ${managed} } } }`,
+    'AGENTS.md': 'Ours.\n',
+    'sources/a.md': 'One.\n',
+  }).build();
+  made.edit('sources/a.md', 'One', 'Two').build();
+  expect(made.read('.claude/rules/agents-md.md')).toMatch(/Ours\..*Two\./s);
+  expect(made.json('check')).toMatchObject(CLEAN);
+});

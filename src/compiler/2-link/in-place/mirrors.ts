@@ -1,6 +1,7 @@
 // A mirror makes each file that it matches an agent, whose source stays where it is.
 import { posix, resolve } from 'node:path';
-import type { Problem, Report } from '../../../base/diagnostic.js';
+import { ignoreProblems, type Problem, type Report } from '../../../base/diagnostic.js';
+import type { Files } from '../../../base/files/file-system.js';
 import { relativePath } from '../../../base/files/paths.js';
 import type { Located } from '../../../base/source-file.js';
 import { type CompileQuery, type CompileRun, IS_FORMER_OUTPUT, trackedFiles } from '../../1-parse/inputs.js';
@@ -79,13 +80,30 @@ function reportGone({ value, at }: Located<string>, report: Report): void {
   report({ code: 'mirror-empty', at, message: `there is no ${value} to mirror`, help });
 }
 
+/** A file with a block is still the user's own, though a lock lists a block with no name as it does a whole file. */
+function blockTest({ agents, targets, root }: Manifest, files: Files): (realPath: string) => boolean {
+  const paths = agents.flatMap((agent) =>
+    agent.targets.flatMap(({ name, options }) => {
+      const target = targets.get(name);
+      if (target?.managed?.(options, '')?.name !== true) return [];
+      const given = options.itemsOf('path').map(({ path }) => path);
+      return given.length ? given : { value: target.defaultPath(agent.name), at: options.keyAt };
+    }),
+  );
+  const patterns = new Patterns(paths, ignoreProblems);
+  const top = files.writablePath(root?.value ?? '.') ?? files.host.folder;
+  return (realPath) => patterns.matches(relativePath(top, realPath));
+}
+
 /** It is a query of its own so that the agents stay the same while no file comes or goes. */
 const MATCHES: CompileQuery<Mirror, readonly Match[]> = {
   compute(mirror, run, report) {
     const manifest = run.ask(WRITTEN_MANIFEST, '');
     if (!manifest) return [];
     const { runtimes } = run.context;
-    const ownFiles = new OwnFiles(manifest, trackedFiles(run), (realPath) => run.ask(IS_FORMER_OUTPUT, realPath));
+    const files = trackedFiles(run);
+    const holdsBlock = blockTest(manifest, files);
+    const ownFiles = new OwnFiles(manifest, files, (path) => run.ask(IS_FORMER_OUTPUT, path) && !holdsBlock(path));
     const patterns = run.ask(PATTERNS, mirror, report);
     const problems: Problem[] = [];
     const found = ownFiles.find(patterns, (problem) => problems.push(problem));
