@@ -1,10 +1,11 @@
 // What `import` and `adopt` share: where the project is, and writing a plan all at once.
+
 import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyTextEdits } from '../base/apply-edits.js';
 import { decodeSource } from '../base/decode.js';
-import { ignoreProblems, Refusal } from '../base/diagnostic.js';
+import { ignoreProblems, usageError } from '../base/diagnostic.js';
 import { FileSystem } from '../base/files/file-system.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { editsToReach } from '../base/text-edit.js';
@@ -33,7 +34,7 @@ export function importPlace(config: string | undefined): ManifestPlace {
   const folder = unlessAbsent(path, process.cwd(), () => realpathSync.native(`${isFile ? dirname(path) : path}/`));
   if (!folder) {
     const help = 'give `--config` a folder that exists, or a .yaml file in one';
-    throw new Refusal({ code: 'usage-invalid', message: `there is no folder for the manifest ${config}`, help });
+    throw usageError(`there is no folder for the manifest ${config}`, help);
   }
   const place = isFile ? { folder, name: basename(path) } : (manifestIn(folder) ?? { folder, name: MANIFEST_NAMES[0] });
   refuseSharedLock(place);

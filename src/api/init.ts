@@ -34,7 +34,7 @@ function usesBundler(folder: string): boolean {
 function projectSettings(folder: string): string {
   const outDir = usesBundler(folder) ? 'generated/prompts' : undefined;
   const output = join(realpathSync(folder), outDir ?? 'dist', 'coder/system_prompt.md');
-  const isIgnored = ignoredByGit([output], () => {}).size > 0;
+  const isIgnored = ignoredByGit([output]).size > 0;
   return [
     outDir ? `outDir: ${outDir} # not dist, which a bundler empties\n` : '',
     isIgnored ? '' : 'lock: paths # commit the outputs: they are the snapshot\n',

@@ -14,3 +14,13 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** What `known` has for the key. The first time that it is asked for, it is computed and kept there. */
+export function remembered<Key, Value>(
+  known: Pick<Map<Key, Value>, 'has' | 'get'> & { set(key: Key, value: Value): unknown },
+  key: Key,
+  compute: () => Value,
+): Value {
+  if (!known.has(key)) known.set(key, compute());
+  return known.get(key) as Value;
+}

@@ -1,4 +1,5 @@
 import { type DiagnosticCode, defaultSeverity, type Severity } from './codes.js';
+import { remembered } from './collections.js';
 import { withoutSecrets } from './secrets.js';
 import { lineEndAt, NOWHERE, positionAt, type SourceFile, type Span } from './source-file.js';
 import type { TextEdit } from './text-edit.js';
@@ -77,17 +78,25 @@ export class Refusal extends Error {
   }
 }
 
+export function usageError(message: string, help?: string): Refusal {
+  return new Refusal({ code: 'usage-invalid', message, help });
+}
+
+/** Gives nothing in place of a refusal. Any other error is a bug, and is thrown on. */
+export function unlessRefused<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 const EXCERPT_LENGTH = 160;
 const EXCERPT_LEAD = 60;
 
-const shownTexts = new WeakMap<SourceFile, string>();
-
 /** Diagnostics end up in logs and comments, so no excerpt holds a secret, whichever mistake it is about. */
-function shownTextOf(source: SourceFile): string {
-  const shown = shownTexts.get(source) ?? withoutSecrets(source.text);
-  shownTexts.set(source, shown);
-  return shown;
-}
+const shownTexts = new WeakMap<SourceFile, string>();
 
 export function locate({ source, start, end }: Span): SourceLocation {
   const from = positionAt(source, start);
@@ -98,6 +107,7 @@ export function locate({ source, start, end }: Span): SourceLocation {
   const last = Math.min(lineEnd, first + EXCERPT_LENGTH);
   const lead = first > lineStart ? '…' : '';
   const shift = lead.length - first;
+  const shown = remembered(shownTexts, source, () => withoutSecrets(source.text));
   return {
     file: source.path,
     line: from.line,
@@ -105,7 +115,7 @@ export function locate({ source, start, end }: Span): SourceLocation {
     endLine: to.line,
     endColumn: to.column,
     excerpt: {
-      text: lead + shownTextOf(source).slice(first, last) + (last < lineEnd ? '…' : ''),
+      text: lead + shown.slice(first, last) + (last < lineEnd ? '…' : ''),
       start: start + shift,
       end: Math.min(end, last) + shift,
     },

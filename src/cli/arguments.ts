@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
+import { usageError } from '../base/diagnostic.js';
 import { adviceOnOption } from './advice.js';
-import { type Flag, usageError } from './command.js';
+import type { Flag } from './command.js';
 import type { Arguments } from './parsed-arguments.js';
 
 type Flags = Readonly<Record<string, Flag>>;

@@ -1,4 +1,3 @@
-import { Refusal } from '../base/diagnostic.js';
 import type { Arguments } from './parsed-arguments.js';
 import type { Terminal } from './terminal.js';
 
@@ -25,8 +24,4 @@ export interface Command {
   readonly flags: Readonly<Record<string, Flag>>;
   /** Each command is loaded on demand, so that none pays for another's imports. */
   load(): Promise<{ readonly run: Run }>;
-}
-
-export function usageError(message: string, help: string): Refusal {
-  return new Refusal({ code: 'usage-invalid', message, help });
 }

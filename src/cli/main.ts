@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { failureOf } from '../api/context/results.js';
+import { usageError } from '../base/diagnostic.js';
 import { suggest } from '../base/suggest.js';
 import { messageOf } from '../base/wording.js';
 import { errorCode } from '../io/io-errors.js';
 import { packagePath } from '../io/package-files.js';
 import { adviceOnCommand } from './advice.js';
 import { parseArguments, peekAt } from './arguments.js';
-import { usageError } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';
 import { commandHelp, generalHelp } from './help.js';
 import { FORMATS, Terminal } from './terminal.js';

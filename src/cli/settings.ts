@@ -1,4 +1,4 @@
-import { usageError } from './command.js';
+import { usageError } from '../base/diagnostic.js';
 import type { Arguments } from './parsed-arguments.js';
 
 /** `NAME=VALUE` or `NAME`. The value may hold `=` itself. */

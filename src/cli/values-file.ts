@@ -1,10 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { decodeSource } from '../base/decode.js';
-import { Refusal } from '../base/diagnostic.js';
+import { usageError } from '../base/diagnostic.js';
 import { messageOf } from '../base/wording.js';
 import { unlessAbsent } from '../io/disk-host.js';
-import { usageError } from './command.js';
 
 const FORM = 'it holds one JSON object, as in {"OS": "Linux", "NOTES": ["one", "two"]}';
 
@@ -16,7 +15,7 @@ export async function readValuesFile(path: string | undefined): Promise<[name: s
     path === '-' ? await buffer(process.stdin) : unlessAbsent(path, process.cwd(), () => readFileSync(path));
   if (!bytes) throw usageError(`there is no file ${path}`, 'give `--values` a JSON file, or `-` for standard input');
   const source = decodeSource(name, bytes, ({ message, help }) => {
-    throw new Refusal({ code: 'usage-invalid', message: `${name}: ${message}`, help });
+    throw usageError(`${name}: ${message}`, help);
   });
   let values: unknown;
   try {

@@ -1,11 +1,11 @@
 import { dirname, join } from 'node:path';
 import { normalizeLineEnds } from '../base/decode.js';
-import { ignoreProblems } from '../base/diagnostic.js';
+import { ignoreProblems, unlessRefused } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import { relativePath } from '../base/files/paths.js';
 import { compareNaturally } from '../base/order.js';
 import { formatNumber } from '../base/wording.js';
-import { problemOf } from '../io/io-errors.js';
+import { unlessSystemError } from '../io/io-errors.js';
 import { openFolder, readProjectText } from '../io/project-files.js';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'AGENT.md', 'CLAUDE.md'];
@@ -20,13 +20,7 @@ interface FolderFacts {
 }
 
 function unlessUnreadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    // This throws a bug on.
-    problemOf(error);
-    return undefined;
-  }
+  return unlessRefused(() => unlessSystemError(read));
 }
 
 function foldersUpTo(root: string, folder: string): string[] {

@@ -1,4 +1,5 @@
-import { Refusal } from '../base/diagnostic.js';
+import { remembered } from '../base/collections.js';
+import { unlessRefused } from '../base/diagnostic.js';
 import { relativePath } from '../base/files/paths.js';
 import type { BuiltAgent, Compilation, Output } from '../compiler/index.js';
 import { type Commit, commitsOf, isAncestor } from '../io/git/history.js';
@@ -23,22 +24,10 @@ interface CommitsInput {
   compileAt(commit: string): Compilation | undefined;
 }
 
-function remembered<Value>(known: Map<string, Value>, key: string, compute: () => Value): Value {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as Value;
-}
-
-/** A partial clone that is offline cannot read old objects. Such a commit proves nothing. */
-function unlessUnreadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
-}
-
-/** The project's recent commits. Each is listed and compiled at most once, however many files ask about it. */
+/**
+ * The project's recent commits. Each is listed and compiled at most once, however many files ask about it. A partial
+ * clone that is offline cannot read old objects, and such a commit proves nothing.
+ */
 export class Commits {
   readonly root: string;
   readonly #input: CommitsInput;
@@ -65,13 +54,13 @@ export class Commits {
   }
 
   fileAt(commit: string, realPath: string): Uint8Array | undefined {
-    return unlessUnreadable(() => this.#input.hostAt(commit).committed.read(realPath));
+    return unlessRefused(() => this.#input.hostAt(commit).committed.read(realPath));
   }
 
   /** By the `placeKey` of its real path. */
   outputAt(commit: string, key: string): PastOutput | undefined {
     const compile = (): Map<string, PastOutput> => {
-      const agents = unlessUnreadable(() => this.#input.compileAt(commit))?.agents ?? [];
+      const agents = unlessRefused(() => this.#input.compileAt(commit))?.agents ?? [];
       return new Map(
         agents.flatMap((built) =>
           built.outputs.map((output) => [placeKey(output.realPath, output), { output, built }]),
@@ -83,7 +72,7 @@ export class Commits {
 
   /** Whether compiling the commit read files that git does not hold, such as a package's. */
   needsFilesFromDisk(commit: string): boolean {
-    return Boolean(unlessUnreadable(() => this.#input.hostAt(commit).readToday.size));
+    return Boolean(unlessRefused(() => this.#input.hostAt(commit).readToday.size));
   }
 
   /** The file at this commit and at those before it. Nothing is compiled. */

@@ -1,9 +1,12 @@
 // The one rule of history. A file's base is the text that a build last left there, which is the later of two: what
 // promptc last wrote in this clone, and the output at the newest commit whose sources compile to it.
-import { groupBy } from '../base/collections.js';
+
+import { groupBy, remembered } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
 import type { Output } from '../compiler/index.js';
-import { isShallow, trackedFiles } from '../io/git/history.js';
+import { isSameFile } from '../io/disk-host.js';
+import { isShallow } from '../io/git/history.js';
+import { trackedFiles } from '../io/git/listings.js';
 import { readAsCheckedOut } from '../io/git/objects.js';
 import { type LockedFile, lockedHashOf } from '../snapshot/lock/lock.js';
 import type { WrittenText } from '../snapshot/lock/write-record.js';
@@ -12,7 +15,7 @@ import { isNearer, isOnTheWay } from '../snapshot/on-the-way.js';
 import { textOfFile, textOfOutput } from '../snapshot/output-text.js';
 import type { Base, FileHistory, KnownBase, Place, UnknownBase } from '../snapshot/plan/base.js';
 import { type Commits, MOST_COMMITS } from './commits.js';
-import { isSameFile, type Version, type Walk, walkBack } from './walk.js';
+import { type Version, type Walk, walkBack } from './walk.js';
 
 interface HistoryInput {
   readonly commits: Commits;
@@ -48,10 +51,7 @@ export class History implements FileHistory {
   }
 
   baseOf(place: Place, file: Buffer | undefined, today?: Output): Base {
-    const key = placeKey(place.realPath, place);
-    const base = this.#bases.get(key) ?? this.#findBase(place, file, today);
-    this.#bases.set(key, base);
-    return base;
+    return remembered(this.#bases, placeKey(place.realPath, place), () => this.#findBase(place, file, today));
   }
 
   /** The texts that commits had before a base and after it, by which `pull` tells that an edit would undo one. */
@@ -81,10 +81,7 @@ export class History implements FileHistory {
   }
 
   #walk(place: Place): Walk {
-    const key = placeKey(place.realPath, place);
-    const walk = this.#walks.get(key) ?? walkBack(this.#input.commits, place);
-    this.#walks.set(key, walk);
-    return walk;
+    return remembered(this.#walks, placeKey(place.realPath, place), () => walkBack(this.#input.commits, place));
   }
 
   /** Git may write a side file with other line ends than it stores. */

@@ -1,3 +1,4 @@
+import { isSameFile } from '../io/disk-host.js';
 import { placeKey } from '../snapshot/managed-block.js';
 import { textOfFile, textOfOutput } from '../snapshot/output-text.js';
 import type { Place } from '../snapshot/plan/base.js';
@@ -19,10 +20,6 @@ export interface Walk {
   readonly later: readonly Version[];
   /** Whether the commits ran out before the file's history did. */
   readonly isCutShort: boolean;
-}
-
-export function isSameFile(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a && b ? Buffer.compare(a, b) === 0 : a === b;
 }
 
 /** Goes back through the commits that led to a file, until it meets one whose sources compile to it. */

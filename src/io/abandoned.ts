@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { discard, STAGED_NAME } from './atomic-write.js';
-import { errorCode } from './io-errors.js';
+import { errorCode, unlessSystemError } from './io-errors.js';
 
 /** A file this old is abandoned: its process may be on another machine, or its id may have been used again. */
 const STALE_AFTER_MS = 60_000;
@@ -24,12 +24,8 @@ export function isAbandoned(path: string, isLocal: boolean, pid: number): boolea
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
-  } catch (error) {
-    if (!errorCode(error)) throw error;
-    return [];
-  }
+  const isRealFolder = (): unknown => lstatSync(folder, { throwIfNoEntry: false })?.isDirectory();
+  return unlessSystemError(() => (isRealFolder() ? readdirSync(folder) : [])) ?? [];
 }
 
 /** Removes the temporary files that killed commands left in these folders. */

@@ -1,6 +1,6 @@
 import { chmodSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode, isAbsent } from './io-errors.js';
+import { errorCode, isAbsent, unlessSystemError } from './io-errors.js';
 
 export const STAGED_NAME: RegExp = /^\.promptc-(\d+)-\w+\.tmp$/;
 const BUSY_CODES: readonly (string | undefined)[] = ['EPERM', 'EACCES', 'EBUSY'];
@@ -62,11 +62,7 @@ export function stage(path: string, content: string | Uint8Array, mode: number |
 
 /** Failing to remove a temporary file must not hide the error that led here. */
 export function discard(staged: string): void {
-  try {
-    retryWhileBusy(() => rmSync(staged, { force: true }));
-  } catch (error) {
-    if (!errorCode(error)) throw error;
-  }
+  unlessSystemError(() => retryWhileBusy(() => rmSync(staged, { force: true })));
 }
 
 /** Writes one file, in a folder that exists, so that no reader sees a part of it. */

@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  statSync,
+} from 'node:fs';
 import { Refusal } from '../base/diagnostic.js';
 import type { EntryKind, Host } from '../base/files/host.js';
 import { relativePath } from '../base/files/paths.js';
@@ -31,6 +41,10 @@ export function unlessAbsent<Value>(path: string, folder: string, read: () => Va
     if (isAbsent(error)) return undefined;
     throw ioRefusal(error, 'read', path, folder);
   }
+}
+
+export function isFolder(path: string): boolean {
+  return unlessAbsent(path, process.cwd(), () => statSync(path).isDirectory()) ?? false;
 }
 
 /** A file that promptc may have written. One that is far too large for that is refused unread. */
@@ -73,4 +87,9 @@ export function diskHost(folder: string, onRead?: () => void): Host {
     ignoredIn: (path) => ignoredIn(path, folder),
     unmergedIn,
   };
+}
+
+/** Whether a file that was read holds these bytes, or both are absent. */
+export function isSameFile(found: Uint8Array | 'folder' | undefined, bytes: Uint8Array | undefined): boolean {
+  return found instanceof Uint8Array && bytes ? Buffer.compare(found, bytes) === 0 : found === bytes;
 }

@@ -1,4 +1,4 @@
-import { Refusal } from '../base/diagnostic.js';
+import { unlessRefused } from '../base/diagnostic.js';
 import type { Host } from '../base/files/host.js';
 import { type HostAnswers, Observations, readersOf } from '../base/files/observations.js';
 import { childPath } from '../base/files/paths.js';
@@ -81,12 +81,7 @@ export function noteOwnEntries(observations: DiskObservations, disk: Host, made:
 
 /** Whether the disk would give a run the same answers now. */
 export function isStillTrue(run: DiskObservations, disk: Host, state: StateFolder): boolean {
-  try {
-    return matchesFingerprints(observeDisk(disk, state), fingerprintsOf(run, new Map()));
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
+  return unlessRefused(() => matchesFingerprints(observeDisk(disk, state), fingerprintsOf(run, new Map()))) ?? false;
 }
 
 /** Whether an earlier run read every source that this one did, and found the same bytes. */

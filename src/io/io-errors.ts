@@ -16,6 +16,16 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : undefined;
 }
 
+/** Gives nothing in place of an error of the system. Any other error is a bug, and is thrown on. */
+export function unlessSystemError<Value>(work: () => Value): Value | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    return undefined;
+  }
+}
+
 /** Whether the error means that no file exists at the path. */
 export function isAbsent(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG', 'ELOOP'].includes(errorCode(error) ?? '');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { Refusal } from '../base/diagnostic.js';
 import { hashOf } from '../base/hash.js';
 import { writeAtomically } from './atomic-write.js';
-import { errorCode, ioRefusal } from './io-errors.js';
+import { ioRefusal, unlessSystemError } from './io-errors.js';
 
 export const STATE_FOLDER = '.promptc';
 
@@ -26,18 +26,9 @@ export class StateFolder {
     return this.#isReal(this.path, 'isDirectory') && this.#isReal(file, 'isFile');
   }
 
-  #attempt<Value>(work: () => Value): Value | undefined {
-    try {
-      return work();
-    } catch (error) {
-      if (!errorCode(error)) throw error;
-      return undefined;
-    }
-  }
-
   /** Makes the folder if need be, and says whether it can be used. */
   open(): boolean {
-    const opened = this.#attempt(() => {
+    const opened = unlessSystemError(() => {
       mkdirSync(this.path, { recursive: true });
       if (!this.#isReal(this.path, 'isDirectory')) return false;
       if (!existsSync(join(this.path, '.gitignore'))) writeAtomically(join(this.path, '.gitignore'), '*\n');
@@ -48,13 +39,13 @@ export class StateFolder {
 
   /** Differs between any two `.promptc` folders, even if one is a copy of the other. */
   identity(): string | undefined {
-    const stats = this.#attempt(() => lstatSync(join(this.path, '.gitignore')));
+    const stats = unlessSystemError(() => lstatSync(join(this.path, '.gitignore')));
     return stats && `${stats.ino} ${stats.ctimeMs}`;
   }
 
   readBytes(name: string): Buffer | undefined {
     const file = join(this.path, name);
-    return this.#attempt(() => (this.#holds(file) ? readFileSync(file) : undefined));
+    return unlessSystemError(() => (this.#holds(file) ? readFileSync(file) : undefined));
   }
 
   read(name: string): string | undefined {
@@ -63,7 +54,7 @@ export class StateFolder {
 
   /** Only its owner may read it, since it may hold the text of any source. */
   tryWrite(name: string, content: string | Uint8Array): void {
-    if (this.open()) this.#attempt(() => writeAtomically(join(this.path, name), content, 0o600));
+    if (this.open()) unlessSystemError(() => writeAtomically(join(this.path, name), content, 0o600));
   }
 
   /** Saves a copy with the file's permissions, and returns its path from the manifest's folder. */
@@ -73,7 +64,7 @@ export class StateFolder {
       .replaceAll('/', '-')
       .slice(-150)}`;
     const backups = join(this.path, 'backups');
-    if (this.open()) this.#attempt(() => mkdirSync(backups, { recursive: true }));
+    if (this.open()) unlessSystemError(() => mkdirSync(backups, { recursive: true }));
     if (!this.#isReal(this.path, 'isDirectory') || !this.#isReal(backups, 'isDirectory')) {
       const help = `make ${STATE_FOLDER} a folder that you can write to`;
       throw new Refusal({

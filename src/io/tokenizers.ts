@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { remembered } from '../base/collections.js';
 import { createTokenizer, RankTable, type TokenizerName } from '../compiler/index.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { packagePath } from './package-files.js';
@@ -8,16 +9,13 @@ const loaded = new Map<TokenizerName, CountTokens>();
 
 /** The tables and word patterns are gpt-tokenizer's, repacked by the package's build. */
 export function loadTokenizer(name: TokenizerName): CountTokens {
-  let count = loaded.get(name);
-  if (!count) {
+  return remembered(loaded, name, () => {
     let patterns: Record<TokenizerName, RegExp> | undefined;
     const loadWordPattern = (): RegExp => {
       const path = packagePath('lib/data/word-patterns.cjs');
       patterns ??= createRequire(path)(path) as Record<TokenizerName, RegExp>;
       return patterns[name];
     };
-    count = createTokenizer(name, new RankTable(readFileSync(packagePath(`lib/data/${name}.ranks`))), loadWordPattern);
-    loaded.set(name, count);
-  }
-  return count;
+    return createTokenizer(name, new RankTable(readFileSync(packagePath(`lib/data/${name}.ranks`))), loadWordPattern);
+  });
 }

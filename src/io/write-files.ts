@@ -6,7 +6,7 @@ import { isInside, relativePath } from '../base/files/paths.js';
 import { listOf } from '../base/wording.js';
 import { clearAbandonedFiles } from './abandoned.js';
 import { discard, existingParent, modeOf, retryWhileBusy, stage, writeAtomically } from './atomic-write.js';
-import { readOwnFile } from './disk-host.js';
+import { isSameFile, readOwnFile } from './disk-host.js';
 import { ioRefusal } from './io-errors.js';
 
 export interface FileChange {
@@ -37,10 +37,6 @@ export class FileChanged extends Refusal {
     super({ code: 'output-modified', at: path, message, help: 'run the command again' });
     this.realPath = realPath;
   }
-}
-
-function isSame(a: Uint8Array | 'folder' | undefined, b: Uint8Array | undefined): boolean {
-  return a instanceof Uint8Array && b ? Buffer.compare(a, b) === 0 : a === b;
 }
 
 /** Removes `start` and then the folders above it, while they are empty and `mayRemove` allows it. */
@@ -101,14 +97,14 @@ class Transaction {
     // Asking first is quicker than the error that reading a new file would throw.
     const mayExist = before !== undefined || existsSync(realPath);
     const current = mayExist ? readOwnFile(realPath, folder) : undefined;
-    if (!isSame(current, before)) {
-      if (isSame(current, after)) return;
+    if (!isSameFile(current, before)) {
+      if (isSameFile(current, after)) return;
       throw new FileChanged(realPath, folder);
     }
     replace();
     const undo = (): void => {
       // Text that was saved since then must not be lost to the undo either.
-      if (!isSame(readOwnFile(realPath, folder), after)) throw new FileChanged(realPath, folder);
+      if (!isSameFile(readOwnFile(realPath, folder), after)) throw new FileChanged(realPath, folder);
       if (before) {
         mkdirSync(dirname(realPath), { recursive: true });
         writeAtomically(realPath, before, mode, this.#options.flush);

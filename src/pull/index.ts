@@ -1,5 +1,5 @@
 import { commonPrefixLength } from '../base/common-text.js';
-import { type Diagnostic, errorsIn, type Problem, Refusal, toDiagnostic } from '../base/diagnostic.js';
+import { type Diagnostic, errorsIn, type Problem, Refusal, toDiagnostic, unlessRefused } from '../base/diagnostic.js';
 import type { TextEdit } from '../base/text-edit.js';
 import { listOf } from '../base/wording.js';
 import type { BuiltAgent, Compilation, Manifest, Output } from '../compiler/index.js';
@@ -83,7 +83,7 @@ class Puller {
   provenTogether(outputs: PullInput['outputs']): { readonly proofs: Proof[]; readonly trial: Trial } | undefined {
     const [manner] = MANNERS;
     if (!manner || outputs.length < 2) return undefined;
-    try {
+    return unlessRefused(() => {
       const proofs = outputs.map(wantedOf).map((wanted) => ({
         wanted,
         pulled: { path: wanted.output.path, ...mapOutput(wanted, this.#input.manifest, manner) },
@@ -91,10 +91,7 @@ class Puller {
       const trial = this.compile(proofs.map(({ pulled }) => pulled));
       const isProven = proofs.every(({ wanted }) => gives(outputIn(trial.after, wanted), wanted));
       return isProven ? { proofs, trial } : undefined;
-    } catch (error) {
-      if (error instanceof Refusal) return undefined;
-      throw error;
-    }
+    });
   }
 
   /** The first way to write one file's edits that gives its text back. */

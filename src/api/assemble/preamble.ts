@@ -1,12 +1,11 @@
-import { statSync } from 'node:fs';
 import { diffSection } from '../../assemble/diff-section.js';
 import { filledTemplate, type TemplateText, unfilledTemplate } from '../../assemble/template-text.js';
 import { withholdSecrets } from '../../assemble/withhold-secrets.js';
-import { type Diagnostic, passes, Refusal, type Report } from '../../base/diagnostic.js';
+import { type Diagnostic, passes, type Report, usageError } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { ProblemList } from '../../base/problem-list.js';
 import { readEnvironment } from '../../environment/read-environment.js';
-import { unlessAbsent } from '../../io/disk-host.js';
+import { isFolder } from '../../io/disk-host.js';
 import { openFolder, readProjectText } from '../../io/project-files.js';
 import { readDiff } from './git-diff.js';
 import type { AssembleOptions } from './options.js';
@@ -22,10 +21,9 @@ interface Preamble {
 }
 
 export function openWorkFolder(workDir = '.'): FileSystem {
-  if (!workDir.includes('\0') && unlessAbsent(workDir, '.', () => statSync(workDir).isDirectory()))
-    return openFolder(workDir);
+  if (!workDir.includes('\0') && isFolder(workDir)) return openFolder(workDir);
   const help = "give the project's folder as `--work-dir`";
-  throw new Refusal({ code: 'usage-invalid', message: `there is no folder \`${workDir}\``, help });
+  throw usageError(`there is no folder \`${workDir}\``, help);
 }
 
 async function readTemplate(files: FileSystem, options: AssembleOptions): Promise<TemplateText> {

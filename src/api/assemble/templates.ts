@@ -1,5 +1,5 @@
 import type { Template } from '../../assemble/compile-template.js';
-import { Refusal, type Report } from '../../base/diagnostic.js';
+import { Refusal, type Report, usageError } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
 import { compareNaturally } from '../../base/order.js';
 import { nearest } from '../../base/suggest.js';
@@ -41,9 +41,8 @@ export function findTemplate(files: FileSystem, name: string): Template {
   }
   const names = templates.map((each) => each.name);
   const meant = nearest(name, names);
-  throw new Refusal({
-    code: 'usage-invalid',
-    message: `there is no template \`${name}\``,
-    help: `${meant ? `did you mean \`${meant}\`?\n` : ''}the templates are ${names.join(', ')}`,
-  });
+  throw usageError(
+    `there is no template \`${name}\``,
+    `${meant ? `did you mean \`${meant}\`?\n` : ''}the templates are ${names.join(', ')}`,
+  );
 }

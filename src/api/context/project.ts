@@ -1,6 +1,6 @@
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
-import { isInside } from '../../base/files/paths.js';
+import { foldersAbove } from '../../base/files/paths.js';
 import { clearAbandonedFiles } from '../../io/abandoned.js';
 import { QueryCache } from '../../io/cache.js';
 import { diskHost } from '../../io/disk-host.js';
@@ -56,10 +56,6 @@ export function readWritten({ files, observations }: OpenedProject, path: string
 
 /** A command that was killed leaves its temporary files beside an output or a source, or in a folder above one. */
 export function clearTemporaryFiles({ state, files, observations }: OpenedProject): void {
-  const folders = new Set<string>();
-  for (const path of [join(state.path, 'backups', 'any'), ...observations.pathsOf('own'), ...files.inputs]) {
-    let folder = dirname(path);
-    for (; isInside(files.host.root, folder) && !folders.has(folder); folder = dirname(folder)) folders.add(folder);
-  }
-  clearAbandonedFiles(folders);
+  const paths = [join(state.path, 'backups', 'any'), ...observations.pathsOf('own'), ...files.inputs];
+  clearAbandonedFiles(foldersAbove(paths, files.host.root));
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { applyTextEdits } from '../../base/apply-edits.js';
-import { Refusal } from '../../base/diagnostic.js';
+import { Refusal, usageError } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import { relativePath } from '../../base/files/paths.js';
 import type { SourceFile } from '../../base/source-file.js';
@@ -40,16 +40,12 @@ function chosenAgents({ project }: Compilation, asked: readonly string[]): Set<s
   const { mirror } = project?.manifest.agents.find((agent) => agent.mirror && asked.includes(agent.name)) ?? {};
   if (mirror) {
     const help = `add \`"!${mirror.ref.name}"\` to the mirror's \`from\`; copies that are committed stay as they are`;
-    throw new Refusal({
-      code: 'usage-invalid',
-      message: `${mirror.ref.path} has no entry to remove, since a mirror takes it`,
-      help,
-    });
+    throw usageError(`${mirror.ref.path} has no entry to remove, since a mirror takes it`, help);
   }
   const unknown = asked.find((name) => !names.includes(name));
   if (unknown === undefined) return new Set(asked.length ? asked : names);
   const help = suggest(unknown, names, `the agents are ${listOf(names)}`);
-  throw new Refusal({ code: 'usage-invalid', message: `there is no agent \`${unknown}\``, help });
+  throw usageError(`there is no agent \`${unknown}\``, help);
 }
 
 function removalsFrom(source: SourceFile, names: ReadonlySet<string>): TextEdit[] {

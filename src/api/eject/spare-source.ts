@@ -61,9 +61,6 @@ export function reasonToKeep(
   if (user) return `${user} uses it`;
   const twins = built.outputs.filter(({ path }) => textAt(path) === textAt(source.path));
   if (!twins.length) return "it differs from the agent's file";
-  const ignored = ignoredByGit(
-    twins.map(({ realPath }) => realPath),
-    () => {},
-  );
+  const ignored = ignoredByGit(twins.map(({ realPath }) => realPath));
   return twins.every(({ realPath }) => ignored.has(realPath)) ? "git ignores the agent's file" : undefined;
 }

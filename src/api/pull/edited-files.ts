@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { decodeSource } from '../../base/decode.js';
-import { type Problem, Refusal, type Report } from '../../base/diagnostic.js';
+import { type Problem, type Report, usageError } from '../../base/diagnostic.js';
 import { relativePath } from '../../base/files/paths.js';
 import type { Finding } from '../../base/problem-list.js';
 import { suggest } from '../../base/suggest.js';
@@ -28,7 +28,7 @@ function realPathsOf(named: readonly string[], { outputs }: Plan, { files }: Ope
     if (outputs.some((output) => output.realPath === realPath)) return realPath;
     const paths = outputs.map((output) => relativePath(process.cwd(), output.realPath));
     const help = suggest(file, paths, 'name a file that a build writes, or none to pull every edited one');
-    throw new Refusal({ code: 'usage-invalid', message: `${file} is not an output`, help });
+    throw usageError(`${file} is not an output`, help);
   });
   return new Set(realPaths);
 }

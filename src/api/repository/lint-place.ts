@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isInside } from '../../base/files/paths.js';
-import { unlessAbsent } from '../../io/disk-host.js';
+import { isFolder, unlessAbsent } from '../../io/disk-host.js';
 import { workTreeOf } from '../../io/work-tree.js';
 
 export interface LintPlace {
@@ -18,8 +18,7 @@ function withRealTop(path: string): string {
 }
 
 function folderOf(path: string): string {
-  const isFolder = unlessAbsent(path, process.cwd(), () => statSync(path).isDirectory());
-  let folder = isFolder ? path : dirname(path);
+  let folder = isFolder(path) ? path : dirname(path);
   // Without git, a file in `.claude/agents` still belongs to the folder that holds `.claude`.
   for (let above = folder; above !== dirname(above); above = dirname(above))
     if (basename(above).startsWith('.') && /^(?:agents|skills|rules|commands)\b/.test(path.slice(above.length + 1)))

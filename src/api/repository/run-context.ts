@@ -1,13 +1,13 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { hasErrors, Refusal } from '../../base/diagnostic.js';
+import { hasErrors, usageError } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
 import { ProblemList } from '../../base/problem-list.js';
 import { suggest } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { RUNTIME_NAMES } from '../../compiler/index.js';
-import { diskHost, unlessAbsent } from '../../io/disk-host.js';
+import { diskHost, isFolder } from '../../io/disk-host.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import { workTreeOf } from '../../io/work-tree.js';
 import { RUNTIMES, runtimesSeenIn, sessionOf } from '../../loading/index.js';
@@ -22,18 +22,16 @@ import { resultOf } from '../../snapshot/result.js';
 import type { ContextOptions, ContextResult } from './context-options.js';
 import { baseOf, manifestFor } from './open.js';
 
-function refuse(message: string, help: string): never {
-  throw new Refusal({ code: 'usage-invalid', message, help });
-}
-
 function runtimeNamed(name: string): Runtime {
+  const runtime = RUNTIMES.find((each) => each.name === name);
+  if (runtime) return runtime;
   const help = suggest(name, RUNTIME_NAMES, `the runtimes are ${listOf(RUNTIME_NAMES)}`);
-  return RUNTIMES.find((runtime) => runtime.name === name) ?? refuse(`there is no runtime \`${name}\``, help);
+  throw usageError(`there is no runtime \`${name}\``, help);
 }
 
 function realFolder(path: string): string {
-  const isFolder = unlessAbsent(path, process.cwd(), () => statSync(path).isDirectory());
-  return isFolder ? realpathSync.native(path) : refuse(`there is no folder at ${path}`, 'correct `cwd`');
+  if (isFolder(path)) return realpathSync.native(path);
+  throw usageError(`there is no folder at ${path}`, 'correct `cwd`');
 }
 
 /** From the top. A path may come through a link to the repository, as those in macOS's /tmp do. */
@@ -41,7 +39,7 @@ function pathInRepository(given: string, cwd: string, files: FileSystem): string
   const { root } = files.host;
   const typed = resolve(cwd, given);
   const path = isInside(root, typed) ? typed : join(files.realPath(dirname(typed)) ?? '', basename(typed));
-  if (!isInside(root, path)) refuse(`${given} is outside the repository`, `give a path under ${root}`);
+  if (!isInside(root, path)) throw usageError(`${given} is outside the repository`, `give a path under ${root}`);
   return relativePath(root, path).normalize('NFC');
 }
 
@@ -59,7 +57,7 @@ export function runContext(options: ContextOptions): ContextResult {
   const touches = paths.map((path) => ({ path, isFolder: repository.find(path) === 'folder' }));
   const why = options.why === undefined ? undefined : pathInRepository(options.why, cwd, files);
   if (why !== undefined && (repository.find(why) ?? 'folder') === 'folder')
-    refuse(`there is no file at ${options.why}`, 'give `--why` the path of a file, in its exact case');
+    throw usageError(`there is no file at ${options.why}`, 'give `--why` the path of a file, in its exact case');
 
   const named = (options.runtimes?.length ? options.runtimes : manifest?.runtimes)?.map(runtimeNamed);
   const base = options.base === undefined ? undefined : compareWith(options.base, repository, files);

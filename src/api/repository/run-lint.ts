@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { type Diagnostic, type Problem, Refusal } from '../../base/diagnostic.js';
+import { type Diagnostic, type Problem, usageError } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
@@ -75,7 +75,7 @@ function levelsOf(manifest: Manifest | undefined, allow: readonly string[]): Pro
   const codes = allowableCodesOf(BUILT_IN.rules);
   for (const code of allow.filter((each) => !codes.includes(each))) {
     const help = suggest(code, codes, 'name the code of a warning; most errors cannot be allowed');
-    throw new Refusal({ code: 'usage-invalid', message: `there is no warning \`${code}\` to allow`, help });
+    throw usageError(`there is no warning \`${code}\` to allow`, help);
   }
   return new Map([...(manifest?.rules ?? []), ...allow.map((code) => [code, 'off'] as const)]);
 }

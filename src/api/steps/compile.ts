@@ -4,7 +4,7 @@ import type { FileSystem } from '../../base/files/file-system.js';
 import { HASH, type Query } from '../../base/memo.js';
 import { BUILT_IN } from '../../built-in.js';
 import { type BuiltAgent, type Compilation, compileProject, type Earlier } from '../../compiler/index.js';
-import { trackedFiles } from '../../io/git/history.js';
+import { trackedFiles } from '../../io/git/listings.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import { contentHash, lockAgent, type Snapshot } from '../../snapshot/lock/lock.js';
 import { wholeFileEntry, wholeFilesInLock } from '../../snapshot/plan/ownership.js';

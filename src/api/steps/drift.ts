@@ -8,10 +8,7 @@ import type { Previous } from './previous.js';
 
 /** If git fails, every file has to be up to date, so a failure cannot hide drift. */
 function ignoredAmong(files: readonly Pick<Step, 'realPath'>[]): Set<string> {
-  return ignoredByGit(
-    files.map(({ realPath }) => realPath),
-    () => {},
-  );
+  return ignoredByGit(files.map(({ realPath }) => realPath));
 }
 
 /** What a build would change. Files that git ignores are no drift, and are listed apart. */

@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
-import { isInside } from '../../base/files/paths.js';
+import { join } from 'node:path';
+import { foldersAbove } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import type { Finding } from '../../base/problem-list.js';
 import { listOf } from '../../base/wording.js';
@@ -13,11 +13,7 @@ import { recordTextOf } from './stored.js';
 
 /** A hash of the outputs' paths, and of each .gitignore above them. */
 function ignoreRulesFor(paths: readonly string[], { files, observations }: OpenedProject): string {
-  const folders = new Set<string>();
-  for (const path of paths) {
-    let folder = dirname(path);
-    for (; isInside(files.host.root, folder) && !folders.has(folder); folder = dirname(folder)) folders.add(folder);
-  }
+  const folders = foldersAbove(paths, files.host.root);
   const rules = [...folders].map((folder) => observations.ask('own', join(folder, '.gitignore'))?.toString());
   return hashOf(JSON.stringify([paths, rules]));
 }
@@ -44,7 +40,7 @@ export function withIgnoredOutputs(
   const areAllThere = isLockCurrent && !steps.some(({ state }) => state === 'missing');
   if (areAllThere && (isFreshClone || record.notIgnoredUnder === rules)) return noneIgnored;
 
-  const ignoredPaths = ignoredByGit(paths, () => {});
+  const ignoredPaths = ignoredByGit(paths);
   const ignored = outputs.filter(({ realPath }) => ignoredPaths.has(realPath));
   if (!ignored[0]) return noneIgnored;
   const names = listOf(

@@ -1,3 +1,4 @@
+import { remembered } from '../collections.js';
 import type { Host } from './host.js';
 
 /** What a host is asked, and what it answers. */
@@ -45,7 +46,7 @@ export class Observations<Answers extends object> {
     const seen = this.#seen.get(key);
     if (seen) return seen.answer as Answers[Question];
     // The path counts before it is read, so that a file that cannot be read is still watched.
-    this.#pathsFor(question).add(path);
+    this.pathsOf(question).add(path);
     const answer = this.#readers[question](path);
     this.#seen.set(key, { question, path, answer });
     return answer;
@@ -53,19 +54,13 @@ export class Observations<Answers extends object> {
 
   /** For what the run has written itself. */
   note<Question extends keyof Answers & string>(question: Question, path: string, answer: Answers[Question]): void {
-    this.#pathsFor(question).add(path);
+    this.pathsOf(question).add(path);
     this.#seen.set(question + path, { question, path, answer });
   }
 
-  #pathsFor(question: keyof Answers): Set<string> {
-    const paths = this.#paths.get(question) ?? new Set<string>();
-    this.#paths.set(question, paths);
-    return paths;
-  }
-
   /** The paths that the question was asked about. The set grows as the run goes on. */
-  pathsOf(question: keyof Answers): ReadonlySet<string> {
-    return this.#pathsFor(question);
+  pathsOf(question: keyof Answers): Set<string> {
+    return remembered(this.#paths, question, () => new Set());
   }
 
   get all(): Observation<Answers>[] {

@@ -1,8 +1,17 @@
-import { relative, sep } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
 
 /** Both are absolute and normalized. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
+}
+
+/** Every folder that holds one of these paths, up to `root`. */
+export function foldersAbove(paths: Iterable<string>, root: string): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths)
+    for (let folder = dirname(path); isInside(root, folder) && !folders.has(folder); folder = dirname(folder))
+      folders.add(folder);
+  return folders;
 }
 
 export function isInGitFolder(path: string): boolean {

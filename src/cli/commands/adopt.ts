@@ -1,9 +1,10 @@
 import { adoptPlace } from '../../api/add-to-project.js';
 import { type AdoptResult, adoptWithProgress } from '../../api/adopt.js';
 import { groupBy } from '../../base/collections.js';
+import { usageError } from '../../base/diagnostic.js';
 import { listOf, plural } from '../../base/wording.js';
 import { printable, type Style } from '../../report/style.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 
 const MOST_LINES = 20;
 const MOST_PARAGRAPHS = 5;

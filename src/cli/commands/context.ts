@@ -1,8 +1,9 @@
 import { context } from '../../api/repository/context.js';
+import { usageError } from '../../base/diagnostic.js';
 import { listOf } from '../../base/wording.js';
 import { formatContext, formatWhy } from '../../report/context/format.js';
 import type { Style } from '../../report/style.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 
 const NO_SIGNS =
   'Found no sign of a runtime here, such as AGENTS.md or .claude. To ask about one, give `--runtime NAME`.\n';

@@ -1,6 +1,7 @@
 import { openProject } from '../../api/context/project.js';
 import { resultSoFar } from '../../api/context/results.js';
 import { compile } from '../../api/steps/compile.js';
+import { usageError } from '../../base/diagnostic.js';
 import { linesOf } from '../../base/source-file.js';
 import { plural } from '../../base/wording.js';
 import { overrideFlags } from '../../compiler/index.js';
@@ -8,7 +9,7 @@ import { blame } from '../../report/explain/blame.js';
 import { explain } from '../../report/explain/explain.js';
 import { formatBlame, formatExplanation } from '../../report/explain/format.js';
 import { unreachedByCases } from '../../report/explain/unreached.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 import { splitSetting } from '../settings.js';
 
 export const run: Run = async (args, terminal) => {

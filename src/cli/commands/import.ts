@@ -1,10 +1,11 @@
 import { addToProject, importPlace } from '../../api/add-to-project.js';
+import { usageError } from '../../base/diagnostic.js';
 import { listOf, plural } from '../../base/wording.js';
 import { planImport } from '../../import/index.js';
 import type { ImportSummary } from '../../import/plan.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import { printable, type Style } from '../../report/style.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 
 function summaryOf(
   { imported, skipped, shared, placeholders, filters, replaces }: ImportSummary,

@@ -1,7 +1,8 @@
 import { type LintResult, lint } from '../../api/repository/lint.js';
+import { usageError } from '../../base/diagnostic.js';
 import { plural } from '../../base/wording.js';
 import { printable } from '../../report/style.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 
 const NOTHING_FOUND =
   'Found no agent files to check, such as AGENTS.md, skills, rules or sub-agents. For any other file, give its path.';

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { usageError } from '../../base/diagnostic.js';
 import { findManifest } from '../../io/manifest/find.js';
 import { packagePath } from '../../io/package-files.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 
 export const run: Run = async (args) => {
   const [extra] = args.positionals;

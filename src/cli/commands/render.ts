@@ -1,6 +1,7 @@
 import { openProject } from '../../api/context/project.js';
 import { resultSoFar } from '../../api/context/results.js';
 import { compile } from '../../api/steps/compile.js';
+import { usageError } from '../../base/diagnostic.js';
 import { suggest } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import {
@@ -14,7 +15,7 @@ import {
 } from '../../compiler/index.js';
 import { readEnvironment } from '../../environment/read-environment.js';
 import { notesOn } from '../../report/rendering-notes.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
 import { splitSetting, valuesSetBy } from '../settings.js';
 import { readValuesFile } from '../values-file.js';

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { type OpenedProject, openProject } from '../../api/context/project.js';
 import { WatchSession } from '../../api/watch-session.js';
 import type { Diagnostic } from '../../base/diagnostic.js';
+import { usageError } from '../../base/diagnostic.js';
 import { plural } from '../../base/wording.js';
 import type { PreviewServer } from '../../preview/server.js';
 import { buildSummary } from '../../report/changes.js';
 import type { Result } from '../../snapshot/result.js';
-import { type Run, usageError } from '../command.js';
+import type { Run } from '../command.js';
 import type { Arguments } from '../parsed-arguments.js';
 
 const DEFAULT_PORT = 4680;

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections.js';
 import { Refusal } from '../../base/diagnostic.js';
 import { MAX_FLAG_CASES } from '../../base/limits.js';
 import type { Span } from '../../base/source-file.js';
@@ -29,18 +30,10 @@ function independentGroups(items: readonly Weighted[]): Weighted[][] {
     for (let next = leaders.get(leader); next !== undefined; next = leaders.get(leader)) leader = next;
     return leader;
   };
-  const flags = items.map(({ when }) => flagsIn(when));
-  for (const [first, ...rest] of flags) {
+  for (const [first, ...rest] of items.map(({ when }) => flagsIn(when))) {
     for (const flag of rest) if (leaderOf(flag) !== leaderOf(first)) leaders.set(leaderOf(flag), leaderOf(first));
   }
-  const groups = new Map<Subject, Weighted[]>();
-  items.forEach((item, index) => {
-    const leader = leaderOf(flags[index]?.[0]);
-    const group = groups.get(leader) ?? [];
-    groups.set(leader, group);
-    group.push(item);
-  });
-  return [...groups.values()];
+  return [...groupBy(items, ({ when }) => leaderOf(flagsIn(when)[0])).values()];
 }
 
 function withoutRepeats(parts: readonly When[]): When[] {

@@ -1,4 +1,5 @@
 // Works out the types of a template's values from how it uses them.
+import { remembered } from '../../base/collections.js';
 import type { Located } from '../../base/source-file.js';
 import {
   callableOf,
@@ -96,11 +97,7 @@ export class Inference {
   read(syntax: Syntax, scope: Scope): Values {
     if (syntax.type === 'literal') return [];
     if (syntax.type === 'applied') return this.#applied(syntax, scope);
-    const local = scope.get(syntax.name);
-    if (local) return local;
-    const shape = this.values.get(syntax.name) ?? new Shape();
-    this.values.set(syntax.name, shape);
-    return [shape];
+    return scope.get(syntax.name) ?? [remembered(this.values, syntax.name, () => new Shape())];
   }
 
   #applied(syntax: Applied, scope: Scope): Values {

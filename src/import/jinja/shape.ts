@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections.js';
 import type { ValueType } from '../../runtime/value-type.js';
 
 /** What a template's uses say of one value. */
@@ -28,17 +29,13 @@ export class Shape {
   }
 
   field(name: string): Shape {
-    const field = this.fields.get(name) ?? new Shape(this);
-    this.fields.set(name, field);
-    return field;
+    return remembered(this.fields, name, () => new Shape(this));
   }
 
   part(index: number): Shape[] {
     if (this.pair) return index ? this.pair : [];
     if (this.items && this.items[0]?.parent !== this) return this.items;
-    const part = this.parts.get(index) ?? new Shape(this);
-    this.parts.set(index, part);
-    return [part];
+    return [remembered(this.parts, index, () => new Shape(this))];
   }
 
   item(depth: number): Shape[] {

@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections.js';
 import { decodeSource } from '../../base/decode.js';
 import type { Report } from '../../base/diagnostic.js';
 import type { FileSystem } from '../../base/files/file-system.js';
@@ -39,11 +40,10 @@ export class Reader implements FileReader {
   }
 
   source(file: string): SourceFile | undefined {
-    if (!this.#sources.has(file)) {
+    return remembered(this.#sources, file, () => {
       this.#onRead(this.pathOf(file));
       const bytes = this.bytes(file);
-      this.#sources.set(file, bytes && decodeSource(this.pathOf(file), bytes, this.report));
-    }
-    return this.#sources.get(file);
+      return bytes && decodeSource(this.pathOf(file), bytes, this.report);
+    });
   }
 }

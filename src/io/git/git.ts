@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
+import { groupBy, remembered } from '../../base/collections.js';
 import { workTreeOf } from '../work-tree.js';
 
 export interface GitOutput {
@@ -9,6 +9,8 @@ export interface GitOutput {
   readonly stdout: Buffer;
   readonly stderr: string;
 }
+
+export const LINK_MODE = '120000';
 
 /** Git gives a hook these for the hook's own working folder. In any other folder they name the wrong files. */
 const REPOSITORY_VARIABLES = [
@@ -50,29 +52,30 @@ export function git(folder: string, args: readonly string[], input = ''): GitOut
   return { status, stdout: stdout ?? Buffer.alloc(0), stderr: stderr?.toString().trim() ?? '' };
 }
 
-function repositoryOf(folder: string, known: Map<string, string | undefined>): string | undefined {
-  if (known.has(folder)) return known.get(folder);
-  const isTop = existsSync(join(folder, '.git'));
-  const top = isTop ? folder : dirname(folder) === folder ? undefined : repositoryOf(dirname(folder), known);
-  known.set(folder, top);
-  return top;
+/** The entries of a listing that was asked for with `-z`. */
+export function namesIn({ stdout }: GitOutput): string[] {
+  return stdout.toString().split('\0').filter(Boolean);
+}
+
+export function whyFailed({ stderr }: GitOutput): string {
+  return stderr.split('\n', 1)[0] || 'git could not be run';
 }
 
 /**
  * Those of these absolute paths that git ignores. A tracked file never is. Only a path's last part may be a link.
  * Where git fails, `onFailure` is told why, and the answer is incomplete.
  */
-export function ignoredByGit(paths: readonly string[], onFailure: (reason: string) => void): Set<string> {
+export function ignoredByGit(paths: readonly string[], onFailure?: (reason: string) => void): Set<string> {
   // Git gives up at the first path that is in a submodule or outside its work tree, so each repository is asked apart.
-  const known = new Map<string, string | undefined>();
-  const repositories = paths.map((path) => repositoryOf(dirname(path), known));
+  const tops = new Map<string, string | undefined>();
+  const topOf = (path: string): string | undefined => remembered(tops, dirname(path), () => workTreeOf(dirname(path)));
   const ignored = new Set<string>();
-  for (const repository of new Set(repositories)) {
+  for (const [repository, own] of groupBy(paths, topOf)) {
     if (repository === undefined) continue;
-    const own = paths.filter((_path, index) => repositories[index] === repository);
-    const { status, stdout, stderr } = git(repository, ['check-ignore', '-z', '--stdin'], own.join('\0'));
-    if (status !== 0 && status !== 1) onFailure(stderr.split('\n', 1)[0] || 'git could not be run');
-    for (const path of stdout.toString().split('\0')) if (path) ignored.add(path);
+
+    const output = git(repository, ['check-ignore', '-z', '--stdin'], own.join('\0'));
+    if (output.status !== 0 && output.status !== 1) onFailure?.(whyFailed(output));
+    for (const path of namesIn(output)) ignored.add(path);
   }
   return ignored;
 }

@@ -1,7 +1,8 @@
 // What a work tree's git knows of the past. With no git, no repository or no commit, it knows nothing.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../../base/diagnostic.js';
+import { usageError } from '../../base/diagnostic.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
 import { git } from './git.js';
 
@@ -75,31 +76,28 @@ export function isShallow(root: string): boolean {
   return answerOf(root, ['rev-parse', '--is-shallow-repository'])?.trim() === 'true';
 }
 
-/** The absolute paths of the files in the index, or of those that a merge left unmerged. */
-export function trackedFiles(root: string, which: '--stage' | '--unmerged' = '--stage'): Set<string> {
-  const entries = answerOf(root, ['ls-files', '-z', which])?.split('\0').filter(Boolean) ?? [];
-  return new Set(entries.map((entry) => join(root, entry.slice(entry.indexOf('\t') + 1))));
-}
-
 /** The commit that `--base` names. */
 export function resolveCommit(root: string, ref: string): string {
-  const refuse = (message: string, help: string): Refusal => new Refusal({ code: 'usage-invalid', message, help });
   if (!/^[^-\0][^\0]*$/.test(ref))
-    throw refuse(`\`${ref}\` is not a git ref`, 'give `--base` a branch, a tag or a commit');
+    throw usageError(`\`${ref}\` is not a git ref`, 'give `--base` a branch, a tag or a commit');
   const { status, stdout } = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]);
   const commit = stdout.toString().trim();
   if (status === 0 && /^[0-9a-f]+$/.test(commit)) return commit;
-  if (status === null) throw refuse('`--base` needs git, which is not installed', 'install git, or leave out `--base`');
+  if (status === null)
+    throw usageError('`--base` needs git, which is not installed', 'install git, or leave out `--base`');
   const shallow = git(root, ['rev-parse', '--is-shallow-repository']);
   if (shallow.status !== 0)
-    throw refuse(
+    throw usageError(
       `\`--base\` needs a git repository: ${shallow.stderr.split('\n')[0]}`,
       'leave out `--base` to compare with the last build',
     );
   if (shallow.stdout.toString().trim() === 'true') {
     const help =
       "run `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; in GitHub Actions, give actions/checkout `fetch-depth: 0`";
-    throw refuse(`this shallow clone does not have \`${ref}\``, help);
+    throw usageError(`this shallow clone does not have \`${ref}\``, help);
   }
-  throw refuse(`git has no commit \`${ref}\``, 'check the name, or run `git fetch`; in a new repository, commit first');
+  throw usageError(
+    `git has no commit \`${ref}\``,
+    'check the name, or run `git fetch`; in a new repository, commit first',
+  );
 }

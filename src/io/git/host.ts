@@ -2,16 +2,16 @@ import { dirname, join, resolve } from 'node:path';
 import type { Host } from '../../base/files/host.js';
 import { type HeldFile, treeHost } from '../../base/files/memory-host.js';
 import { isInside } from '../../base/files/paths.js';
-import { git } from './git.js';
+import { git, LINK_MODE, namesIn } from './git.js';
 import { BlobReader, treeOf } from './objects.js';
 
-const LINK_MODE = '120000';
 const SUBMODULE_MODE = '160000';
 
 /** The files and whole folders that are on the disk but not in the index. `filter` narrows them. */
 function untrackedPaths(root: string, filter: readonly string[]): string[] {
-  const listing = git(root, ['ls-files', '-z', '--others', '--directory', ...filter]).stdout.toString();
-  return listing.split('\0').flatMap((name) => (name ? [resolve(root, name)] : []));
+  return namesIn(git(root, ['ls-files', '-z', '--others', '--directory', ...filter])).map((name) =>
+    resolve(root, name),
+  );
 }
 
 /** What git has no history of: all that it ignores, and each untracked folder that holds a layer. */

@@ -1,20 +1,10 @@
 // What git says of the files on the disk, for the compiler. Outside a work tree it is never run.
+
 import { resolve } from 'node:path';
 import { Refusal } from '../../base/diagnostic.js';
 import { relativePath } from '../../base/files/paths.js';
 import { workTreeOf } from '../work-tree.js';
-import { type GitOutput, git, ignoredByGit } from './git.js';
-
-const LINK_MODE = '120000';
-
-function namesIn({ stdout }: GitOutput): string[] {
-  return stdout.toString().split('\0').filter(Boolean);
-}
-
-/** An entry of the index is its mode, object and stage, then a tab and its name. */
-function nameOfEntry(entry: string): string {
-  return entry.slice(entry.indexOf('\t') + 1);
-}
+import { git, ignoredByGit, LINK_MODE, namesIn, whyFailed } from './git.js';
 
 function pathsOf(names: readonly string[], folder: string): Set<string> {
   return new Set(names.map((name) => resolve(folder, name).normalize('NFC')));
@@ -28,9 +18,9 @@ export function ignoredIn(folder: string, manifestFolder: string): Set<string> {
   const names = namesIn(listing);
   // In an ignored folder git lists the folder itself, and further down some versions of it fail.
   const mayBeIgnored = folder !== top && (listing.status !== 0 || names.includes('./'));
-  if (mayBeIgnored && ignoredByGit([folder], () => {}).size) return new Set();
+  if (mayBeIgnored && ignoredByGit([folder]).size) return new Set();
   if (listing.status === 0) return pathsOf(names, folder);
-  const reason = listing.stderr.split('\n', 1)[0] || 'git could not be run';
+  const reason = whyFailed(listing);
   throw new Refusal({
     code: 'io-error',
     message: `git could not say which files under ${relativePath(manifestFolder, folder) || '.'} are private: ${reason}`,
@@ -38,12 +28,24 @@ export function ignoredIn(folder: string, manifestFolder: string): Set<string> {
   });
 }
 
+/** The files below a folder that the index lists, or those that a merge left unmerged. */
+function indexEntries(folder: string, which: '--stage' | '--unmerged'): { mode: string; path: string }[] {
+  const entries = workTreeOf(folder) ? namesIn(git(folder, ['ls-files', '-z', which])) : [];
+  // An entry is its mode, object and stage, then a tab and its name.
+  return entries.map((entry) => ({
+    mode: entry.slice(0, 6),
+    path: resolve(folder, entry.slice(entry.indexOf('\t') + 1)),
+  }));
+}
+
+export function trackedFiles(root: string, which: '--stage' | '--unmerged' = '--stage'): Set<string> {
+  return new Set(indexEntries(root, which).map(({ path }) => path));
+}
+
 export function unmergedIn(folder: string): Set<string> {
-  const entries = workTreeOf(folder) ? namesIn(git(folder, ['ls-files', '-z', '--unmerged'])) : [];
-  return pathsOf(entries.map(nameOfEntry), folder);
+  return pathsOf([...trackedFiles(folder, '--unmerged')], folder);
 }
 
 export function trackedLinks(folder: string): string[] {
-  const entries = workTreeOf(folder) ? namesIn(git(folder, ['ls-files', '-z', '--stage'])) : [];
-  return [...pathsOf(entries.filter((entry) => entry.startsWith(LINK_MODE)).map(nameOfEntry), folder)];
+  return indexEntries(folder, '--stage').flatMap(({ mode, path }) => (mode === LINK_MODE ? path.normalize('NFC') : []));
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { remembered } from '../../base/collections.js';
 import { Refusal } from '../../base/diagnostic.js';
 import { relativePath } from '../../base/files/paths.js';
 import { git } from './git.js';
@@ -76,8 +77,6 @@ export class BlobReader {
     const blob = this.#blobs.get(id);
     if (!blob) throw unreadable(id, '');
     if (!this.#isFiltered.get(path)) return blob;
-    const filtered = this.#filteredBlobs.get(id + path) ?? readAsCheckedOut(this.#root, id, path);
-    this.#filteredBlobs.set(id + path, filtered);
-    return filtered;
+    return remembered(this.#filteredBlobs, id + path, () => readAsCheckedOut(this.#root, id, path));
   }
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { remembered } from '../../base/collections.js';
 import { git, ignoredByGit } from './git.js';
 import { isShallow } from './history.js';
 
@@ -52,13 +53,13 @@ export class GitPathHistory {
   }
 
   renamesIn(commit: string): Map<string, string> {
-    const renames = this.#renames.get(commit) ?? renamesBy(this.#root, ['diff-tree', '-r', '--no-commit-id', commit]);
-    this.#renames.set(commit, renames);
-    return renames;
+    return remembered(this.#renames, commit, () =>
+      renamesBy(this.#root, ['diff-tree', '-r', '--no-commit-id', commit]),
+    );
   }
 
   ignored(paths: readonly string[]): Set<string> {
-    const ignored = ignoredByGit([...new Set(paths.map((path) => join(this.#root, path)))], () => {});
+    const ignored = ignoredByGit([...new Set(paths.map((path) => join(this.#root, path)))]);
     return new Set(paths.filter((path) => ignored.has(join(this.#root, path))));
   }
 }

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { Refusal } from '../../base/diagnostic.js';
+import { Refusal, usageError } from '../../base/diagnostic.js';
 import { unlessAbsent } from '../disk-host.js';
 import { adviceWithoutManifest } from './advice.js';
 import { hasAgents, lockNameOf, MANIFEST_NAMES, stemOf } from './names.js';
@@ -38,7 +38,7 @@ export function refuseSharedLock({ folder, name }: ManifestPlace): void {
     ) ?? namesEndingIn('.yaml', '.yml').find((each) => !isSelf(each) && hasAgents(folder, each));
   if (!other || isSelf(other)) return;
   const message = `${name} and ${other} would share ${lockNameOf(name)}`;
-  throw new Refusal({ code: 'usage-invalid', message, help: 'rename one of them' });
+  throw usageError(message, 'rename one of them');
 }
 
 /** `config` is the manifest or its folder. Without it, the search goes upward from the working folder. */

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode } from '../io-errors.js';
+import { unlessSystemError } from '../io-errors.js';
 import { hasAgents, lockNameOf, MANIFEST_NAMES } from './names.js';
 
 /** Keeps the search quick in a huge repository. */
@@ -8,14 +8,11 @@ const MOST_FOLDERS = 5000;
 
 export function entriesOf(folder: string): { readonly files: Set<string>; readonly folders: string[] } {
   const found = { files: new Set<string>(), folders: [] as string[] };
-  try {
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
-      if (!entry.isDirectory()) found.files.add(entry.name);
-      else if (entry.name !== 'node_modules' && !entry.name.startsWith('.')) found.folders.push(entry.name);
-    }
-  } catch (error) {
-    if (!errorCode(error)) throw error;
+  for (const entry of unlessSystemError(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
+    if (!entry.isDirectory()) found.files.add(entry.name);
+    else if (entry.name !== 'node_modules' && !entry.name.startsWith('.')) found.folders.push(entry.name);
   }
+
   return found;
 }
 

@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections.js';
 import { textsOf } from '../../compiler/index.js';
 import { schemaTextOf, type VarValues, varsByText } from '../lock/kept-texts.js';
 import {
@@ -46,14 +47,11 @@ export function lockBaseline(
 ): Baseline {
   const outputs = new Map<string, string | undefined>();
   let byHash: Map<string, string> | undefined;
-  const outputOf = (file: LockedFile): string | undefined => {
-    const key = placeKey(file.path, file);
-    if (!outputs.has(key)) {
+  const outputOf = (file: LockedFile): string | undefined =>
+    remembered(outputs, placeKey(file.path, file), () => {
       const text = readOutput(file);
-      outputs.set(key, text !== undefined && contentHash(text) === file.hash ? text : undefined);
-    }
-    return outputs.get(key);
-  };
+      return text !== undefined && contentHash(text) === file.hash ? text : undefined;
+    });
   const textIn = (name: string, hash: string): string | undefined => {
     const locked = agents.get(name);
     if (!locked?.fragments.some((fragment) => fragment.hash === hash)) return undefined;
