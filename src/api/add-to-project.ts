@@ -1,5 +1,4 @@
 // What `import` and `adopt` share: where the project is, and writing a plan all at once.
-
 import { realpathSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';

@@ -74,6 +74,14 @@ export function positionAt(source: SourceFile, offset: number): Position {
   return { line: index + 1, column: offset - (starts[index] ?? 0) + 1 };
 }
 
+export interface FilePosition extends Position {
+  readonly file: string;
+}
+
+export function filePositionOf({ source, start }: Span, offset = 0): FilePosition {
+  return { file: source.path, ...positionAt(source, start + offset) };
+}
+
 export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }

@@ -1,5 +1,5 @@
-import { diffLines } from 'diff';
-import type { SourceFile, Span } from './source-file.js';
+import { diffArrays, diffLines } from 'diff';
+import type { Range, SourceFile, Span } from './source-file.js';
 
 /** Replaces a span of a source. An empty span inserts, and empty text deletes. */
 export interface TextEdit {
@@ -20,4 +20,30 @@ export function editsToReach(source: SourceFile, text: string): TextEdit[] {
     if (!added) offset += value.length;
     return added || removed ? [{ at: { source, start, end: offset }, text: added ? value : '' }] : [];
   });
+}
+
+/** A range of an old text, and what stands in its place in the new one. */
+export interface Change extends Range {
+  readonly text: string;
+  /** Where `text` starts in the new text. */
+  readonly newStart: number;
+}
+
+/** The runs of pieces that differ. Diffing is quadratic in the differences, so past `most` all counts as replaced. */
+export function changesOf(before: string[], after: string[], most: number, from = { start: 0, newStart: 0 }): Change[] {
+  const parts = diffArrays(before, after, { maxEditLength: most });
+  if (!parts) return [{ ...from, end: from.start + before.join('').length, text: after.join('') }];
+  const changes: Change[] = [];
+  let { start, newStart } = from;
+  for (const { value, added, removed } of parts) {
+    const text = value.join('');
+    const end = added ? start : start + text.length;
+    if (added || removed) {
+      const open = changes.at(-1)?.end === start ? changes.pop() : undefined;
+      changes.push({ start, newStart, ...open, end, text: (open?.text ?? '') + (added ? text : '') });
+    }
+    start = end;
+    if (!removed) newStart += text.length;
+  }
+  return changes;
 }

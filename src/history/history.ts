@@ -1,6 +1,5 @@
 // The one rule of history. A file's base is the text that a build last left there, which is the later of two: what
 // promptc last wrote in this clone, and the output at the newest commit whose sources compile to it.
-
 import { groupBy, remembered } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
 import type { Output } from '../compiler/index.js';

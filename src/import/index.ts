@@ -1,5 +1,4 @@
 // The pipeline: discover the originals, read them, place them in the project, and prove the result by compiling it.
-
 import { type Diagnostic, hasErrors, passes } from '../base/diagnostic.js';
 import { listOf } from '../base/wording.js';
 import type { Field } from '../base/yaml/field.js';

@@ -1,7 +1,7 @@
 // What the server sends and the page shows.
 
 import type { Diagnostic } from '../base/diagnostic.js';
-import type { Position } from '../base/source-file.js';
+import type { FilePosition } from '../base/source-file.js';
 import type { Segment } from '../compiler/index.js';
 import type { Explanation } from '../report/explain/explain.js';
 import type { FlagValue } from '../runtime/format.js';
@@ -48,10 +48,6 @@ export interface Overview extends ProblemCounts {
   readonly hasProjectError: boolean;
   readonly agents: readonly AgentSummary[];
   readonly removedAgents: readonly string[];
-}
-
-export interface FilePosition extends Position {
-  readonly file: string;
 }
 
 export interface Source extends FilePosition {

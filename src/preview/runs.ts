@@ -1,13 +1,9 @@
-import { positionAt, type Span } from '../base/source-file.js';
+import { filePositionOf } from '../base/source-file.js';
 import type { Segment } from '../compiler/index.js';
-import type { FilePosition, Run } from './api.js';
+import type { Run } from './api.js';
 
 /** Before and after each line break, and where a sentence starts. A list's number ends no sentence. */
 const RUN_BOUNDARY = /(?=\n)|(?<=\n)|(?<=\D[.!?] )(?=[^\p{Ll}\s])|(?<=[。！？])/u;
-
-export function filePositionOf({ source, start }: Span, offset = 0): FilePosition {
-  return { file: source.path, ...positionAt(source, start + offset) };
-}
 
 function runOf(segment: Segment, text: string, offset: number): Run {
   const { kind, origin, includedAt = [] } = segment;

@@ -1,6 +1,7 @@
 import { diff3Merge } from 'node-diff3';
-import { linesOf } from '../base/source-file.js';
-import { type Change, wordChangesByLines } from './changes.js';
+import { linesOf, withEdits } from '../base/source-file.js';
+import type { Change } from '../base/text-edit.js';
+import { wordChangesByLines } from './changes.js';
 
 type Merged =
   | { readonly text: string }
@@ -23,14 +24,9 @@ function mergeWords(edited: string, base: string, current: string): string | und
   const keyOf = ({ start, end, text }: Change): string => `${start} ${end} ${text}`;
   const ofBoth = [edited, current].flatMap((side) => wordChangesByLines(base, side).flat());
   const changes = [...new Map(ofBoth.map((change) => [keyOf(change), change])).values()];
-  let text = '';
-  let last: Change | undefined;
-  for (const change of changes.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    if (last && clash(last, change, base)) return undefined;
-    text += base.slice(last?.end ?? 0, change.start) + change.text;
-    last = change;
-  }
-  return text + base.slice(last?.end ?? 0);
+  changes.sort((a, b) => a.start - b.start || a.end - b.end);
+  const hasClash = changes.some((change, index) => index > 0 && clash(changes[index - 1] as Change, change, base));
+  return hasClash ? undefined : withEdits(base, changes);
 }
 
 /** Joins the changes that two texts made to `base`. A prompt's lines are long, so lines that clash are tried by word. */

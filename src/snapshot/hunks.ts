@@ -1,6 +1,8 @@
-import { diffLines, diffWordsWithSpace } from 'diff';
+import { diffWordsWithSpace } from 'diff';
 import { commonPrefixLength } from '../base/common-text.js';
 import { withoutSecrets } from '../base/secrets.js';
+import { linesOf } from '../base/source-file.js';
+import { changesOf } from '../base/text-edit.js';
 import type { WordRun } from './result.js';
 
 /** Neighbouring lines that differ. */
@@ -63,20 +65,8 @@ export function hunksOf(oldText: string, newText: string): Hunk[] {
     const added = withoutEnd(newShown.slice(newStart, newStart + after.length));
     return { before, after, offset: newStart + shared, words: wordRuns(removed, added) };
   };
-  const changes = oldLines && newLines ? diffLines(oldLines, newLines, { maxEditLength: MAX_LINE_EDITS }) : undefined;
-  if (!changes) return [hunkOf(oldLines, newLines, 0, 0)];
-  const hunks: Hunk[] = [];
-  let [oldStart, newStart] = [0, 0];
-  let [before, after] = ['', ''];
-  for (const { value, added, removed } of [...changes, { value: '', added: false, removed: false }]) {
-    if (removed) before += value;
-    else if (added) after += value;
-    else {
-      if (before || after) hunks.push(hunkOf(before, after, oldStart, newStart));
-      oldStart += before.length + value.length;
-      newStart += after.length + value.length;
-      [before, after] = ['', ''];
-    }
-  }
-  return hunks;
+  if (!oldLines || !newLines) return [hunkOf(oldLines, newLines, 0, 0)];
+  return changesOf(linesOf(oldLines), linesOf(newLines), MAX_LINE_EDITS).map(({ start, end, text, newStart }) =>
+    hunkOf(oldLines.slice(start, end), text, start, newStart),
+  );
 }

@@ -1,4 +1,6 @@
 import { diffArrays } from 'diff';
+import { linesOf } from '../base/source-file.js';
+import { changesOf } from '../base/text-edit.js';
 
 /** Diffing is quadratic in the number of differences. Past this, nothing is claimed. */
 const MOST_CHANGES = 2000;
@@ -10,15 +12,8 @@ function distance(before: string[], after: string[]): number {
 
 /** Each stretch of lines that differs, with its place in `before`. */
 function changedStretches(before: string, after: string): string[] {
-  const parts = diffArrays(before.split('\n'), after.split('\n'), { maxEditLength: MOST_CHANGES }) ?? [];
-  const stretches = [''];
-  let line = 0;
-  for (const { added, removed, count, value } of parts) {
-    if (added || removed) stretches[stretches.length - 1] += JSON.stringify([line, added, value]);
-    else stretches.push('');
-    if (!added) line += count;
-  }
-  return stretches.filter(Boolean);
+  const changes = changesOf(linesOf(`${before}\n`), linesOf(`${after}\n`), MOST_CHANGES);
+  return changes.map(({ start, end, text }) => `${start} ${end} ${text}`);
 }
 
 /** Whether `via` changes some words of `from`, and `to` has every one of those changes. */

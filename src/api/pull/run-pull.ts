@@ -1,3 +1,4 @@
+import { hasErrors } from '../../base/diagnostic.js';
 import { FileSystem } from '../../base/files/file-system.js';
 import type { TextEdit } from '../../base/text-edit.js';
 import type { Compilation } from '../../compiler/index.js';
@@ -40,7 +41,7 @@ async function pullProject(project: OpenedProject, options: PullOptions): Promis
   const writes = planWrites(compilation, previous, project);
   const { edited, findings } = findEditedFiles(options.files ?? [], compilation, writes, previous.history, project);
   const verdict = resultSoFar(compilation, project.options, [...previous.findings, ...writes.findings, ...findings]);
-  if (!edited.length || verdict.diagnostics.some(({ severity }) => severity === 'error')) return verdict;
+  if (!edited.length || hasErrors(verdict.diagnostics)) return verdict;
 
   const before = compiledBaseline(compilation.snapshots);
   const allowsShared = options.shared ?? false;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { type OpenedProject, openProject } from '../../api/context/project.js';
 import { WatchSession } from '../../api/watch-session.js';
-import type { Diagnostic } from '../../base/diagnostic.js';
 import { usageError } from '../../base/diagnostic.js';
+import { markNew } from '../../base/new-diagnostics.js';
 import { plural } from '../../base/wording.js';
 import type { PreviewServer } from '../../preview/server.js';
 import { buildSummary } from '../../report/changes.js';
@@ -37,10 +37,8 @@ async function startPreview(args: Arguments, { place }: OpenedProject): Promise<
 
 /** A warning is printed once. Repeated on every save, warnings would push the diff off the screen. */
 function withoutOldWarnings(result: Result, earlier: Result | undefined): Result {
-  const keyOf = ({ file, message, excerpt }: Diagnostic): string => JSON.stringify([file, message, excerpt]);
-  const old = new Set(earlier?.diagnostics.map(keyOf));
-  const isShown = (diagnostic: Diagnostic): boolean => diagnostic.severity === 'error' || !old.has(keyOf(diagnostic));
-  return { ...result, diagnostics: result.diagnostics.filter(isShown) };
+  const marked = markNew(result.diagnostics, earlier?.diagnostics ?? []);
+  return { ...result, diagnostics: marked.filter(({ severity, isNew }) => severity === 'error' || isNew) };
 }
 
 function statusLine({ ok, diagnostics }: Result, shown: Result): string {

@@ -72,7 +72,6 @@ export function ignoredByGit(paths: readonly string[], onFailure?: (reason: stri
   const ignored = new Set<string>();
   for (const [repository, own] of groupBy(paths, topOf)) {
     if (repository === undefined) continue;
-
     const output = git(repository, ['check-ignore', '-z', '--stdin'], own.join('\0'));
     if (output.status !== 0 && output.status !== 1) onFailure?.(whyFailed(output));
     for (const path of namesIn(output)) ignored.add(path);

@@ -1,5 +1,4 @@
 // What a work tree's git knows of the past. With no git, no repository or no commit, it knows nothing.
-
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../../base/diagnostic.js';

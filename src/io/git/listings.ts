@@ -1,5 +1,4 @@
 // What git says of the files on the disk, for the compiler. Outside a work tree it is never run.
-
 import { resolve } from 'node:path';
 import { Refusal } from '../../base/diagnostic.js';
 import { relativePath } from '../../base/files/paths.js';

@@ -12,7 +12,6 @@ export function entriesOf(folder: string): { readonly files: Set<string>; readon
     if (!entry.isDirectory()) found.files.add(entry.name);
     else if (entry.name !== 'node_modules' && !entry.name.startsWith('.')) found.folders.push(entry.name);
   }
-
   return found;
 }
 

@@ -1,5 +1,5 @@
 // Links that open a source in the editor.
-import type { FilePosition } from '../api.js';
+import type { FilePosition } from '../../base/source-file.js';
 
 const EDITOR_LINK = /^vscode:\/\/file(.*):(\d+):(\d+)$/;
 

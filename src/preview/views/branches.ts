@@ -1,4 +1,4 @@
-import { textOf } from '../../base/source-file.js';
+import { filePositionOf, textOf } from '../../base/source-file.js';
 import { listOf, plural } from '../../base/wording.js';
 import {
   ABSENT,
@@ -20,7 +20,6 @@ import {
 } from '../../compiler/index.js';
 import type { FlagValue } from '../../runtime/format.js';
 import type { BranchNote } from '../api.js';
-import { filePositionOf } from '../runs.js';
 import { lineAfter } from './line-after.js';
 
 /** The values of a case, without those that differ from one item of a run-time loop to the next. */

@@ -1,9 +1,9 @@
 import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { lineStartAt, type Range, type Span, textOf } from '../../base/source-file.js';
-import type { TextEdit } from '../../base/text-edit.js';
+import type { Change, TextEdit } from '../../base/text-edit.js';
 import { type MappedText, mappedText, type Segment, SourceMap } from '../../compiler/index.js';
-import { type Change, changesBetween } from '../changes.js';
+import { changesBetween } from '../changes.js';
 import { type Reason, reasonFor } from '../unmapped.js';
 import { type AgentSources, pointAt } from './agent-sources.js';
 import { followsEscape, hasMargin, type Insertion, placeInsertion } from './insertion.js';

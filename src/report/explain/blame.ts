@@ -1,23 +1,17 @@
 import { withoutSecrets } from '../../base/secrets.js';
-import { lineEndAt, positionAt, type Span } from '../../base/source-file.js';
+import { type FilePosition, filePositionOf, lineEndAt, offsetAfterLines } from '../../base/source-file.js';
 import type { Prompt } from '../../compiler/index.js';
 import { type Segment, SourceMap } from '../../compiler/index.js';
 
-export interface Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-}
-
 /** A run of an output line. A separator has no place. */
-export interface Origin extends Partial<Place> {
+export interface Origin extends Partial<FilePosition> {
   readonly kind: Segment['kind'];
   readonly text: string;
   readonly name?: string;
   /** Where a var gets its value. */
-  readonly definedAt?: Place;
+  readonly definedAt?: FilePosition;
   /** The includes that brought it in, innermost first. */
-  readonly includedAt: readonly Place[];
+  readonly includedAt: readonly FilePosition[];
 }
 
 export interface Blame {
@@ -26,14 +20,9 @@ export interface Blame {
   readonly origins: readonly Origin[];
 }
 
-function placeOf({ source, start }: Span): Place {
-  return { file: source.path, ...positionAt(source, start) };
-}
-
 /** Where line `line` of a prompt came from, or nothing if it has no such line. */
 export function blame({ text, segments }: Prompt, line: number): Blame | undefined {
-  let start = 0;
-  for (let passed = 1; passed < line && start < text.length; passed++) start = lineEndAt(text, start) + 1;
+  const start = offsetAfterLines(text, line - 1);
   if (line < 1 || start >= text.length) return undefined;
   const end = lineEndAt(text, start);
   const shown = withoutSecrets(text);
@@ -44,10 +33,10 @@ export function blame({ text, segments }: Prompt, line: number): Blame | undefin
     return {
       kind: segment.kind,
       text: shown.slice(segmentEnd - segment.text.length, segmentEnd).replace('\n', ''),
-      ...(segment.origin && placeOf(segment.origin)),
+      ...(segment.origin && filePositionOf(segment.origin)),
       ...('name' in segment && { name: segment.name }),
-      ...(segment.kind === 'var' && { definedAt: placeOf(segment.definedAt) }),
-      includedAt: segment.includedAt?.map(placeOf) ?? [],
+      ...(segment.kind === 'var' && { definedAt: filePositionOf(segment.definedAt) }),
+      includedAt: segment.includedAt?.map((site) => filePositionOf(site)) ?? [],
     };
   });
   return { line, text: shown.slice(start, end), origins };

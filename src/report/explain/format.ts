@@ -1,6 +1,7 @@
+import type { FilePosition } from '../../base/source-file.js';
 import { formatNumber, plural } from '../../base/wording.js';
 import { alignColumns, printable, type Style } from '../style.js';
-import type { Blame, Origin, Place } from './blame.js';
+import type { Blame, Origin } from './blame.js';
 import type { ExplainedBranch } from './branches.js';
 import type { ExplainedAttachment, Explanation } from './explain.js';
 
@@ -108,7 +109,7 @@ export function formatExplanation(explanation: Explanation, style: Style): strin
 }
 
 export function formatBlame(agent: string, { line, text, origins }: Blame, style: Style): string {
-  const placeText = ({ file = '', line: number, column }: Partial<Place>): string =>
+  const placeText = ({ file = '', line: number, column }: Partial<FilePosition>): string =>
     `${style.pathOf(file)}:${number}:${column}`;
   const row = (origin: Origin): string[] => {
     if (origin.kind === 'separator') return ['the separator between fragments'];

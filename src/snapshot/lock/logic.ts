@@ -7,6 +7,7 @@ import {
   describeCondition,
   type ExpandedFragment,
   type MappedText,
+  mappedText,
   namesTestedBy,
   placeholdersOf,
   spellType,
@@ -44,7 +45,7 @@ export function generatedText(
     text: (index ? '\n' : '') + lines.join('\n'),
     origin,
   }));
-  return { segments, text: segments.map(({ text }) => text).join('') };
+  return mappedText(segments);
 }
 
 /** None for a fragment that is always the same and always in. */

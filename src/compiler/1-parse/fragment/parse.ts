@@ -70,22 +70,10 @@ function parseBody(source: SourceFile, frontmatter: Frontmatter, ask: Ask, repor
 }
 
 /** A template has no frontmatter, and all its syntax is live, in code too. */
-function parseJinja(source: SourceFile, settings: JinjaSettings): Fragment {
-  const problems: Problem[] = [];
-  const report: Report = (problem) => problems.push(problem);
+function parseJinja(source: SourceFile, settings: JinjaSettings, report: Report): Body & Frontmatter {
   const nodes = findJinjaNodes(source, settings, report);
   const body = bodyOf(source, 0, outlineOf(withoutTicksInNotes(source.text, nodes)), nodes, report);
-  const spanOf = spansIn(source);
-  return {
-    source,
-    ...body,
-    problems,
-    isSnippet: false,
-    isJinja: true,
-    spanOf,
-    ...NO_FRONTMATTER,
-    hasLogicInCode: true,
-  };
+  return { ...body, ...NO_FRONTMATTER, hasLogicInCode: true };
 }
 
 /** What the manifest says of how a file is read. */
@@ -100,15 +88,15 @@ export interface ParseSettings {
 
 export function parseFragment(source: SourceFile, ask: Ask = askOnce, settings: ParseSettings = {}): Fragment {
   const { literalTexts, jinja } = settings;
-  if (jinja) return parseJinja(source, jinja);
   const problems: Problem[] = [];
   const report: Report = (problem) => problems.push(problem);
+  const file = { source, problems, isSnippet: false, isJinja: jinja !== undefined, spanOf: spansIn(source) };
+  if (jinja) return { ...file, ...parseJinja(source, jinja, report) };
   const own = literalTexts
     ? { ...readRuntimeFrontmatter(source, ask), literalTexts }
     : readFrontmatter(source, ask, report);
   const frontmatter = { ...own, hasLogicInCode: own.hasLogicInCode ?? settings.logic === 'everywhere' };
-  const body = parseBody(source, frontmatter, ask, report);
-  return { source, ...body, problems, isSnippet: false, isJinja: false, spanOf: spansIn(source), ...frontmatter };
+  return { ...file, ...parseBody(source, frontmatter, ask, report), ...frontmatter };
 }
 
 /** Made here so that the function holds on to nothing but its file. */

@@ -1,5 +1,6 @@
 // The lines of a prompt or a file, in which each sentence knows its source.
-import type { FilePosition, Run, Source } from '../../api.js';
+import type { FilePosition } from '../../../base/source-file.js';
+import type { Run, Source } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { visible } from './widgets.js';
 

@@ -1,6 +1,7 @@
+import type { FilePosition } from '../../../base/source-file.js';
 import { UNPRINTABLE } from '../../../base/unprintable.js';
 import { formatDelta, formatNumber } from '../../../base/wording.js';
-import type { FilePosition, Slice } from '../../api.js';
+import type { Slice } from '../../api.js';
 import { type Child, h } from '../dom.js';
 import { editorHref } from '../editor.js';
 import { hrefTo } from '../place.js';
