@@ -24,3 +24,6 @@ export function remembered<Key, Value>(
   if (!known.has(key)) known.set(key, compute());
   return known.get(key) as Value;
 }
+
+/** Plain data that nothing may change, at any depth. */
+export type Frozen<Data> = { readonly [Key in keyof Data]: Frozen<Data[Key]> };

@@ -1,4 +1,6 @@
 import { isUtf8 } from 'node:buffer';
+import * as v from 'valibot';
+import type { Frozen } from '../../base/collections.js';
 import { hashOf } from '../../base/hash.js';
 import { type Ask, askOnce, type Query } from '../../base/memo.js';
 import { compareNaturally } from '../../base/order.js';
@@ -20,57 +22,61 @@ export const LOCK_VERSIONS = { full: 1, paths: 2 } as const;
 /** Longer logic is locked by its hash, like any other text, so that the lock stays readable. */
 const MAX_INLINE_LOGIC = 400;
 
-export interface LockedFile {
-  readonly path: string;
-  readonly hash: string;
+// Entries are compared as JSON, so the keys of these schemas must be in the order in which `lockAgent` writes them.
+const count = v.custom<number>(Number.isSafeInteger);
+
+export const blockName = v.union([v.literal(true), v.string()]);
+
+export const lockedFile = v.object({
+  path: v.string(),
+  hash: v.string(),
   /** The hash covers only a block of the file: the one of this name, or the one that has none. */
-  readonly managed?: string | true | undefined;
-}
+  managed: v.optional(blockName),
+});
 
 /** What logic.ts says of an item or an input: its text if that is short, else its hash, or neither if it has none. */
-export interface LockedLogic {
-  readonly logic?: string | undefined;
-  readonly logicHash?: string | undefined;
-}
+const lockedLogic = v.object({ logic: v.optional(v.string()), logicHash: v.optional(v.string()) });
 
-interface LockedInput extends LockedLogic {
-  /** `flag:NAME` or `placeholder:NAME`. */
-  readonly section: string;
-}
-
-export interface LockedText extends LockedLogic {
-  readonly file: string;
-  readonly section: string;
+const textEntries = {
+  file: v.string(),
+  section: v.string(),
   /** Of the emitted text. */
-  readonly hash: string;
-  readonly tokens: number;
+  hash: v.string(),
+  tokens: count,
   /** Of the text with its tags and all its branches, if it has run-time logic. */
-  readonly branchesHash?: string | undefined;
-}
+  branchesHash: v.optional(v.string()),
+};
 
-export interface LockedFragment extends LockedText {
+const lockedFragment = v.object({
+  ...textEntries,
   /** Its index in system_prompt.md, or null if only other flags or targets bring it in. */
-  readonly position: number | null;
+  position: v.nullable(count),
   /** In UTF-16 code units. Lengths, unlike offsets, let an edit change one line of the lock. */
-  readonly length: number;
-}
+  length: count,
+  ...lockedLogic.entries,
+});
 
-export interface LockedAttachment extends LockedText {
-  readonly schemaHash?: string | undefined;
-}
+const lockedAttachment = v.object({ ...textEntries, schemaHash: v.optional(v.string()), ...lockedLogic.entries });
 
-export interface LockedAgent {
-  readonly tokens: number;
-  readonly separator: string;
+export const lockedAgent = v.object({
+  tokens: count,
+  separator: v.string(),
   /** system_prompt.md if there is one, then the others by path. */
-  readonly outputs: readonly LockedFile[];
-  readonly fragments: readonly LockedFragment[];
-  readonly tools: readonly LockedAttachment[];
-  readonly reminders: readonly LockedAttachment[];
-  readonly templates?: readonly LockedAttachment[] | undefined;
-  readonly messages?: readonly LockedAttachment[] | undefined;
-  readonly inputs?: readonly LockedInput[] | undefined;
-}
+  outputs: v.array(lockedFile),
+  fragments: v.array(lockedFragment),
+  tools: v.array(lockedAttachment),
+  reminders: v.array(lockedAttachment),
+  templates: v.optional(v.array(lockedAttachment)),
+  messages: v.optional(v.array(lockedAttachment)),
+  /** Each `section` is `flag:NAME` or `placeholder:NAME`. */
+  inputs: v.optional(v.array(v.object({ section: v.string(), ...lockedLogic.entries }))),
+});
+
+export type LockedFile = Frozen<v.InferOutput<typeof lockedFile>>;
+export type LockedLogic = Frozen<v.InferOutput<typeof lockedLogic>>;
+export type LockedFragment = Frozen<v.InferOutput<typeof lockedFragment>>;
+export type LockedAttachment = Frozen<v.InferOutput<typeof lockedAttachment>>;
+export type LockedAgent = Frozen<v.InferOutput<typeof lockedAgent>>;
 
 export interface Lock {
   readonly agents: ReadonlyMap<string, LockedAgent>;

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { isRecord } from '../../base/collections.js';
 import { conflictSides, hasConflictMarkers } from '../conflicts.js';
 import { placeKey } from '../managed-block.js';
-import { EMPTY_LOCK, LOCK_VERSIONS, type Lock, type LockedAgent } from './lock.js';
+import { blockName, EMPTY_LOCK, LOCK_VERSIONS, type Lock, type LockedAgent, lockedAgent, lockedFile } from './lock.js';
 import { END_OF_LIST } from './paths-lock.js';
 
 export interface StoredLock {
@@ -13,36 +13,11 @@ export interface StoredLock {
   readonly sides: readonly Lock[];
 }
 
-// Entries are compared as JSON, so the keys here must be in the order in which lock.ts writes them.
-const count = v.custom<number>(Number.isSafeInteger);
-const block = v.union([v.literal(true), v.string()]);
-export const lockedFileEntries = { path: v.string(), hash: v.string(), managed: v.optional(block) };
-const files = v.array(v.object(lockedFileEntries));
-const text = {
-  file: v.string(),
-  section: v.string(),
-  hash: v.string(),
-  tokens: count,
-  branchesHash: v.optional(v.string()),
-};
-const logic = { logic: v.optional(v.string()), logicHash: v.optional(v.string()) };
-const attachments = v.array(v.object({ ...text, schemaHash: v.optional(v.string()), ...logic }));
-const agentSchema = v.object({
-  tokens: count,
-  separator: v.string(),
-  outputs: files,
-  fragments: v.array(v.object({ ...text, position: v.nullable(count), length: count, ...logic })),
-  tools: attachments,
-  reminders: attachments,
-  templates: v.optional(attachments),
-  messages: v.optional(attachments),
-  inputs: v.optional(v.array(v.object({ section: v.string(), ...logic }))),
-});
 const map = v.custom<object>(isRecord);
 const lockSchema = v.object({
   version: v.picklist(Object.values(LOCK_VERSIONS)),
   agents: map,
-  imported: v.optional(files, []),
+  imported: v.optional(v.array(lockedFile), []),
 });
 
 function listed(entries: unknown): [string, unknown][] {
@@ -50,7 +25,7 @@ function listed(entries: unknown): [string, unknown][] {
 }
 
 function parsePaths(agent: unknown): string[] {
-  return listed(agent).map(([path, managed]) => placeKey(path, { managed: v.parse(block, managed) }));
+  return listed(agent).map(([path, managed]) => placeKey(path, { managed: v.parse(blockName, managed) }));
 }
 
 function parseLock(json: string): Lock | 'damaged' | 'newer' {
@@ -60,7 +35,7 @@ function parseLock(json: string): Lock | 'damaged' | 'newer' {
     const { version, agents, imported } = v.parse(lockSchema, data, { abortEarly: true });
     if (version === LOCK_VERSIONS.paths)
       return { ...EMPTY_LOCK, paths: new Map(listed(agents).map(([name, own]) => [name, parsePaths(own)])), imported };
-    const parseAgent = (agent: unknown): LockedAgent => v.parse(agentSchema, agent, { abortEarly: true });
+    const parseAgent = (agent: unknown): LockedAgent => v.parse(lockedAgent, agent, { abortEarly: true });
     return { agents: new Map(Object.entries(agents).map(([name, agent]) => [name, parseAgent(agent)])), imported };
   } catch {
     return 'damaged';
