@@ -1,8 +1,5 @@
-const PLAIN_WORDS = /^[a-z\d]+(?:[-_ ][a-z\d]+)*$/;
-
 /** What two names must share to be the same section. */
 export function sectionKey(name: string): string {
-  if (name.length < 100 && PLAIN_WORDS.test(name)) return name.replaceAll('-', ' ').replaceAll('_', ' ');
   return name
     .normalize('NFC')
     .toLowerCase()

@@ -130,22 +130,6 @@ export function createNode<Type extends string, Fields extends Range>(
   return Object.assign(new Positioned(source), fields);
 }
 
-/** Paragraphs are most of a tree, and a constructor makes them faster than `createNode` does. */
-export class Paragraph extends Positioned implements Parent<'paragraph'> {
-  declare readonly type: 'paragraph';
-  declare readonly start: number;
-  declare readonly end: number;
-  declare readonly children: TreeNode[];
-
-  constructor(source: SourceFile, { start, end }: Range) {
-    super(source);
-    this.type = 'paragraph';
-    this.start = start;
-    this.end = end;
-    this.children = [];
-  }
-}
-
 /** The nodes of one type below `parent`, in the order of the source. */
 export function nodesOf<Type extends TreeNode['type']>(
   parent: { readonly children: readonly TreeNode[] },

@@ -1,11 +1,13 @@
 import type { Outline } from '../../../base/markdown/outline.js';
 import { covers, type Range, type SourceFile } from '../../../base/source-file.js';
-import { type BlockNode, createNode, Paragraph, type RootNode, type TreeNode } from '../../model/tree.js';
+import { type BlockNode, createNode, type RootNode, type TreeNode } from '../../model/tree.js';
 
 type OpenBlock = BlockNode & { readonly children: TreeNode[] };
 
 function blocksOf(source: SourceFile, { headings, paragraphs, codeBlocks, indentedBlocks }: Outline): OpenBlock[] {
-  const blocks: OpenBlock[] = paragraphs.map((range) => new Paragraph(source, range));
+  const blocks: OpenBlock[] = paragraphs.map(({ start, end }) =>
+    createNode(source, { type: 'paragraph', start, end, children: [] }),
+  );
   for (const { start, end, depth } of headings)
     blocks.push(createNode(source, { type: 'heading', start, end, children: [], depth }));
   for (const { start, end } of codeBlocks)
