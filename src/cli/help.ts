@@ -1,12 +1,6 @@
-import { alignColumns } from '../report/style.js';
+import { tableLines } from '../report/style.js';
 import type { Command, Job } from './command.js';
 import { COMMANDS, COMMON_FLAGS } from './commands.js';
-
-function list(rows: readonly (readonly string[])[]): string {
-  return alignColumns(rows)
-    .map((row) => `  ${row.join('  ')}`.trimEnd())
-    .join('\n');
-}
 
 const HEADINGS: Readonly<Record<Job, string>> = {
   application: 'For prompts in an application',
@@ -17,7 +11,7 @@ const HEADINGS: Readonly<Record<Job, string>> = {
 
 export function generalHelp(): string {
   const commands = [...COMMANDS];
-  const lines = list(commands.map(([name, { operands, summary }]) => [`${name} ${operands}`, summary])).split('\n');
+  const lines = tableLines(commands.map(([name, { operands, summary }]) => [`  ${name} ${operands}`, summary]));
   const groups = Object.entries(HEADINGS).map(([job, heading]) =>
     [`${heading}:`, ...lines.filter((_line, index) => commands[index]?.[1].job === job)].join('\n'),
   );
@@ -36,8 +30,8 @@ export function commandHelp(name: string, { operands, summary, flags }: Command)
   const rows = Object.entries({ ...flags, ...COMMON_FLAGS, ...flags }).map(
     ([flag, { short, value, help, takesOptionalNumber }]) => {
       const operand = value && (takesOptionalNumber ? ` [${value}]` : ` ${value}`);
-      return [`${short ? `-${short},` : '   '} --${flag}${operand ?? ''}`, help];
+      return [`  ${short ? `-${short},` : '   '} --${flag}${operand ?? ''}`, help];
     },
   );
-  return `Usage: promptc ${name} ${operands} [options]\n\n${summary.charAt(0).toUpperCase()}${summary.slice(1)}.\n\n${list(rows)}\n`;
+  return `Usage: promptc ${name} ${operands} [options]\n\n${summary.charAt(0).toUpperCase()}${summary.slice(1)}.\n\n${tableLines(rows).join('\n')}\n`;
 }

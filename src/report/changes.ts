@@ -1,6 +1,6 @@
 import { formatDelta, formatNumber, listOf, plural } from '../base/wording.js';
 import type { AgentReport, Change, Comparison, Edit, Result, WordRun } from '../snapshot/result.js';
-import { alignColumns, printable, type Style } from './style.js';
+import { alignColumns, printable, type Style, tableLines } from './style.js';
 
 const MAX_LINES_PER_EDIT = 40;
 const CONTEXT_CHARACTERS = 60;
@@ -100,11 +100,12 @@ export function formatChanges({ agents, edits }: Comparison, style: Style): stri
   const groups = new Map<string, string[]>();
   affected.forEach((agent, index) => {
     const [status = '', ...cells] = rows[index] ?? [];
-    const details = alignColumns(
-      detailsOf(agent).map(({ kind, path, note }) => [kind, printable(style.pathOf(path)), note]),
-      [2],
-    );
-    const key = details.map((row) => `    ${row.join('  ')}`.trimEnd()).join('\n');
+    const details = detailsOf(agent).map(({ kind, path, note }) => [
+      `    ${kind}`,
+      printable(style.pathOf(path)),
+      note,
+    ]);
+    const key = tableLines(details, [2]).join('\n');
     groups.set(key, [...(groups.get(key) ?? []), `${tints[agent.status](status)}  ${cells.join('  ')}`.trimEnd()]);
   });
   const lines = [

@@ -32,6 +32,11 @@ export function printable(text: string): string {
     .replaceAll('##[', '##\\[');
 }
 
+/** A line for each row, with the columns lined up. */
+export function tableLines(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string[] {
+  return alignColumns(rows, rightAligned).map((row) => row.join('  ').trimEnd());
+}
+
 /** Pads cells so that columns line up. A column named in `rightAligned` holds numbers. */
 export function alignColumns(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string[][] {
   const widths: number[] = [];

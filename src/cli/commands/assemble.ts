@@ -6,7 +6,7 @@ import { isatty } from 'node:tty';
 import { openWorkFolder, readPreamble } from '../../api/assemble/preamble.js';
 import { listTemplates, pathOfTemplate } from '../../api/assemble/templates.js';
 import { joinPieces } from '../../assemble/join-pieces.js';
-import { alignColumns, printable, type Style } from '../../report/style.js';
+import { printable, type Style, tableLines } from '../../report/style.js';
 import { resultOf } from '../../snapshot/result.js';
 import type { Run } from '../command.js';
 import { printingOnlyPrompts, showPrompt } from '../prompt-output.js';
@@ -22,8 +22,8 @@ function showTemplates(workDir: string, terminal: Terminal): Promise<number> {
     file: template.isBuiltIn ? undefined : pathOfTemplate(template),
   }));
   const payload = ({ pathOf }: Style): string =>
-    alignColumns(templates.map(({ name, file }) => [name, file ? pathOf(file) : 'built in'].map(printable)))
-      .map((row) => `${row.join('  ').trimEnd()}\n`)
+    tableLines(templates.map(({ name, file }) => [name, file ? pathOf(file) : 'built in'].map(printable)))
+      .map((line) => `${line}\n`)
       .join('');
   return terminal.show(resultOf([], true), { payload, fields: { templates } });
 }

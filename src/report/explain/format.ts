@@ -1,6 +1,6 @@
 import type { FilePosition } from '../../base/source-file.js';
 import { formatNumber, plural } from '../../base/wording.js';
-import { alignColumns, printable, type Style } from '../style.js';
+import { printable, type Style, tableLines } from '../style.js';
 import type { Blame, Origin } from './blame.js';
 import type { ExplainedBranch } from './branches.js';
 import type { ExplainedAttachment, Explanation } from './explain.js';
@@ -17,10 +17,8 @@ function table(
   rightAligned: readonly number[],
   { colors }: Style,
 ): string[] {
-  const lines = alignColumns(
-    rows.map((row) => row.map(printable)),
-    rightAligned,
-  ).map((row) => `${colors.dim('│')} ${row.join('  ')}`.trimEnd());
+  const cells = rows.map((row) => row.map(printable));
+  const lines = tableLines(cells, rightAligned).map((line) => `${colors.dim('│')} ${line}`.trimEnd());
   return rows.length ? ['', colors.bold(title), ...lines] : [];
 }
 

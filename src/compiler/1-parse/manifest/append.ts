@@ -2,6 +2,7 @@ import type { Report } from '../../../base/diagnostic.js';
 import { globTest } from '../../../base/files/glob.js';
 import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
+import { invalid } from './invalid.js';
 
 interface Appended {
   entriesFor(agent: string): Field[];
@@ -17,7 +18,7 @@ export function readAppended(top: Field, names: readonly string[], report: Repor
     if (names.some(matches)) return matches;
     isComplete = false;
     const remedy = didYouMean(located, names, 'name an agent that is not abstract, or write a glob such as `docs-*`');
-    report({ code: 'manifest-invalid', at: located.at, message: `\`${located.value}\` matches no agent`, ...remedy });
+    report(invalid(located.at, `\`${located.value}\` matches no agent`, remedy));
     return matches;
   };
   const entries = top.itemsOf('append').map((item) => ({ item, tests: item.get('agents')?.items.map(testOf) }));

@@ -7,6 +7,7 @@ import type { FlagValue } from '../../../runtime/format.js';
 import { declaredValue } from '../../../runtime/resolve-flags.js';
 import { MANIFEST_ADVICE } from '../../model/advice.js';
 import type { Flag } from '../../model/manifest.js';
+import { invalid } from './invalid.js';
 
 /** What `text` means as a value of `flag`, if it is one. */
 export function flagValueOf(text: string, flag: Pick<Flag, 'default' | 'values'>): FlagValue | undefined {
@@ -37,12 +38,8 @@ function withValue(flag: Flag, name: string, value: Field, report: Report): Flag
   const parsed = flagValueOf(value.text, flag);
   if (parsed !== undefined) return { ...withNarrowerValues(flag, [parsed]), default: parsed };
   const values = (flag.values ?? []).map(String);
-  report({
-    code: 'manifest-invalid',
-    at: value.at,
-    message: `\`${value.text}\` is not a value of the flag \`${name}\``,
-    ...didYouMean(value.located, values, `its values are ${listOf(values)}`),
-  });
+  const remedy = didYouMean(value.located, values, `its values are ${listOf(values)}`);
+  report(invalid(value.at, `\`${value.text}\` is not a value of the flag \`${name}\``, remedy));
   return flag;
 }
 
@@ -57,12 +54,8 @@ function readFlag(declaration: Field, report: Report): Flag {
   const value = initial ? (parseBoolean(initial.text) ?? initial.text) : false;
   if (typeof value === 'boolean') return { default: value, values: [false, true], isRuntime };
   if (isRuntime) {
-    report({
-      code: 'manifest-invalid',
-      at: declaration.keyAt,
-      message: `the run-time flag \`${declaration.key}\` is a string, so it must list its values`,
-      help: `add \`values: [${value}, …]\`, so that each can be checked`,
-    });
+    const message = `the run-time flag \`${declaration.key}\` is a string, so it must list its values`;
+    report(invalid(declaration.keyAt, message, `add \`values: [${value}, …]\`, so that each can be checked`));
   }
   return { default: value, values: undefined, isRuntime: false };
 }

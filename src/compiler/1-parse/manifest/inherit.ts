@@ -5,6 +5,7 @@ import { listOf } from '../../../base/wording.js';
 import type { Field } from '../../../base/yaml/field.js';
 import type { YamlNode, YamlPair } from '../../../base/yaml/tree.js';
 import type { Targets } from '../../model/target.js';
+import { invalid } from './invalid.js';
 
 const APPENDED_KEYS = ['fragments', 'omit'];
 
@@ -62,12 +63,7 @@ function lineageOf(agent: Field, agents: ReadonlyMap<string, Field>, report: Rep
     if (!parent) {
       const others = [...agents.keys()].filter((name) => name !== chain.at(-1)?.key);
       const remedy = didYouMean(link.located, others, `the agents are ${listOf(agents.keys())}`);
-      report({
-        code: 'manifest-invalid',
-        at: link.at,
-        message: `there is no agent \`${link.text}\` to extend`,
-        ...remedy,
-      });
+      report(invalid(link.at, `there is no agent \`${link.text}\` to extend`, remedy));
       return undefined;
     }
     if (chain.includes(parent)) {

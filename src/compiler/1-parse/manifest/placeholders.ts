@@ -1,5 +1,4 @@
 import type { Report } from '../../../base/diagnostic.js';
-import type { Span } from '../../../base/source-file.js';
 import { didYouMean } from '../../../base/suggest.js';
 import { listOf } from '../../../base/wording.js';
 import { type Field, parseBoolean } from '../../../base/yaml/field.js';
@@ -9,6 +8,7 @@ import { checkedValue, typeOf } from '../../../runtime/values.js';
 import { describeType } from '../../language/types.js';
 import type { Placeholder } from '../../model/manifest.js';
 import { BUILT_IN_PLACEHOLDERS } from './built-ins.js';
+import { invalid } from './invalid.js';
 import { readType } from './value-types.js';
 
 function readList(list: Field | undefined): Placeholder['list'] {
@@ -17,8 +17,6 @@ function readList(list: Field | undefined): Placeholder['list'] {
     text.endsWith('?') ? { name: text.slice(0, -1), optional: true } : { name: text },
   );
 }
-
-type Refuse = (at: Span, message: string, help: string) => void;
 
 function defaultValueOf(field: Field, type: ValueType): unknown {
   if (field.node.kind !== 'scalar') return field.data;
@@ -32,7 +30,7 @@ function defaultValueOf(field: Field, type: ValueType): unknown {
 function readDefault(
   field: Field,
   placeholder: Placeholder,
-  refuse: Refuse,
+  report: Report,
 ): Pick<Placeholder, 'default' | 'defaultValue'> {
   const type = typeOf(placeholder);
   const defaultValue = defaultValueOf(field, type);
@@ -42,13 +40,12 @@ function readDefault(
   } catch (error) {
     if (!(error instanceof TypeError)) throw error;
     const help = isListType(type) ? 'write `default: []`, for no items' : 'correct the default, or the type';
-    refuse(field.at, `the default of \`${placeholder.name}\` is not ${describeType(type)}`, help);
+    report(invalid(field.at, `the default of \`${placeholder.name}\` is not ${describeType(type)}`, help));
     return {};
   }
 }
 
 function readPlaceholder(declaration: Field, base: Placeholder, report: Report): Placeholder {
-  const refuse: Refuse = (at, message, help) => report({ code: 'manifest-invalid', at, message, help });
   const { key } = declaration;
   const [typed, list, optional, usual] = ['type', 'list', 'optional', 'default'].map((name) => declaration.get(name));
   const placeholder: Placeholder = {
@@ -60,15 +57,15 @@ function readPlaceholder(declaration: Field, base: Placeholder, report: Report):
     type: typed ? readType(typed, report) : list ? undefined : base.type,
     optional: optional ? optional.boolean || undefined : base.optional,
   };
-  if (typed && list)
-    refuse(list.keyAt, `\`${key}\` has both a \`type\` and \`list\``, '`list` is a short form, so keep only one');
-  if (optional && !placeholder.type)
-    refuse(
-      optional.keyAt,
-      '`optional` goes with a `type`',
-      `add \`type: ${list ? '[string]' : 'string'}\`, or remove it`,
-    );
-  return usual ? { ...placeholder, ...readDefault(usual, placeholder, refuse) } : placeholder;
+  if (typed && list) {
+    const help = '`list` is a short form, so keep only one';
+    report(invalid(list.keyAt, `\`${key}\` has both a \`type\` and \`list\``, help));
+  }
+  if (optional && !placeholder.type) {
+    const help = `add \`type: ${list ? '[string]' : 'string'}\`, or remove it`;
+    report(invalid(optional.keyAt, '`optional` goes with a `type`', help));
+  }
+  return usual ? { ...placeholder, ...readDefault(usual, placeholder, report) } : placeholder;
 }
 
 /** One with a `type` is a new placeholder, so what else went by its name no longer does. */
@@ -95,20 +92,12 @@ export function readPlaceholders(
     if (declaration.get('type') && !target) hide(key, byName);
     const base = byName.get(target?.text ?? key);
     if (target && !base) {
-      const remedy = didYouMean(
-        target.located,
-        byName.keys(),
-        `the built-ins are ${listOf(BUILT_IN_PLACEHOLDERS.keys(), 20)}`,
-      );
-      report({
-        code: 'manifest-invalid',
-        at: target.at,
-        message: `there is no placeholder \`${target.text}\``,
-        ...remedy,
-      });
+      const builtIns = `the built-ins are ${listOf(BUILT_IN_PLACEHOLDERS.keys(), 20)}`;
+      const remedy = didYouMean(target.located, byName.keys(), builtIns);
+      report(invalid(target.at, `there is no placeholder \`${target.text}\``, remedy));
     } else if (target && byName.has(key) && byName.get(key) !== base) {
       const message = `\`${key}\` is built in, so it cannot be another name for \`${target.text}\``;
-      report({ code: 'manifest-invalid', at: declaration.keyAt, message, help: 'choose another name' });
+      report(invalid(declaration.keyAt, message, 'choose another name'));
       continue;
     }
     const placeholder = readPlaceholder(declaration, base ?? { name: key, aliases: [] }, report);

@@ -16,6 +16,7 @@ import type {
 import type { Spelling } from '../../model/spellings.js';
 import { sectionKey } from '../section-name.js';
 import { setFlags } from './flags.js';
+import { invalid } from './invalid.js';
 import { readPlaceholders } from './placeholders.js';
 import { readRequirements } from './requirements.js';
 import { readReferences } from './texts.js';
@@ -72,7 +73,7 @@ function readEntry(item: Field, agent: Field, report: Report): Entry {
   });
   if (placement && second) {
     const message = `an entry cannot have both \`${placement.kind}\` and \`${second.kind}\``;
-    report({ code: 'manifest-invalid', at: second.anchor.at, message, help: 'keep one of them' });
+    report(invalid(second.anchor.at, message, 'keep one of them'));
   }
   return {
     path: (item.get('path') ?? item).path,
@@ -129,7 +130,7 @@ function readVars(settings: readonly Field[], defaults: ReadonlyMap<string, Vari
 function readSeparator(field: Field | undefined, report: Report): string {
   if (field?.text.includes('\\n') && !textOf(field.at).startsWith('"')) {
     const message = 'outside double quotes, YAML reads `\\n` as a backslash and an n';
-    report({ code: 'manifest-invalid', at: field.at, message, help: `write "${field.text}"` });
+    report(invalid(field.at, message, `write "${field.text}"`));
   }
   return normalizeLineEnds(field?.text ?? '\n\n');
 }

@@ -14,6 +14,7 @@ import type { TokenizerName } from '../../model/tokenizer-name.js';
 import { readAppended } from './append.js';
 import { readFlags } from './flags.js';
 import { inherit } from './inherit.js';
+import { invalid } from './invalid.js';
 import { adviceOnKey } from './key-advice.js';
 import { readPlaceholders } from './placeholders.js';
 import { placesOfInputs, readAgent, readRuleLevels, readVariable } from './read-agent.js';
@@ -43,7 +44,7 @@ function readFilters(top: Field, report: Report): Located<string>[] {
   const filters = top.itemsOf('filters').map(({ located }) => located);
   for (const { value, at } of filters.filter(({ value: name }) => callableOf(`|${name}`)?.signature)) {
     const help = 'remove it from `filters`, or give your own another name';
-    report({ code: 'manifest-invalid', at, message: `the filter \`${value}\` is built in`, help });
+    report(invalid(at, `the filter \`${value}\` is built in`, help));
   }
   return filters;
 }
@@ -57,13 +58,9 @@ function refuseSharedNames(
     const variable = declaredVars.find(({ value }) => value === name);
     const other = variable ?? placeholderNames.find(({ value }) => value === name);
     if (!other && !placeholders.has(name)) continue;
-    report({
-      code: 'manifest-invalid',
-      at,
-      message: `\`${name}\` is both a flag and a ${variable ? 'var' : 'placeholder'}`,
-      related: other && [{ at: other.at, message: 'the other is declared here' }],
-      help: other ? `keep only the flag, which \`{{${name}}}\` prints too; or rename one` : 'rename the flag',
-    });
+    const related = other && [{ at: other.at, message: 'the other is declared here' }];
+    const help = other ? `keep only the flag, which \`{{${name}}}\` prints too; or rename one` : 'rename the flag';
+    report(invalid(at, `\`${name}\` is both a flag and a ${variable ? 'var' : 'placeholder'}`, { related, help }));
   }
 }
 
@@ -137,7 +134,7 @@ export function readManifest(source: SourceFile, run: Run<Extensions>, report: R
   const isForLint = ['rules', 'runtimes', 'context'].some((key) => top.get(key));
   if (!top.entriesOf('agents').length && !top.get('mirrors') && !isForLint && !problems.length) {
     const at = top.get('agents')?.keyAt ?? source.path;
-    report({ code: 'manifest-invalid', at, message: 'there are no agents', help: SMALLEST_MANIFEST });
+    report(invalid(at, 'there are no agents', SMALLEST_MANIFEST));
   }
   const manifest = manifestOf(top, run.context.targets, report);
   refuseSharedNames(manifest, report);

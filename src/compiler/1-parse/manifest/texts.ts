@@ -4,6 +4,7 @@ import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
 import type { Trigger } from '../../../runtime/format.js';
 import { ofKind, type Reference, type TextKind, type TextSpec } from '../../model/manifest.js';
+import { invalid } from './invalid.js';
 import { readRequirements } from './requirements.js';
 
 const SHARED_KINDS = ['tool', 'reminder', 'template'] as const;
@@ -46,7 +47,7 @@ function readShared(kind: TextKind, item: Field, shared: readonly TextSpec[], re
   const own = kind === 'template' ? ', or give the agent its own with `templates: { NAME: FILE }`' : '';
   const names = ofKind(kind, shared).map((each) => each.name);
   const remedy = didYouMean(name, names, `declare it under \`${kind}s\` at the top of the manifest${own}`);
-  report({ code: 'manifest-invalid', at: name.at, message: `unknown ${kind} \`${name.value}\``, ...remedy });
+  report(invalid(name.at, `unknown ${kind} \`${name.value}\``, remedy));
   return [];
 }
 
@@ -55,7 +56,7 @@ function readMessage(item: Field, report: Report): Reference[] {
   if (text && !second) return [ownText('message', text, item)];
   const help =
     'write `{ user: FILE }` or `{ assistant: FILE }`, one for each; the system prompt goes under `fragments`';
-  report({ code: 'manifest-invalid', at: second?.keyAt ?? item.at, message: 'a message needs exactly one role', help });
+  report(invalid(second?.keyAt ?? item.at, 'a message needs exactly one role', help));
   return [];
 }
 
@@ -63,13 +64,9 @@ function refuseTwoOfOneName(templates: readonly Reference[], report: Report): vo
   for (const { name, spec } of templates) {
     const first = templates.find((other) => other.name.value === name.value);
     if (!first || first.spec === spec) continue;
-    report({
-      code: 'manifest-invalid',
-      at: name.at,
-      message: `the agent has two templates named \`${name.value}\``,
-      related: [{ at: first.name.at, message: 'the other is here' }],
-      help: 'remove or rename one of them',
-    });
+    const related = [{ at: first.name.at, message: 'the other is here' }];
+    const help = 'remove or rename one of them';
+    report(invalid(name.at, `the agent has two templates named \`${name.value}\``, { related, help }));
   }
 }
 

@@ -3,6 +3,7 @@ import { didYouMean } from '../../../base/suggest.js';
 import type { Field } from '../../../base/yaml/field.js';
 import { own } from '../../../runtime/own.js';
 import type { ValueType } from '../../../runtime/value-type.js';
+import { invalid } from './invalid.js';
 
 export const TYPE_NAMES = ['string', 'number', 'boolean', 'any'] as const;
 
@@ -18,7 +19,7 @@ const SYNONYMS: Readonly<Record<string, string>> = {
 /** A faulty part counts as `any`, so that one slip gives one error. */
 export function readType(field: Field, report: Report): ValueType {
   const refuse = (message: string, remedy: { readonly help: string }, at = field.at): 'any' => {
-    report({ code: 'manifest-invalid', at, message, ...remedy });
+    report(invalid(at, message, remedy));
     return 'any';
   };
   if (field.node.kind === 'list') {
