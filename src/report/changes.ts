@@ -54,7 +54,7 @@ function keepsDefaultPrompt({ tokens, previousTokens, unchangedTokens }: AgentRe
 
 function agentCells(agent: AgentReport): string[] {
   const { name, status, tokens, previousTokens, unchangedTokens } = agent;
-  if (status !== 'changed') return [status, printable(name), `${formatNumber(tokens || previousTokens)} tokens`];
+  if (status !== 'changed') return [status, printable(name), plural(tokens || previousTokens, 'token')];
   const kept = keepsDefaultPrompt(agent)
     ? 'default prompt unchanged'
     : `first ${formatNumber(unchangedTokens)} unchanged`;

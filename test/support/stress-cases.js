@@ -121,6 +121,13 @@ export const STRESS_CASES = {
   ),
   'flags entangled in 4,096 cases': { codes: [], files: () => entangledFlags(12) },
   'flags entangled in more': { codes: REFUSED, files: () => entangledFlags(24) },
+  'a value compared with over 4,096 texts': logic(
+    () =>
+      range(5000)
+        .map((index) => `{% if OS == "v${index}" %}a{% endif %}`)
+        .join(''),
+    REFUSED,
+  ),
   'forty independent conditions': logic(() =>
     range(40)
       .map((index) => `{% if f${index} %}\n# h${index}\n\n\`\`\`\nx\n\`\`\`\n{% endif %}\n`)

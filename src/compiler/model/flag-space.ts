@@ -159,6 +159,7 @@ export class FlagSpace {
   #split(group: readonly Weighted[], allowance: { splits: number }): Heaviest {
     if (--allowance.splits < 0) throw this.#tooManyCases(group.flatMap(({ when }) => flagsIn(when)));
     const flag = busiestFlag(group);
+    if (this.valuesOf(flag).length > MAX_FLAG_CASES) throw this.#tooManyCases([flag]);
     const ceiling = group.reduce((sum, item) => sum + Math.max(0, item.weight), 0);
     let best: Heaviest = { weight: Number.NEGATIVE_INFINITY, values: new Map() };
     for (const value of this.#domains.get(flag) ?? []) {

@@ -11,7 +11,7 @@ import { cutByComment } from '../../base/yaml/values.js';
 import { optionsFrom } from '../shared/read-options.js';
 import type { Data, Definition, DefinitionFormat, FileReader, ImportedFile } from '../shared/reading.js';
 import { options as knownOptions } from './options.js';
-import { checkKimiTemplate, kimiTokens } from './read-template.js';
+import { checkKimiTemplate, hasStrayTag, kimiTokens } from './read-template.js';
 
 /** A setting, and the file that the paths in it are relative to. */
 interface Setting {
@@ -194,5 +194,5 @@ export const kimiAgentFormat: DefinitionFormat = {
   isAgentFile: (yaml) => /^agent:/m.test(yaml) && /\b(?:system_prompt_path|extend):/.test(yaml),
   read: readKimiAgent,
   dependenciesIn: (yaml) => Array.from(yaml.matchAll(NAMED_FILE), ([, path = '']) => path),
-  isTemplate: (prompt) => /(?:\$\{|\{%[-+]?\s*if)\s*KIMI_/.test(prompt),
+  isTemplate: (prompt) => /(?:\$\{|\{%[-+]?\s*if)\s*KIMI_/.test(prompt) && !hasStrayTag(prompt),
 };

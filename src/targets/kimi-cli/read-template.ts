@@ -1,12 +1,14 @@
 // Reads a prompt as Kimi CLI's Jinja does, and spells its logic as a Markdown fragment does.
 import type { Report } from '../../base/diagnostic.js';
-import type { SourceFile } from '../../base/source-file.js';
+import { askOnce } from '../../base/memo.js';
+import { type SourceFile, textOf } from '../../base/source-file.js';
 import {
   childrenOf,
   type JinjaSettings,
   lexTemplate,
   namesIn,
   type Piece,
+  parseFragment,
   parsePrint,
   parseTag,
   type Syntax,
@@ -17,6 +19,12 @@ import { KIMI_CLI_VARIABLES } from './options.js';
 type Args = ReadonlyMap<string, string>;
 
 export const KIMI_JINJA: JinjaSettings = { trimBlocks: true, lstripBlocks: true, printsWithDollar: true };
+
+/** Whether a tag opens or closes nothing, as in text that only shows some tags. */
+export function hasStrayTag(text: string): boolean {
+  const { problems } = parseFragment({ path: '', text }, askOnce, { jinja: KIMI_JINJA });
+  return problems.some(({ at }) => typeof at === 'object' && /^\{%[-+]?\s*(?:end|el|if|for)/.test(textOf(at)));
+}
 
 /** What stands between a piece's marks, without the signs for white space. */
 function insideOf(text: string, piece: Piece): string {
