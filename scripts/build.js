@@ -148,7 +148,7 @@ async function importFromSource() {
     export { editorSchema } from './compiler/1-parse/manifest/schema.js';
     export { BUILT_IN } from './built-in.js';
     export * as codes from './base/codes.js';
-    export { CALLABLES, spellSignature } from './compiler/index.js';
+    export { CALLABLES, spellSignature } from './compiler/syntax.js';
     export { RankTable } from './compiler/tokens/rank-table.js';
     export { TOKENIZER_NAMES } from './compiler/model/tokenizer-name.js';`;
   const outfile = resolve('lib/build-only.js');

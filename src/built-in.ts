@@ -1,4 +1,4 @@
-import type { Extensions } from './compiler/index.js';
+import type { Extensions } from './compiler/model.js';
 import { RULES } from './rules/index.js';
 import { filePlaceOf, runtimeBySettings } from './targets/detect.js';
 import { TARGETS } from './targets/index.js';

@@ -44,9 +44,9 @@ test('every file is in a layer, and imports go down', () => {
   expect(named(own.filter(({ from, to }) => layerOf(from) === -1 || layerOf(to) < layerOf(from)))).toEqual([]);
 });
 
-test('the compiler is entered only through its index', () => {
+test('the compiler is entered only through its three entries', () => {
   const entering = own.filter(({ from, to }) => !from.startsWith('compiler/') && to.startsWith('compiler/'));
-  expect(named(entering.filter(({ to }) => to !== 'compiler/index.ts'))).toEqual([]);
+  expect(named(entering.filter(({ to }) => !/^compiler\/(?:index|model|syntax)\.ts$/.test(to)))).toEqual([]);
 });
 
 test('no phase of the compiler imports a later one', () => {

@@ -5,8 +5,9 @@ import { FileSystem } from '../base/files/file-system.js';
 import { memoryHost } from '../base/files/memory-host.js';
 import { Memo } from '../base/memo.js';
 import { BUILT_IN } from '../built-in.js';
-import type { BuiltAgent, Segment } from '../compiler/index.js';
-import { type Compilation, compileProject, treeOf } from '../compiler/index.js';
+import { type Compilation, compileProject } from '../compiler/index.js';
+import type { BuiltAgent, Segment } from '../compiler/model.js';
+import { treeOf } from '../compiler/syntax.js';
 import { MANIFEST_NAMES } from '../io/manifest/names.js';
 import { loadTokenizer } from '../io/tokenizers.js';
 import type {

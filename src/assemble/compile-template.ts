@@ -3,7 +3,9 @@ import { FileSystem } from '../base/files/file-system.js';
 import type { Host } from '../base/files/host.js';
 import { Memo } from '../base/memo.js';
 import { BUILT_IN } from '../built-in.js';
-import { type Advice, type BuiltAgent, compileProject, type Manifest, standaloneManifest } from '../compiler/index.js';
+import { compileProject } from '../compiler/index.js';
+import type { Advice, BuiltAgent, Manifest } from '../compiler/model.js';
+import { standaloneManifest } from '../compiler/syntax.js';
 
 export interface Template {
   readonly name: string;

@@ -1,6 +1,8 @@
 import { type Diagnostic, hasErrors, Refusal } from '../base/diagnostic.js';
 import { ProblemList } from '../base/problem-list.js';
-import { BUILT_IN_PLACEHOLDERS, placeholdersOf, renderAgent } from '../compiler/index.js';
+import { renderAgent } from '../compiler/index.js';
+import { placeholdersOf } from '../compiler/model.js';
+import { BUILT_IN_PLACEHOLDERS } from '../compiler/syntax.js';
 import { compileTemplate, type Template } from './compile-template.js';
 
 type Values = { readonly [name: string]: string | undefined };

@@ -1,7 +1,8 @@
 import { remembered } from '../base/collections.js';
 import { unlessRefused } from '../base/diagnostic.js';
 import { relativePath } from '../base/files/paths.js';
-import type { BuiltAgent, Compilation, Output } from '../compiler/index.js';
+import type { Compilation } from '../compiler/index.js';
+import type { BuiltAgent, Output } from '../compiler/model.js';
 import { type Commit, commitsOf, isAncestor } from '../io/git/history.js';
 import type { GitHost } from '../io/git/host.js';
 import { readObjects } from '../io/git/objects.js';

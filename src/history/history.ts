@@ -2,7 +2,7 @@
 // promptc last wrote in this clone, and the output at the newest commit whose sources compile to it.
 import { groupBy, remembered } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
-import type { Output } from '../compiler/index.js';
+import type { Output } from '../compiler/model.js';
 import { isSameFile } from '../io/disk-host.js';
 import { isShallow } from '../io/git/history.js';
 import { trackedFiles } from '../io/git/listings.js';

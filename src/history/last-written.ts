@@ -1,7 +1,7 @@
 // A copy of each output is kept in `.promptc/`, since an edit to one destroys the text that it must be compared with.
 import * as v from 'valibot';
 import { groupBy } from '../base/collections.js';
-import type { Output } from '../compiler/index.js';
+import type { Output } from '../compiler/model.js';
 import { isPullUndone, type WriteRecord, type WrittenText, writtenTextSchema } from '../snapshot/lock/write-record.js';
 import { placeKey } from '../snapshot/managed-block.js';
 import { hashOfText, textOfOutput } from '../snapshot/output-text.js';

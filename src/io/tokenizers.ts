@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { remembered } from '../base/collections.js';
-import { createTokenizer, RankTable, type TokenizerName } from '../compiler/index.js';
+import { createTokenizer, RankTable } from '../compiler/index.js';
+import type { TokenizerName } from '../compiler/model.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { packagePath } from './package-files.js';
 

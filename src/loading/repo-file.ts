@@ -4,7 +4,7 @@ import { type Outline, outlineOf } from '../base/markdown/outline.js';
 import { lineEndAt, type SourceFile } from '../base/source-file.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
-import { findFrontmatter, paddedYaml, parseLooseYaml } from '../compiler/index.js';
+import { findFrontmatter, paddedYaml, parseLooseYaml } from '../compiler/syntax.js';
 
 export interface Frontmatter {
   /** Read as the most forgiving runtimes read it. Absent if even they cannot. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { isRecord } from '../base/collections.js';
-import { Refusal } from '../base/diagnostic.js';
+import { isRecord, remembered } from '../base/collections.js';
+import { unlessRefused } from '../base/diagnostic.js';
 import type { Files } from '../base/files/file-system.js';
 import type { EntryKind } from '../base/files/host.js';
 import { childPath, isInside, relativePath } from '../base/files/paths.js';
@@ -36,21 +36,6 @@ const LONGEST_PATH = 1024;
 /** Without git, the top is only the working folder, which may be a whole home folder. */
 const MOST_PATHS_WITHOUT_GIT = 20_000;
 
-/** A folder that may not be listed is closed to a runtime too, and where git cannot be run it ignores nothing. */
-function unlessRefused<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
-  }
-}
-
-function once<Value>(known: Map<string, Value>, key: string, compute: () => Value): Value {
-  if (!known.has(key)) known.set(key, compute());
-  return known.get(key) as Value;
-}
-
 /** A repository's files by their paths from its top. Nothing outside it is read, even through a link. */
 export class Repository {
   /** The absolute path of the top. */
@@ -73,12 +58,12 @@ export class Repository {
       const file = relativePath(this.top, realPath);
       this.#written.set(file, text);
       for (let path = file; path; path = parentOf(path))
-        once(this.#added, parentOf(path), () => new Map()).set(nameOf(path), path === file ? 'file' : 'folder');
+        remembered(this.#added, parentOf(path), () => new Map()).set(nameOf(path), path === file ? 'file' : 'folder');
     }
   }
 
   #entriesOf(realFolder: string): Entries {
-    return once(this.#entries, realFolder, () => {
+    return remembered(this.#entries, realFolder, () => {
       const absolute = join(this.top, realFolder);
       const entries = unlessRefused(() => this.#files.list(absolute)) ?? NO_ENTRIES;
       const added = this.#added.get(realFolder);
@@ -95,7 +80,7 @@ export class Repository {
 
   #resolve(path: string): Resolved | undefined {
     if (path.length > LONGEST_PATH) return undefined;
-    return once(this.#resolved, path, (): Resolved | undefined => {
+    return remembered(this.#resolved, path, (): Resolved | undefined => {
       const entry = this.#entryAt(path);
       if (!entry) return undefined;
       const realPath = within(this.realPathOf(parentOf(path)), nameOf(path));
@@ -136,7 +121,7 @@ export class Repository {
   }
 
   file(path: string): RepoFile | undefined {
-    return once(this.#read, path, () => {
+    return remembered(this.#read, path, () => {
       if (this.find(path) !== 'file') return undefined;
       const realPath = this.realPathOf(path);
       const written = this.#written.get(realPath);
@@ -148,7 +133,7 @@ export class Repository {
 
   /** A JSON or TOML file's data. It is empty if the file is missing or cannot be parsed. */
   settings(path: string): Settings {
-    return once(this.#settings, path, () => {
+    return remembered(this.#settings, path, () => {
       const text = this.file(path)?.text;
       try {
         const data: unknown = text && (path.endsWith('.toml') ? parseToml(text) : parseJsonc(text));
@@ -170,7 +155,7 @@ export class Repository {
         return NEVER_ENTERED.test(path) ? [] : visit(path, [...entered, realPath]);
       });
     };
-    return once(this.#filesUnder, top, () => visit(top, []));
+    return remembered(this.#filesUnder, top, () => visit(top, []));
   }
 
   /** Every file, folder and link that is the repository's own: not ignored by git, and in no other repository. */

@@ -1,4 +1,4 @@
-import type { RuntimeName } from '../compiler/index.js';
+import type { RuntimeName } from '../compiler/model.js';
 import type { Session } from './session.js';
 import type { Shelf } from './shelves.js';
 

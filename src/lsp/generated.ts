@@ -2,7 +2,7 @@
 import { DiagnosticSeverity, type Diagnostic as EditorDiagnostic } from 'vscode-languageserver';
 import { lineAt } from '../base/source-file.js';
 import { listOf } from '../base/wording.js';
-import type { Output } from '../compiler/index.js';
+import type { Output } from '../compiler/model.js';
 import { findBlock } from '../snapshot/managed-block.js';
 import { FILE_START, rangeOfSpan } from './positions.js';
 import type { OpenProject } from './workspace/open-project.js';

@@ -3,14 +3,8 @@ import { groupBy } from '../base/collections.js';
 import { formatNumber, listOf, plural } from '../base/wording.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
-import {
-  type AgentSpec,
-  type BuiltAgent,
-  callableOf,
-  type Fragment,
-  spellSignature,
-  spellType,
-} from '../compiler/index.js';
+import type { AgentSpec, BuiltAgent, Fragment } from '../compiler/model.js';
+import { callableOf, spellSignature, spellType } from '../compiler/syntax.js';
 import { loadTokenizer } from '../io/tokenizers.js';
 import { flagsOf, placeholderOf } from './names/declared.js';
 import { isManifestOf, mentionsAt, viewsOf } from './names/find.js';

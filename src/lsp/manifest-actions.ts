@@ -5,17 +5,9 @@ import { isGlob } from '../base/files/glob.js';
 import { isInside, relativePath } from '../base/files/paths.js';
 import { covers } from '../base/source-file.js';
 import { editsToReach } from '../base/text-edit.js';
-import {
-  allNodesOf,
-  callableOf,
-  childrenOf,
-  exprsOf,
-  FRAGMENT_EXTENSION,
-  type Fragment,
-  includedName,
-  nodesOf,
-  type Syntax,
-} from '../compiler/index.js';
+import { FRAGMENT_EXTENSION } from '../compiler/index.js';
+import { allNodesOf, exprsOf, type Fragment, nodesOf } from '../compiler/model.js';
+import { callableOf, childrenOf, includedName, type Syntax } from '../compiler/syntax.js';
 import { withEntries, withItemsFirst } from '../import/place/manifest-text.js';
 import type { Placed } from './diagnostics.js';
 import { isManifestOf } from './names/find.js';

@@ -1,7 +1,8 @@
 import { diffLines } from 'diff';
 import type { Location } from 'vscode-languageserver';
 import type { Span } from '../base/source-file.js';
-import { type Segment, SourceMap, sectionKey } from '../compiler/index.js';
+import { type Segment, SourceMap } from '../compiler/model.js';
+import { sectionKey } from '../compiler/syntax.js';
 import { linkedFileAt } from './links.js';
 import { allMentionsOf, type Found, mentionsAt, viewsOf } from './names/find.js';
 import { NameIndex } from './names/name-index.js';

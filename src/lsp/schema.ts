@@ -1,6 +1,6 @@
 import { type JsonSchema, toJsonSchema } from '@valibot/to-json-schema';
 import { BUILT_IN } from '../built-in.js';
-import { editorSchema, frontmatterSchema } from '../compiler/index.js';
+import { editorSchema, frontmatterSchema } from '../compiler/syntax.js';
 import type { YamlPlace } from './names/roles.js';
 
 // Keys, values and descriptions come from the schemas that validate them, so a new key needs nothing here.

@@ -2,7 +2,7 @@
 
 import type { Diagnostic } from '../base/diagnostic.js';
 import type { FilePosition } from '../base/source-file.js';
-import type { Segment } from '../compiler/index.js';
+import type { Segment } from '../compiler/model.js';
 import type { Explanation } from '../report/explain/explain.js';
 import type { FlagValue } from '../runtime/format.js';
 import type { AgentReport, Change, Edit, Status } from '../snapshot/result.js';

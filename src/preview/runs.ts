@@ -1,5 +1,5 @@
 import { filePositionOf } from '../base/source-file.js';
-import type { Segment } from '../compiler/index.js';
+import type { Segment } from '../compiler/model.js';
 import type { Run } from './api.js';
 
 /** Before and after each line break, and where a sentence starts. A list's number ends no sentence. */

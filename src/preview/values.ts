@@ -2,17 +2,8 @@
 import { isRecord } from '../base/collections.js';
 import type { Report } from '../base/diagnostic.js';
 import { messageOf } from '../base/wording.js';
-import {
-  type BuiltAgent,
-  type Given,
-  NO_ENVIRONMENT,
-  ofKind,
-  placeholdersOf,
-  readGiven,
-  settingsOfCase,
-  TARGET,
-  textsOf,
-} from '../compiler/index.js';
+import { type Given, NO_ENVIRONMENT, readGiven, settingsOfCase } from '../compiler/index.js';
+import { type BuiltAgent, ofKind, placeholdersOf, TARGET, textsOf } from '../compiler/model.js';
 import { readEnvironment } from '../environment/read-environment.js';
 import { fieldsOf, isListType, type ValueType } from '../runtime/value-type.js';
 import { typeOf } from '../runtime/values.js';

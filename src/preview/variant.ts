@@ -1,20 +1,16 @@
 import type { Compiled } from '../api/steps/compile.js';
 import type { Report } from '../base/diagnostic.js';
+import { filledAgent, type Given, outcomesOf, type Rendering, renderAgent } from '../compiler/index.js';
 import {
   ABSENT,
   type BuiltAgent,
-  filledAgent,
-  type Given,
   labelOf,
   NONE,
   OTHER,
-  outcomesOf,
   type Project,
-  type Rendering,
-  renderAgent,
   type Subject,
   TARGET,
-} from '../compiler/index.js';
+} from '../compiler/model.js';
 import type { FlagValue } from '../runtime/format.js';
 import { FLAG_PREFIX } from './api.js';
 

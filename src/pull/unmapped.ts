@@ -1,6 +1,6 @@
 import { Refusal } from '../base/diagnostic.js';
 import { lineAt, type SourceFile, type Span } from '../base/source-file.js';
-import type { Segment } from '../compiler/index.js';
+import type { Segment } from '../compiler/model.js';
 
 export interface Reason {
   /** It follows "this edit", as in "changes the value of `X`". */

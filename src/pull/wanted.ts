@@ -1,6 +1,6 @@
 import { Refusal } from '../base/diagnostic.js';
 import type { SourceFile } from '../base/source-file.js';
-import type { BuiltAgent, Output } from '../compiler/index.js';
+import type { BuiltAgent, Output } from '../compiler/model.js';
 import type { Wanted } from './map/map-output.js';
 import { merge } from './merge.js';
 import { shown } from './prove.js';

@@ -1,5 +1,6 @@
 import { formatNumber, plural } from '../base/wording.js';
-import type { Manifest, Rendering } from '../compiler/index.js';
+import type { Rendering } from '../compiler/index.js';
+import type { Manifest } from '../compiler/model.js';
 import type { Truncation } from '../runtime/write/attempt.js';
 
 function describeCut({ placeholder, tokens, maxTokens, kept = 0, dropped }: Truncation): string {

@@ -1,5 +1,6 @@
 import { didYouMean } from '../base/suggest.js';
-import { allowancesIn, type Rule } from '../compiler/index.js';
+import { allowancesIn } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
 
 export const allowUnknown: Rule<'allow-unknown'> = {
   code: 'allow-unknown',

@@ -1,5 +1,5 @@
 import { formatNumber, listOf, plural } from '../base/wording.js';
-import { describeCase, type Rule } from '../compiler/index.js';
+import { describeCase, type Rule } from '../compiler/model.js';
 
 export const budgetExceeded: Rule<'budget-exceeded'> = {
   code: 'budget-exceeded',

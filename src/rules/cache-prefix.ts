@@ -1,13 +1,7 @@
 import { formatNumber } from '../base/wording.js';
-import {
-  firstPlaceholder,
-  ofKind,
-  placeholdersIn,
-  type Rule,
-  type Segment,
-  tokensBefore,
-  VOLATILE_PLACEHOLDERS,
-} from '../compiler/index.js';
+import { firstPlaceholder, tokensBefore } from '../compiler/index.js';
+import { ofKind, placeholdersIn, type Rule, type Segment } from '../compiler/model.js';
+import { VOLATILE_PLACEHOLDERS } from '../compiler/syntax.js';
 
 /** Most models cache nothing shorter. */
 const LEAST_CACHED_TOKENS = 1024;

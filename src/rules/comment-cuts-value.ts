@@ -1,7 +1,7 @@
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
 import { cutByComment, valuesIn } from '../base/yaml/values.js';
-import type { Finding, Rule } from '../compiler/index.js';
+import type { Finding, Rule } from '../compiler/model.js';
 import { settingsInVerbatim } from './shared/target-settings.js';
 
 /** A comment is set off by more spaces, or has one after its `#`. */

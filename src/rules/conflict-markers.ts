@@ -2,7 +2,7 @@ import { decodeSource } from '../base/decode.js';
 import { ignoreProblems } from '../base/diagnostic.js';
 import { relativePath } from '../base/files/paths.js';
 import { covers, type Range } from '../base/source-file.js';
-import { type Finding, nodesOf, type Project, type Rule } from '../compiler/index.js';
+import { type Finding, nodesOf, type Project, type Rule } from '../compiler/model.js';
 
 /** Git's markers are seven characters long, or longer in a nested conflict, and the outer two carry a label. */
 const MARKER = /^(?:<{7,} .*|={7,}$|>{7,} .*)/gm;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../base/collections.js';
 import { relativePath } from '../base/files/paths.js';
 import type { Span } from '../base/source-file.js';
-import { type BuiltAgent, mappedText, type Rule, type Segment, SourceMap } from '../compiler/index.js';
+import { type BuiltAgent, mappedText, type Rule, type Segment, SourceMap } from '../compiler/model.js';
 import { parentOf } from '../loading/paths.js';
 import { Repository } from '../loading/repository.js';
 import { codex } from '../loading/runtimes/codex.js';

@@ -1,6 +1,6 @@
 import { outlineOf } from '../base/markdown/outline.js';
 import { type Span, textOf } from '../base/source-file.js';
-import { all, describeCase, type Finding, type MappedText, type Rule } from '../compiler/index.js';
+import { all, describeCase, type Finding, type MappedText, type Rule } from '../compiler/model.js';
 import { fenceLeftOpenInSomeCase } from './shared/fence-cases.js';
 import { spanInValue } from './shared/var-values.js';
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
 import { unusedAmong } from './shared/used-names.js';
 
 export const flagUnused: Rule<'flag-unused'> = {

@@ -2,7 +2,7 @@ import { Refusal } from '../base/diagnostic.js';
 import type { Files } from '../base/files/file-system.js';
 import { isIgnoredByGit } from '../base/files/ignored.js';
 import { isInside } from '../base/files/paths.js';
-import type { Rule } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
 
 const NOT_A_PROMPT = /(?:^|\/)(?:readme|license|licence|notice|changelog)\.\w+$/i;
 

@@ -1,5 +1,6 @@
 import { covers } from '../base/source-file.js';
-import { type Finding, type Fragment, findFrontmatter, type Manifest, nodesOf, type Rule } from '../compiler/index.js';
+import { type Finding, type Fragment, type Manifest, nodesOf, type Rule } from '../compiler/model.js';
+import { findFrontmatter } from '../compiler/syntax.js';
 
 /** Comments and white space, up to a line of three hyphens. */
 const LEAD = /^(?:[\s\p{Cf}]|<!--(?:(?!-->).)*-->)*(?=---[ \t]*\n)/su;

@@ -1,5 +1,5 @@
 import type { Range, Span } from '../base/source-file.js';
-import type { Finding, Rule } from '../compiler/index.js';
+import type { Finding, Rule } from '../compiler/model.js';
 import { spanInValue, varValuesOf } from './shared/var-values.js';
 
 const HIDDEN =

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { ProjectTree } from '../base/files/project-tree.js';
 import { asDestination, InlineReader, pathFrom } from '../base/markdown/links.js';
 import { textOf } from '../base/source-file.js';
-import { type Finding, type Output, type Project, type Rule, type Segment, SourceMap } from '../compiler/index.js';
+import { type Finding, type Output, type Project, type Rule, type Segment, SourceMap } from '../compiler/model.js';
 import { hasImportsChecked } from '../targets/shared/file-names.js';
 import { basesOf, faultOf, type LinkFault, leadsSomewhere } from './shared/link-faults.js';
 import { isReal, type Mention, mayBeAbsent, mentionsIn } from './shared/path-mentions.js';

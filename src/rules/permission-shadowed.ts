@@ -1,6 +1,6 @@
 import type { Span } from '../base/source-file.js';
 import { type Field, parseBoolean } from '../base/yaml/field.js';
-import type { Rule } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
 import { targetsOf } from './shared/target-settings.js';
 
 interface Permission {

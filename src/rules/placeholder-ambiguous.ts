@@ -1,5 +1,5 @@
 import { textOf } from '../base/source-file.js';
-import type { Rule } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
 
 export const placeholderAmbiguous: Rule<'placeholder-ambiguous'> = {
   code: 'placeholder-ambiguous',

@@ -1,5 +1,5 @@
 import { textOf } from '../base/source-file.js';
-import { closerOf, type Rule, spell } from '../compiler/index.js';
+import { closerOf, type Rule, spell } from '../compiler/model.js';
 import { howToKeepAsText } from './shared/keep-as-text.js';
 
 export const placeholderMalformed: Rule<'placeholder-malformed'> = {

@@ -8,7 +8,7 @@ import {
   type Project,
   type Rule,
   type Unfilled,
-} from '../compiler/index.js';
+} from '../compiler/model.js';
 import { isRenderedLater } from './shared/is-rendered-later.js';
 
 const SPEAKS_OF_SYNTAX = /\b(?:syntax|variables?|placeholders?|templates?)\b/i;

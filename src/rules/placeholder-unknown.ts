@@ -1,7 +1,8 @@
 import { textOf } from '../base/source-file.js';
 import { certainMatch, lettersOf } from '../base/suggest.js';
 import type { TextEdit } from '../base/text-edit.js';
-import { type AgentSpec, type Project, type Rule, spell, type Unfilled, vocabularyOf } from '../compiler/index.js';
+import { type AgentSpec, type Project, type Rule, spell, type Unfilled } from '../compiler/model.js';
+import { vocabularyOf } from '../compiler/syntax.js';
 import { howToKeepAsText } from './shared/keep-as-text.js';
 
 /** The tokenizer serves as a dictionary: it has one token for each common word. */

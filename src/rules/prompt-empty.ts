@@ -1,4 +1,4 @@
-import { allSegmentsOf, type Rule } from '../compiler/index.js';
+import { allSegmentsOf, type Rule } from '../compiler/model.js';
 import { runtimeOutputsOf } from './shared/runtime-outputs.js';
 
 const help = 'give the agent a fragment with text, or look at the conditions that leave its fragments out';

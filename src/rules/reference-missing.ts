@@ -5,7 +5,7 @@ import type { Located } from '../base/source-file.js';
 import { didYouMean } from '../base/suggest.js';
 import { Field } from '../base/yaml/field.js';
 import { parseYaml } from '../base/yaml/parse.js';
-import type { BuiltAgent, Finding, Project, Rule, SettingReference } from '../compiler/index.js';
+import type { BuiltAgent, Finding, Project, Rule, SettingReference } from '../compiler/model.js';
 
 /** One file of an agent for a runtime. */
 export interface AgentFile {

@@ -1,6 +1,6 @@
 import { type Secret, secretsIn } from '../base/secrets.js';
 import type { Span } from '../base/source-file.js';
-import { type Output, type Rule, SourceMap } from '../compiler/index.js';
+import { type Output, type Rule, SourceMap } from '../compiler/model.js';
 
 const ALLOW_BY_NOTE = 'put `<!-- promptc: allow secret-exposed -->` above it';
 const ALLOW_BY_RULES = 'give the agent `rules: { secret-exposed: off }`';

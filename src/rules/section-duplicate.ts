@@ -1,4 +1,4 @@
-import type { Rule } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
 import { placeOf, SECTION_FAULTS } from './shared/section-faults.js';
 import type { Occurrence } from './shared/section-occurrences.js';
 

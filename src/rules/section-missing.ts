@@ -1,5 +1,6 @@
 import { certainMatch, nearest, rename } from '../base/suggest.js';
-import { type Rule, sectionKey } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
+import { sectionKey } from '../compiler/syntax.js';
 import { placeOf, SECTION_FAULTS } from './shared/section-faults.js';
 
 export const sectionMissing: Rule<'section-missing'> = {

@@ -1,5 +1,5 @@
 import { lettersOf, rename, withinEdits } from '../base/suggest.js';
-import type { Manifest, Rule } from '../compiler/index.js';
+import type { Manifest, Rule } from '../compiler/model.js';
 import { runtimeKeysOf } from '../targets/shared/options.js';
 import { settingsInVerbatim, targetsOf } from './shared/target-settings.js';
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Span } from '../base/source-file.js';
 import type { Field } from '../base/yaml/field.js';
-import type { AgentSpec, Rule } from '../compiler/index.js';
+import type { AgentSpec, Rule } from '../compiler/model.js';
 import { settingsInVerbatim, targetsOf, type UsedTarget } from './shared/target-settings.js';
 
 /** Where the manifest gives a setting of `verbatim` another value. */

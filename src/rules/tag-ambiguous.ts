@@ -1,17 +1,15 @@
 import { posix } from 'node:path';
 import { textOf } from '../base/source-file.js';
 import {
-  BUILT_IN_PLACEHOLDERS,
   type Fragment,
   type Manifest,
-  nameDeclaredInTag,
   nodesOf,
   type Project,
   type ReportFinding,
   type Rule,
   TARGET,
-  TOOL_LIST,
-} from '../compiler/index.js';
+} from '../compiler/model.js';
+import { BUILT_IN_PLACEHOLDERS, nameDeclaredInTag, TOOL_LIST } from '../compiler/syntax.js';
 
 const MAKE_LIVE = 'set `logic: everywhere` in the manifest, or `promptc: { logic: everywhere }` in the frontmatter';
 

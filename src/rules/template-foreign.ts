@@ -1,4 +1,4 @@
-import type { Advice, Finding, Foreign, Rule } from '../compiler/index.js';
+import type { Advice, Finding, Foreign, Rule } from '../compiler/model.js';
 import { isRenderedLater } from './shared/is-rendered-later.js';
 
 const BLOCK = /^\{\{[-~]?\s*([#^>]?)\s*(?:(if|unless|each|range|for|with)\s+)?\.?([\w./-]*)/;

@@ -11,7 +11,7 @@ import {
   type Rule,
   type When,
   withConditions,
-} from '../compiler/index.js';
+} from '../compiler/model.js';
 
 const LONG_PARAGRAPH = 120;
 const MOST_COMPARED = 16;

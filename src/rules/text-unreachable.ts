@@ -1,5 +1,6 @@
 import type { Span } from '../base/source-file.js';
 import { listOf } from '../base/wording.js';
+import { valuesInTarget } from '../compiler/index.js';
 import {
   all,
   assume,
@@ -15,9 +16,8 @@ import {
   type Project,
   type Rule,
   TARGET,
-  valuesInTarget,
   type When,
-} from '../compiler/index.js';
+} from '../compiler/model.js';
 import { targetsOf } from './shared/target-settings.js';
 
 /** A condition as one agent meets it. With no finding, it is fine for that agent. */

@@ -1,5 +1,6 @@
 import type { Field } from '../base/yaml/field.js';
-import { type Rule, schemaTree } from '../compiler/index.js';
+import type { Rule } from '../compiler/model.js';
+import { schemaTree } from '../compiler/syntax.js';
 
 interface Rejection {
   /** The keys from the top of the schema to the one at fault. */

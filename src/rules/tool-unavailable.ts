@@ -1,4 +1,5 @@
 import type { Span } from '../base/source-file.js';
+import { valuesInTarget } from '../compiler/index.js';
 import {
   all,
   allSegmentsOf,
@@ -15,10 +16,9 @@ import {
   SourceMap,
   TARGET,
   textsOf,
-  valuesInTarget,
   type When,
   withConditions,
-} from '../compiler/index.js';
+} from '../compiler/model.js';
 import { targetsOf } from './shared/target-settings.js';
 import { mentionsIn } from './shared/tool-mentions.js';
 

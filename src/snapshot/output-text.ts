@@ -1,6 +1,6 @@
 // What history compares of an output. A side file is compared as bytes, so its text has one character for each byte.
 import { hashOf } from '../base/hash.js';
-import type { Output } from '../compiler/index.js';
+import type { Output } from '../compiler/model.js';
 import type { LockedFile } from './lock/lock.js';
 import { builtPartOf } from './managed-block.js';
 import { asBuilt } from './retyped.js';

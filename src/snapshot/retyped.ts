@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parse, TomlError } from 'smol-toml';
 import { toData } from '../base/yaml/tree.js';
-import { findFrontmatter, type Output, parseLooseYaml, withoutBlankLines } from '../compiler/index.js';
+import { type Output, withoutBlankLines } from '../compiler/model.js';
+import { findFrontmatter, parseLooseYaml } from '../compiler/syntax.js';
 import { splitGlobs } from '../loading/globs.js';
 import { runtimeByPath } from '../targets/detect.js';
 import { RULE_DIALECTS } from '../targets/meaning/loading.js';

@@ -4,7 +4,7 @@ import type { Span } from '../base/source-file.js';
 import { formatNumber } from '../base/wording.js';
 import { type Field, parseBoolean } from '../base/yaml/field.js';
 import { wholeNumber } from '../base/yaml/shapes.js';
-import { generated, type TargetContext } from '../compiler/index.js';
+import { generated, type TargetContext } from '../compiler/model.js';
 import { runtimesSeenIn } from '../loading/index.js';
 import { chainTo, parentOf } from '../loading/paths.js';
 import { claudeCode } from '../loading/runtimes/claude-code.js';

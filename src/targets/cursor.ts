@@ -1,6 +1,6 @@
 import { type Located, textOf } from '../base/source-file.js';
 import { yesOrNo } from '../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../compiler/index.js';
+import type { Options, TargetContext } from '../compiler/model.js';
 import { descriptionOf, requireSuffix } from './shared/checks.js';
 import { commaSeparated, globsOption, typedGlobs } from './shared/globs.js';
 import { described, descriptionOption, extraOptions, pathOptions, settingsOf } from './shared/options.js';

@@ -1,7 +1,7 @@
 // Tells which runtime a file belongs to, from what each target says of its own files.
 import { basename, parse, posix, sep } from 'node:path';
 import type { Field } from '../base/yaml/field.js';
-import type { FilePlace } from '../compiler/index.js';
+import type { FilePlace } from '../compiler/model.js';
 import { TARGETS } from './index.js';
 import type { Reading, RuntimeTarget } from './shared/reading.js';
 

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import type { Span } from '../base/source-file.js';
 import { suggest } from '../base/suggest.js';
 import { anything, choice, either, keyed, named, numberBetween, optional, wholeNumber } from '../base/yaml/shapes.js';
-import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
+import type { Options, RuntimeFacts, TargetContext } from '../compiler/model.js';
 import {
   descriptionSetting,
   rangesOf,

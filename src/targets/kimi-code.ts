@@ -1,5 +1,5 @@
 import type { Range } from '../base/source-file.js';
-import { type Options, type RuntimeFacts, SourceMap } from '../compiler/index.js';
+import { type Options, type RuntimeFacts, SourceMap } from '../compiler/model.js';
 import { rangesOf, reportUnsafeText, requireDescription, requireName } from './shared/checks.js';
 import { agentsBeside, namesIn, toolGroups, toolsLeftOut } from './shared/facts.js';
 import {

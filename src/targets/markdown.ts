@@ -1,5 +1,5 @@
 import { anything, named } from '../base/yaml/shapes.js';
-import type { Options } from '../compiler/index.js';
+import type { Options } from '../compiler/model.js';
 import { described, extraOptions, pathOptions, settingsOf } from './shared/options.js';
 import type { RuntimeTarget } from './shared/reading.js';
 import { withFrontmatter, yamlSegments } from './shared/settings-text.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { anything, choice, either, matching, named, numberBetween, wholeNumber, yesOrNo } from '../base/yaml/shapes.js';
-import type { Options, RuntimeFacts, TargetContext } from '../compiler/index.js';
+import type { Options, RuntimeFacts, TargetContext } from '../compiler/model.js';
 import { OPENCODE_EDITING, permissionsIn } from './meaning/tool-limits.js';
 import { descriptionSetting, requireSuffix } from './shared/checks.js';
 import {

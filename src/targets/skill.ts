@@ -1,7 +1,7 @@
 import { dirname, posix } from 'node:path';
 import type { Range } from '../base/source-file.js';
 import { filePath, matching, oneOrMany } from '../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../compiler/index.js';
+import type { Options, TargetContext } from '../compiler/model.js';
 import { CLAUDE_PLUGIN_VARIABLES } from './claude/agent.js';
 import { pathsSetting } from './claude/paths.js';
 import { settingIn } from './meaning/setting.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { textOf } from '../../src/base/source-file.js';
-import { SourceMap } from '../../src/compiler/index.js';
+import { SourceMap } from '../../src/compiler/model.js';
 import { MANIFEST, project } from '../support/project.js';
 import { compileInternally } from '../support/prompts.js';
 

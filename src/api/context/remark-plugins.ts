@@ -3,7 +3,8 @@ import { VFile } from 'vfile';
 import type { Problem } from '../../base/diagnostic.js';
 import { offsetAfterLines, type SourceFile } from '../../base/source-file.js';
 import { messageOf } from '../../base/wording.js';
-import { type Compilation, markdownParser, treeOf } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import { markdownParser, treeOf } from '../../compiler/syntax.js';
 
 type Message = VFile['messages'][number];
 

@@ -2,7 +2,8 @@
 import { join, posix, resolve } from 'node:path';
 import { normalizeLineEnds } from '../../base/decode.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
-import type { BuiltAgent, Compilation, SourceRef } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import type { BuiltAgent, SourceRef } from '../../compiler/model.js';
 import { PREFIXES } from '../../import/place/fragments.js';
 import { ownRealPath } from '../../io/edit-sources.js';
 import { ignoredByGit } from '../../io/git/git.js';

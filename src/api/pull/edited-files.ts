@@ -4,7 +4,7 @@ import { type Problem, type Report, usageError } from '../../base/diagnostic.js'
 import { relativePath } from '../../base/files/paths.js';
 import type { Finding } from '../../base/problem-list.js';
 import { suggest } from '../../base/suggest.js';
-import type { BuiltAgent, Output } from '../../compiler/index.js';
+import type { BuiltAgent, Output } from '../../compiler/model.js';
 import type { History } from '../../history/history.js';
 import { shown } from '../../pull/prove.js';
 import { isOlderCopy, revivedLine } from '../../pull/undone-commits.js';

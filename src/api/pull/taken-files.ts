@@ -1,4 +1,5 @@
-import type { BuiltAgent, Compilation, Output } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import type { BuiltAgent, Output } from '../../compiler/model.js';
 import type { WriteRecord } from '../../snapshot/lock/write-record.js';
 import { placeKey } from '../../snapshot/managed-block.js';
 import { hashOfText, textOfOutput } from '../../snapshot/output-text.js';

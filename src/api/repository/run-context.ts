@@ -6,7 +6,7 @@ import { isInside, relativePath } from '../../base/files/paths.js';
 import { ProblemList } from '../../base/problem-list.js';
 import { suggest } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
-import { RUNTIME_NAMES } from '../../compiler/index.js';
+import { RUNTIME_NAMES } from '../../compiler/model.js';
 import { diskHost, isFolder } from '../../io/disk-host.js';
 import { loadTokenizer } from '../../io/tokenizers.js';
 import { workTreeOf } from '../../io/work-tree.js';

@@ -6,7 +6,7 @@ import { isInside, relativePath } from '../../base/files/paths.js';
 import { ProblemList } from '../../base/problem-list.js';
 import { suggest } from '../../base/suggest.js';
 import { BUILT_IN } from '../../built-in.js';
-import { allowableCodesOf, type Manifest } from '../../compiler/index.js';
+import { allowableCodesOf, type Manifest } from '../../compiler/model.js';
 import type { ImportInput } from '../../import/plan.js';
 import { overlay } from '../../import/prove/overlay.js';
 import { diskHost, readOwnFile } from '../../io/disk-host.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { groupBy } from '../../base/collections.js';
-import type { Output } from '../../compiler/index.js';
+import type { Output } from '../../compiler/model.js';
 import { textsToKeep } from '../../history/last-written.js';
 import { modeForCopyOf, modeOf } from '../../io/atomic-write.js';
 import { noteOwnEntries } from '../../io/disk-observations.js';

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { FileSystem } from '../../base/files/file-system.js';
-import type { BuiltAgent, Compilation } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import { type GitHost, gitHosts } from '../../io/git/host.js';
 import type { OpenedProject } from '../context/project.js';
 import { type Compiled, compileFiles } from './compile.js';

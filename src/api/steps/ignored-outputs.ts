@@ -3,7 +3,7 @@ import { foldersAbove } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import type { Finding } from '../../base/problem-list.js';
 import { listOf } from '../../base/wording.js';
-import { destinationsOf } from '../../compiler/index.js';
+import { destinationsOf } from '../../compiler/model.js';
 import { ignoredByGit } from '../../io/git/git.js';
 import type { WriteRecord } from '../../snapshot/lock/write-record.js';
 import type { Plan } from '../../snapshot/plan/plan.js';

@@ -5,7 +5,6 @@ import { usageError } from '../../base/diagnostic.js';
 import { suggest } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import {
-  type BuiltAgent,
   NO_ENVIRONMENT,
   readGiven,
   renderAgent,
@@ -13,6 +12,7 @@ import {
   transcriptOf,
   typedSetting,
 } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import { readEnvironment } from '../../environment/read-environment.js';
 import { notesOn } from '../../report/rendering-notes.js';
 import type { Run } from '../command.js';

@@ -4,7 +4,7 @@ import { compareNaturally } from '../../base/order.js';
 import { lineAt } from '../../base/source-file.js';
 import { listOf } from '../../base/wording.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { BuiltAgent } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import { contentHash } from '../../snapshot/lock/lock.js';
 import { Destination } from '../destination.js';
 import { existingProject, ruleLevelsIn } from '../place/existing-project.js';

@@ -2,17 +2,16 @@ import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { askOnce } from '../../base/memo.js';
 import { textOf } from '../../base/source-file.js';
+import { type Fragment, nodesOf } from '../../compiler/model.js';
 import {
   COMMENT_OPENER,
-  type Fragment,
   hiddenTagTest,
   mayBeMeantToRun,
   NOTE_OPENER,
-  nodesOf,
   parseFragment,
   recognize,
   recognizeForeign,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import { TARGETS } from '../../targets/index.js';
 import type { Vocabulary } from '../place/marks.js';
 import type { AgentFile } from './agent-files.js';

@@ -1,14 +1,8 @@
 // Works out the types of a template's values from how it uses them.
 import { remembered } from '../../base/collections.js';
 import type { Located } from '../../base/source-file.js';
-import {
-  callableOf,
-  FILTERS_LEFT_OUT,
-  isOwnMethod,
-  type Syntax,
-  type TreeNode,
-  textLiteral,
-} from '../../compiler/index.js';
+import type { TreeNode } from '../../compiler/model.js';
+import { callableOf, FILTERS_LEFT_OUT, isOwnMethod, type Syntax, textLiteral } from '../../compiler/syntax.js';
 import { listOf, Shape } from './shape.js';
 
 /** All the values that an expression may stand for. */

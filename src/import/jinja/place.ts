@@ -2,7 +2,9 @@
 import { type Diagnostic, locate } from '../../base/diagnostic.js';
 import { isInside } from '../../base/files/paths.js';
 import type { Field } from '../../base/yaml/field.js';
-import { type Compilation, JINJA_FILE, nodesOf } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import { nodesOf } from '../../compiler/model.js';
+import { JINJA_FILE } from '../../compiler/syntax.js';
 import type { Data } from '../../targets/shared/reading.js';
 import type { ExistingProject } from '../place/existing-project.js';
 import { withEntries, withItemsFirst } from '../place/manifest-text.js';

@@ -4,7 +4,8 @@ import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { askOnce } from '../../base/memo.js';
 import { type SourceFile, type Span, textOf } from '../../base/source-file.js';
-import { DEFAULT_JINJA, type Fragment, JINJA_FILE, nodesOf, parseFragment } from '../../compiler/index.js';
+import { type Fragment, nodesOf } from '../../compiler/model.js';
+import { DEFAULT_JINJA, JINJA_FILE, parseFragment } from '../../compiler/syntax.js';
 import type { Reader } from '../read/reader.js';
 
 export interface Template {

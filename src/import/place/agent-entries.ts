@@ -1,5 +1,5 @@
 import { isRecord } from '../../base/collections.js';
-import { sectionKey, sectionOfFile } from '../../compiler/index.js';
+import { sectionKey, sectionOfFile } from '../../compiler/syntax.js';
 import type { Data } from '../../targets/shared/reading.js';
 import { DEFAULT_SEPARATOR, trimmed } from '../read/split.js';
 import type { DraftAgent } from './draft-agents.js';

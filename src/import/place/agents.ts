@@ -1,7 +1,7 @@
 import { basename, dirname, posix, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { isInside, relativePath } from '../../base/files/paths.js';
-import type { BuiltAgent } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import { filledText } from '../../targets/shared/token.js';
 import { hasOwnFormat } from '../read/definition.js';
 import { agentName, kebabName, numbered } from '../read/names.js';

@@ -3,8 +3,10 @@ import { ignoreProblems } from '../../base/diagnostic.js';
 import { globTest, isGlob } from '../../base/files/glob.js';
 import type { RuleLevel } from '../../base/problem-list.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { BuiltAgent, Compilation, Flag, FragmentFile, Placeholder } from '../../compiler/index.js';
-import { normalizeName, readFlags, readPlaceholders } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import { normalizeName } from '../../compiler/index.js';
+import type { BuiltAgent, Flag, FragmentFile, Placeholder } from '../../compiler/model.js';
+import { readFlags, readPlaceholders } from '../../compiler/syntax.js';
 import { type Candidate, candidatesOf, type Vocabulary } from './marks.js';
 
 /** The project that an import goes into, which may be empty. Folders are absolute. */

@@ -1,7 +1,8 @@
 import { codeTest } from '../../base/markdown/code.js';
 import { type Outline, outlineOf } from '../../base/markdown/outline.js';
 import { covers, type Range } from '../../base/source-file.js';
-import { findFrontmatter, hiddenTagTest, spell } from '../../compiler/index.js';
+import { spell } from '../../compiler/model.js';
+import { findFrontmatter, hiddenTagTest } from '../../compiler/syntax.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';
 import { isQuietText, type Marks, marksIn, NOTES, type Vocabulary } from './marks.js';
 

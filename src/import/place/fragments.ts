@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { Refusal } from '../../base/diagnostic.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
-import { sectionKey, sectionOfFile } from '../../compiler/index.js';
+import { sectionKey, sectionOfFile } from '../../compiler/syntax.js';
 import { numbered } from '../read/names.js';
 import type { Reader } from '../read/reader.js';
 import { trimmed } from '../read/split.js';

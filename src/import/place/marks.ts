@@ -1,20 +1,17 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Outline } from '../../base/markdown/outline.js';
 import type { Range } from '../../base/source-file.js';
+import { type FragmentFile, type Logic, nodesOf, type PlaceholderNode } from '../../compiler/model.js';
 import {
-  type FragmentFile,
   findOwnNodes,
-  type Logic,
   mayBeMeantToRun,
   type Vocabulary as Names,
   NO_FRONTMATTER,
   NOTE_OPENER,
-  nodesOf,
-  type PlaceholderNode,
   parseSnippet,
   recognize,
   recognizeForeign,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 
 // All that import asks the compiler about how a fragment's text will be read.
 

@@ -1,4 +1,4 @@
-import { spell } from '../../compiler/index.js';
+import { spell } from '../../compiler/model.js';
 import type { Data } from '../../targets/shared/reading.js';
 import type { ExistingProject } from './existing-project.js';
 import { STAND_INS } from './fragment-text.js';

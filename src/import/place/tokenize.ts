@@ -1,4 +1,4 @@
-import { recognize } from '../../compiler/index.js';
+import { recognize } from '../../compiler/syntax.js';
 import { RUNTIMES } from '../../targets/detect.js';
 import { kimiTokens } from '../../targets/kimi-cli/read-template.js';
 import { type Found, type Token, withTextBetween } from '../../targets/shared/token.js';

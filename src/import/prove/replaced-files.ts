@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { decode } from '../../base/decode.js';
-import type { BuiltAgent } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import { contentHash, type LockedFile } from '../../snapshot/lock/lock.js';
 import { runtimeByFileName } from '../../targets/detect.js';
 import type { Original } from '../read/original.js';

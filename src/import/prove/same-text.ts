@@ -1,6 +1,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import { lineAt, lineEndAt, lineStartAt, type Span } from '../../base/source-file.js';
-import { allSegmentsOf, type BuiltAgent, lexTemplate } from '../../compiler/index.js';
+import { allSegmentsOf, type BuiltAgent } from '../../compiler/model.js';
+import { lexTemplate } from '../../compiler/syntax.js';
 import { KIMI_JINJA } from '../../targets/kimi-cli/read-template.js';
 import { expectedText, type PlacedAgent } from '../place/agents.js';
 import { isTemplate, runtimeTokens } from '../place/tokenize.js';

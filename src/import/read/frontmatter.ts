@@ -2,7 +2,7 @@ import type { Problem, Report } from '../../base/diagnostic.js';
 import { lineAt, type Range, type SourceFile, type Span } from '../../base/source-file.js';
 import { Field } from '../../base/yaml/field.js';
 import type { YamlProblem } from '../../base/yaml/tree.js';
-import { findFrontmatter, paddedYaml, parseLooseYaml, reportUnreadBlock } from '../../compiler/index.js';
+import { findFrontmatter, paddedYaml, parseLooseYaml, reportUnreadBlock } from '../../compiler/syntax.js';
 import { spanFrom } from './original.js';
 
 export interface SettingsAndBody {

@@ -1,5 +1,5 @@
 import type { Range } from '../../base/source-file.js';
-import { lexTemplate } from '../../compiler/index.js';
+import { lexTemplate } from '../../compiler/syntax.js';
 import { KIMI_JINJA } from '../../targets/kimi-cli/read-template.js';
 
 /** The stretches of a Kimi CLI prompt that must stay in one fragment: each outermost block, and each tag outside those. */

@@ -1,5 +1,5 @@
 import { isWindowsDevice } from '../../base/files/paths.js';
-import { AGENT_NAME } from '../../compiler/index.js';
+import { AGENT_NAME } from '../../compiler/syntax.js';
 
 const MAX_NAME_LENGTH = 48;
 const MAX_AGENT_NAME_LENGTH = 100;

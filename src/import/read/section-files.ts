@@ -3,7 +3,7 @@ import { outlineOf } from '../../base/markdown/outline.js';
 import { type Span, textOf } from '../../base/source-file.js';
 import { nearest } from '../../base/suggest.js';
 import { plural } from '../../base/wording.js';
-import { sectionKey, sectionOfFile } from '../../compiler/index.js';
+import { sectionKey, sectionOfFile } from '../../compiler/syntax.js';
 import type { MarkdownFile } from './markdown.js';
 import { fragmentName } from './names.js';
 import type { Body, Original, Section } from './original.js';

@@ -1,6 +1,6 @@
 import { type Heading, outlineOf } from '../../base/markdown/outline.js';
 import { covers, lineEndAt, lineStartAt, type Range, type Span, textOf } from '../../base/source-file.js';
-import { withoutBlankLines } from '../../compiler/index.js';
+import { withoutBlankLines } from '../../compiler/model.js';
 import { jinjaBlocks } from './jinja-blocks.js';
 import { fragmentName } from './names.js';
 import type { Body, Section } from './original.js';

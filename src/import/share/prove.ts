@@ -1,6 +1,7 @@
 // Builds each copy from its source in memory, and compares it with the file that is there.
 import { errorsIn } from '../../base/diagnostic.js';
-import type { BuiltAgent, Compilation, Output } from '../../compiler/index.js';
+import type { Compilation } from '../../compiler/index.js';
+import type { BuiltAgent, Output } from '../../compiler/model.js';
 import { textOfFile, textOfOutput } from '../../snapshot/output-text.js';
 import type { Destination } from '../destination.js';
 import { overlay } from '../prove/overlay.js';

@@ -1,6 +1,7 @@
 // Finds the agent files that may be copies of each other: those of one project that have the same name, or the same text.
 import { groupBy } from '../../base/collections.js';
-import { type FilePlace, findFrontmatter } from '../../compiler/index.js';
+import type { FilePlace } from '../../compiler/model.js';
+import { findFrontmatter } from '../../compiler/syntax.js';
 import { filePlaceOf } from '../../targets/detect.js';
 import { SKILL_FILE } from '../../targets/shared/file-names.js';
 

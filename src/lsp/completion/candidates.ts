@@ -9,7 +9,7 @@ import {
   spellType,
   TOOL_LIST,
   TYPE_NAMES,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import { flagsOf, placeholderOf, typeOfName, valueNamesOf } from '../names/declared.js';
 import type { Role } from '../names/roles.js';
 import { keysAt } from '../schema.js';

@@ -1,7 +1,7 @@
 // Text that is being typed does not parse yet, so this looks at the tags before the cursor, and at the last few words.
 import { CompletionItemKind } from 'vscode-languageserver';
+import { type AgentSpec, TARGET } from '../../compiler/model.js';
 import {
-  type AgentSpec,
   CALLABLES,
   callableOf,
   fieldNamesOf,
@@ -13,9 +13,8 @@ import {
   type Syntax,
   spellSignature,
   spellType,
-  TARGET,
   typeAt,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import { typeOfName } from '../names/declared.js';
 import { follow, itemOf, loopVariable, type Place, partsOf } from '../names/paths.js';
 import type { Cursor } from '../positions.js';

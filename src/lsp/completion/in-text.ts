@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { CompletionItemKind } from 'vscode-languageserver';
 import { lineEndAt, lineStartAt } from '../../base/source-file.js';
-import { closerOf, SPELLINGS } from '../../compiler/index.js';
+import { closerOf, SPELLINGS } from '../../compiler/model.js';
 import { agentsOf } from '../names/groups.js';
 import type { Cursor } from '../positions.js';
 import type { ProjectView } from '../workspace/project-view.js';

@@ -1,4 +1,5 @@
-import { type AgentSpec, type Manifest, type Placeholder, TOOL_LIST } from '../../compiler/index.js';
+import type { AgentSpec, Manifest, Placeholder } from '../../compiler/model.js';
+import { TOOL_LIST } from '../../compiler/syntax.js';
 import type { ValueType } from '../../runtime/value-type.js';
 import { typeOf } from '../../runtime/values.js';
 import type { ProjectView } from '../workspace/project-view.js';

@@ -1,6 +1,6 @@
 // Two agents may each have a placeholder of their own with one name. It is the same one only if they are related.
 import type { Field } from '../../base/yaml/field.js';
-import type { AgentSpec, Fragment } from '../../compiler/index.js';
+import type { AgentSpec, Fragment } from '../../compiler/model.js';
 import type { ProjectView } from '../workspace/project-view.js';
 
 /** Agents that share a text, or extend each other, are one group. A group goes by the name of one of them. */

@@ -1,18 +1,15 @@
 import { type Located, type Range, type Span, textOf } from '../../base/source-file.js';
+import { type AgentSpec, type Fragment, TARGET, type TreeNode } from '../../compiler/model.js';
 import {
-  type AgentSpec,
   callableOf,
-  type Fragment,
   includedName,
   isLiveExpression,
   parseSnippet,
   recognize,
   type Syntax,
-  TARGET,
   TOOL_LIST,
-  type TreeNode,
   textLiteral,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import type { ProjectView } from '../workspace/project-view.js';
 import { isFlag, typeOfName, valueNamesOf } from './declared.js';
 import { agentsOf, type Groups } from './groups.js';

@@ -1,6 +1,7 @@
 import { type Span, textOf } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import { normalizeName, sectionKey } from '../../compiler/index.js';
+import { normalizeName } from '../../compiler/index.js';
+import { sectionKey } from '../../compiler/syntax.js';
 import { isFlag } from './declared.js';
 import { addMentionsInSetting, type Indexing } from './in-text.js';
 import { spanOfName } from './mention.js';

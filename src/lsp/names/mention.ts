@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source-file.js';
-import type { SourceRef } from '../../compiler/index.js';
+import type { SourceRef } from '../../compiler/model.js';
 import type { ValueType } from '../../runtime/value-type.js';
 
 /**

@@ -10,7 +10,7 @@ import {
   typeAt,
   typeOfLoop,
   valueTypeOf,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import { isListType, type ValueType } from '../../runtime/value-type.js';
 
 /** A value, or a part of one. */

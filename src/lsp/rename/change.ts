@@ -5,7 +5,7 @@ import { FileSystem } from '../../base/files/file-system.js';
 import type { Host } from '../../base/files/host.js';
 import type { TextEdit } from '../../base/text-edit.js';
 import { listOf } from '../../base/wording.js';
-import { type BuiltAgent, textsOf } from '../../compiler/index.js';
+import { type BuiltAgent, textsOf } from '../../compiler/model.js';
 import { overlay } from '../../import/prove/overlay.js';
 import type { Mention } from '../names/mention.js';
 import { ProjectView } from '../workspace/project-view.js';

@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { LSPErrorCodes, type Range, ResponseError, type WorkspaceEdit } from 'vscode-languageserver';
 import { isInside } from '../../base/files/paths.js';
 import { textOf } from '../../base/source-file.js';
-import { BUILT_IN_PLACEHOLDERS, callableOf } from '../../compiler/index.js';
+import { BUILT_IN_PLACEHOLDERS, callableOf } from '../../compiler/syntax.js';
 import { allMentionsOf, type Found, mentionsAt } from '../names/find.js';
 import { isSameName, type Kind } from '../names/mention.js';
 import { NameIndex } from '../names/name-index.js';

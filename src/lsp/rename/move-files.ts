@@ -1,7 +1,8 @@
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { isInside, relativePath } from '../../base/files/paths.js';
 import { textOf } from '../../base/source-file.js';
-import { type FragmentFile, sectionKey, sectionOfFile } from '../../compiler/index.js';
+import type { FragmentFile } from '../../compiler/model.js';
+import { sectionKey, sectionOfFile } from '../../compiler/syntax.js';
 import { NameIndex } from '../names/name-index.js';
 import type { ProjectView } from '../workspace/project-view.js';
 import type { Session } from '../workspace/session.js';

@@ -6,20 +6,9 @@ import { isGlob } from '../../base/files/glob.js';
 import { isInside, relativePath } from '../../base/files/paths.js';
 import { askOnce } from '../../base/memo.js';
 import type { SourceFile } from '../../base/source-file.js';
-import {
-  type BuiltAgent,
-  type Compilation,
-  FRAGMENT_EXTENSION,
-  type Fragment,
-  type FragmentFile,
-  JINJA_FILE,
-  type Manifest,
-  type Output,
-  type Project,
-  parseFragment,
-  type SourceRef,
-  SourceTree,
-} from '../../compiler/index.js';
+import { type Compilation, FRAGMENT_EXTENSION, SourceTree } from '../../compiler/index.js';
+import type { BuiltAgent, Fragment, FragmentFile, Manifest, Output, Project, SourceRef } from '../../compiler/model.js';
+import { JINJA_FILE, parseFragment } from '../../compiler/syntax.js';
 
 /** What one compilation found out, in the form that the editor's requests need. */
 export class ProjectView {

@@ -1,4 +1,4 @@
-import { type Attachment, type BuiltAgent, ofKind, SourceMap } from '../../compiler/index.js';
+import { type Attachment, type BuiltAgent, ofKind, SourceMap } from '../../compiler/model.js';
 import type { Explanation } from '../../report/explain/explain.js';
 import type { Block } from '../api.js';
 import { runsOf } from '../runs.js';

@@ -17,7 +17,7 @@ import {
   TARGET,
   variesInLoop,
   type When,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
 import type { FlagValue } from '../../runtime/format.js';
 import type { BranchNote } from '../api.js';
 import { lineAfter } from './line-after.js';

@@ -1,4 +1,4 @@
-import type { BuiltAgent } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import type { Explanation } from '../../report/explain/explain.js';
 import type { Budget, BudgetItem } from '../api.js';
 import { queryKeyOf, spellValue, type Variant } from '../variant.js';

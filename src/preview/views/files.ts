@@ -1,4 +1,4 @@
-import { type Output, TARGET } from '../../compiler/index.js';
+import { type Output, TARGET } from '../../compiler/model.js';
 import { readOwnFile } from '../../io/disk-host.js';
 import { findBlock } from '../../snapshot/managed-block.js';
 import type { Api } from '../api.js';

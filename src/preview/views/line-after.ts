@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source-file.js';
-import type { MappedText, Segment } from '../../compiler/index.js';
+import type { MappedText, Segment } from '../../compiler/model.js';
 
 type Written = Pick<Segment, 'includedAt'> & { readonly origin?: Span | undefined };
 

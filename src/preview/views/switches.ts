@@ -1,4 +1,4 @@
-import { labelOf, namesTestedBy, TARGET, textsOf, variesInLoop } from '../../compiler/index.js';
+import { labelOf, namesTestedBy, TARGET, textsOf, variesInLoop } from '../../compiler/model.js';
 import type { Switch } from '../api.js';
 import { spellValue, switchedIn, type Variant } from '../variant.js';
 

@@ -10,7 +10,7 @@ import {
   not,
   type When,
   withConditions,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
 import type { Usage, Use } from '../api.js';
 import type { Builds } from '../builds.js';
 import { sliceOf } from './slice.js';

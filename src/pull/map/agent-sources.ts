@@ -1,5 +1,5 @@
 import type { Range, Span } from '../../base/source-file.js';
-import { type BuiltAgent, type Fragment, type Manifest, nodesOf, type Segment } from '../../compiler/index.js';
+import { type BuiltAgent, type Fragment, type Manifest, nodesOf, type Segment } from '../../compiler/model.js';
 
 /** The files that one agent's text is made from, and what they do to the text that is put in them. */
 export class AgentSources {

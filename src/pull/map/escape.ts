@@ -3,9 +3,9 @@ import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { type Range, type SourceFile, withEdits } from '../../base/source-file.js';
 import type { TextEdit } from '../../base/text-edit.js';
+import type { Fragment } from '../../compiler/model.js';
 import {
   COMMENT_OPENER,
-  type Fragment,
   findFrontmatter,
   findOwnNodes,
   hiddenTagTest,
@@ -15,7 +15,7 @@ import {
   recognize,
   recognizeForeign,
   vocabularyOf,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import { changesBetween } from '../changes.js';
 import { setIn } from '../edit-yaml.js';
 import type { AgentSources } from './agent-sources.js';

@@ -1,5 +1,5 @@
 import type { Span } from '../../base/source-file.js';
-import type { Segment } from '../../compiler/index.js';
+import type { Segment } from '../../compiler/model.js';
 import { type AgentSources, pointAt } from './agent-sources.js';
 
 /** New text, and the place in a source that it goes to. */

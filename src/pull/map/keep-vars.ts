@@ -1,7 +1,8 @@
 import { isRecord } from '../../base/collections.js';
 import { commonPrefixLength } from '../../base/common-text.js';
 import { withEdits } from '../../base/source-file.js';
-import { nodesOf, parseSnippet } from '../../compiler/index.js';
+import { nodesOf } from '../../compiler/model.js';
+import { parseSnippet } from '../../compiler/syntax.js';
 
 type Vars = ReadonlyMap<string, { readonly value: string }>;
 

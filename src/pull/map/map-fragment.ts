@@ -2,7 +2,7 @@ import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import { lineStartAt, type Range, type Span, textOf } from '../../base/source-file.js';
 import type { Change, TextEdit } from '../../base/text-edit.js';
-import { type MappedText, mappedText, type Segment, SourceMap } from '../../compiler/index.js';
+import { type MappedText, mappedText, type Segment, SourceMap } from '../../compiler/model.js';
 import { changesBetween } from '../changes.js';
 import { type Reason, reasonFor } from '../unmapped.js';
 import { type AgentSources, pointAt } from './agent-sources.js';

@@ -1,6 +1,6 @@
 import type { SourceFile, Span } from '../../base/source-file.js';
 import type { TextEdit } from '../../base/text-edit.js';
-import { type BuiltAgent, type Manifest, mappedText, type Output, type Segment } from '../../compiler/index.js';
+import { type BuiltAgent, type Manifest, mappedText, type Output, type Segment } from '../../compiler/model.js';
 import { unmapped } from '../unmapped.js';
 import { AgentSources } from './agent-sources.js';
 import { withEscapes } from './escape.js';

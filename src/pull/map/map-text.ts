@@ -1,7 +1,7 @@
 import { commonPrefixLength } from '../../base/common-text.js';
 import type { SourceFile } from '../../base/source-file.js';
 import type { TextEdit } from '../../base/text-edit.js';
-import { type MappedText, mappedText, type Segment } from '../../compiler/index.js';
+import { type MappedText, mappedText, type Segment } from '../../compiler/model.js';
 import { lineLike, type Reason, reasonFor, unmapped } from '../unmapped.js';
 import type { AgentSources } from './agent-sources.js';
 import { mapFragment } from './map-fragment.js';

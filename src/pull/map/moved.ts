@@ -1,6 +1,6 @@
 import { lineEndAt, lineStartAt, textOf } from '../../base/source-file.js';
 import type { TextEdit } from '../../base/text-edit.js';
-import { type MappedText, type Segment, SourceMap } from '../../compiler/index.js';
+import { type MappedText, type Segment, SourceMap } from '../../compiler/model.js';
 
 type Filled = Extract<Segment, { kind: 'var' | 'placeholder' }>;
 

@@ -1,5 +1,5 @@
 import { withEdits } from '../../base/source-file.js';
-import type { RuntimeName } from '../../compiler/index.js';
+import type { RuntimeName } from '../../compiler/model.js';
 import type { Runtime } from '../../loading/runtime.js';
 import type { Kind, Loaded, Session, When } from '../../loading/session.js';
 import { totalOf } from '../../loading/survey.js';

@@ -1,7 +1,7 @@
 import { withoutSecrets } from '../../base/secrets.js';
 import { type FilePosition, filePositionOf, lineEndAt, offsetAfterLines } from '../../base/source-file.js';
-import type { Prompt } from '../../compiler/index.js';
-import { type Segment, SourceMap } from '../../compiler/index.js';
+import type { Prompt } from '../../compiler/model.js';
+import { type Segment, SourceMap } from '../../compiler/model.js';
 
 /** A run of an output line. A separator has no place. */
 export interface Origin extends Partial<FilePosition> {

@@ -1,5 +1,5 @@
 import { positionAt, textOf } from '../../base/source-file.js';
-import { all, type BuiltAgent, flagsIn, not, TARGET, variesInLoop } from '../../compiler/index.js';
+import { all, type BuiltAgent, flagsIn, not, TARGET, variesInLoop } from '../../compiler/model.js';
 
 export interface ExplainedBranch {
   readonly file: string;

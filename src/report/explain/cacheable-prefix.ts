@@ -1,4 +1,5 @@
 import { positionAt, type Span } from '../../base/source-file.js';
+import { tokensBefore } from '../../compiler/index.js';
 import {
   allSegmentsOf,
   assume,
@@ -6,13 +7,12 @@ import {
   decide,
   exprIn,
   flagsIn,
-  placeholdersReadBy,
   placeholderTestedAs,
   type Segment,
-  tokensBefore,
   type When,
   whenOf,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
+import { placeholdersReadBy } from '../../compiler/syntax.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 
 export interface CacheablePrefix {

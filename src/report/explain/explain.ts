@@ -1,6 +1,7 @@
 import { positionAt } from '../../base/source-file.js';
-import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/index.js';
-import { describeCase, flagsIn, ofKind, reservedFor } from '../../compiler/index.js';
+import { reservedFor } from '../../compiler/index.js';
+import type { Attachment, BuiltAgent, ListedFragment } from '../../compiler/model.js';
+import { describeCase, flagsIn, ofKind } from '../../compiler/model.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { type ExplainedBranch, explainBranches } from './branches.js';
 import { type CacheablePrefix, cacheablePrefix } from './cacheable-prefix.js';

@@ -1,14 +1,6 @@
 import { positionAt, type Span, textOf } from '../../base/source-file.js';
-import {
-  allSegmentsOf,
-  type BuiltAgent,
-  describeCondition,
-  forApplication,
-  givenByCase,
-  type Manifest,
-  textsOf,
-  traceAgent,
-} from '../../compiler/index.js';
+import { forApplication, givenByCase, traceAgent } from '../../compiler/index.js';
+import { allSegmentsOf, type BuiltAgent, describeCondition, type Manifest, textsOf } from '../../compiler/model.js';
 
 export interface Unreached {
   readonly file: string;

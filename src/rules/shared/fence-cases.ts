@@ -1,17 +1,17 @@
 import { outlineOf } from '../../base/markdown/outline.js';
 import type { Ask, Query } from '../../base/memo.js';
 import type { Span } from '../../base/source-file.js';
+import { fenceLeftOpen } from '../../compiler/index.js';
 import {
   type Case,
   decide,
   type FlagSpace,
-  fenceLeftOpen,
   flagsIn,
   type MappedText,
   mappedText,
   type When,
   withConditions,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
 
 const LEAVES_FENCE_OPEN: Query<string, boolean> = {
   compute: (text) => /```|~~~/.test(text) && outlineOf(text).openFence !== undefined,

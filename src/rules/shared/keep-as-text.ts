@@ -1,5 +1,5 @@
 import { textOf } from '../../base/source-file.js';
-import type { Advice, Unfilled } from '../../compiler/index.js';
+import type { Advice, Unfilled } from '../../compiler/model.js';
 
 export function howToKeepAsText({ node }: Unfilled, { literalKey }: Advice): string {
   const backslash = node.startsWord ? `write \`\\${textOf(node)}\` or ` : '';

@@ -7,7 +7,7 @@ import {
   not,
   type SectionRule,
   type When,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
 import { compareOccurrences, FRAGMENT_RANK, type Occurrence } from './section-occurrences.js';
 
 export interface Section {

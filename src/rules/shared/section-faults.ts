@@ -6,9 +6,9 @@ import {
   describeCase,
   type ExpandedFragment,
   flagsIn,
-  sectionKey,
   type When,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
+import { sectionKey } from '../../compiler/syntax.js';
 import { failingCases, type Section } from './section-cases.js';
 import {
   compareOccurrences,

@@ -6,10 +6,10 @@ import {
   type ExpandedFragment,
   mappedText,
   SourceMap,
-  sectionKey,
   type When,
   withConditions,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
+import { sectionKey } from '../../compiler/syntax.js';
 
 /** A place that answers to a section's name. */
 export interface Occurrence {

@@ -2,7 +2,7 @@ import { type Range, textOf } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import { parseYaml } from '../../base/yaml/parse.js';
 import type { YamlNode } from '../../base/yaml/tree.js';
-import type { AgentSpec, Manifest, TargetTraits } from '../../compiler/index.js';
+import type { AgentSpec, Manifest, TargetTraits } from '../../compiler/model.js';
 
 export interface UsedTarget {
   readonly name: string;

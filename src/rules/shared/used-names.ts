@@ -1,6 +1,8 @@
 import { ignoreProblems } from '../../base/diagnostic.js';
 import type { Located } from '../../base/source-file.js';
-import { fillSettings, namesInRequirements, nodesOf, parseSnippet, type WholeProject } from '../../compiler/index.js';
+import { fillSettings, namesInRequirements } from '../../compiler/index.js';
+import { nodesOf, type WholeProject } from '../../compiler/model.js';
+import { parseSnippet } from '../../compiler/syntax.js';
 
 /** Every name that is used as a placeholder, in a tag, in a condition or in a setting, with its aliases. */
 function usedNames({ project, names: inTexts }: WholeProject): Set<string> {

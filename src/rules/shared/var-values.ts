@@ -1,5 +1,5 @@
 import { type Range, type Span, textOf } from '../../base/source-file.js';
-import { allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/index.js';
+import { allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/model.js';
 
 type VarSegment = Extract<Segment, { kind: 'var' }>;
 

@@ -1,5 +1,5 @@
 import { remembered } from '../../base/collections.js';
-import { textsOf } from '../../compiler/index.js';
+import { textsOf } from '../../compiler/model.js';
 import { schemaTextOf, type VarValues, varsByText } from '../lock/kept-texts.js';
 import {
   contentHash,

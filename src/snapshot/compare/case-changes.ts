@@ -1,4 +1,4 @@
-import { mappedText } from '../../compiler/index.js';
+import { mappedText } from '../../compiler/model.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import type { Snapshot } from '../lock/lock.js';
 import type { Change } from '../result.js';

@@ -1,6 +1,7 @@
 import { commonPrefixLength } from '../../base/common-text.js';
 import { compareNaturally } from '../../base/order.js';
-import { type BuiltAgent, TEXT_KINDS, textsOf, tokensBefore } from '../../compiler/index.js';
+import { tokensBefore } from '../../compiler/index.js';
+import { type BuiltAgent, TEXT_KINDS, textsOf } from '../../compiler/model.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { wholeHashOf } from '../lock/kept-texts.js';
 import type { Snapshot } from '../lock/lock.js';

@@ -1,4 +1,4 @@
-import type { MappedText } from '../../compiler/index.js';
+import type { MappedText } from '../../compiler/model.js';
 import type { Snapshot } from '../lock/lock.js';
 import { isSameLogic, type LockedLogic } from '../lock/lock.js';
 import { generatedText, inputsOf } from '../lock/logic.js';

@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../base/source-file.js';
-import { type Attachment, generated, type MappedText, mappedText } from '../../compiler/index.js';
+import { type Attachment, generated, type MappedText, mappedText } from '../../compiler/model.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { schemaTextOf } from '../lock/kept-texts.js';
 import type { TextChange } from './edits.js';

@@ -1,5 +1,5 @@
 import { leadingBlock } from '../../base/markdown/frontmatter.js';
-import type { Output } from '../../compiler/index.js';
+import type { Output } from '../../compiler/model.js';
 import { withoutPrompt } from '../../targets/shared/toml.js';
 import type { Snapshot } from '../lock/lock.js';
 import type { Baseline } from './baseline.js';

@@ -1,5 +1,5 @@
 import { diffLines } from 'diff';
-import type { ExpandedFragment, Output } from '../../compiler/index.js';
+import type { ExpandedFragment, Output } from '../../compiler/model.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { MAX_LINE_EDITS } from '../hunks.js';
 import type { Snapshot } from '../lock/lock.js';

@@ -1,4 +1,4 @@
-import { type BuiltAgent, generated, mappedText } from '../../compiler/index.js';
+import { type BuiltAgent, generated, mappedText } from '../../compiler/model.js';
 import type { CountTokens } from '../../runtime/estimate-tokens.js';
 import { own } from '../../runtime/own.js';
 import { isPlainVar, type VarValues } from '../lock/kept-texts.js';

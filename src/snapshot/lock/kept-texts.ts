@@ -1,5 +1,5 @@
 // What a later report needs to show changed words, and that no output holds in a form that can be read back.
-import { type Attachment, allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/index.js';
+import { type Attachment, allSegmentsOf, type BuiltAgent, type Segment, textsOf } from '../../compiler/model.js';
 import { contentHash, itemsOf, type LockedAgent, type LockedAttachment, type Snapshot } from './lock.js';
 
 /** The values of the vars that a text prints, by name. */

@@ -12,7 +12,7 @@ import {
   ofKind,
   TEXT_KINDS,
   type TextKind,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
 import { attachmentLogic, fragmentLogicLines, inputsOf, itemLogic } from './logic.js';
 import { agentLines, END_OF_LIST, type OwnedPaths } from './paths-lock.js';
 

@@ -10,11 +10,11 @@ import {
   mappedText,
   namesTestedBy,
   placeholdersOf,
-  spellType,
   textsOf,
   type When,
   whenOf,
-} from '../../compiler/index.js';
+} from '../../compiler/model.js';
+import { spellType } from '../../compiler/syntax.js';
 
 /** A run-time flag or a placeholder that an agent uses. */
 interface Input {

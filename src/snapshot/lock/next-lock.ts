@@ -1,4 +1,4 @@
-import type { Manifest } from '../../compiler/index.js';
+import type { Manifest } from '../../compiler/model.js';
 import type { Snapshot } from './lock.js';
 import { isSameAgent, type Lock } from './lock.js';
 import { hasSamePaths, pathsOf } from './paths-lock.js';

@@ -1,4 +1,4 @@
-import type { BuiltAgent } from '../../compiler/index.js';
+import type { BuiltAgent } from '../../compiler/model.js';
 import { placeKey, splitKey } from '../managed-block.js';
 
 /** All that a format 2 lock holds: the `placeKey` of each agent's outputs, in the manifest's order. */

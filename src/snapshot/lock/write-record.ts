@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Frozen } from '../../base/collections.js';
-import type { Output } from '../../compiler/index.js';
+import type { Output } from '../../compiler/model.js';
 import { hashOfText, textOfOutput } from '../output-text.js';
 import type { Lock } from './lock.js';
 import { lockedFile } from './lock.js';

@@ -1,4 +1,4 @@
-import type { BuiltAgent, Output } from '../../compiler/index.js';
+import type { BuiltAgent, Output } from '../../compiler/model.js';
 
 /** The text that a build last left in a file. */
 export interface KnownBase {

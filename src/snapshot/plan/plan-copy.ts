@@ -1,4 +1,4 @@
-import type { Output } from '../../compiler/index.js';
+import type { Output } from '../../compiler/model.js';
 import { isHashOfBytes } from '../output-text.js';
 import type { KnownHashes } from './ownership.js';
 import type { Outcome } from './plan-file.js';

@@ -1,7 +1,7 @@
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Problem } from '../../base/diagnostic.js';
 import { lineAt } from '../../base/source-file.js';
-import type { Output } from '../../compiler/index.js';
+import type { Output } from '../../compiler/model.js';
 import { tooManyBytes } from '../../targets/agents-md.js';
 import { contentHash, type LockedFile } from '../lock/lock.js';
 import { findBlock, type MarkerFault, ownText, withBlock } from '../managed-block.js';

@@ -1,4 +1,4 @@
-import type { Output } from '../../compiler/index.js';
+import type { Output } from '../../compiler/model.js';
 import { linesLostInMerge } from '../conflicts.js';
 import { isPullUndone } from '../lock/write-record.js';
 import { builtPartOf } from '../managed-block.js';

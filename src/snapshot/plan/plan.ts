@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { isInside } from '../../base/files/paths.js';
 import { hashOf } from '../../base/hash.js';
 import type { Finding } from '../../base/problem-list.js';
-import { type BuiltAgent, type Output, textsOf } from '../../compiler/index.js';
+import { type BuiltAgent, type Output, textsOf } from '../../compiler/model.js';
 import { schemaTextOf, stillNeeded, varsByText } from '../lock/kept-texts.js';
 import { hashedLogicOf, type Lock, lockText, promptFileOf, type Snapshot } from '../lock/lock.js';
 import { isSameLock, type LockInput, nextLock } from '../lock/next-lock.js';

@@ -1,8 +1,8 @@
 import { normalizeLineEnds } from '../../base/decode.js';
 import type { Problem } from '../../base/diagnostic.js';
 import { lineAt, lineStartAt, positionAt, type Span } from '../../base/source-file.js';
-import type { Output, Segment } from '../../compiler/index.js';
-import { SourceMap } from '../../compiler/index.js';
+import type { Output, Segment } from '../../compiler/model.js';
+import { SourceMap } from '../../compiler/model.js';
 import { type Hunk, hunksOf } from '../hunks.js';
 import { builtPartOf } from '../managed-block.js';
 import type { UnknownBase } from './base.js';

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { didYouMean } from '../../base/suggest.js';
 import { listOf } from '../../base/wording.js';
 import { anything, either, named, text, wholeNumber } from '../../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../../compiler/index.js';
+import type { Options, TargetContext } from '../../compiler/model.js';
 import { requireDescription, requireName, requireSuffix } from '../shared/checks.js';
 import {
   booleanOption,

@@ -1,4 +1,4 @@
-import { escapeMatches, type Options, type Segment, type TargetContext } from '../../compiler/index.js';
+import { escapeMatches, type Options, type Segment, type TargetContext } from '../../compiler/model.js';
 import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import { dynamicOption, isMeant, neededDynamic, reportCommands } from '../shared/dynamic.js';
 import {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { RuntimeFacts } from '../../compiler/index.js';
+import type { RuntimeFacts } from '../../compiler/model.js';
 import { namesIn, toolGroups, toolsLeftOut } from '../shared/facts.js';
 import { SKILL_FILE } from '../shared/file-names.js';
 

@@ -1,5 +1,5 @@
 import { anything, named } from '../../base/yaml/shapes.js';
-import type { Option, Options } from '../../compiler/index.js';
+import type { Option, Options } from '../../compiler/model.js';
 import { booleanOption, choiceOption, dataOption, described, listOrTextOption, textOption } from '../shared/options.js';
 
 export const EFFORTS: readonly string[] = ['low', 'medium', 'high', 'xhigh', 'max'];

@@ -1,4 +1,4 @@
-import type { TargetContext } from '../../compiler/index.js';
+import type { TargetContext } from '../../compiler/model.js';
 import { splitGlobs } from '../../loading/globs.js';
 import { expandedGlobs, typedGlobs } from '../shared/globs.js';
 import type { Settings } from '../shared/settings-text.js';

@@ -1,4 +1,4 @@
-import type { Options } from '../../compiler/index.js';
+import type { Options } from '../../compiler/model.js';
 import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import { reportDroppedComments } from '../shared/context-hazards.js';
 import { globsOption } from '../shared/globs.js';

@@ -1,4 +1,4 @@
-import type { TargetContext } from '../../compiler/index.js';
+import type { TargetContext } from '../../compiler/model.js';
 import { requireDescription, requireName, requireSuffix } from '../shared/checks.js';
 import { settingsOf } from '../shared/options.js';
 import type { RuntimeTarget } from '../shared/reading.js';

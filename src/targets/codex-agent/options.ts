@@ -1,5 +1,5 @@
 import { anything, named } from '../../base/yaml/shapes.js';
-import type { Options } from '../../compiler/index.js';
+import type { Options } from '../../compiler/model.js';
 import {
   choiceOption,
   dataOption,

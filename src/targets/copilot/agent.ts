@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { formatNumber } from '../../base/wording.js';
 import { anything, either, named, openKeyed, optional, required, text, yesOrNo } from '../../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../../compiler/index.js';
+import type { Options, TargetContext } from '../../compiler/model.js';
 import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import {
   booleanOption,

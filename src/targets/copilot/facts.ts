@@ -1,4 +1,4 @@
-import type { RuntimeFacts } from '../../compiler/index.js';
+import type { RuntimeFacts } from '../../compiler/model.js';
 import { agentsBeside } from '../shared/facts.js';
 
 const BUILT_IN_AGENTS = ['agent', 'ask', 'edit', 'plan', 'explore'];

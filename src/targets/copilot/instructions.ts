@@ -1,5 +1,5 @@
 import { choice, oneOrMany } from '../../base/yaml/shapes.js';
-import type { Options, TargetContext } from '../../compiler/index.js';
+import type { Options, TargetContext } from '../../compiler/model.js';
 import { descriptionSetting, requireSuffix } from '../shared/checks.js';
 import { commaSeparated, globsOption, typedGlobs } from '../shared/globs.js';
 import {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { RuntimeFacts } from '../../compiler/index.js';
+import type { RuntimeFacts } from '../../compiler/model.js';
 import { toolGroups, toolsLeftOut } from '../shared/facts.js';
 
 const KIMI_TOOLS = toolGroups(

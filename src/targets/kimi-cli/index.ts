@@ -1,15 +1,9 @@
 import { posix } from 'node:path';
 import type { Span } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import {
-  defaultOf,
-  literalOf,
-  nodesIn,
-  type Placeholder,
-  spellExpr,
-  substitute,
-  type TargetContext,
-} from '../../compiler/index.js';
+import { defaultOf } from '../../compiler/index.js';
+import type { Placeholder, TargetContext } from '../../compiler/model.js';
+import { literalOf, nodesIn, spellExpr, substitute } from '../../compiler/syntax.js';
 import type { Expr } from '../../runtime/expr/expr.js';
 import { nameOf } from '../shared/checks.js';
 import { settingsOf } from '../shared/options.js';

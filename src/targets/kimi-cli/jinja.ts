@@ -1,6 +1,7 @@
 // Writes a prompt as the Jinja that Kimi CLI runs.
 import type { Span } from '../../base/source-file.js';
-import { escapeMatches, exprOf, type Segment, spellExpr, spellTest, type TagSegment } from '../../compiler/index.js';
+import { escapeMatches, exprOf, type Segment, type TagSegment } from '../../compiler/model.js';
+import { spellExpr, spellTest } from '../../compiler/syntax.js';
 import type { Expr } from '../../runtime/expr/expr.js';
 
 const OPENER = /\$\{|\{[%#]/g;

@@ -1,5 +1,5 @@
 import { filePath, filledText, keyed, matching, named, required } from '../../base/yaml/shapes.js';
-import type { Options } from '../../compiler/index.js';
+import type { Options } from '../../compiler/model.js';
 import { described, extraOptions, listOption, pathOptions, textMapOption, textOption } from '../shared/options.js';
 
 export const KIMI_CLI_VARIABLES = [

@@ -12,7 +12,7 @@ import {
   parsePrint,
   parseTag,
   type Syntax,
-} from '../../compiler/index.js';
+} from '../../compiler/syntax.js';
 import type { Token } from '../shared/token.js';
 import { KIMI_CLI_VARIABLES } from './options.js';
 

@@ -2,7 +2,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { Span } from '../../base/source-file.js';
 import { type Field, fieldOf } from '../../base/yaml/field.js';
-import type { Carried, Statements, TargetUse } from '../../compiler/index.js';
+import type { Carried, Statements, TargetUse } from '../../compiler/model.js';
 import type { Data } from '../shared/reading.js';
 import { byGlobs, type Loading, RULE_DIALECTS } from './loading.js';
 import { settingIn } from './setting.js';

@@ -1,4 +1,5 @@
-import { compiledPromptOf, DataOrigins, generated, jsonSegments, type Target } from '../../compiler/index.js';
+import { compiledPromptOf, DataOrigins, jsonSegments } from '../../compiler/index.js';
+import { generated, type Target } from '../../compiler/model.js';
 import { modulePathOptions } from '../shared/options.js';
 import { declarationOf } from './declaration.js';
 

@@ -1,13 +1,6 @@
 import type { Span } from '../../base/source-file.js';
-import {
-  compiledPromptOf,
-  DataOrigins,
-  escapeMatches,
-  generated,
-  jsonSegments,
-  type Segment,
-  type Target,
-} from '../../compiler/index.js';
+import { compiledPromptOf, DataOrigins, jsonSegments } from '../../compiler/index.js';
+import { escapeMatches, generated, type Segment, type Target } from '../../compiler/model.js';
 import type { CompiledPrompt } from '../../runtime/format.js';
 import { modulePathOptions } from '../shared/options.js';
 import { codeOf } from './code.js';

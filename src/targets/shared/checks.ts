@@ -2,8 +2,8 @@ import type { Severity } from '../../base/codes.js';
 import { codeTest } from '../../base/markdown/code.js';
 import { outlineOf } from '../../base/markdown/outline.js';
 import type { Located, Range } from '../../base/source-file.js';
-import type { TargetContext } from '../../compiler/index.js';
-import { SourceMap } from '../../compiler/index.js';
+import type { TargetContext } from '../../compiler/model.js';
+import { SourceMap } from '../../compiler/model.js';
 import { byDefault, type Setting, type Settings } from './settings-text.js';
 
 /** The `name` option, else the agent's name. */

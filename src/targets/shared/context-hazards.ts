@@ -1,7 +1,7 @@
 // What runtimes do to the text of the files that they add to every request: AGENTS.md, its kin, and rules.
 import { posix } from 'node:path';
 import type { Range } from '../../base/source-file.js';
-import type { TargetContext } from '../../compiler/index.js';
+import type { TargetContext } from '../../compiler/model.js';
 import { geminiImportsIn } from '../../loading/runtimes/gemini-cli.js';
 import { rangesInProse, reportUnsafeText } from './checks.js';
 

@@ -1,7 +1,7 @@
 // Text in a skill or a command that the runtime replaces with arguments, or runs.
 import type { Range } from '../../base/source-file.js';
 import { choice, oneOrMany } from '../../base/yaml/shapes.js';
-import type { Option, TargetContext } from '../../compiler/index.js';
+import type { Option, TargetContext } from '../../compiler/model.js';
 import { rangesOf, reportUnsafeText } from './checks.js';
 import { described } from './options.js';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Located } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { SettingReference } from '../../compiler/index.js';
+import type { SettingReference } from '../../compiler/model.js';
 
 /** The names in a list, or in one text with commas. A comma in brackets, as in `Agent(a, b)`, divides nothing. */
 export function namesIn(setting: Field | undefined): Located<string>[] {

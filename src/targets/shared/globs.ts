@@ -1,7 +1,7 @@
 import { expand } from 'brace-expansion';
 import type { Located } from '../../base/source-file.js';
 import { globList } from '../../base/yaml/shapes.js';
-import type { Option, TargetContext } from '../../compiler/index.js';
+import type { Option, TargetContext } from '../../compiler/model.js';
 import { splitGlobs } from '../../loading/globs.js';
 import { described } from './options.js';
 

@@ -11,7 +11,7 @@ import {
   text,
   yesOrNo,
 } from '../../base/yaml/shapes.js';
-import type { Option, Options } from '../../compiler/index.js';
+import type { Option, Options } from '../../compiler/model.js';
 import type { Settings } from './settings-text.js';
 import { verbatimSchema, verbatimSettings } from './verbatim.js';
 

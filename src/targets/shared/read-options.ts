@@ -4,7 +4,7 @@ import { textOf } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
 import { validate } from '../../base/yaml/validate.js';
 import { cutByComment, valuesIn } from '../../base/yaml/values.js';
-import type { Option, Options } from '../../compiler/index.js';
+import type { Option, Options } from '../../compiler/model.js';
 import type { Data } from './reading.js';
 import { yamlText } from './settings-text.js';
 import { typedLines } from './verbatim.js';

@@ -2,7 +2,7 @@
 import type { Report } from '../../base/diagnostic.js';
 import type { SourceFile } from '../../base/source-file.js';
 import type { Field } from '../../base/yaml/field.js';
-import type { Target } from '../../compiler/index.js';
+import type { Target } from '../../compiler/model.js';
 import type { Token } from './token.js';
 
 /** Keys and values as a manifest holds them. */

@@ -1,5 +1,5 @@
 import { relativePath } from '../../base/files/paths.js';
-import type { TargetContext } from '../../compiler/index.js';
+import type { TargetContext } from '../../compiler/model.js';
 import { Repository } from '../../loading/repository.js';
 
 /** The repository after the build, and the path there of the file that is being written. Other outputs are empty. */

@@ -1,6 +1,6 @@
 import { Document, Scalar, visit } from 'yaml';
 import type { Located, Span } from '../../base/source-file.js';
-import { generated, type Segment, type TargetContext } from '../../compiler/index.js';
+import { generated, type Segment, type TargetContext } from '../../compiler/model.js';
 
 /** A value for the runtime, and where the manifest gives it. */
 export interface Setting<Value = unknown> extends Located<Value> {

@@ -1,4 +1,4 @@
-import { placeholdersNeededBy, placeholdersReadBy } from '../../compiler/index.js';
+import { placeholdersNeededBy, placeholdersReadBy } from '../../compiler/syntax.js';
 import type { Expr } from '../../runtime/expr/expr.js';
 import type { CompiledPrompt, FlagDefinition, PlaceholderDefinition, Template } from '../../runtime/format.js';
 

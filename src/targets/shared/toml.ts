@@ -1,7 +1,7 @@
 import { stringify } from 'smol-toml';
 import type { Span } from '../../base/source-file.js';
 import { messageOf } from '../../base/wording.js';
-import { escapeMatches, generated, type Segment, type TargetContext } from '../../compiler/index.js';
+import { escapeMatches, generated, type Segment, type TargetContext } from '../../compiler/model.js';
 import { type Settings, settingSegment } from './settings-text.js';
 
 /** Backslashes, control characters but for tab and line feed, and a quote that would help to close the string. */
