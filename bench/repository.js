@@ -25,8 +25,8 @@ export class Repository {
     this.files = skills(scale);
   }
 
-  #run(command) {
-    const run = timed([CLI, command, '--format=json'], this.folder);
+  #run(...args) {
+    const run = timed([CLI, ...args, '--format=json'], this.folder);
     return { ...run, result: JSON.parse(run.stdout) };
   }
 

@@ -14,8 +14,9 @@ export const allowUnknown: Rule<'allow-unknown'> = {
     { text: '<!-- promptc: allow hidden-character -->\nBe kind.\u202e\n' },
     { text: '<!-- promptc: allow the model some room here -->\nBe kind.\n' },
   ],
-  checkText(fragment, { allowableCodes }, report) {
+  checkText(fragment, project, report) {
     for (const { name, code } of allowancesIn(fragment)) {
+      const { allowableCodes } = project;
       if (allowableCodes.includes(code)) continue;
       report({
         at: name.at,
