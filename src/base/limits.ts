@@ -12,5 +12,7 @@ export const MAX_NESTING = 100;
 export const MAX_BLOCKS = 300_000;
 export const MAX_SOURCE_FILES = 50_000;
 export const MAX_FLAG_CASES = 4096;
+/** The conditions that decide whether a text is blank. Each piece of that text then depends on them all. */
+export const MAX_FILLING_CONDITIONS = 250;
 /** Tiny files that include each other can make millions of pieces long before they make 16 MiB. */
 export const MAX_SEGMENTS = 200_000;

@@ -69,6 +69,7 @@ test('explain lists the branches, and takes flags', () => {
   expect(app.run('explain', 'a:3', '--flag', 'admin').stdout).toMatch(/You may delete[\s\S]*sources\/a.md:2:1/);
   expect(app.json('explain', 'a').explanation.cacheablePrefix.endsAt.placeholder).toBe('cacheBreak');
   expect(app.json('explain', 'a', '--flag', 'amdin')).toMatchObject({ status: 2, codes: ['usage-invalid'] });
+  expect(app.run('explain', 'a', '--flag', 'amdin').stdout).toBe('');
 });
 
 test('render reads values from JSON, and asks only for those that the branch needs', () => {

@@ -41,6 +41,11 @@ const logic = (text, codes = []) => ({
   }),
 });
 
+const comparisons = (count) =>
+  range(count)
+    .map((index) => `{% if OS == "v${index}" %}a{% endif %}\n`)
+    .join('');
+
 function includeChain(length, link, leaf, codes) {
   return {
     codes,
@@ -121,13 +126,9 @@ export const STRESS_CASES = {
   ),
   'flags entangled in 4,096 cases': { codes: [], files: () => entangledFlags(12) },
   'flags entangled in more': { codes: REFUSED, files: () => entangledFlags(24) },
-  'a value compared with over 4,096 texts': logic(
-    () =>
-      range(5000)
-        .map((index) => `{% if OS == "v${index}" %}a{% endif %}`)
-        .join(''),
-    REFUSED,
-  ),
+  'a value compared with over 4,096 texts': logic(() => `a\n${comparisons(5000)}`, REFUSED),
+  'all text under 250 conditions': logic(() => comparisons(250)),
+  'all text under more': logic(() => comparisons(251), REFUSED),
   'forty independent conditions': logic(() =>
     range(40)
       .map((index) => `{% if f${index} %}\n# h${index}\n\n\`\`\`\nx\n\`\`\`\n{% endif %}\n`)

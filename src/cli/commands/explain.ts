@@ -28,7 +28,8 @@ export const run: Run = async (args, terminal) => {
   const flags =
     usual && overrideFlags({}, args.texts('flag').map(splitSetting), usual.agent, compilation.problems.reportFor(name));
   const result = resultSoFar(compilation, project.options);
-  if (!usual || !compilation.project) return terminal.show(result, { payload: undefined });
+  const isMisused = result.diagnostics.some(({ code }) => code === 'usage-invalid');
+  if (!usual || !compilation.project || isMisused) return terminal.show(result, { payload: undefined });
   // Budgets stay those of the worst case.
   const built = flags?.size ? { ...compilation.variant(usual, flags), budgets: usual.budgets } : usual;
 

@@ -1,3 +1,5 @@
+import { Refusal } from '../../base/diagnostic.js';
+import { MAX_FILLING_CONDITIONS } from '../../base/limits.js';
 import type { Span } from '../../base/source-file.js';
 import { apply } from '../../runtime/expr/expr.js';
 import { all, any, conjunctsOf, flagsIn, not, type When } from '../model/conditions.js';
@@ -22,10 +24,19 @@ export function whenFilled(segments: readonly Segment[], space: FlagSpace): When
   const filled = withConditions(segments).filter(
     ({ segment }) => segment.kind !== 'tag' && NOT_BLANK.test(segment.text),
   );
+  if (filled.some(({ when }) => when === true)) return true;
   const needed: When[] = [];
-  for (const when of new Set(filled.map((piece) => piece.when))) {
+  for (const [when, { origin }] of new Map(filled.map((piece) => [piece.when, piece.segment]))) {
     const outside = outsideLoops(when);
     if (space.satisfy(all([outside, not(any(needed))]))) needed.push(outside);
+    if (needed.length > MAX_FILLING_CONDITIONS) {
+      throw new Refusal({
+        code: 'limit-exceeded',
+        at: origin,
+        message: `over ${MAX_FILLING_CONDITIONS} conditions decide whether this file has any text`,
+        help: 'give it a line that is under no condition, or split it',
+      });
+    }
   }
   return space.simplify(any(needed));
 }
