@@ -70,9 +70,8 @@ function buildLibrary() {
     }),
     // Applications bundle this one themselves, so it stays plain ESM.
     build({
-      ...common,
+      ...withPackages,
       entryPoints: { environment: 'src/environment/index.ts' },
-      packages: 'external',
       outdir: 'lib/esm',
     }),
     build({ ...common, entryPoints: standalone, platform: 'neutral', target: 'es2022', outdir: 'lib/esm' }),

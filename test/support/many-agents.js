@@ -65,6 +65,12 @@ export const MANIFEST_CHANGES = [
   ['path: AGENTS.md }', 'path: AGENTS.md, managed: true }'],
   ['budget: 500', 'budget: { rules: 500 }'],
   ['budget: 500', 'budget: 500\n    vars: { OWN: x }'],
+  [
+    '  pdf:',
+    `  one: { fragments: [plain.md], targets: { agents-md: { path: "docs/**/*.md", managed: one } } }
+  two: { fragments: [lead.md], targets: { agents-md: { path: docs/guide.md, managed: two } } }
+  pdf:`,
+  ],
   ['  plain:', '  simple:'],
   ['agents:', 'mirrors: [{ from: docs/*.md, targets: { claude-rule: { path: mirrored/*.md } } }]\nagents:'],
 ];
