@@ -83,12 +83,13 @@ export function usageError(message: string, help?: string): Refusal {
 }
 
 /** Gives nothing in place of a refusal. Any other error is a bug, and is thrown on. */
-export function unlessRefused<Value>(work: () => Value): Value | undefined {
+export function unlessRefused<Value>(work: () => Value, report?: Report): Value | undefined {
   try {
     return work();
   } catch (error) {
-    if (error instanceof Refusal) return undefined;
-    throw error;
+    if (!(error instanceof Refusal)) throw error;
+    report?.(error.problem);
+    return undefined;
   }
 }
 

@@ -1,4 +1,4 @@
-import { ignoreProblems, Refusal, type Report } from '../base/diagnostic.js';
+import { ignoreProblems, unlessRefused } from '../base/diagnostic.js';
 import type { Memo } from '../base/memo.js';
 import { ProblemList } from '../base/problem-list.js';
 import type { CompileContext } from './1-parse/inputs.js';
@@ -45,16 +45,6 @@ export interface Compilation {
   save(): SavedAgent[];
 }
 
-function unlessRefused<Value>(report: Report, work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    report(error.problem);
-    return undefined;
-  }
-}
-
 /** The compiler's one entry. It writes nothing, and goes on past mistakes so that one run finds all that it can. */
 export function compileProject({ memo, earlier, onProgress, ...context }: CompileInput): Compilation {
   let activity = '';
@@ -96,9 +86,9 @@ export function compileProject({ memo, earlier, onProgress, ...context }: Compil
     } else {
       activity = `compiling ${agent.name} (${index + 1} of ${byAgent.size})`;
       onProgress?.(activity);
-      const built = unlessRefused(report, () => run.ask(AGENT, agent, report));
+      const built = unlessRefused(() => run.ask(AGENT, agent, report), report);
       if (built) agents.push(built);
-      result = built && unlessRefused(problems.report, () => run.ask(AGENT_RESULT, agent));
+      result = built && unlessRefused(() => run.ask(AGENT_RESULT, agent), problems.report);
     }
     if (result) results.set(agent, result);
   }
@@ -106,11 +96,11 @@ export function compileProject({ memo, earlier, onProgress, ...context }: Compil
 
   const summaries = [...results.values()].flatMap(({ summary }) => summary ?? []);
   if (summaries.length === byAgent.size)
-    unlessRefused(problems.report, () => checkProject(summaries, project, run, problems));
+    unlessRefused(() => checkProject(summaries, project, run, problems), problems.report);
   problems.usersOf = (path) => [...results].filter(([, { paths }]) => paths.includes(path)).map(([{ name }]) => name);
   const files = parsedFiles(run);
   saved.parseFiles(problems.filesWithAllowable);
-  unlessRefused(problems.report, () => applyAllowances(project, run, problems));
+  unlessRefused(() => applyAllowances(project, run, problems), problems.report);
   return {
     problems,
     project,

@@ -1,5 +1,5 @@
 // Text that a model gets twice, and copies for two runtimes that no longer say the same.
-import { groupBy } from '../base/collections.js';
+import { groupBy, remembered } from '../base/collections.js';
 import type { Problem } from '../base/diagnostic.js';
 import type { Span } from '../base/source-file.js';
 import { formatNumber, listOf, plural } from '../base/wording.js';
@@ -74,7 +74,7 @@ function repeatsIn({ loaded, runtime }: Survey, repository: Repository): Repeat[
     for (const line of linesOf(second.file).keys()) {
       const earlier = holders.get(line) ?? [];
       if (earlier.length >= MOST_HOLDERS) continue;
-      for (const first of earlier) (sharedWith.get(first) ?? sharedWith.set(first, []).get(first))?.push(line);
+      for (const first of earlier) remembered(sharedWith, first, (): string[] => []).push(line);
       holders.set(line, [...earlier, second]);
     }
     const repeats = [...sharedWith].filter(([first, shared]) => {

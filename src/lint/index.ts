@@ -1,5 +1,7 @@
 // `lint` runs the build's checks on each file where it is, and then those that need the whole repository.
+
 import { join } from 'node:path';
+import { remembered } from '../base/collections.js';
 import type { Problem } from '../base/diagnostic.js';
 import type { FileSystem } from '../base/files/file-system.js';
 import { isInside } from '../base/files/paths.js';
@@ -53,9 +55,7 @@ function allowancesBy(repository: Repository): Findings['allowancesIn'] {
   return (path) => {
     const file = repository.file(path);
     if (!file || !/promptc\s*:/i.test(file.text)) return [];
-    const allowances = known.get(path) ?? allowancesIn(parseFragment(file.source, undefined, { literalTexts: [] }));
-    known.set(path, allowances);
-    return allowances;
+    return remembered(known, path, () => allowancesIn(parseFragment(file.source, undefined, { literalTexts: [] })));
   };
 }
 

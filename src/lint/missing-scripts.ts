@@ -1,4 +1,4 @@
-import { isRecord } from '../base/collections.js';
+import { isRecord, remembered } from '../base/collections.js';
 import type { Problem } from '../base/diagnostic.js';
 import { codeTest } from '../base/markdown/code.js';
 import { suggest } from '../base/suggest.js';
@@ -76,9 +76,7 @@ export function missingScripts({ repository, checked }: View): Problem[] {
   const textsFor = (tool: string): string[] => {
     const pattern = tool === 'make' ? RECIPE_FILES.make : RECIPE_FILES.just;
     const paths = (): string[] => [...repository.tree.keys()].filter((path) => pattern.test(nameOf(path)));
-    const texts = recipeTexts.get(tool) ?? paths().flatMap((path) => repository.file(path)?.text ?? []);
-    recipeTexts.set(tool, texts);
-    return texts;
+    return remembered(recipeTexts, tool, () => paths().flatMap((path) => repository.file(path)?.text ?? []));
   };
   return checked.flatMap(({ file, skill }) => {
     const { text, source } = file;

@@ -1,5 +1,7 @@
 // Follows `@path` imports. Each runtime says what an import looks like, and how far it follows them.
+
 import { posix } from 'node:path';
+import { remembered } from '../base/collections.js';
 import { positionAt, type Range } from '../base/source-file.js';
 import { follow, parentOf } from './paths.js';
 import type { RepoFile } from './repo-file.js';
@@ -35,13 +37,9 @@ export function withoutPunctuation(path: string): string {
 }
 
 /** Each file is searched once, however many sessions load it. */
-export function remembered(find: ImportRules['importsIn']): ImportRules['importsIn'] {
+export function oncePerFile(find: ImportRules['importsIn']): ImportRules['importsIn'] {
   const known = new WeakMap<RepoFile, readonly Import[]>();
-  return (file) => {
-    const imports = known.get(file) ?? (file.text.includes('@') ? find(file) : []);
-    known.set(file, imports);
-    return imports;
-  };
+  return (file) => remembered(known, file, () => (file.text.includes('@') ? find(file) : []));
 }
 
 /** The entries for all that `first` imports, each after its importer. */

@@ -1,4 +1,5 @@
 // Looks at a whole repository: all that a runtime could load, wherever it starts and whatever it works on.
+import { remembered } from '../base/collections.js';
 import type { CountTokens } from '../runtime/estimate-tokens.js';
 import { RUNTIMES } from './index.js';
 import { chainTo, describeFolder, nameOf, parentOf, within } from './paths.js';
@@ -67,11 +68,7 @@ export function surveyOf(runtime: Runtime, repository: Repository, folders: read
 /** Most texts load in several runtimes and folders. */
 export function countingOnce(count: CountTokens): CountTokens {
   const known = new Map<string, number>();
-  return (text) => {
-    const tokens = known.get(text) ?? count(text);
-    known.set(text, tokens);
-    return tokens;
-  };
+  return (text) => remembered(known, text, () => count(text));
 }
 
 export function totalOf(loaded: readonly Loaded[], count: CountTokens): number {

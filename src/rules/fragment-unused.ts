@@ -1,4 +1,4 @@
-import { Refusal } from '../base/diagnostic.js';
+import { unlessRefused } from '../base/diagnostic.js';
 import type { Files } from '../base/files/file-system.js';
 import { isIgnoredByGit } from '../base/files/ignored.js';
 import { isInside } from '../base/files/paths.js';
@@ -8,12 +8,7 @@ const NOT_A_PROMPT = /(?:^|\/)(?:readme|license|licence|notice|changelog)\.\w+$/
 
 /** A warning is not worth stopping the build for where git cannot be run. */
 function isPrivate(realPath: string, layer: string, files: Files): boolean {
-  try {
-    return isIgnoredByGit(realPath, [layer, files.host.root], files);
-  } catch (error) {
-    if (error instanceof Refusal) return false;
-    throw error;
-  }
+  return unlessRefused(() => isIgnoredByGit(realPath, [layer, files.host.root], files)) ?? false;
 }
 
 export const fragmentUnused: Rule<'fragment-unused'> = {

@@ -1,4 +1,5 @@
 import { dirname, posix, resolve } from 'node:path';
+import { remembered } from '../../base/collections.js';
 import type { Problem, Report } from '../../base/diagnostic.js';
 import type { Files } from '../../base/files/file-system.js';
 import { isWindowsDevice, relativePath } from '../../base/files/paths.js';
@@ -68,8 +69,7 @@ export class Destinations {
     const targets = agent.targets.flatMap(({ name, options: written }): PlacedTarget[] => {
       const target = this.#targets.get(name);
       if (!target) return [];
-      const schema = this.#schemas.get(target) ?? keyed(schemasOf(target.options));
-      this.#schemas.set(target, schema);
+      const schema = remembered(this.#schemas, target, () => keyed(schemasOf(target.options)));
       const { root: checked, problems } = validate(written.node, schema);
       reportYamlProblems(problems, this.#manifest.source, 'target-invalid', report);
       if (!checked) return [];

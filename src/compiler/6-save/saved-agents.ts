@@ -1,4 +1,5 @@
 // Saves each agent's result as plain data, and takes it up again while its key and what it read are the same.
+import { remembered } from '../../base/collections.js';
 import { commonPrefixLength, commonSuffixLength } from '../../base/common-text.js';
 import type { SourceFile, Span } from '../../base/source-file.js';
 import { BYTES, type CompileRun, QUESTIONS } from '../1-parse/inputs.js';
@@ -68,22 +69,19 @@ export class SavedAgents {
     const planned = this.#run.ask(LAYOUTS, this.#project.manifest).byAgent.get(agent);
     if (!planned || planned.problems.some(({ code }) => code === 'output-conflict')) return undefined;
     this.#sharedKey ??= sharedKeyOf(this.#project);
-    const key = this.#keys.get(agent) ?? keyOfAgent(agent, planned.layout, this.#sharedKey);
-    this.#keys.set(agent, key);
-    return key;
+    const sharedKey = this.#sharedKey;
+    return remembered(this.#keys, agent, () => keyOfAgent(agent, planned.layout, sharedKey));
   }
 
   /** Its text is decoded only if a diagnostic shows it. */
   #sourceAt(path: string, key: string | undefined): SourceFile {
     const run = this.#run;
-    const source = this.#sources.get(path) ?? {
+    return remembered(this.#sources, path, () => ({
       path,
       get text(): string {
         return (key && run.ask(SOURCE_TEXT, key)?.text) || '';
       },
-    };
-    this.#sources.set(path, source);
-    return source;
+    }));
   }
 
   /** Nothing, if it points into a part of the manifest that has changed. */

@@ -4,7 +4,7 @@ import { codeTest } from '../../base/markdown/code.js';
 import { inlineBlockAt } from '../../base/markdown/outline.js';
 import { covers, type Range, withEdits } from '../../base/source-file.js';
 import { anyOf, gitignoreTest, globsIn, matcherOf } from '../globs.js';
-import { type Import, type ImportRules, importsOf, remembered, withoutPunctuation } from '../imports.js';
+import { type Import, type ImportRules, importsOf, oncePerFile, withoutPunctuation } from '../imports.js';
 import { below, isUnder, within } from '../paths.js';
 import type { RepoFile } from '../repo-file.js';
 import { textsOf } from '../repository.js';
@@ -91,7 +91,7 @@ const IMPORTS: ImportRules = {
   runtime: TITLE,
   mostHops: 4,
   isInPlace: false,
-  importsIn: remembered(importsIn),
+  importsIn: oncePerFile(importsIn),
   textOf,
   refusal(file, session) {
     if (NOT_TEXT.test(file.path)) return 'it is not text';

@@ -1,7 +1,7 @@
 // Seen in Copilot CLI 1.0.102. VS Code and github.com read much the same files; docs/context.md says how they differ.
 import { codeTest } from '../../base/markdown/code.js';
 import { anyOf, globsIn, matcherOf } from '../globs.js';
-import { type Import, type ImportRules, importsOf, remembered, withoutPunctuation } from '../imports.js';
+import { type Import, type ImportRules, importsOf, oncePerFile, withoutPunctuation } from '../imports.js';
 import { isUnder, nameOf, parentOf, within } from '../paths.js';
 import type { RepoFile } from '../repo-file.js';
 import type { Runtime } from '../runtime.js';
@@ -59,7 +59,7 @@ const IMPORTS: ImportRules = {
   runtime: TITLE,
   mostHops: 8,
   isInPlace: true,
-  importsIn: remembered(importsIn),
+  importsIn: oncePerFile(importsIn),
   textOf: ({ text }) => text,
 };
 

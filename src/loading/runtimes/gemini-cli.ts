@@ -1,7 +1,7 @@
 // Seen in Gemini CLI 0.72.0, in a folder that the user trusts.
 import { isRecord } from '../../base/collections.js';
 import { covers } from '../../base/source-file.js';
-import { type Import, type ImportRules, importsOf, remembered } from '../imports.js';
+import { type Import, type ImportRules, importsOf, oncePerFile } from '../imports.js';
 import { within } from '../paths.js';
 import type { RepoFile } from '../repo-file.js';
 import { textsOf } from '../repository.js';
@@ -32,7 +32,7 @@ const IMPORTS: ImportRules = {
   mostHops: 5,
   isInPlace: true,
   repeats: true,
-  importsIn: remembered(geminiImportsIn),
+  importsIn: oncePerFile(geminiImportsIn),
   textOf: ({ text }) => text,
 };
 

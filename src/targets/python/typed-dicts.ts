@@ -1,3 +1,4 @@
+import { remembered } from '../../base/collections.js';
 import type { FlagDefinition } from '../../runtime/format.js';
 import { fieldsOf, isListType, type ValueType } from '../../runtime/value-type.js';
 import { typeOf } from '../../runtime/values.js';
@@ -49,9 +50,7 @@ export class TypedDicts {
 
   #typeOf(parameter: Parameter): string {
     const { name } = parameter;
-    const type = this.#typesByPlaceholder.get(name) ?? this.#spell(typeOf(parameter), className(name));
-    this.#typesByPlaceholder.set(name, type);
-    return type;
+    return remembered(this.#typesByPlaceholder, name, () => this.#spell(typeOf(parameter), className(name)));
   }
 
   /** `name` is for a record, which needs a TypedDict of its own. */
